@@ -1,0 +1,34 @@
+/**
+ * The one linear memory, from low addresses to high. It is reserved whole at start; a page costs nothing until touched.
+ *
+ *   globals | card table | bytecode | site words | metadata and stacks | Java heap | off-heap (`Unsafe`)
+ */
+export const KB = 1024;
+export const MB = 1024 * KB;
+export const GB = 1024 * MB;
+
+export const WASM_PAGE = 64 * KB;
+/** One page short of 4 GiB, so that the end of every range is itself an unsigned 32-bit number. */
+export const MEMORY_END = 4 * GB - WASM_PAGE;
+
+/** Nothing lives below this, so small numbers can stand for special values where an address is expected. */
+export const GLOBALS_START = 1 * KB;
+
+/** One byte for each 512 bytes of the whole memory: the write barrier needs no range check. */
+export const CARD_TABLE = 1 * MB;
+export const CARD_SHIFT = 9;
+export const CARD_DIRTY = 1;
+
+/** The executable copies of methods' bytecode, in which instructions are rewritten to quick forms. */
+export const BYTECODE_START = 16 * MB;
+export const BYTECODE_END = 64 * MB;
+
+/** Each byte of executable bytecode owns the word at `pc << SITE_WORD_SHIFT`, for resolved operands and profiles. */
+export const SITE_WORD_SHIFT = 2;
+
+export const METADATA_START = BYTECODE_END << SITE_WORD_SHIFT;
+export const METADATA_END = 1 * GB;
+
+/** Off-heap memory starts where the heap's reservation ends. */
+export const HEAP_START = METADATA_END;
+export const MAX_HEAP_SIZE = 2 * GB + 768 * MB;

@@ -1,0 +1,46 @@
+import { GLOBALS_START } from "./address-map.js";
+import { record, WORD } from "./record.js";
+
+/** The machine's registers, at fixed addresses. Those that describe a thread belong to the running one. */
+export const Globals = record(
+  {
+    /** A method's result on its way between Wasm and TypeScript, which spares a BigInt. */
+    result: 2 * WORD,
+    /** Zero, `UNWINDING`, or the exception being thrown. Tested after every call. */
+    pending: WORD,
+    /** Counts down at calls and loop back edges. Below zero, the scheduler is asked what to do. */
+    ticks: WORD,
+    /** Wasm allocates by moving `edenTop` up to `edenLimit`, and clears the object itself. */
+    edenTop: WORD,
+    edenLimit: WORD,
+    /** No frame may reach past this. */
+    stackEnd: WORD,
+    /** No Wasm activation may start past this, which keeps V8's own stack from overflowing. */
+    activationLimit: WORD,
+    /** The last entry of the lock stack, and the last place for one. */
+    lockTop: WORD,
+    lockLimit: WORD,
+    /** The running thread's `java.lang.Thread`. */
+    currentThread: WORD,
+    /** The head of the list of cleared `Reference`s that wait for the reference handler. */
+    pendingReferences: WORD,
+    /** The state of the identity hash generator; never zero. */
+    hashSeed: WORD,
+    /** A method is compiled when its heat passes this. */
+    compileThreshold: WORD,
+    /** Offsets of the JDK's fields that generated code reads. They are found by name at boot. */
+    mirrorClassOffset: WORD,
+    handleFormOffset: WORD,
+    formEntryOffset: WORD,
+    memberTargetOffset: WORD,
+    /** Operands of a call from Wasm to the runtime. */
+    operand0: WORD,
+    operand1: WORD,
+    /** Each opcode's length in bytes. */
+    instructionLengths: 256,
+  },
+  GLOBALS_START,
+);
+
+/** In `pending`: every Wasm activation must return now. The Java frames stay where they are. */
+export const UNWINDING = 1;

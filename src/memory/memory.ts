@@ -1,0 +1,43 @@
+import { CARD_DIRTY, CARD_SHIFT, CARD_TABLE, MEMORY_END, WASM_PAGE } from "./address-map.js";
+
+export const MEMORY_PAGES = MEMORY_END / WASM_PAGE;
+
+/** The machine's linear memory. It never grows, so these views never detach. Index them with `>>>`: addresses pass 2 GiB. */
+export class Memory {
+  readonly wasm = new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
+  readonly buffer = this.wasm.buffer;
+  readonly u8 = new Uint8Array(this.buffer);
+  readonly u16 = new Uint16Array(this.buffer);
+  readonly i32 = new Int32Array(this.buffer);
+  readonly u32 = new Uint32Array(this.buffer);
+  /** For values that may be unaligned, such as a `long` in a frame. Always pass `true`: Wasm is little-endian. */
+  readonly view = new DataView(this.buffer);
+
+  word(address: number): number {
+    return this.u32[address >>> 2];
+  }
+
+  int(address: number): number {
+    return this.i32[address >>> 2];
+  }
+
+  setWord(address: number, value: number): void {
+    this.i32[address >>> 2] = value;
+  }
+
+  /** Stores a reference through the write barrier. */
+  setReference(slot: number, reference: number): void {
+    this.i32[slot >>> 2] = reference;
+    this.u8[CARD_TABLE + (slot >>> CARD_SHIFT)] = CARD_DIRTY;
+  }
+
+  /** The write barrier for references that were copied in bulk. */
+  dirtyCards(start: number, length: number): void {
+    this.u8.fill(CARD_DIRTY, CARD_TABLE + (start >>> CARD_SHIFT), CARD_TABLE + ((start + length) >>> CARD_SHIFT) + 1);
+  }
+
+  /** A live view, not a copy. */
+  bytes(address: number, length: number): Uint8Array {
+    return new Uint8Array(this.buffer, address, length);
+  }
+}

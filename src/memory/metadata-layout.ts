@@ -1,0 +1,116 @@
+import { record, WORD } from "./record.js";
+
+/** What the collector must know of a class's instances. */
+export const ObjectKind = {
+  instance: 0,
+  referenceArray: 1,
+  primitiveArray: 2,
+  softReference: 3,
+  weakReference: 4,
+  finalReference: 5,
+  phantomReference: 6,
+} as const;
+
+/** Superclasses this near to `Object` are found with one load. */
+export const DISPLAY_DEPTH = 8;
+
+/** Type information in the method area. Every object's header points at one. */
+export const ClassRecord = record({
+  kind: WORD,
+  /** Bytes in an instance, header and alignment included. */
+  instanceSize: WORD,
+  /** For arrays: log2 of an element's size. */
+  elementShift: WORD,
+  /** Points at a count, then that many offsets of reference fields. Omits a `Reference`'s referent. */
+  referenceMap: WORD,
+  /** The arena that holds this record. */
+  arena: WORD,
+  /** The address of the root slot that holds the `Class` object. */
+  mirrorSlot: WORD,
+  vtable: WORD,
+  /** A hash table of `LookupEntry`, filled on demand, and its size in bytes less one entry. */
+  lookup: WORD,
+  lookupMask: WORD,
+  /** Where subclasses' records name this class in their display; 0 if `lookup` must be asked instead. */
+  displayOffset: WORD,
+  display: DISPLAY_DEPTH * WORD,
+  component: WORD,
+  superclass: WORD,
+  state: WORD,
+  accessFlags: WORD,
+  /** `ClassTrait` bits. */
+  traits: WORD,
+  /** Indexes the table of TypeScript views. */
+  id: WORD,
+  vtableLength: WORD,
+  lookupCount: WORD,
+  /** Where a subclass's fields may start. */
+  fieldsEnd: WORD,
+  /** Points at a count, then the records of the direct superinterfaces. */
+  interfaces: WORD,
+  arrayClass: WORD,
+  nestHost: WORD,
+  classFile: WORD,
+  classFileLength: WORD,
+  /** A word for each field: its offset, or the address of the class variable. */
+  fields: WORD,
+  /** A `MethodRecord` for each method. */
+  methods: WORD,
+  /** The run-time constant pool: a word for each entry, 0 until it is resolved. */
+  constantPool: WORD,
+  /** The id of the thread that runs `<clinit>`. */
+  initializingThread: WORD,
+  /** The class defined before this one in the same arena. */
+  previous: WORD,
+});
+
+export const ClassTrait = { hidden: 1, finalizable: 2, primitive: 4, cloneable: 8, subclassed: 16 } as const;
+
+/** Maps an interface method to the method selected for it, or a type to whether it is a supertype (1 or 0). */
+export const LookupEntry = record({ key: WORD, value: WORD });
+
+/** Records are 8-aligned and evenly spaced, so a key's slot comes from a multiplicative hash. */
+export const LOOKUP_MULTIPLIER = 0x9e3779b1 | 0;
+export const LOOKUP_SHIFT = 12;
+
+/** Method information in the method area. */
+export const MethodRecord = record({
+  /** The index in the function table of the code to call. */
+  entry: WORD,
+  /** The executable copy of the bytecode; 0 before the first call. */
+  bytecode: WORD,
+  argumentBytes: WORD,
+  localBytes: WORD,
+  /** Locals, operand stack and the header of a callee's frame. */
+  frameBytes: WORD,
+  resultBytes: WORD,
+  /** Rises with each interpreted call and loop iteration. */
+  heat: WORD,
+  invocations: WORD,
+  /** `MethodTrait` bits. */
+  traits: WORD,
+  /** The offset of its slot in a vtable, or -1. */
+  vtableOffset: WORD,
+  holder: WORD,
+  /** Indexes the holder's methods. */
+  index: WORD,
+});
+
+export const MethodTrait = { synchronized: 1, static: 2, hasHandlers: 4, overridden: 8 } as const;
+
+/** The metadata of one class loader or hidden class, which is freed all at once. */
+export const ArenaRecord = record({
+  /** The reference whose life decides the arena's: the loader or the hidden class's mirror. 0 if it lives for ever. */
+  holder: WORD,
+  id: WORD,
+  /** The arena of the defining loader: itself, except for a hidden class. */
+  loader: WORD,
+  top: WORD,
+  limit: WORD,
+  /** Lists of `Chunk`s: plain metadata, and references that the collector treats as roots. */
+  chunks: WORD,
+  rootChunks: WORD,
+  lastClass: WORD,
+});
+
+export const Chunk = record({ next: WORD, size: WORD, used: WORD, padding: WORD });
