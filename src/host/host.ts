@@ -1,0 +1,31 @@
+import type { DescriptorTable } from "./descriptor-table.js";
+import type { FileSystem } from "./file-system.js";
+import type { System } from "./system.js";
+
+/**
+ * Everything outside the VM. Each VM has a host of its own.
+ * A call that fails throws a `HostError`; what would wait for another party returns a promise or `WOULD_BLOCK`.
+ */
+export interface Host {
+  readonly system: System;
+  readonly files: FileSystem;
+  /** What the program has open. Standard input, output and error are 0, 1 and 2. */
+  readonly descriptors: DescriptorTable;
+
+  /** Fractional milliseconds from an arbitrary origin. It never goes back. */
+  monotonicMs(): number;
+  /** Fractional milliseconds since 1970. */
+  epochMs(): number;
+
+  /** Writes the VM's own output, whole and in order with the program's. It never fails. */
+  print(fd: 1 | 2, text: string): void;
+  /** A whole file, or null if it cannot be read. */
+  readFile(path: string): Uint8Array | null;
+
+  /** Lets the event loop run for at most `ms`, which may be `Infinity`. 0 is one turn. Only the scheduler calls it. */
+  idle(ms: number): Promise<void>;
+  /** Ends the current `idle`, if there is one. */
+  wake(): void;
+  /** Calls back after `ms` unless the returned function is called first. 0 means once pending input has been noticed. */
+  setTimer(ms: number, callback: () => void): () => void;
+}

@@ -1,0 +1,67 @@
+import { HostError } from "../host-error.js";
+import type { Platform, System, User } from "../system.js";
+import { systemCall } from "./node-errors.js";
+
+const os = () => process.getBuiltinModule("node:os");
+
+const OS_NAMES: Partial<Record<string, string>> = { linux: "Linux", darwin: "Mac OS X", win32: "Windows" };
+const ARCHITECTURES: Partial<Record<string, string>> = { x64: "amd64", arm64: "aarch64", ia32: "i386" };
+
+export class NodeSystem implements System {
+  readonly pid = process.pid;
+
+  cwd(): string {
+    return systemCall(() => process.cwd());
+  }
+
+  environment(): ReadonlyMap<string, string> {
+    return new Map(Object.entries(process.env as Record<string, string>));
+  }
+
+  user(): User {
+    try {
+      const { uid, gid, username, homedir } = systemCall(() => os().userInfo());
+      return { uid, gid, name: username, home: homedir };
+    } catch (error) {
+      if (!(error instanceof HostError)) throw error;
+      return { uid: process.getuid?.() ?? -1, gid: process.getgid?.() ?? -1, name: null, home: null };
+    }
+  }
+
+  platform(): Platform {
+    return {
+      name: OS_NAMES[process.platform] ?? os().type(),
+      version: os().release(),
+      arch: ARCHITECTURES[process.arch] ?? process.arch,
+    };
+  }
+
+  hostName(): string {
+    return os().hostname();
+  }
+
+  processorCount(): number {
+    return os().availableParallelism();
+  }
+
+  physicalMemory(): number {
+    return Math.min(os().totalmem(), process.constrainedMemory() || Infinity);
+  }
+
+  freeMemory(): number {
+    return process.availableMemory();
+  }
+
+  loadAverage(): readonly number[] {
+    return os().loadavg();
+  }
+
+  cpuTimeMs(): number {
+    const { user, system } = process.cpuUsage();
+    return (user + system) / 1000;
+  }
+
+  fillRandom(bytes: Uint8Array): void {
+    process.getBuiltinModule("node:crypto").randomFillSync(bytes);
+  }
+}

@@ -1,0 +1,169 @@
+import { inflate } from "pako";
+import { OpenFile } from "./file-system.js";
+import { HostError, orElse } from "./host-error.js";
+import type { Host } from "./host.js";
+
+const IMAGE_MAGIC = 0xcafedada;
+const IMAGE_VERSION = 0x0001_0000;
+const HEADER_SIZE = 28;
+const HASH_MULTIPLIER = 0x01000193;
+
+/** The kinds of attribute in a resource's location. The first four are offsets of strings. */
+const enum Attribute {
+  Module = 1,
+  Parent,
+  Base,
+  Extension,
+  Offset,
+  CompressedSize,
+  Size,
+}
+
+/** Each layer of compression starts with a header: magic, two sizes, the decompressor's name, and its settings. */
+const COMPRESSED_MAGIC = 0xcafefafa;
+const COMPRESSED_NAME_OFFSET = 20;
+const COMPRESSED_HEADER_SIZE = 29;
+
+/** A folder is no usable JDK. The message is for the user. */
+export class RuntimeImageError extends Error {}
+
+const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+function hash(name: Uint8Array, seed: number): number {
+  for (let i = 0; i < name.length; i++) seed = Math.imul(seed, HASH_MULTIPLIER) ^ name[i];
+  return seed & 0x7fffffff;
+}
+
+/**
+ * A JDK's class library: the jimage file `lib/modules`. Only its index is held in memory:
+ *
+ *   header | redirect table | offsets of locations | locations | strings
+ *
+ * The two tables are a perfect hash of names such as `/java.base/java/lang/Object.class`.
+ */
+export class RuntimeImage {
+  readonly path: string;
+  /** The keys and values of the JDK's `release` file. */
+  readonly release = new Map<string, string>();
+  readonly featureVersion: number;
+  /** The start of the file, up to the first resource. */
+  readonly index: Uint8Array;
+  private readonly file: OpenFile;
+  private readonly redirects: Int32Array;
+  private readonly locationOffsets: Int32Array;
+  private readonly locations: Uint8Array;
+  private readonly strings: Uint8Array;
+  private readonly modulesByPackage = new Map<string, string | undefined>();
+  private readonly encoder = new TextEncoder();
+  private readonly decoder = new TextDecoder();
+
+  constructor(host: Host, javaHome: string) {
+    this.path = `${javaHome}/lib/modules`;
+    const file = orElse(() => host.files.open(this.path, { read: true }), null);
+    const release = host.readFile(`${javaHome}/release`);
+    if (!(file instanceof OpenFile) || release === null) {
+      throw new RuntimeImageError(`${javaHome} is not a Java home: it needs the files lib/modules and release`);
+    }
+    this.file = file;
+    for (const [, key, value] of this.decoder.decode(release).matchAll(/^(\w+)="?(.*?)"?$/gm)) {
+      this.release.set(key, value);
+    }
+    this.featureVersion = parseInt(this.release.get("JAVA_VERSION") ?? "");
+    if (Number.isNaN(this.featureVersion)) throw new RuntimeImageError(`${javaHome}/release gives no JAVA_VERSION`);
+
+    const [magic, version, , , tableLength, locationsSize, stringsSize] = new Uint32Array(
+      this.readRange(0, HEADER_SIZE).buffer,
+    );
+    if (magic !== IMAGE_MAGIC || version !== IMAGE_VERSION) {
+      throw new RuntimeImageError(`${this.path} is not a little-endian jimage file of version 1.0`);
+    }
+    const locationsStart = HEADER_SIZE + 8 * tableLength;
+    this.index = this.readRange(0, locationsStart + locationsSize + stringsSize);
+    this.redirects = new Int32Array(this.index.buffer, HEADER_SIZE, tableLength);
+    this.locationOffsets = new Int32Array(this.index.buffer, HEADER_SIZE + 4 * tableLength, tableLength);
+    this.locations = this.index.subarray(locationsStart, locationsStart + locationsSize);
+    this.strings = this.index.subarray(locationsStart + locationsSize);
+  }
+
+  /** The module that has classes in a package, such as `java/lang`. */
+  moduleOf(packageName: string): string | undefined {
+    if (!this.modulesByPackage.has(packageName)) this.modulesByPackage.set(packageName, this.findModule(packageName));
+    return this.modulesByPackage.get(packageName);
+  }
+
+  /** A resource, such as `java/lang/Object.class` of `java.base`. */
+  read(module: string, path: string): Uint8Array | null {
+    const location = this.locate(`/${module}/${path}`);
+    if (location === null) return null;
+    const start = this.index.length + location[Attribute.Offset];
+    const compressedSize = location[Attribute.CompressedSize];
+    if (compressedSize === 0) return this.readRange(start, location[Attribute.Size]);
+    return this.decompress(this.readRange(start, compressedSize));
+  }
+
+  /** `/packages/java.lang` lists the modules with such a folder, as pairs: whether it is empty, and the module's name. */
+  private findModule(packageName: string): string | undefined {
+    const entries = packageName.includes(".") ? null : this.read("packages", packageName.replaceAll("/", "."));
+    if (entries === null) return undefined;
+    const view = viewOf(entries);
+    for (let at = 0; at < entries.length; at += 8) {
+      if (view.getUint32(at, true) === 0) return this.string(view.getUint32(at + 4, true));
+    }
+    return undefined;
+  }
+
+  private locate(name: string): number[] | null {
+    const bytes = this.encoder.encode(name);
+    const { length } = this.redirects;
+    const redirect = this.redirects[hash(bytes, HASH_MULTIPLIER) % length];
+    if (redirect === 0) return null;
+    const slot = redirect < 0 ? -1 - redirect : hash(bytes, redirect) % length;
+    const location = this.decodeLocation(this.locationOffsets[slot]);
+    // A perfect hash sends an absent name to some other name's slot.
+    return this.nameOf(location) === name ? location : null;
+  }
+
+  /** Each attribute is a byte of kind and length, then a big-endian value. Kind 0 ends the list. */
+  private decodeLocation(offset: number): number[] {
+    const location = [0, 0, 0, 0, 0, 0, 0, 0];
+    for (let tag = this.locations[offset++]; tag >>> 3 !== 0; tag = this.locations[offset++]) {
+      let value = 0;
+      for (let left = tag & 7; left >= 0; left--) value = value * 256 + this.locations[offset++];
+      location[tag >>> 3] = value;
+    }
+    return location;
+  }
+
+  private nameOf(location: number[]): string {
+    const module = this.string(location[Attribute.Module]);
+    const parent = this.string(location[Attribute.Parent]);
+    const base = this.string(location[Attribute.Base]);
+    const extension = this.string(location[Attribute.Extension]);
+    return (module && `/${module}/`) + (parent && `${parent}/`) + base + (extension && `.${extension}`);
+  }
+
+  private string(offset: number): string {
+    return this.decoder.decode(this.strings.subarray(offset, this.strings.indexOf(0, offset)));
+  }
+
+  private decompress(bytes: Uint8Array): Uint8Array {
+    while (bytes.length >= COMPRESSED_HEADER_SIZE && viewOf(bytes).getUint32(0, true) === COMPRESSED_MAGIC) {
+      const method = this.string(viewOf(bytes).getUint32(COMPRESSED_NAME_OFFSET, true));
+      if (method !== "zip") {
+        throw new RuntimeImageError(`${this.path} is compressed with "${method}"; only "zip" is supported`);
+      }
+      bytes = inflate(bytes.subarray(COMPRESSED_HEADER_SIZE));
+    }
+    return bytes;
+  }
+
+  private readRange(start: number, length: number): Uint8Array<ArrayBuffer> {
+    const bytes = new Uint8Array(length);
+    try {
+      if (this.file.readAt(bytes, start) === length) return bytes;
+    } catch (error) {
+      throw error instanceof HostError ? new RuntimeImageError(`${this.path}: ${error.message}`) : error;
+    }
+    throw new RuntimeImageError(`${this.path} is cut short`);
+  }
+}

@@ -1,0 +1,34 @@
+export interface User {
+  readonly uid: number;
+  readonly gid: number;
+  /** Null, like `home`, for a user id that has no account. */
+  readonly name: string | null;
+  readonly home: string | null;
+}
+
+/** Spelled as the properties `os.name`, `os.version` and `os.arch` are. */
+export interface Platform {
+  readonly name: string;
+  readonly version: string;
+  readonly arch: string;
+}
+
+/** Facts about the machine and about this process. */
+export interface System {
+  readonly pid: number;
+  cwd(): string;
+  environment(): ReadonlyMap<string, string>;
+  user(): User;
+  platform(): Platform;
+  hostName(): string;
+  processorCount(): number;
+  /** In bytes, within the limit of the container if there is one. */
+  physicalMemory(): number;
+  freeMemory(): number;
+  /** The run queue's average length over 1, 5 and 15 minutes. */
+  loadAverage(): readonly number[];
+  /** User and system time of this process, in fractional milliseconds. */
+  cpuTimeMs(): number;
+  /** Fills `bytes` with entropy fit for cryptography. */
+  fillRandom(bytes: Uint8Array): void;
+}
