@@ -24,7 +24,7 @@ export const Globals = record(
     currentThread: WORD,
     /** The head of the list of cleared `Reference`s that wait for the reference handler. */
     pendingReferences: WORD,
-    /** The state of the identity hash generator; never zero. */
+    /** The state of the identity hash generator. */
     hashSeed: WORD,
     /** A method is compiled when its heat passes this. */
     compileThreshold: WORD,

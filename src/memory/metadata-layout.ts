@@ -52,7 +52,7 @@ export const ClassRecord = record({
   nestHost: WORD,
   classFile: WORD,
   classFileLength: WORD,
-  /** A word for each field: its offset, or the address of the class variable. */
+  /** A `FieldRecord` for each field. */
   fields: WORD,
   /** A `MethodRecord` for each method. */
   methods: WORD,
@@ -73,6 +73,12 @@ export const LookupEntry = record({ key: WORD, value: WORD });
 export const LOOKUP_MULTIPLIER = 0x9e3779b1 | 0;
 export const LOOKUP_SHIFT = 12;
 
+/** Field information in the method area. `offset` is the address of the variable if the field is static. */
+export const FieldRecord = record({ offset: WORD, holder: WORD });
+
+/** What an `invokedynamic` or a signature-polymorphic call was linked to: a method, and the root slot of its extra argument. */
+export const CallSiteRecord = record({ method: WORD, appendixSlot: WORD });
+
 /** Method information in the method area. */
 export const MethodRecord = record({
   /** The index in the function table of the code to call. */
@@ -89,12 +95,15 @@ export const MethodRecord = record({
   invocations: WORD,
   /** `MethodTrait` bits. */
   traits: WORD,
-  /** The offset of its slot in a vtable, or -1. */
+  /** The offset of its slot in a vtable, or a `Dispatch` value. */
   vtableOffset: WORD,
   holder: WORD,
   /** Indexes the holder's methods. */
   index: WORD,
 });
+
+/** How a method without a vtable slot is selected. */
+export const Dispatch = { direct: -1, lookup: -2 } as const;
 
 export const MethodTrait = { synchronized: 1, static: 2, hasHandlers: 4, overridden: 8 } as const;
 
@@ -102,11 +111,8 @@ export const MethodTrait = { synchronized: 1, static: 2, hasHandlers: 4, overrid
 export const ArenaRecord = record({
   /** The reference whose life decides the arena's: the loader or the hidden class's mirror. 0 if it lives for ever. */
   holder: WORD,
-  id: WORD,
   /** The arena of the defining loader: itself, except for a hidden class. */
   loader: WORD,
-  top: WORD,
-  limit: WORD,
   /** Lists of `Chunk`s: plain metadata, and references that the collector treats as roots. */
   chunks: WORD,
   rootChunks: WORD,

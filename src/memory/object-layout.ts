@@ -28,3 +28,7 @@ export const LockEntry = {
   byMethod: 2,
   flags: 3,
 } as const;
+
+/** Identity hashes are the high bits of a linear congruential sequence. */
+export const HASH_MULTIPLIER = 1664525;
+export const HASH_INCREMENT = 1013904223;

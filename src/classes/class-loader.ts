@@ -1,0 +1,37 @@
+import type { Arena } from "./arena.js";
+import type { JavaClass } from "./java-class.js";
+import type { JavaModule, JavaPackage } from "./modules.js";
+
+/** The VM's side of a class loader (JVMS §5.3). Its arena's holder is the `ClassLoader` object. */
+export class ClassLoader {
+  /** The classes for which it is recorded as an initiating loader, by name. */
+  readonly classes = new Map<string, JavaClass>();
+  /** The packages of its named modules. */
+  readonly packages = new Map<string, JavaPackage>();
+  /** Names whose supertypes are being loaded, and by which threads: a thread that meets one again has found a cycle. */
+  readonly deriving = new Map<string, number[]>();
+  /** Loaders whose classes it names, and so keeps alive. */
+  readonly dependencies = new Set<ClassLoader>();
+  unnamedModule: JavaModule | null = null;
+
+  constructor(
+    readonly arena: Arena,
+    readonly kind: "bootstrap" | "platform" | "application" | "user",
+    /** As error messages name it: `'app'`, `Plugins @1b6d3586`. */
+    readonly description: string,
+  ) {}
+
+  get isBootstrap(): boolean {
+    return this.kind === "bootstrap";
+  }
+
+  /** May define classes in `java.*` and use the JDK's annotations for the VM. */
+  get isPrivileged(): boolean {
+    return this.kind === "bootstrap" || this.kind === "platform";
+  }
+
+  /** Only a user's loader can be unloaded. */
+  get isPermanent(): boolean {
+    return this.kind !== "user";
+  }
+}

@@ -1,0 +1,20 @@
+import { Access } from "../classfile/access-flags.js";
+import type { MemberInfo } from "../classfile/class-file.js";
+import type { JavaClass } from "./java-class.js";
+
+const OBJECT = "Ljava/lang/Object;";
+
+/** Fields that the VM adds to the library's classes. Java code cannot see them. */
+const INJECTED: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+  "java/lang/Class": { vmClass: "I", vmProtectionDomain: OBJECT, vmSigners: OBJECT },
+  "java/lang/ClassLoader": { vmArena: "I" },
+  "java/lang/Module": { vmModule: "I" },
+  /** The address of a method's or a field's record. */
+  "java/lang/invoke/MemberName": { vmTarget: "I" },
+};
+
+export function injectedFieldsOf(type: JavaClass): MemberInfo[] {
+  if (!type.loader.isBootstrap || !Object.hasOwn(INJECTED, type.name)) return [];
+  const accessFlags = Access.private | Access.synthetic;
+  return Object.entries(INJECTED[type.name]).map(([name, descriptor]) => ({ accessFlags, name, descriptor, attributes: [] }));
+}

@@ -1,0 +1,245 @@
+import { Access } from "../classfile/access-flags.js";
+import type { ClassFile } from "../classfile/class-file.js";
+import { externalName } from "../classfile/descriptors.js";
+import { ClassRecord, ClassTrait, FieldRecord, MethodRecord, ObjectKind } from "../memory/metadata-layout.js";
+import { WORD } from "../memory/record.js";
+import type { Arena } from "./arena.js";
+import type { ClassLoader } from "./class-loader.js";
+import { Field } from "./field.js";
+import { injectedFieldsOf } from "./injected-fields.js";
+import type { MethodArea } from "./method-area.js";
+import { Method } from "./method.js";
+import type { JavaModule } from "./modules.js";
+import type { Handle } from "./objects/handle.js";
+
+/** JVMS §5.5. */
+export const ClassState = { loaded: 0, linked: 1, initializing: 2, initialized: 3, erroneous: 4 } as const;
+
+/** A class, interface, array class or primitive type: a view of its record in the method area. */
+export class JavaClass {
+  readonly superclass: JavaClass | null;
+  /** The direct superinterfaces. */
+  readonly interfaces: readonly JavaClass[];
+  /** The type of an array class's components. */
+  readonly component: JavaClass | null;
+  readonly accessFlags: number;
+  /** How many superclasses it has. */
+  readonly depth: number;
+  /** In internal form; that of the element type for an array class. */
+  readonly packageName: string;
+  /** Where it was loaded from, for the log. */
+  source: string | null = null;
+  /** The errors of failed resolutions and of a failed initialisation, which must be thrown again (JVMS §5.4.3). */
+  readonly failures = new Map<number | string, { className: string; message: string | null; causeSlot: number }>();
+
+  private methodViews: Method[] | null = null;
+  private methodsBySignature: Map<string, Method> | null = null;
+  private fieldViews: Field[] | null = null;
+  private fieldsByName: Map<string, Field> | null = null;
+  private superinterfaces: Set<JavaClass> | null = null;
+
+  constructor(
+    readonly area: MethodArea,
+    readonly address: number,
+    readonly arena: Arena,
+    readonly loader: ClassLoader,
+    /** In internal form: `java/lang/String`, `[I`, `int`. A hidden class's ends in `+0x…`. */
+    readonly name: string,
+    /** Null for array classes and primitive types. */
+    readonly classFile: ClassFile | null,
+  ) {
+    const list = this.word(ClassRecord.interfaces);
+    const { memory } = area;
+    this.superclass = this.classAt(ClassRecord.superclass);
+    this.component = this.classAt(ClassRecord.component);
+    this.interfaces = Array.from({ length: memory.word(list) }, (_, i) => area.classAt(memory.word(list + (i + 1) * WORD)));
+    this.accessFlags = this.word(ClassRecord.accessFlags);
+    this.depth = this.superclass ? this.superclass.depth + 1 : 0;
+    this.packageName = this.component?.packageName ?? packageOf(name);
+  }
+
+  word(offset: number): number {
+    return this.area.memory.word(this.address + offset);
+  }
+
+  setWord(offset: number, value: number): void {
+    this.area.memory.setWord(this.address + offset, value);
+  }
+
+  classAt(offset: number): JavaClass | null {
+    const address = this.word(offset);
+    return address === 0 ? null : this.area.classAt(address);
+  }
+
+  /** The class file of a class or interface. */
+  get file(): ClassFile {
+    return this.classFile!;
+  }
+
+  /** The name that `Class.getName` gives. */
+  get externalName(): string {
+    const name = externalName(this.name);
+    return this.elementType.isHidden ? name.replace(/\+(?=0x[0-9a-f]+;?$)/, "/") : name;
+  }
+
+  /** The name as source code writes it, such as `int[]`. */
+  get typeName(): string {
+    return this.component ? `${this.component.typeName}[]` : this.externalName;
+  }
+
+  get descriptor(): string {
+    if (this.isPrimitive) return PRIMITIVE_DESCRIPTORS[this.name];
+    return this.isArray ? this.name : `L${this.name};`;
+  }
+
+  get state(): number {
+    return this.word(ClassRecord.state);
+  }
+
+  set state(state: number) {
+    this.setWord(ClassRecord.state, state);
+  }
+
+  get isInitialized(): boolean {
+    return this.state === ClassState.initialized;
+  }
+
+  get isInterface(): boolean {
+    return this.is(Access.interface);
+  }
+
+  get isArray(): boolean {
+    return this.component !== null;
+  }
+
+  get isReferenceArray(): boolean {
+    return this.word(ClassRecord.kind) === ObjectKind.referenceArray;
+  }
+
+  get isPrimitive(): boolean {
+    return this.has(ClassTrait.primitive);
+  }
+
+  get isHidden(): boolean {
+    return this.has(ClassTrait.hidden);
+  }
+
+  /** The innermost component type, or the class itself. */
+  get elementType(): JavaClass {
+    return this.component?.elementType ?? this;
+  }
+
+  get module(): JavaModule {
+    return this.area.modules.moduleOf(this.loader, this.packageName);
+  }
+
+  /** The `Class` object. */
+  get mirror(): Handle {
+    return this.area.objects.handleAt(this.word(ClassRecord.mirrorSlot));
+  }
+
+  /** Tests `Access` flags. */
+  is(flags: number): boolean {
+    return (this.accessFlags & flags) !== 0;
+  }
+
+  /** Tests `ClassTrait` bits. */
+  has(trait: number): boolean {
+    return (this.word(ClassRecord.traits) & trait) !== 0;
+  }
+
+  addTrait(trait: number): void {
+    this.setWord(ClassRecord.traits, this.word(ClassRecord.traits) | trait);
+  }
+
+  /** The declared methods, in class file order. */
+  get methods(): readonly Method[] {
+    const records = this.word(ClassRecord.methods);
+    return (this.methodViews ??= (this.classFile?.methods ?? []).map(
+      (info, index) => new Method(this, records + index * MethodRecord.end, index, info),
+    ));
+  }
+
+  /** The declared fields, in class file order, then those that the VM injects. */
+  get fields(): readonly Field[] {
+    const records = this.word(ClassRecord.fields);
+    return (this.fieldViews ??= [...(this.classFile?.fields ?? []), ...injectedFieldsOf(this)].map(
+      (info, index) => new Field(this, records + index * FieldRecord.end, index, info),
+    ));
+  }
+
+  /** `signature` is a name followed by a descriptor, such as `run()V`. */
+  declaredMethod(signature: string): Method | undefined {
+    if (!this.methodsBySignature) {
+      this.methodsBySignature = new Map();
+      for (const method of this.methods) this.methodsBySignature.set(method.signature, method);
+    }
+    return this.methodsBySignature.get(signature);
+  }
+
+  /** Searches this class, then its superclasses. */
+  findMethod(signature: string): Method | undefined {
+    return this.declaredMethod(signature) ?? this.superclass?.findMethod(signature);
+  }
+
+  /** A method that the VM relies on the library to have. */
+  method(signature: string): Method {
+    const method = this.findMethod(signature);
+    if (!method) throw new Error(`the class library has no method ${this.name}.${signature}`);
+    return method;
+  }
+
+  /** The declaration nearest to `Object` wins, so that a subclass's field cannot stand in for the library's. */
+  findField(name: string): Field | undefined {
+    let field = (this.fieldsByName ??= new Map()).get(name);
+    if (!field) {
+      field = this.superclass?.findField(name) ?? this.fields.find((candidate) => candidate.name === name);
+      if (field) this.fieldsByName.set(name, field);
+    }
+    return field;
+  }
+
+  /** A field that the VM relies on the library to have. */
+  field(name: string): Field {
+    const field = this.findField(name);
+    if (!field) throw new Error(`the class library has no field ${this.name}.${name}`);
+    return field;
+  }
+
+  /** Every superinterface, direct or not. */
+  get allInterfaces(): ReadonlySet<JavaClass> {
+    if (!this.superinterfaces) {
+      this.superinterfaces = new Set(this.superclass?.allInterfaces);
+      for (const direct of this.interfaces) {
+        this.superinterfaces.add(direct);
+        for (const inherited of direct.allInterfaces) this.superinterfaces.add(inherited);
+      }
+    }
+    return this.superinterfaces;
+  }
+
+  /** True for the class itself too. */
+  isSubclassOf(other: JavaClass): boolean {
+    return this === other || (this.depth > other.depth && this.superclass!.isSubclassOf(other));
+  }
+
+  /** The rules of JVMS §6.5 checkcast. */
+  isSubtypeOf(other: JavaClass): boolean {
+    if (this === other) return true;
+    if (other.component) return this.component?.isSubtypeOf(other.component) ?? false;
+    return other.isInterface ? this.allInterfaces.has(other) : this.isSubclassOf(other);
+  }
+
+  /** The same run-time package (JVMS §5.3). */
+  isInSamePackageAs(other: JavaClass): boolean {
+    return this.loader === other.loader && this.packageName === other.packageName;
+  }
+}
+
+export const PRIMITIVE_DESCRIPTORS: Readonly<Record<string, string>> = {
+  boolean: "Z", byte: "B", char: "C", short: "S", int: "I", long: "J", float: "F", double: "D", void: "V",
+};
+
+export function packageOf(className: string): string {
+  return className.slice(0, Math.max(className.lastIndexOf("/"), 0));
+}

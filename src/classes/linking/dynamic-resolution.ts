@@ -1,0 +1,186 @@
+import { bootstrapMethods } from "../../classfile/attributes.js";
+import { Tag } from "../../classfile/constant-pool.js";
+import { classNameOf, isReferenceType, parseMethodDescriptor } from "../../classfile/descriptors.js";
+import { JavaError, javaLang } from "../../control/java-error.js";
+import type { Routine } from "../../control/routine.js";
+import { CallSiteRecord, ClassRecord } from "../../memory/metadata-layout.js";
+import { WORD } from "../../memory/record.js";
+import type { CallArgument } from "../calls.js";
+import type { JavaClass } from "../java-class.js";
+import { loadType } from "../loading/loading.js";
+import { type Handle, Thrown } from "../objects/handle.js";
+import { box, readValue, unbox, writeSlot } from "../objects/values.js";
+import { callStatic } from "../static-calls.js";
+import { checkClassAccess, rememberingFailure, resolveClass, resolvedEntry, resolveOnce } from "./class-resolution.js";
+
+/** The library's side of linking. These signatures are Java 17's. */
+const Upcall = {
+  methodType: "findMethodHandleType(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
+  methodHandle: "linkMethodHandleConstant(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;",
+  constant: "linkDynamicConstant(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
+  callSite: "linkCallSite(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+  method: "linkMethod(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+} as const;
+
+const REF_INVOKE_VIRTUAL = 5;
+/** A dynamic constant that depends on itself ends in `StackOverflowError` (JVMS §5.4.3.6). */
+const MAX_CONSTANT_NESTING = 256;
+
+function upcall(from: JavaClass, signature: (typeof Upcall)[keyof typeof Upcall], ...args: CallArgument[]): Routine<Handle> {
+  return callStatic(from.area.bootClass("java/lang/invoke/MethodHandleNatives"), signature, ...args);
+}
+
+/** The descriptor of the value that a loadable entry of the constant pool gives. */
+export function constantType(from: JavaClass, index: number): string {
+  const { pool } = from.file;
+  switch (pool.tag(index)) {
+    case Tag.Integer:
+      return "I";
+    case Tag.Float:
+      return "F";
+    case Tag.Long:
+      return "J";
+    case Tag.Double:
+      return "D";
+    case Tag.Dynamic:
+      return pool.dynamic(index).descriptor;
+    default:
+      return "Ljava/lang/Object;";
+  }
+}
+
+/** Resolves a loadable constant (JVMS §5.1) and returns the address that holds its value from then on. */
+export function* resolveConstant(from: JavaClass, index: number, nesting = 0): Routine<number> {
+  const { area, arena } = from;
+  const { pool } = from.file;
+  const tag = pool.tag(index);
+  if (tag === Tag.Class) return (yield* resolveClass(from, index)).word(ClassRecord.mirrorSlot);
+  if (resolvedEntry(from, index) !== 0) return resolvedEntry(from, index);
+  const cell = (type: string, value: number | bigint | boolean): number => {
+    const address = arena.allocate(2 * WORD);
+    writeSlot(area.memory, address, type, value);
+    return address;
+  };
+  return yield* resolveOnce(from, index, function* () {
+    switch (tag) {
+      case Tag.Integer:
+      case Tag.Float:
+        return cell("I", pool.bits32(index));
+      case Tag.Long:
+      case Tag.Double:
+        return cell("J", pool.bits64(index));
+      case Tag.String:
+        return arena.allocateRoot(area.objects.intern(pool.string(index)).address);
+      case Tag.MethodType:
+        return arena.allocateRoot((yield* resolveMethodType(from, pool.methodType(index))).address);
+      case Tag.MethodHandle:
+        return arena.allocateRoot((yield* resolveMethodHandle(from, index)).address);
+      default: {
+        const { descriptor } = pool.dynamic(index);
+        const value = yield* computeConstant(from, index, nesting);
+        if (isReferenceType(descriptor)) return arena.allocateRoot(value.address);
+        return cell(descriptor, unbox(value)!.value as number | bigint | boolean);
+      }
+    }
+  });
+}
+
+/** A loadable constant as an object: primitives are boxed. */
+export function* constantObject(from: JavaClass, index: number, nesting = 0): Routine<Handle> {
+  const type = constantType(from, index);
+  const value = readValue(from.area, yield* resolveConstant(from, index, nesting), type);
+  return typeof value === "object" ? value : box(from.area, type, value);
+}
+
+function* accessibleType(from: JavaClass, descriptor: string): Routine<Handle> {
+  const isSelf = from.isHidden && isReferenceType(descriptor) && classNameOf(descriptor) === from.file.name;
+  const type = isSelf ? from : yield* loadType(from, descriptor);
+  checkClassAccess(from, type);
+  return type.mirror;
+}
+
+/** JVMS §5.4.3.5. */
+function* resolveMethodType(from: JavaClass, descriptor: string): Routine<Handle> {
+  const { parameters, result } = parseMethodDescriptor(descriptor);
+  const mirrors = [];
+  for (const parameter of parameters) mirrors.push(yield* accessibleType(from, parameter));
+  const resultMirror = yield* accessibleType(from, result);
+  return yield* upcall(from, Upcall.methodType, resultMirror, from.area.objects.arrayOf("java/lang/Class", mirrors));
+}
+
+function* resolveMethodHandle(from: JavaClass, index: number): Routine<Handle> {
+  const { pool } = from.file;
+  const { kind, referenceIndex } = pool.methodHandle(index);
+  const { classIndex, name, descriptor } = pool.member(referenceIndex);
+  const holder = yield* resolveClass(from, classIndex);
+  const isField = pool.tag(referenceIndex) === Tag.Fieldref;
+  if (!isField && holder.isInterface !== (pool.tag(referenceIndex) === Tag.InterfaceMethodref)) {
+    throw javaLang("IncompatibleClassChangeError", `Inconsistent constant pool data in classfile for class ${holder.name}`);
+  }
+  const type = yield* isField ? accessibleType(from, descriptor) : resolveMethodType(from, descriptor);
+  return yield* upcall(from, Upcall.methodHandle, from.mirror, kind, holder.mirror, from.area.objects.intern(name), type);
+}
+
+/** JVMS §5.4.3.6: the bootstrap method, name, type and static arguments, as the library wants them. */
+function* bootstrapSpecifier(from: JavaClass, index: number, nesting: number): Routine<CallArgument[]> {
+  if (nesting > MAX_CONSTANT_NESTING) throw javaLang("StackOverflowError");
+  const { objects } = from.area;
+  const { bootstrapIndex, name, descriptor } = from.file.pool.dynamic(index);
+  const { methodHandleIndex, argumentIndices } = bootstrapMethods(from.file)[bootstrapIndex];
+  const bootstrapMethod = yield* constantObject(from, methodHandleIndex);
+  const type = yield* descriptor.startsWith("(") ? resolveMethodType(from, descriptor) : accessibleType(from, descriptor);
+  const args = [];
+  for (const each of argumentIndices) args.push(yield* constantObject(from, each, nesting + 1));
+  const staticArguments = args.length === 0 ? null : objects.arrayOf("java/lang/Object", args);
+  return [from.mirror, index, bootstrapMethod, objects.intern(name), type, staticArguments];
+}
+
+/** Whatever else goes wrong in bootstrapping becomes a `BootstrapMethodError`. */
+function* bootstrapping<Result>(from: JavaClass, routine: Routine<Result>): Routine<Result> {
+  try {
+    return yield* routine;
+  } catch (error) {
+    if (!(error instanceof Thrown) || error.throwable.isInstanceOf(from.area.bootClass("java/lang/Error"))) throw error;
+    throw new JavaError("java/lang/BootstrapMethodError", null, error.throwable);
+  }
+}
+
+function* computeConstant(from: JavaClass, index: number, nesting: number): Routine<Handle> {
+  return yield* bootstrapping(from, upcall(from, Upcall.constant, ...(yield* bootstrapSpecifier(from, index, nesting))));
+}
+
+/** Links one `invokedynamic` instruction, which `site` tells from the others, and returns its `CallSiteRecord`. */
+export function resolveCallSite(from: JavaClass, index: number, site: string): Routine<number> {
+  return rememberingFailure(from, site, function* () {
+    const specifier = yield* bootstrapSpecifier(from, index, 0);
+    const appendix = from.area.objects.arrayOf("java/lang/Object", [null]);
+    return callSiteRecord(from, yield* bootstrapping(from, upcall(from, Upcall.callSite, ...specifier, appendix)), appendix);
+  });
+}
+
+/** Links a call of a signature-polymorphic method (JVMS §6.5 invokevirtual) and returns its `CallSiteRecord`. */
+export function resolvePolymorphicCall(from: JavaClass, index: number, holder: JavaClass): Routine<number> {
+  return resolveOnce(from, index, function* () {
+    const { name, descriptor } = from.file.pool.member(index);
+    const { member, appendix } = yield* linkPolymorphicMethod(from, holder, name, descriptor);
+    return callSiteRecord(from, member, appendix);
+  });
+}
+
+/** Asks the library for the `MemberName` that a signature-polymorphic call runs; `appendix[0]` is its extra argument. */
+export function* linkPolymorphicMethod(from: JavaClass, holder: JavaClass, name: string, descriptor: string): Routine<{ member: Handle; appendix: Handle }> {
+  const { objects } = from.area;
+  const type = yield* resolveMethodType(from, descriptor);
+  const appendix = objects.arrayOf("java/lang/Object", [null]);
+  const member = yield* upcall(from, Upcall.method, from.mirror, REF_INVOKE_VIRTUAL, holder.mirror, objects.intern(name), type, appendix);
+  return { member, appendix };
+}
+
+function callSiteRecord({ area, arena }: JavaClass, member: Handle, appendix: Handle): number {
+  const record = arena.allocate(CallSiteRecord.end);
+  // The member keeps its class, usually a hidden one, from being unloaded.
+  arena.allocateRoot(member.address);
+  area.memory.setWord(record + CallSiteRecord.method, member.getInt("vmTarget"));
+  area.memory.setWord(record + CallSiteRecord.appendixSlot, arena.allocateRoot(appendix.getElement(0).address));
+  return record;
+}

@@ -1,0 +1,68 @@
+import type { Routine } from "../../control/routine.js";
+import type { Hierarchy, VerifiedType } from "../../verifier/hierarchy.js";
+import { verifyClass } from "../../verifier/verify.js";
+import { ClassState, type JavaClass } from "../java-class.js";
+import { loadClass } from "../loading/loading.js";
+import { isTrustedAccessor } from "./access-control.js";
+import { buildVtable, constrainOverriding } from "./vtable.js";
+
+/** JVMS §5.4. Fields were prepared when the class was created, and references are resolved when first used. */
+export function* link(type: JavaClass): Routine {
+  const unlinked = [];
+  for (let each: JavaClass | null = type; each?.state === ClassState.loaded; each = each.superclass) unlinked.push(each);
+  for (const each of unlinked.reverse()) {
+    for (const parent of each.interfaces) if (parent.state === ClassState.loaded) yield* link(parent);
+    if (needsVerification(each)) yield* verifyClass(each.file, hierarchyOf(each));
+    // Verification may have run Java code, which may have linked the class.
+    if (each.state !== ClassState.loaded) continue;
+    if (!each.loader.isBootstrap) constrainOverriding(each);
+    buildVtable(each);
+    each.state = ClassState.linked;
+  }
+}
+
+function needsVerification(type: JavaClass): boolean {
+  const { verify } = type.area.services;
+  return (verify === "all" || (verify === "remote" && !type.loader.isBootstrap)) && !isTrustedAccessor(type);
+}
+
+/** A class as the verifier sees it. */
+class TypeView implements VerifiedType {
+  readonly name: string;
+  readonly isInterface: boolean;
+
+  constructor(
+    private readonly type: JavaClass,
+    private readonly viewOf: (type: JavaClass) => TypeView,
+  ) {
+    this.name = type.classFile?.name ?? type.name;
+    this.isInterface = type.isInterface;
+  }
+
+  get superclass(): VerifiedType | null {
+    return this.type.superclass && this.viewOf(this.type.superclass);
+  }
+
+  isInSamePackageAs(other: VerifiedType): boolean {
+    return other instanceof TypeView && this.type.isInSamePackageAs(other.type);
+  }
+
+  memberAccessFlags(name: string, descriptor: string): number | undefined {
+    if (descriptor.startsWith("(")) return this.type.declaredMethod(name + descriptor)?.info.accessFlags;
+    return this.type.fields.find((field) => field.name === name && field.descriptor === descriptor)?.info.accessFlags;
+  }
+}
+
+function hierarchyOf(current: JavaClass): Hierarchy {
+  const views = new Map<JavaClass, TypeView>();
+  const viewOf = (type: JavaClass): TypeView => {
+    if (!views.has(type)) views.set(type, new TypeView(type, viewOf));
+    return views.get(type)!;
+  };
+  return {
+    current: viewOf(current),
+    *load(name) {
+      return viewOf(name === current.file.name ? current : yield* loadClass(current.area, current.loader, name));
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { externalName } from "../../classfile/descriptors.js";
+import { javaLang } from "../../control/java-error.js";
+import type { ClassLoader } from "../class-loader.js";
+import type { JavaClass } from "../java-class.js";
+
+/** Loading constraints (JVMS §5.3.4): for each name, the groups of loaders that must agree on its class. */
+export class LoaderConstraints {
+  private readonly groups = new Map<string, Map<ClassLoader, Set<ClassLoader>>>();
+
+  /** Requires two classes' loaders to agree on every class that the descriptor names. */
+  require(descriptor: string, one: JavaClass, other: JavaClass, describe: (className: string) => string): void {
+    if (one.loader === other.loader) return;
+    for (let at = descriptor.indexOf("L"); at >= 0; ) {
+      const end = descriptor.indexOf(";", at);
+      // Only the JDK's own loaders can define classes in `java.*`, so all loaders agree on those.
+      const name = descriptor.startsWith("java/", at + 1) ? null : descriptor.slice(at + 1, end);
+      if (name !== null && !this.merge(name, one.loader, other.loader)) throw javaLang("LinkageError", describe(externalName(name)));
+      at = descriptor.indexOf("L", end);
+    }
+  }
+
+  /** Throws unless `loader` may be recorded as an initiating loader of `type`. */
+  checkLoad(loader: ClassLoader, type: JavaClass): void {
+    const group = this.groups.get(type.name)?.get(loader);
+    const agreed = group && classOf(group, type.name);
+    if (!agreed || agreed === type) return;
+    const kind = type.isInterface ? "interface" : "class";
+    const wish = `loader ${loader.description} wants to load ${kind} ${type.externalName}`;
+    const conflict = `A different ${kind} with the same name was previously loaded by ${agreed.loader.description}`;
+    throw javaLang("LinkageError", `loader constraint violation: ${wish}. ${conflict}.`);
+  }
+
+  forget(dead: ReadonlySet<ClassLoader>): void {
+    for (const [name, byLoader] of this.groups) {
+      for (const [loader, group] of byLoader) if (dead.has(loader)) group.delete(loader);
+      for (const loader of byLoader.keys()) if (dead.has(loader)) byLoader.delete(loader);
+      if (byLoader.size === 0) this.groups.delete(name);
+    }
+  }
+
+  private merge(name: string, one: ClassLoader, other: ClassLoader): boolean {
+    const byLoader = this.groups.get(name) ?? new Map<ClassLoader, Set<ClassLoader>>();
+    const [smaller, larger] = [one, other].map((loader) => byLoader.get(loader) ?? new Set([loader])).sort((a, b) => a.size - b.size);
+    if (smaller === larger) return true;
+    const [first, second] = [classOf(smaller, name), classOf(larger, name)];
+    if (first && second && first !== second) return false;
+    for (const loader of smaller) larger.add(loader);
+    for (const loader of [...smaller, one, other]) byLoader.set(loader, larger);
+    this.groups.set(name, byLoader);
+    return true;
+  }
+}
+
+function classOf(group: ReadonlySet<ClassLoader>, name: string): JavaClass | undefined {
+  for (const loader of group) if (loader.classes.has(name)) return loader.classes.get(name);
+  return undefined;
+}

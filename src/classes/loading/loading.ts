@@ -1,0 +1,118 @@
+import { classNameOf, externalName, isReferenceType } from "../../classfile/descriptors.js";
+import { JavaError, javaLang } from "../../control/java-error.js";
+import type { Routine } from "../../control/routine.js";
+import { ClassRecord } from "../../memory/metadata-layout.js";
+import { callVirtual } from "../calls.js";
+import type { ClassLoader } from "../class-loader.js";
+import { type JavaClass, packageOf } from "../java-class.js";
+import { describeLocations } from "../linking/access-control.js";
+import type { MethodArea } from "../method-area.js";
+import { type Handle, Thrown } from "../objects/handle.js";
+import { parseArrayName, primitiveTypeOf, withDimensions } from "./array-classes.js";
+import { findBootClass } from "./bootstrap-loader.js";
+import { createClass, type HiddenClassOptions, parseFor, publish, whileDeriving } from "./derivation.js";
+
+/** JVMS §5.3. Returns null if there is no such class; a user's loader says so with its own `ClassNotFoundException` instead. */
+export function* findClass(area: MethodArea, loader: ClassLoader, name: string): Routine<JavaClass | null> {
+  const known = loader.classes.get(name);
+  if (known) return known;
+  if (loader.isBootstrap) return findBootClass(area, name);
+  if (name.startsWith("[")) {
+    const parts = parseArrayName(area, name);
+    const element = typeof parts?.element === "string" ? yield* findClass(area, loader, parts.element) : parts?.element;
+    return parts && element ? withDimensions(element, parts.dimensions) : null;
+  }
+  const object = area.loaderObject(loader);
+  const request = askLoader(loader, object, name);
+  return yield* object.getObject("parallelLockMap").isNull ? area.services.synchronizedOn(object, request) : request;
+}
+
+/** JVMS §5.3.2. */
+function* askLoader(loader: ClassLoader, object: Handle, name: string): Routine<JavaClass | null> {
+  const known = loader.classes.get(name);
+  if (known) return known;
+  const mirror = yield* callVirtual(object, "loadClass(Ljava/lang/String;)Ljava/lang/Class;", externalName(name));
+  if (mirror.isNull || mirror.mirroredClass.name !== name || mirror.mirroredClass.isPrimitive) return null;
+  const type = mirror.mirroredClass;
+  const recorded = loader.classes.get(name);
+  if (recorded && recorded !== type) throw duplicateDefinition(loader, recorded);
+  type.area.constraints.checkLoad(loader, type);
+  loader.classes.set(name, type);
+  if (!type.loader.isPermanent && type.loader !== loader && !loader.dependencies.has(type.loader)) {
+    loader.dependencies.add(type.loader);
+    loader.arena.allocateRoot(type.loader.arena.holder);
+  }
+  return type;
+}
+
+/** Loads a class that the VM itself needs, so that its absence is a `NoClassDefFoundError`. */
+export function* loadClass(area: MethodArea, loader: ClassLoader, name: string): Routine<JavaClass> {
+  let cause = null;
+  try {
+    const type = yield* findClass(area, loader, name);
+    if (type) return type;
+  } catch (error) {
+    if (!(error instanceof Thrown && error.throwable.isInstanceOf(area.bootClass("java/lang/ClassNotFoundException")))) throw error;
+    cause = error.throwable;
+  }
+  throw new JavaError("java/lang/NoClassDefFoundError", name, cause);
+}
+
+/** Loads the type that a field descriptor, or `V`, names in the class `from`. */
+export function* loadType(from: JavaClass, descriptor: string): Routine<JavaClass> {
+  if (!isReferenceType(descriptor)) return primitiveTypeOf(from.area, descriptor)!;
+  return yield* loadClass(from.area, from.loader, classNameOf(descriptor));
+}
+
+export interface ClassDefinition {
+  readonly loader: ClassLoader;
+  /** The name that the class must have, if the caller knows it. */
+  readonly name: string | null;
+  /** Not a view of the heap. */
+  readonly bytes: Uint8Array;
+  readonly source: string | null;
+  readonly protectionDomain?: Handle;
+  /** `nestHost` is the host whose nest it joins. */
+  readonly hidden?: HiddenClassOptions & { readonly nestHost: JavaClass | null };
+}
+
+/** JVMS §5.3.5: what `ClassLoader.defineClass` and `Lookup.defineHiddenClass` ask for. */
+export function* defineClass(area: MethodArea, definition: ClassDefinition): Routine<JavaClass> {
+  const { loader, name, hidden } = definition;
+  const file = parseFor(area, loader, name, definition.bytes);
+  if (!hidden && name !== null && file.name !== name) throw javaLang("NoClassDefFoundError", `${name} (wrong name: ${file.name})`);
+  if (!loader.isPrivileged && file.name.startsWith("java/")) {
+    throw javaLang("SecurityException", `Prohibited package name: ${externalName(packageOf(file.name))}`);
+  }
+  if (file.superName === null) throw duplicateDefinition(loader, area.bootClass("java/lang/Object"));
+
+  const interfaces = [];
+  let superclass;
+  const done = hidden ? null : whileDeriving(area, loader, file.name);
+  try {
+    for (const each of file.interfaceNames) interfaces.push(yield* loadClass(area, loader, each));
+    superclass = yield* loadClass(area, loader, file.superName);
+  } finally {
+    done?.();
+  }
+
+  const previous = hidden ? undefined : loader.classes.get(file.name);
+  if (previous) throw duplicateDefinition(loader, previous);
+  const type = createClass(area, loader, file, superclass, interfaces, hidden ?? null);
+  const { mirror } = type;
+  mirror.setObject("vmProtectionDomain", definition.protectionDomain ?? null);
+  if (hidden) type.setWord(ClassRecord.nestHost, (hidden.nestHost ?? type).address);
+  if (hidden?.nestHost) type.arena.allocateRoot(hidden.nestHost.mirror.address);
+  publish(type, definition.source);
+  if (!hidden && !loader.isBootstrap) {
+    const addClass = area.bootClass("java/lang/ClassLoader").method("addClass(Ljava/lang/Class;)V");
+    yield { kind: "call", method: addClass.address, args: [area.loaderObject(loader), mirror] };
+  }
+  return type;
+}
+
+function duplicateDefinition(loader: ClassLoader, previous: JavaClass): JavaError {
+  const kind = previous.isInterface ? "interface" : "class";
+  const message = `loader ${loader.description} attempted duplicate ${kind} definition for ${previous.externalName}.`;
+  return javaLang("LinkageError", `${message} (${describeLocations(previous, undefined, true)})`);
+}

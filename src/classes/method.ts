@@ -1,0 +1,142 @@
+import { Access } from "../classfile/access-flags.js";
+import { annotationNames } from "../classfile/attributes.js";
+import type { Code, MethodInfo } from "../classfile/class-file.js";
+import { parseMethodDescriptor, slotsOf, typeName } from "../classfile/descriptors.js";
+import { analyzeSlots, type SlotAnalysis } from "../classfile/slot-kinds.js";
+import { Dispatch, MethodRecord, MethodTrait } from "../memory/metadata-layout.js";
+import { WORD } from "../memory/record.js";
+import type { JavaClass } from "./java-class.js";
+
+/** A view of a method's record in the method area. */
+export class Method {
+  readonly name: string;
+  /** The name followed by the descriptor. */
+  readonly signature: string;
+  private parsed: { parameters: readonly string[]; result: string } | null = null;
+  private annotations: readonly string[] | null = null;
+  private hidden: boolean | null = null;
+  private analysis: SlotAnalysis | null = null;
+
+  constructor(
+    readonly holder: JavaClass,
+    readonly address: number,
+    /** Its position in `holder.methods`. */
+    readonly index: number,
+    readonly info: MethodInfo,
+  ) {
+    this.name = info.name;
+    this.signature = info.name + info.descriptor;
+  }
+
+  /** Fills in a new record. The frame's sizes are added when the method is first called. */
+  initializeRecord(): void {
+    const { descriptor } = this.info;
+    const traits = (this.isStatic ? MethodTrait.static : 0) | (this.is(Access.synchronized) ? MethodTrait.synchronized : 0);
+    const close = descriptor.lastIndexOf(")");
+    const receiverSlots = this.isStatic ? 0 : 1;
+    this.setWord(MethodRecord.argumentBytes, (receiverSlots + parameterSlots(descriptor)) * WORD);
+    this.setWord(MethodRecord.resultBytes, (close === descriptor.length - 2 ? slotsOf(descriptor[close + 1]) : 1) * WORD);
+    this.setWord(MethodRecord.traits, traits);
+    this.setWord(MethodRecord.vtableOffset, Dispatch.direct);
+    this.setWord(MethodRecord.holder, this.holder.address);
+    this.setWord(MethodRecord.index, this.index);
+  }
+
+  word(offset: number): number {
+    return this.holder.area.memory.int(this.address + offset);
+  }
+
+  setWord(offset: number, value: number): void {
+    this.holder.area.memory.setWord(this.address + offset, value);
+  }
+
+  get descriptor(): string {
+    return this.info.descriptor;
+  }
+
+  /** The code of a method that is neither abstract nor native. */
+  get code(): Code {
+    return this.info.code!;
+  }
+
+  /** The descriptors of the declared parameters; a receiver is not among them. */
+  get parameterTypes(): readonly string[] {
+    return (this.parsed ??= parseMethodDescriptor(this.descriptor)).parameters;
+  }
+
+  get resultType(): string {
+    return (this.parsed ??= parseMethodDescriptor(this.descriptor)).result;
+  }
+
+  /** The descriptors of the receiver, if any, and the parameters. */
+  get argumentTypes(): readonly string[] {
+    return this.isStatic ? this.parameterTypes : [this.holder.descriptor, ...this.parameterTypes];
+  }
+
+  get argumentSlots(): number {
+    return this.word(MethodRecord.argumentBytes) / WORD;
+  }
+
+  get isStatic(): boolean {
+    return this.is(Access.static);
+  }
+
+  get isNative(): boolean {
+    return this.is(Access.native);
+  }
+
+  get isAbstract(): boolean {
+    return this.is(Access.abstract);
+  }
+
+  /** Whether stack traces leave it out. */
+  get isHidden(): boolean {
+    return (this.hidden ??= this.holder.isHidden || this.hasAnnotation("Ljdk/internal/vm/annotation/Hidden;"));
+  }
+
+  /** What each slot of its frames holds at each instruction. */
+  get slots(): SlotAnalysis {
+    return (this.analysis ??= analyzeSlots(this.holder.file, this.info));
+  }
+
+  /** Tests `Access` flags. */
+  is(flags: number): boolean {
+    return (this.info.accessFlags & flags) !== 0;
+  }
+
+  /** Tests `MethodTrait` bits. */
+  has(trait: number): boolean {
+    return (this.word(MethodRecord.traits) & trait) !== 0;
+  }
+
+  addTrait(trait: number): void {
+    this.setWord(MethodRecord.traits, this.word(MethodRecord.traits) | trait);
+  }
+
+  /** Tests for one of the JDK's annotations for the VM, which count only in the JDK's own classes. */
+  hasAnnotation(descriptor: string): boolean {
+    this.annotations ??= this.holder.loader.isPrivileged ? annotationNames(this.holder.file, this.info) : [];
+    return this.annotations.includes(descriptor);
+  }
+
+  /** As HotSpot's messages name it: `int java.lang.String.indexOf(int, int)`. */
+  toString(): string {
+    return describeMethod(`${this.holder.externalName}.${this.name}`, this.descriptor);
+  }
+}
+
+export function describeMethod(name: string, descriptor: string): string {
+  const { parameters, result } = parseMethodDescriptor(descriptor);
+  return `${typeName(result)} ${name}(${parameters.map(typeName).join(", ")})`;
+}
+
+/** Counts without allocating, as it runs for every method of every class. */
+function parameterSlots(descriptor: string): number {
+  let slots = 0;
+  for (let at = 1; descriptor[at] !== ")"; at++) {
+    slots += descriptor[at] === "J" || descriptor[at] === "D" ? 2 : 1;
+    while (descriptor[at] === "[") at++;
+    if (descriptor[at] === "L") at = descriptor.indexOf(";", at);
+  }
+  return slots;
+}

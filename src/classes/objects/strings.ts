@@ -1,0 +1,89 @@
+import type { Forward } from "../../heap/roots.js";
+import { ArrayHeader } from "../../memory/object-layout.js";
+import type { JavaClass } from "../java-class.js";
+import type { MethodArea } from "../method-area.js";
+import type { Handle } from "./handle.js";
+import type { Objects } from "./objects.js";
+
+/** The values of `String.coder`. */
+const LATIN1 = 0;
+const UTF16 = 1;
+
+/** `String.fromCharCode` takes its characters as arguments, of which there is a limit. */
+const CHARACTERS_AT_ONCE = 8192;
+
+/** Converts between texts and `java.lang.String`, unpaired surrogates included, and keeps the interned strings. */
+export class Strings {
+  /** The table holds its strings weakly. A text leads to its place in `interned`, which the collector sweeps. */
+  private readonly places = new Map<string, number>();
+  private readonly interned: number[] = [];
+  private readonly texts: string[] = [];
+  private layout: { type: JavaClass; value: number; coder: number } | null = null;
+
+  constructor(
+    private readonly area: MethodArea,
+    private readonly objects: Objects,
+  ) {}
+
+  create(text: string): Handle {
+    const { memory } = this.area;
+    const { type, value, coder } = this.stringLayout();
+    let bits = 0;
+    for (let i = 0; i < text.length; i++) bits |= text.charCodeAt(i);
+    const encoding = bits > 0xff ? UTF16 : LATIN1;
+    const bytes = this.objects.newArray("[B", text.length << encoding);
+    const units = encoding === UTF16 ? memory.u16 : memory.u8;
+    const start = (bytes.address + ArrayHeader.end) >>> encoding;
+    for (let i = 0; i < text.length; i++) units[start + i] = text.charCodeAt(i);
+    const string = this.objects.newInstance(type);
+    memory.setReference(string.address + value, bytes.address);
+    memory.u8[string.address + coder] = encoding;
+    return string;
+  }
+
+  read(string: number): string {
+    const { memory } = this.area;
+    const { value, coder } = this.stringLayout();
+    const bytes = memory.word(string + value);
+    const encoding = memory.u8[string + coder];
+    const units = encoding === UTF16 ? memory.u16 : memory.u8;
+    const start = (bytes + ArrayHeader.end) >>> encoding;
+    const end = start + (memory.int(bytes + ArrayHeader.length) >>> encoding);
+    let text = "";
+    for (let at = start; at < end; at += CHARACTERS_AT_ONCE) {
+      text += Reflect.apply(String.fromCharCode, null, units.subarray(at, Math.min(at + CHARACTERS_AT_ONCE, end))) as string;
+    }
+    return text;
+  }
+
+  /** `candidate` becomes the interned string if there is none yet. */
+  intern(text: string, candidate?: Handle): Handle {
+    const place = this.places.get(text);
+    if (place !== undefined) return this.objects.handle(this.interned[place]);
+    const string = candidate ?? this.create(text);
+    this.places.set(text, this.interned.length);
+    this.interned.push(string.address);
+    this.texts.push(text);
+    return string;
+  }
+
+  updateWeak(forward: Forward): void {
+    const { interned, texts, places } = this;
+    for (let place = interned.length - 1; place >= 0; place--) {
+      if ((interned[place] = forward(interned[place])) !== 0) continue;
+      // The last entry, which is already up to date, fills the gap.
+      const text = texts[place];
+      places.set((texts[place] = texts[texts.length - 1]), place);
+      interned[place] = interned[interned.length - 1];
+      places.delete(text);
+      texts.pop();
+      interned.pop();
+    }
+  }
+
+  private stringLayout(): { type: JavaClass; value: number; coder: number } {
+    if (this.layout) return this.layout;
+    const type = this.area.bootClass("java/lang/String");
+    return (this.layout = { type, value: type.field("value").offset, coder: type.field("coder").offset });
+  }
+}

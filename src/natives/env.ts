@@ -1,0 +1,63 @@
+import type { MethodArea } from "../classes/method-area.js";
+import type { Handle } from "../classes/objects/handle.js";
+import type { Objects } from "../classes/objects/objects.js";
+import type { Routine } from "../control/routine.js";
+import type { Heap } from "../heap/heap.js";
+import type { Host } from "../host/host.js";
+import type { RuntimeImage } from "../host/runtime-image.js";
+import type { Allocator } from "../memory/allocator.js";
+import type { Memory } from "../memory/memory.js";
+import type { FrameWalker } from "../threads/frames.js";
+import type { JavaThread } from "../threads/java-thread.js";
+import type { Monitors } from "../threads/monitors.js";
+import type { Scheduler } from "../threads/scheduler.js";
+
+/** The options that native methods consult. */
+export interface NativeOptions {
+  readonly javaHome: string;
+  readonly properties: ReadonlyMap<string, string>;
+  readonly stackSize: number;
+  readonly execution: "mixed" | "interpreted" | "compiled";
+  readonly assertions: {
+    readonly user: boolean;
+    readonly system: boolean;
+    readonly directives: readonly { readonly name: string; readonly isPackage: boolean; readonly enabled: boolean }[];
+  };
+  /** What `-Xlog` has turned on. Management beans may change it. */
+  readonly logTags: Set<string>;
+  readonly helpfulNullMessages: boolean;
+  readonly disableExplicitGc: boolean;
+  readonly inputArguments: readonly string[];
+}
+
+/** The VM as a native method sees it. */
+export interface NativeEnv {
+  readonly options: NativeOptions;
+  readonly host: Host;
+  readonly image: RuntimeImage;
+  readonly memory: Memory;
+  /** The memory behind `Unsafe.allocateMemory`. Java's "addresses" are offsets into `memory`. */
+  readonly offHeap: Allocator;
+  readonly heap: Heap;
+  readonly area: MethodArea;
+  readonly objects: Objects;
+  readonly scheduler: Scheduler;
+  readonly monitors: Monitors;
+  /** When the VM started, on the host's two clocks. */
+  readonly started: { readonly monotonicMs: number; readonly epochMs: number };
+
+  /** The thread that is running. */
+  readonly thread: JavaThread;
+  /** Walks its stack; the first frame is the native method's own. */
+  frames(): FrameWalker;
+  /** Blocks this thread alone until the promise settles. Handles stay good; raw addresses and views do not. */
+  waitFor<Result>(promise: Promise<Result>): Routine<Result>;
+  /** This VM's one instance of a class, made on first use: where natives keep what C keeps in static variables. */
+  state<State>(type: new (env: NativeEnv) => State): State;
+  /** A call site's target has changed, so code that was compiled for the old one must go. */
+  callSiteChanged(callSite: Handle): void;
+  /** The time that the JIT has taken. */
+  compilationMs(): number;
+  /** Runs after each collection, when nothing may be allocated and no Java called. */
+  afterCollection(listener: () => void): void;
+}

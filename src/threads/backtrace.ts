@@ -1,0 +1,49 @@
+import type { MethodArea } from "../classes/method-area.js";
+import type { Method } from "../classes/method.js";
+import type { Handle } from "../classes/objects/handle.js";
+import { ArrayHeader } from "../memory/object-layout.js";
+import type { FrameWalker } from "./frames.js";
+
+/** HotSpot's `MaxJavaStackTraceDepth`. */
+const MAX_DEPTH = 1024;
+
+/**
+ * Records the stack in a throwable's `backtrace` and `depth`, leaving out the frames that are making the throwable.
+ * The backtrace is an `int[]` of method and bci pairs. If any of the methods could be unloaded, it is wrapped in an
+ * `Object[]` that holds their classes after it. The first pair says where the exception arose, even if that frame is hidden.
+ */
+export function fillInBacktrace(throwable: Handle, frames: FrameWalker): void {
+  const { area } = throwable;
+  const type = throwable.class;
+  const pairs: number[] = [];
+  const unloadable: Handle[] = [];
+  let more = frames.next();
+  while (more && frames.method.name === "fillInStackTrace" && type.isSubclassOf(frames.method.holder)) more = frames.next();
+  while (more && frames.method.name === "<init>" && type.isSubclassOf(frames.method.holder)) more = frames.next();
+  pairs.push(more && !frames.method.isHidden ? frames.method.address : 0, frames.bci);
+  for (; more && pairs.length <= 2 * MAX_DEPTH; more = frames.next()) {
+    const { method } = frames;
+    if (method.isHidden) continue;
+    pairs.push(method.address, frames.bci);
+    if (!method.holder.arena.isPermanent) unloadable.push(method.holder.mirror);
+  }
+
+  const trace = area.objects.newArray("[I", pairs.length);
+  const first = (trace.address + ArrayHeader.end) >>> 2;
+  for (let i = 0; i < pairs.length; i++) area.memory.i32[first + i] = pairs[i];
+  throwable.setObject("backtrace", unloadable.length === 0 ? trace : area.objects.arrayOf("java/lang/Object", [trace, ...unloadable]));
+  throwable.setInt("depth", pairs.length / 2 - 1);
+}
+
+export interface BacktraceFrame {
+  readonly method: Method;
+  /** `NATIVE_BCI` in a native method. */
+  readonly bci: number;
+}
+
+/** `origin` is null if the exception arose in a hidden frame. */
+export function readBacktrace(area: MethodArea, backtrace: Handle): { origin: BacktraceFrame | null; frames: BacktraceFrame[] } {
+  const pairs = (backtrace.class.isReferenceArray ? backtrace.getElement(0) : backtrace).ints();
+  const frameAt = (index: number): BacktraceFrame => ({ method: area.methodAt(pairs[2 * index]), bci: pairs[2 * index + 1] });
+  return { origin: pairs[0] === 0 ? null : frameAt(0), frames: Array.from({ length: pairs.length / 2 - 1 }, (_, i) => frameAt(i + 1)) };
+}

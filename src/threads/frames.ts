@@ -1,0 +1,99 @@
+import { SlotKind } from "../classfile/slot-kinds.js";
+import type { MethodArea } from "../classes/method-area.js";
+import type { Method } from "../classes/method.js";
+import type { Forward } from "../heap/roots.js";
+import { FrameHeader, Link } from "../memory/frame-layout.js";
+import { MethodRecord } from "../memory/metadata-layout.js";
+import { WORD } from "../memory/record.js";
+import type { JvmStack } from "./jvm-stack.js";
+import type { Position, Site, SiteTable } from "./sites.js";
+
+/** The `bci` of a native method's frame. */
+export const NATIVE_BCI = -1;
+
+/** Walks the Java frames of a stack from the top down, whichever tier made them and whether or not they were inlined. */
+export class FrameWalker {
+  method!: Method;
+  bci = 0;
+  /** The `fp` of the frame in memory, which inlined methods share. */
+  fp: number;
+  /** Null for an interpreted or native frame. */
+  site: Site | null = null;
+  private inliner: Position | null = null;
+
+  constructor(
+    private readonly area: MethodArea,
+    private readonly sites: SiteTable,
+    top: number,
+  ) {
+    this.fp = top;
+  }
+
+  /** Steps to the next method; false at the bottom. */
+  next(): boolean {
+    if (!this.inliner) return this.nextFrame();
+    this.moveTo(this.inliner);
+    return true;
+  }
+
+  /** Steps to the next frame in memory, at its innermost method; false at the bottom. */
+  nextFrame(): boolean {
+    const { memory } = this.area;
+    let link = memory.int(this.fp + FrameHeader.link);
+    while ((link & Link.kindMask) === Link.routine) {
+      if (link === Link.routine) return false;
+      this.fp -= link & ~Link.kindMask;
+      link = memory.int(this.fp + FrameHeader.link);
+    }
+    if ((link & Link.kindMask) === Link.compiled) {
+      this.site = this.sites[link >>> Link.siteShift]!;
+      this.fp -= this.site.frameBytes;
+      this.moveTo(this.site.position);
+      return true;
+    }
+    this.fp -= link & ~Link.kindMask;
+    this.site = this.inliner = null;
+    this.method = this.area.methodAt(memory.word(this.fp + FrameHeader.method));
+    const pc = memory.int(this.fp + FrameHeader.pc);
+    this.bci = this.method.isNative ? NATIVE_BCI : pc - this.method.word(MethodRecord.bytecode);
+    return true;
+  }
+
+  private moveTo(position: Position): void {
+    this.method = position.method;
+    this.bci = position.bci;
+    this.inliner = position.caller;
+  }
+}
+
+/** Presents every reference in a stack's frames, and the holder of each running method's class. */
+export function updateStackRoots(area: MethodArea, sites: SiteTable, stack: JvmStack, forward: Forward): void {
+  const { u32 } = area.memory;
+  const frames = new FrameWalker(area, sites, stack.top);
+  const readSlot = (index: number): number => u32[(frames.fp >>> 2) + index];
+  while (frames.nextFrame()) {
+    const { fp, site, method, bci } = frames;
+    const first = fp >>> 2;
+    if (site) {
+      for (const offset of site.references) {
+        const index = first + (offset >>> 2);
+        if (u32[index] !== 0) u32[index] = forward(u32[index]);
+      }
+      for (let position: Position | null = site.position; position; position = position.caller) keepLoaded(position.method, forward);
+      continue;
+    }
+    keepLoaded(method, forward);
+    // A native method's arguments have become handles.
+    if (bci === NATIVE_BCI) continue;
+    const kinds = method.slots.kindsAt(bci, readSlot);
+    const slots = Math.min(area.memory.int(fp + FrameHeader.sp) / WORD, kinds.length);
+    for (let slot = 0; slot < slots; slot++) {
+      if (kinds[slot] === SlotKind.reference && u32[first + slot] !== 0) u32[first + slot] = forward(u32[first + slot]);
+    }
+  }
+}
+
+function keepLoaded(method: Method, forward: Forward): void {
+  const { arena } = method.holder;
+  if (!arena.isPermanent) forward(arena.holder);
+}

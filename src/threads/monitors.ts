@@ -1,0 +1,172 @@
+import type { Handle } from "../classes/objects/handle.js";
+import { type JavaError, javaLang } from "../control/java-error.js";
+import type { Routine } from "../control/routine.js";
+import type { Forward } from "../heap/roots.js";
+import type { Memory } from "../memory/memory.js";
+import { LockEntry, Mark, ObjectHeader } from "../memory/object-layout.js";
+import { type JavaThread, ThreadStatus } from "./java-thread.js";
+import { objectOf } from "./lock-stack.js";
+import type { Scheduler } from "./scheduler.js";
+
+/** A woken thread competes for the monitor again. After this many losses it is handed over, so that nobody starves. */
+const DENIALS_BEFORE_HANDOVER = 2;
+
+interface Queues {
+  readonly entering: JavaThread[];
+  readonly waiting: JavaThread[];
+}
+
+/**
+ * Monitors (JLS §17.1, §17.2). A monitor is owned if its object's `locked` bit is set, by the thread that has it on its lock stack
+ * and is not waiting on it. Generated code handles that much; queues exist only here, and only while a thread is in one.
+ */
+export class Monitors {
+  private queues = new Map<number, Queues>();
+
+  constructor(
+    private readonly memory: Memory,
+    private readonly scheduler: Scheduler,
+  ) {}
+
+  *enter(object: Handle, flags = 0): Routine {
+    const { locks } = this.scheduler.current;
+    const isReentry = locks.holds(object.target);
+    if (!isReentry) yield* this.acquire(object);
+    locks.push(object.address | flags | (isReentry ? LockEntry.reentered : 0));
+  }
+
+  exit(object: number): void {
+    this.exitWhere((entry) => objectOf(entry) === object && (entry & LockEntry.byMethod) === 0);
+  }
+
+  /** Leaves the monitor of the `synchronized` method that is ending. */
+  exitMethod(): void {
+    this.exitWhere((entry) => (entry & LockEntry.byMethod) !== 0);
+  }
+
+  /** For a thread that ends with monitors held. */
+  exitAll(): void {
+    while (this.scheduler.current.locks.entries.length > 0) this.exitWhere(() => true);
+  }
+
+  *synchronizedOn<Result>(object: Handle, body: Routine<Result>): Routine<Result> {
+    yield* this.enter(object);
+    try {
+      return yield* body;
+    } finally {
+      this.exit(object.address);
+    }
+  }
+
+  /** Returns when notified, interrupted or out of time, with the monitor held again. The caller deals with interrupts. */
+  *wait(object: Handle, timeoutMs: number): Routine {
+    const thread = this.requireOwner(object);
+    this.queuesOf(object.address).waiting.push(thread);
+    this.release(object.address);
+    thread.monitorObject = object;
+    thread.statistics.waitedCount++;
+    yield* this.scheduler.block(timeoutMs === Infinity ? ThreadStatus.waiting : ThreadStatus.timedWaiting, true, timeoutMs);
+    const waiting = this.queues.get(object.address)?.waiting ?? [];
+    if (waiting.includes(thread)) waiting.splice(waiting.indexOf(thread), 1);
+    this.dropIfEmpty(object.address);
+    yield* this.acquire(object);
+  }
+
+  /** Moves up to `count` waiting threads to the queue for entry. */
+  notify(object: Handle, count: number): void {
+    this.requireOwner(object);
+    const queues = this.queues.get(object.address);
+    while (queues && queues.waiting.length > 0 && count > 0) {
+      const thread = queues.waiting.shift()!;
+      // One that has timed out or been interrupted is on its way already, and must not use up the notification.
+      if (!thread.isBlocked) continue;
+      count--;
+      this.scheduler.cancelTimeout(thread);
+      thread.isInterruptible = false;
+      thread.statistics.blockedCount++;
+      this.scheduler.setStatus(thread, ThreadStatus.blocked);
+      this.enqueue(object.address, thread);
+    }
+  }
+
+  ownerOf(object: number): JavaThread | undefined {
+    if ((this.markOf(object) & Mark.locked) === 0) return undefined;
+    return [...this.scheduler.threads.values()].find((thread) =>
+      thread.monitorObject?.address === object ? thread.wasGrantedMonitor : thread.locks.holds(object),
+    );
+  }
+
+  /** Gives up ownership, and lets the first queued thread try. */
+  release(object: number): void {
+    let mark = this.markOf(object) & ~Mark.locked;
+    if ((mark & Mark.contended) !== 0) {
+      const { entering } = this.queuesOf(object);
+      const next = entering.shift()!;
+      next.wasGrantedMonitor = next.timesDenied >= DENIALS_BEFORE_HANDOVER;
+      if (next.wasGrantedMonitor) mark |= Mark.locked;
+      if (entering.length === 0) mark &= ~Mark.contended;
+      this.dropIfEmpty(object);
+      this.scheduler.wake(next);
+    }
+    this.memory.setWord(object + ObjectHeader.mark, mark);
+  }
+
+  updateRoots(forward: Forward): void {
+    if (this.queues.size > 0) this.queues = new Map([...this.queues].map(([object, queues]) => [forward(object), queues]));
+  }
+
+  private *acquire(object: Handle): Routine {
+    const thread = this.scheduler.current;
+    thread.monitorObject = object;
+    while (!thread.wasGrantedMonitor && (this.markOf(object.address) & Mark.locked) !== 0) {
+      if (thread.timesDenied++ === 0) thread.statistics.blockedCount++;
+      this.enqueue(object.address, thread);
+      yield* this.scheduler.block(ThreadStatus.blocked, false);
+    }
+    thread.monitorObject = null;
+    thread.wasGrantedMonitor = false;
+    thread.timesDenied = 0;
+    this.memory.setWord(object.address + ObjectHeader.mark, this.markOf(object.address) | Mark.locked);
+  }
+
+  private exitWhere(matches: (entry: number) => boolean): void {
+    const { locks } = this.scheduler.current;
+    const index = locks.entries.findLastIndex(matches);
+    if (index < 0) throw notOwner();
+    const entry = locks.entries[index];
+    locks.remove(index);
+    if ((entry & LockEntry.reentered) !== 0) return;
+    // Out of order, a later entry may still hold the monitor.
+    const heir = locks.entries.findIndex((other) => objectOf(other) === objectOf(entry));
+    if (heir < 0) this.release(objectOf(entry));
+    else locks.entries[heir] &= ~LockEntry.reentered;
+  }
+
+  private requireOwner(object: Handle): JavaThread {
+    if (!this.scheduler.current.locks.holds(object.target)) throw notOwner();
+    return this.scheduler.current;
+  }
+
+  private enqueue(object: number, thread: JavaThread): void {
+    this.queuesOf(object).entering.push(thread);
+    this.memory.setWord(object + ObjectHeader.mark, this.markOf(object) | Mark.contended);
+  }
+
+  private queuesOf(object: number): Queues {
+    if (!this.queues.has(object)) this.queues.set(object, { entering: [], waiting: [] });
+    return this.queues.get(object)!;
+  }
+
+  private dropIfEmpty(object: number): void {
+    const queues = this.queues.get(object);
+    if (queues?.entering.length === 0 && queues.waiting.length === 0) this.queues.delete(object);
+  }
+
+  private markOf(object: number): number {
+    return this.memory.int(object + ObjectHeader.mark);
+  }
+}
+
+function notOwner(): JavaError {
+  return javaLang("IllegalMonitorStateException", "current thread is not owner");
+}

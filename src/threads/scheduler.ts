@@ -1,0 +1,229 @@
+import type { MethodArea } from "../classes/method-area.js";
+import { javaLang } from "../control/java-error.js";
+import { type Routine, SUSPEND } from "../control/routine.js";
+import type { Forward } from "../heap/roots.js";
+import type { Host } from "../host/host.js";
+import { Globals } from "../memory/globals.js";
+import { FrameWalker, updateStackRoots } from "./frames.js";
+import { JavaThread, ThreadStatus } from "./java-thread.js";
+import { JvmStack } from "./jvm-stack.js";
+import { LockStack } from "./lock-stack.js";
+import type { SiteTable } from "./sites.js";
+import { Timers } from "./timers.js";
+
+/** What the scheduler needs from the engine. */
+export interface Executor {
+  /** Runs the current thread until it blocks, is preempted or ends. */
+  run(thread: JavaThread): void;
+  /** Another thread is about to run. */
+  switchingFrom(thread: JavaThread): void;
+}
+
+/** Calls and loop iterations between polls. Slices start short whenever there is new code, so that V8's baseline tier is left soon. */
+const SHORTEST_SLICE = 10_000;
+const LONGEST_SLICE = 1_000_000;
+const SHARED_SLICE = 100_000;
+
+/** How long Java may keep the event loop waiting: while a thread waits for the host, and otherwise. */
+const EVENT_LOOP_PERIOD_MS = { busy: 4, quiet: 100 };
+
+/** Runs the Java threads in turn on the one JavaScript thread. */
+export class Scheduler {
+  readonly threads = new Map<number, JavaThread>();
+  readonly sites: SiteTable = [];
+  readonly counts = { started: 0, peak: 0 };
+  current!: JavaThread;
+  executor!: Executor;
+
+  private readonly ready: JavaThread[] = [];
+  private readonly timers = new Timers();
+  private slice = SHORTEST_SLICE;
+  private hostWaits = 0;
+  private lastEventLoopTurn = 0;
+  private isIdle = false;
+  private exitStatus: number | null = null;
+
+  constructor(
+    private readonly area: MethodArea,
+    private readonly host: Host,
+  ) {}
+
+  /** Makes a thread that will run `body` when its turn comes. `object` is its `java.lang.Thread`, or 0. */
+  start(object: number, isDaemon: boolean, stackBytes: number, body: (thread: JavaThread) => Routine): JavaThread {
+    const { memory, allocator } = this.area;
+    const stack = new JvmStack(memory, allocator, stackBytes);
+    if (!stack.create()) throw javaLang("OutOfMemoryError", "unable to create native thread: possibly out of memory or process/resource limits reached");
+    const thread = new JavaThread(++this.counts.started, object, stack, new LockStack(memory, allocator), isDaemon);
+    const top = stack.top - stack.base;
+    thread.nativeMethodStack.push({ routine: body(thread), top, serves: "thread", frame: 0, handleMark: 0, callee: null });
+    this.threads.set(thread.id, thread);
+    this.counts.peak = Math.max(this.counts.peak, this.threads.size);
+    this.setStatus(thread, ThreadStatus.runnable);
+    this.makeReady(thread);
+    return thread;
+  }
+
+  /** Runs threads until one calls `halt`, and gives the exit status. */
+  async run(): Promise<number> {
+    let now = this.host.monotonicMs();
+    while (this.exitStatus === null) {
+      this.wakeDueThreads(now);
+      if (this.ready.length === 0 || this.isEventLoopDue(now)) {
+        this.isIdle = true;
+        await this.host.idle(this.ready.length > 0 ? 0 : this.timers.nextDeadline - now);
+        this.isIdle = false;
+        now = this.lastEventLoopTurn = this.host.monotonicMs();
+        continue;
+      }
+      const thread = this.ready.shift()!;
+      const started = now;
+      this.switchTo(thread);
+      this.executor.run(thread);
+      now = this.host.monotonicMs();
+      thread.statistics.cpuMs += now - started;
+      if (thread.nativeMethodStack.length === 0) this.retire(thread);
+      else if (!thread.isBlocked) this.ready.push(thread);
+    }
+    return this.exitStatus;
+  }
+
+  /** Ends the VM. The calling routine never resumes. */
+  *halt(status: number): Routine {
+    this.exitStatus = status;
+    yield SUSPEND;
+  }
+
+  /** Called when the ticks run out: starts a new slice, and says whether the thread should make way. */
+  poll(): boolean {
+    const now = this.host.monotonicMs();
+    this.wakeDueThreads(now);
+    this.slice = Math.min(this.slice + (this.slice >> 2), LONGEST_SLICE);
+    this.startSlice();
+    return this.ready.length > 0 || this.isEventLoopDue(now);
+  }
+
+  /** New code was compiled. */
+  shortenSlices(): void {
+    this.slice = SHORTEST_SLICE;
+    if (this.area.memory.int(Globals.ticks) > SHORTEST_SLICE) this.startSlice();
+  }
+
+  /** Lets the other threads and the event loop have a turn, if any wants one. */
+  *yield(): Routine {
+    if (this.poll()) yield SUSPEND;
+  }
+
+  /** Blocks the current thread until `wake`, or for at most `timeoutMs`. The caller tests for what it awaited. */
+  *block(status: number, isInterruptible: boolean, timeoutMs = Infinity): Routine {
+    const thread = this.current;
+    thread.isBlocked = true;
+    thread.isInterruptible = isInterruptible;
+    if (timeoutMs !== Infinity) {
+      thread.deadline = this.host.monotonicMs() + timeoutMs;
+      this.timers.add(thread);
+    }
+    this.setStatus(thread, status);
+    yield SUSPEND;
+    this.setStatus(thread, ThreadStatus.runnable);
+  }
+
+  /** Ends a thread's `block`. It may be called from the event loop too. */
+  wake(thread: JavaThread): void {
+    if (!thread.isBlocked) return;
+    thread.isBlocked = false;
+    this.cancelTimeout(thread);
+    this.makeReady(thread);
+  }
+
+  cancelTimeout(thread: JavaThread): void {
+    if (thread.deadline !== Infinity) this.timers.remove(thread);
+    thread.deadline = Infinity;
+  }
+
+  /** Blocks only the current thread until the promise settles. To Java it stays `RUNNABLE`, as in a system call. */
+  *waitFor<Result>(promise: Promise<Result>): Routine<Result> {
+    const thread = this.current;
+    let outcome: (() => Result) | undefined;
+    const settle = (result: () => Result): void => {
+      outcome = result;
+      this.wake(thread);
+    };
+    promise.then(
+      (value) => settle(() => value),
+      (error: unknown) => settle(() => { throw error; }),
+    );
+    this.hostWaits++;
+    try {
+      while (!outcome) yield* this.block(ThreadStatus.runnable, false);
+    } finally {
+      this.hostWaits--;
+    }
+    return outcome();
+  }
+
+  setStatus(thread: JavaThread, status: number): void {
+    thread.status = status;
+    if (thread.object !== 0) this.area.memory.setWord(thread.object + this.threadField("threadStatus"), status);
+  }
+
+  /** The offset of a field of `java.lang.Thread`. */
+  threadField(name: string): number {
+    return this.area.bootClass("java/lang/Thread").field(name).offset;
+  }
+
+  framesOf(thread: JavaThread): FrameWalker {
+    return new FrameWalker(this.area, this.sites, thread.stack.top);
+  }
+
+  updateRoots(forward: Forward): void {
+    for (const thread of this.threads.values()) {
+      if (thread.object !== 0) thread.object = forward(thread.object);
+      if (thread.asyncException !== 0) thread.asyncException = forward(thread.asyncException);
+      for (const handle of thread.handles) handle.address = forward(handle.address);
+      thread.locks.updateRoots(forward);
+      updateStackRoots(this.area, this.sites, thread.stack, forward);
+    }
+    this.area.memory.setWord(Globals.currentThread, this.current.object);
+  }
+
+  private makeReady(thread: JavaThread): void {
+    this.ready.push(thread);
+    if (this.isIdle) this.host.wake();
+    else if (this.area.memory.int(Globals.ticks) > SHARED_SLICE) this.startSlice();
+  }
+
+  private startSlice(): void {
+    const isShared = this.ready.length > 0 || this.hostWaits > 0;
+    this.area.memory.setWord(Globals.ticks, Math.min(this.slice, isShared ? SHARED_SLICE : LONGEST_SLICE));
+  }
+
+  private switchTo(thread: JavaThread): void {
+    const previous = this.current as JavaThread | undefined;
+    if (thread !== previous) {
+      if (previous) {
+        this.executor.switchingFrom(previous);
+        previous.locks.deactivate();
+      }
+      thread.locks.activate();
+      this.current = thread;
+      this.area.objects.handles = thread.handles;
+      this.area.memory.setWord(Globals.currentThread, thread.object);
+    }
+    this.startSlice();
+  }
+
+  private retire(thread: JavaThread): void {
+    this.threads.delete(thread.id);
+    thread.object = 0;
+    thread.stack.free();
+    thread.locks.free();
+  }
+
+  private wakeDueThreads(now: number): void {
+    for (let thread; (thread = this.timers.due(now)); ) this.wake(thread);
+  }
+
+  private isEventLoopDue(now: number): boolean {
+    return now - this.lastEventLoopTurn > EVENT_LOOP_PERIOD_MS[this.hostWaits > 0 ? "busy" : "quiet"];
+  }
+}
