@@ -73,7 +73,8 @@ export class Arena {
 
   private chunksOf(list: number): number[] {
     const chunks = [];
-    for (let at = this.memory.word(this.address + list); at !== 0; at = this.memory.word(at + Chunk.next)) chunks.push(at);
+    for (let at = this.memory.word(this.address + list); at !== 0; at = this.memory.word(at + Chunk.next))
+      chunks.push(at);
     return chunks;
   }
 

@@ -21,7 +21,8 @@ export function* callVirtual<Signature extends string>(
   ...args: readonly CallArgument[]
 ): Routine<ResultOf<Signature>> {
   let libraryClass = receiver.class;
-  while (!libraryClass.loader.isPrivileged && libraryClass.superclass!.findMethod(signature)) libraryClass = libraryClass.superclass!;
+  while (!libraryClass.loader.isPrivileged && libraryClass.superclass!.findMethod(signature))
+    libraryClass = libraryClass.superclass!;
   const method = selectMethod(receiver.class, libraryClass.method(signature));
   return (yield* call(method, receiver, ...args)) as ResultOf<Signature>;
 }

@@ -50,8 +50,10 @@ export function* initialize(type: JavaClass): Routine {
 
 /** Step 7: superinterfaces first, in the order of the `interfaces` array. */
 function* initializeIfItHasDefaults(type: JavaClass): Routine {
-  const declaresDefaults = (each: JavaClass): boolean => each.methods.some((method) => !method.is(Access.abstract | Access.static));
-  for (const each of type.interfaces) if (each.allInterfaces.size > 0 || !each.isInitialized) yield* initializeIfItHasDefaults(each);
+  const declaresDefaults = (each: JavaClass): boolean =>
+    each.methods.some((method) => !method.is(Access.abstract | Access.static));
+  for (const each of type.interfaces)
+    if (each.allInterfaces.size > 0 || !each.isInitialized) yield* initializeIfItHasDefaults(each);
   if (!type.isInitialized && declaresDefaults(type)) yield* initialize(type);
 }
 

@@ -16,5 +16,10 @@ const INJECTED: Readonly<Record<string, Readonly<Record<string, string>>>> = {
 export function injectedFieldsOf(type: JavaClass): MemberInfo[] {
   if (!type.loader.isBootstrap || !Object.hasOwn(INJECTED, type.name)) return [];
   const accessFlags = Access.private | Access.synthetic;
-  return Object.entries(INJECTED[type.name]).map(([name, descriptor]) => ({ accessFlags, name, descriptor, attributes: [] }));
+  return Object.entries(INJECTED[type.name]).map(([name, descriptor]) => ({
+    accessFlags,
+    name,
+    descriptor,
+    attributes: [],
+  }));
 }

@@ -52,7 +52,9 @@ export class JavaClass {
     const { memory } = area;
     this.superclass = this.classAt(ClassRecord.superclass);
     this.component = this.classAt(ClassRecord.component);
-    this.interfaces = Array.from({ length: memory.word(list) }, (_, i) => area.classAt(memory.word(list + (i + 1) * WORD)));
+    this.interfaces = Array.from({ length: memory.word(list) }, (_, i) =>
+      area.classAt(memory.word(list + (i + 1) * WORD)),
+    );
     this.accessFlags = this.word(ClassRecord.accessFlags);
     this.depth = this.superclass ? this.superclass.depth + 1 : 0;
     this.packageName = this.component?.packageName ?? packageOf(name);
@@ -237,7 +239,15 @@ export class JavaClass {
 }
 
 export const PRIMITIVE_DESCRIPTORS: Readonly<Record<string, string>> = {
-  boolean: "Z", byte: "B", char: "C", short: "S", int: "I", long: "J", float: "F", double: "D", void: "V",
+  boolean: "Z",
+  byte: "B",
+  char: "C",
+  short: "S",
+  int: "I",
+  long: "J",
+  float: "F",
+  double: "D",
+  void: "V",
 };
 
 export function packageOf(className: string): string {

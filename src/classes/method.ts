@@ -31,11 +31,15 @@ export class Method {
   /** Fills in a new record. The frame's sizes are added when the method is first called. */
   initializeRecord(): void {
     const { descriptor } = this.info;
-    const traits = (this.isStatic ? MethodTrait.static : 0) | (this.is(Access.synchronized) ? MethodTrait.synchronized : 0);
+    const traits =
+      (this.isStatic ? MethodTrait.static : 0) | (this.is(Access.synchronized) ? MethodTrait.synchronized : 0);
     const close = descriptor.lastIndexOf(")");
     const receiverSlots = this.isStatic ? 0 : 1;
     this.setWord(MethodRecord.argumentBytes, (receiverSlots + parameterSlots(descriptor)) * WORD);
-    this.setWord(MethodRecord.resultBytes, (close === descriptor.length - 2 ? slotsOf(descriptor[close + 1]) : 1) * WORD);
+    this.setWord(
+      MethodRecord.resultBytes,
+      (close === descriptor.length - 2 ? slotsOf(descriptor[close + 1]) : 1) * WORD,
+    );
     this.setWord(MethodRecord.traits, traits);
     this.setWord(MethodRecord.vtableOffset, Dispatch.direct);
     this.setWord(MethodRecord.holder, this.holder.address);

@@ -85,7 +85,10 @@ export class Modules {
     const { memory } = this.area;
     const module = type.elementType.isPrimitive ? this.javaBase : type.module;
     const mirror = memory.word(type.word(ClassRecord.mirrorSlot));
-    memory.setReference(mirror + this.area.bootClass("java/lang/Class").field("module").offset, memory.word(module.slot));
+    memory.setReference(
+      mirror + this.area.bootClass("java/lang/Class").field("module").offset,
+      memory.word(module.slot),
+    );
   }
 
   forgetLoaders(dead: ReadonlySet<ClassLoader>): void {
@@ -96,7 +99,8 @@ export class Modules {
     if (!loader.unnamedModule) {
       loader.unnamedModule = new JavaModule(null, loader);
       const object = this.area.loaderObject(loader);
-      if (!object.isNull) this.area.memory.setWord(loader.unnamedModule.slot, object.getObject("unnamedModule").address);
+      if (!object.isNull)
+        this.area.memory.setWord(loader.unnamedModule.slot, object.getObject("unnamedModule").address);
     }
     return loader.unnamedModule;
   }

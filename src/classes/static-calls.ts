@@ -43,8 +43,11 @@ export function* throwableOf(area: MethodArea, error: unknown): Routine<Handle> 
   if (!(error instanceof JavaError)) throw error;
   const type = area.bootClass(error.className);
   const withCause = type.declaredMethod("<init>(Ljava/lang/Throwable;)V");
-  if (error.cause && error.message === null && withCause) return yield* construct(type, withCause.descriptor, error.cause);
-  const throwable = yield* error.message === null ? construct(type, "()V") : construct(type, "(Ljava/lang/String;)V", error.message);
+  if (error.cause && error.message === null && withCause)
+    return yield* construct(type, withCause.descriptor, error.cause);
+  const throwable = yield* error.message === null
+    ? construct(type, "()V")
+    : construct(type, "(Ljava/lang/String;)V", error.message);
   if (error.cause) throwable.setObject("cause", area.objects.handle(error.cause.address));
   return throwable;
 }

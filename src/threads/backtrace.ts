@@ -18,7 +18,8 @@ export function fillInBacktrace(throwable: Handle, frames: FrameWalker): void {
   const pairs: number[] = [];
   const unloadable: Handle[] = [];
   let more = frames.next();
-  while (more && frames.method.name === "fillInStackTrace" && type.isSubclassOf(frames.method.holder)) more = frames.next();
+  while (more && frames.method.name === "fillInStackTrace" && type.isSubclassOf(frames.method.holder))
+    more = frames.next();
   while (more && frames.method.name === "<init>" && type.isSubclassOf(frames.method.holder)) more = frames.next();
   pairs.push(more && !frames.method.isHidden ? frames.method.address : 0, frames.bci);
   for (; more && pairs.length <= 2 * MAX_DEPTH; more = frames.next()) {
@@ -31,7 +32,10 @@ export function fillInBacktrace(throwable: Handle, frames: FrameWalker): void {
   const trace = area.objects.newArray("[I", pairs.length);
   const first = (trace.address + ArrayHeader.end) >>> 2;
   for (let i = 0; i < pairs.length; i++) area.memory.i32[first + i] = pairs[i];
-  throwable.setObject("backtrace", unloadable.length === 0 ? trace : area.objects.arrayOf("java/lang/Object", [trace, ...unloadable]));
+  throwable.setObject(
+    "backtrace",
+    unloadable.length === 0 ? trace : area.objects.arrayOf("java/lang/Object", [trace, ...unloadable]),
+  );
   throwable.setInt("depth", pairs.length / 2 - 1);
 }
 
@@ -42,8 +46,17 @@ export interface BacktraceFrame {
 }
 
 /** `origin` is null if the exception arose in a hidden frame. */
-export function readBacktrace(area: MethodArea, backtrace: Handle): { origin: BacktraceFrame | null; frames: BacktraceFrame[] } {
+export function readBacktrace(
+  area: MethodArea,
+  backtrace: Handle,
+): { origin: BacktraceFrame | null; frames: BacktraceFrame[] } {
   const pairs = (backtrace.class.isReferenceArray ? backtrace.getElement(0) : backtrace).ints();
-  const frameAt = (index: number): BacktraceFrame => ({ method: area.methodAt(pairs[2 * index]), bci: pairs[2 * index + 1] });
-  return { origin: pairs[0] === 0 ? null : frameAt(0), frames: Array.from({ length: pairs.length / 2 - 1 }, (_, i) => frameAt(i + 1)) };
+  const frameAt = (index: number): BacktraceFrame => ({
+    method: area.methodAt(pairs[2 * index]),
+    bci: pairs[2 * index + 1],
+  });
+  return {
+    origin: pairs[0] === 0 ? null : frameAt(0),
+    frames: Array.from({ length: pairs.length / 2 - 1 }, (_, i) => frameAt(i + 1)),
+  };
 }

@@ -79,7 +79,8 @@ export function updateStackRoots(area: MethodArea, sites: SiteTable, stack: JvmS
         const index = first + (offset >>> 2);
         if (u32[index] !== 0) u32[index] = forward(u32[index]);
       }
-      for (let position: Position | null = site.position; position; position = position.caller) keepLoaded(position.method, forward);
+      for (let position: Position | null = site.position; position; position = position.caller)
+        keepLoaded(position.method, forward);
       continue;
     }
     keepLoaded(method, forward);

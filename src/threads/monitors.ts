@@ -65,7 +65,11 @@ export class Monitors {
     this.release(object.address);
     thread.monitorObject = object;
     thread.statistics.waitedCount++;
-    yield* this.scheduler.block(timeoutMs === Infinity ? ThreadStatus.waiting : ThreadStatus.timedWaiting, true, timeoutMs);
+    yield* this.scheduler.block(
+      timeoutMs === Infinity ? ThreadStatus.waiting : ThreadStatus.timedWaiting,
+      true,
+      timeoutMs,
+    );
     const waiting = this.queues.get(object.address)?.waiting ?? [];
     if (waiting.includes(thread)) waiting.splice(waiting.indexOf(thread), 1);
     this.dropIfEmpty(object.address);
@@ -112,7 +116,8 @@ export class Monitors {
   }
 
   updateRoots(forward: Forward): void {
-    if (this.queues.size > 0) this.queues = new Map([...this.queues].map(([object, queues]) => [forward(object), queues]));
+    if (this.queues.size > 0)
+      this.queues = new Map([...this.queues].map(([object, queues]) => [forward(object), queues]));
   }
 
   private *acquire(object: Handle): Routine {

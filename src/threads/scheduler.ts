@@ -52,10 +52,21 @@ export class Scheduler {
   start(object: number, isDaemon: boolean, stackBytes: number, body: (thread: JavaThread) => Routine): JavaThread {
     const { memory, allocator } = this.area;
     const stack = new JvmStack(memory, allocator, stackBytes);
-    if (!stack.create()) throw javaLang("OutOfMemoryError", "unable to create native thread: possibly out of memory or process/resource limits reached");
+    if (!stack.create())
+      throw javaLang(
+        "OutOfMemoryError",
+        "unable to create native thread: possibly out of memory or process/resource limits reached",
+      );
     const thread = new JavaThread(++this.counts.started, object, stack, new LockStack(memory, allocator), isDaemon);
     const top = stack.top - stack.base;
-    thread.nativeMethodStack.push({ routine: body(thread), top, serves: "thread", frame: 0, handleMark: 0, callee: null });
+    thread.nativeMethodStack.push({
+      routine: body(thread),
+      top,
+      serves: "thread",
+      frame: 0,
+      handleMark: 0,
+      callee: null,
+    });
     this.threads.set(thread.id, thread);
     this.counts.peak = Math.max(this.counts.peak, this.threads.size);
     this.setStatus(thread, ThreadStatus.runnable);
@@ -150,7 +161,10 @@ export class Scheduler {
     };
     promise.then(
       (value) => settle(() => value),
-      (error: unknown) => settle(() => { throw error; }),
+      (error: unknown) =>
+        settle(() => {
+          throw error;
+        }),
     );
     this.hostWaits++;
     try {
@@ -220,7 +234,7 @@ export class Scheduler {
   }
 
   private wakeDueThreads(now: number): void {
-    for (let thread; (thread = this.timers.due(now)); ) this.wake(thread);
+    for (let thread; (thread = this.timers.due(now));) this.wake(thread);
   }
 
   private isEventLoopDue(now: number): boolean {

@@ -18,7 +18,11 @@ export function classAccessProblem(from: JavaClass, target: JavaClass): string |
   const [reader, owner] = [from.module, type.module];
   if (reader === owner) return null;
 
-  const reads = reader.name === null || owner === from.area.modules.javaBase || reader.reads.has(owner) || (owner.name === null && reader.readsAllUnnamed);
+  const reads =
+    reader.name === null ||
+    owner === from.area.modules.javaBase ||
+    reader.reads.has(owner) ||
+    (owner.name === null && reader.readsAllUnnamed);
   if (reads && (type.loader.packages.get(type.packageName)?.isExportedTo(reader) ?? true)) return null;
   const [readerName, ownerName] = [describeModule(from, reader), describeModule(type, owner)];
   const reason = reads
@@ -48,7 +52,9 @@ export function describeLocations(type: JavaClass, other?: JavaClass, withParent
     const module = elementType.isPrimitive ? area.modules.javaBase : elementType.module;
     const version = module.version !== null && !module.location?.startsWith("jrt:") ? `@${module.version}` : "";
     const hasParent = withParent && !loader.isPermanent;
-    const parent = hasParent ? `, parent loader ${area.loaderOf(area.loaderObject(loader).getObject("parent")).description}` : "";
+    const parent = hasParent
+      ? `, parent loader ${area.loaderOf(area.loaderObject(loader).getObject("parent")).description}`
+      : "";
     return `${module.name === null ? "unnamed module" : `module ${module.name}${version}`} of loader ${loader.description}${parent}`;
   };
   if (!other) return `${type.externalName} is in ${place(type)}`;

@@ -17,12 +17,17 @@ export function resolvedEntry(from: JavaClass, index: number): number {
 export function* resolveOnce(from: JavaClass, index: number, resolve: () => Routine<number>): Routine<number> {
   if (resolvedEntry(from, index) === 0) {
     const result = yield* rememberingFailure(from, index, resolve);
-    if (resolvedEntry(from, index) === 0) from.area.memory.setWord(from.word(ClassRecord.constantPool) + index * WORD, result);
+    if (resolvedEntry(from, index) === 0)
+      from.area.memory.setWord(from.word(ClassRecord.constantPool) + index * WORD, result);
   }
   return resolvedEntry(from, index);
 }
 
-export function* rememberingFailure(from: JavaClass, key: number | string, resolve: () => Routine<number>): Routine<number> {
+export function* rememberingFailure(
+  from: JavaClass,
+  key: number | string,
+  resolve: () => Routine<number>,
+): Routine<number> {
   const { area } = from;
   const failure = from.failures.get(key);
   if (failure) {
@@ -85,9 +90,11 @@ export function* nestHostOf(type: JavaClass): Routine<JavaClass> {
   const index = type.classFile ? nestHostIndex(type.file) : 0;
   try {
     const claimed = index === 0 ? type : yield* resolveClass(type, index);
-    if (claimed.classFile && claimed.isInSamePackageAs(type) && nestMemberNames(claimed.file).includes(type.name)) host = claimed;
+    if (claimed.classFile && claimed.isInSamePackageAs(type) && nestMemberNames(claimed.file).includes(type.name))
+      host = claimed;
   } catch (error) {
-    const isFatal = error instanceof Thrown && error.throwable.isInstanceOf(type.area.bootClass("java/lang/VirtualMachineError"));
+    const isFatal =
+      error instanceof Thrown && error.throwable.isInstanceOf(type.area.bootClass("java/lang/VirtualMachineError"));
     if (isFatal || !(error instanceof Thrown || asLinkageError(type, error))) throw error;
   }
   type.setWord(ClassRecord.nestHost, host.address);

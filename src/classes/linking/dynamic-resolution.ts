@@ -16,17 +16,25 @@ import { checkClassAccess, rememberingFailure, resolveClass, resolvedEntry, reso
 /** The library's side of linking. These signatures are Java 17's. */
 const Upcall = {
   methodType: "findMethodHandleType(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
-  methodHandle: "linkMethodHandleConstant(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;",
-  constant: "linkDynamicConstant(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
-  callSite: "linkCallSite(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
-  method: "linkMethod(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+  methodHandle:
+    "linkMethodHandleConstant(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;",
+  constant:
+    "linkDynamicConstant(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
+  callSite:
+    "linkCallSite(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+  method:
+    "linkMethod(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
 } as const;
 
 const REF_INVOKE_VIRTUAL = 5;
 /** A dynamic constant that depends on itself ends in `StackOverflowError` (JVMS §5.4.3.6). */
 const MAX_CONSTANT_NESTING = 256;
 
-function upcall(from: JavaClass, signature: (typeof Upcall)[keyof typeof Upcall], ...args: CallArgument[]): Routine<Handle> {
+function upcall(
+  from: JavaClass,
+  signature: (typeof Upcall)[keyof typeof Upcall],
+  ...args: CallArgument[]
+): Routine<Handle> {
   return callStatic(from.area.bootClass("java/lang/invoke/MethodHandleNatives"), signature, ...args);
 }
 
@@ -115,10 +123,21 @@ function* resolveMethodHandle(from: JavaClass, index: number): Routine<Handle> {
   const holder = yield* resolveClass(from, classIndex);
   const isField = pool.tag(referenceIndex) === Tag.Fieldref;
   if (!isField && holder.isInterface !== (pool.tag(referenceIndex) === Tag.InterfaceMethodref)) {
-    throw javaLang("IncompatibleClassChangeError", `Inconsistent constant pool data in classfile for class ${holder.name}`);
+    throw javaLang(
+      "IncompatibleClassChangeError",
+      `Inconsistent constant pool data in classfile for class ${holder.name}`,
+    );
   }
   const type = yield* isField ? accessibleType(from, descriptor) : resolveMethodType(from, descriptor);
-  return yield* upcall(from, Upcall.methodHandle, from.mirror, kind, holder.mirror, from.area.objects.intern(name), type);
+  return yield* upcall(
+    from,
+    Upcall.methodHandle,
+    from.mirror,
+    kind,
+    holder.mirror,
+    from.area.objects.intern(name),
+    type,
+  );
 }
 
 /** JVMS §5.4.3.6: the bootstrap method, name, type and static arguments, as the library wants them. */
@@ -128,7 +147,9 @@ function* bootstrapSpecifier(from: JavaClass, index: number, nesting: number): R
   const { bootstrapIndex, name, descriptor } = from.file.pool.dynamic(index);
   const { methodHandleIndex, argumentIndices } = bootstrapMethods(from.file)[bootstrapIndex];
   const bootstrapMethod = yield* constantObject(from, methodHandleIndex);
-  const type = yield* descriptor.startsWith("(") ? resolveMethodType(from, descriptor) : accessibleType(from, descriptor);
+  const type = yield* descriptor.startsWith("(")
+    ? resolveMethodType(from, descriptor)
+    : accessibleType(from, descriptor);
   const args = [];
   for (const each of argumentIndices) args.push(yield* constantObject(from, each, nesting + 1));
   const staticArguments = args.length === 0 ? null : objects.arrayOf("java/lang/Object", args);
@@ -146,7 +167,10 @@ function* bootstrapping<Result>(from: JavaClass, routine: Routine<Result>): Rout
 }
 
 function* computeConstant(from: JavaClass, index: number, nesting: number): Routine<Handle> {
-  return yield* bootstrapping(from, upcall(from, Upcall.constant, ...(yield* bootstrapSpecifier(from, index, nesting))));
+  return yield* bootstrapping(
+    from,
+    upcall(from, Upcall.constant, ...(yield* bootstrapSpecifier(from, index, nesting))),
+  );
 }
 
 /** Links one `invokedynamic` instruction, which `site` tells from the others, and returns its `CallSiteRecord`. */
@@ -154,7 +178,11 @@ export function resolveCallSite(from: JavaClass, index: number, site: string): R
   return rememberingFailure(from, site, function* () {
     const specifier = yield* bootstrapSpecifier(from, index, 0);
     const appendix = from.area.objects.arrayOf("java/lang/Object", [null]);
-    return callSiteRecord(from, yield* bootstrapping(from, upcall(from, Upcall.callSite, ...specifier, appendix)), appendix);
+    return callSiteRecord(
+      from,
+      yield* bootstrapping(from, upcall(from, Upcall.callSite, ...specifier, appendix)),
+      appendix,
+    );
   });
 }
 
@@ -168,11 +196,25 @@ export function resolvePolymorphicCall(from: JavaClass, index: number, holder: J
 }
 
 /** Asks the library for the `MemberName` that a signature-polymorphic call runs; `appendix[0]` is its extra argument. */
-export function* linkPolymorphicMethod(from: JavaClass, holder: JavaClass, name: string, descriptor: string): Routine<{ member: Handle; appendix: Handle }> {
+export function* linkPolymorphicMethod(
+  from: JavaClass,
+  holder: JavaClass,
+  name: string,
+  descriptor: string,
+): Routine<{ member: Handle; appendix: Handle }> {
   const { objects } = from.area;
   const type = yield* resolveMethodType(from, descriptor);
   const appendix = objects.arrayOf("java/lang/Object", [null]);
-  const member = yield* upcall(from, Upcall.method, from.mirror, REF_INVOKE_VIRTUAL, holder.mirror, objects.intern(name), type, appendix);
+  const member = yield* upcall(
+    from,
+    Upcall.method,
+    from.mirror,
+    REF_INVOKE_VIRTUAL,
+    holder.mirror,
+    objects.intern(name),
+    type,
+    appendix,
+  );
   return { member, appendix };
 }
 

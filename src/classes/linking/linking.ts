@@ -9,7 +9,8 @@ import { buildVtable, constrainOverriding } from "./vtable.js";
 /** JVMS §5.4. Fields were prepared when the class was created, and references are resolved when first used. */
 export function* link(type: JavaClass): Routine {
   const unlinked = [];
-  for (let each: JavaClass | null = type; each?.state === ClassState.loaded; each = each.superclass) unlinked.push(each);
+  for (let each: JavaClass | null = type; each?.state === ClassState.loaded; each = each.superclass)
+    unlinked.push(each);
   for (const each of unlinked.reverse()) {
     for (const parent of each.interfaces) if (parent.state === ClassState.loaded) yield* link(parent);
     if (needsVerification(each)) yield* verifyClass(each.file, hierarchyOf(each));

@@ -10,11 +10,12 @@ export class LoaderConstraints {
   /** Requires two classes' loaders to agree on every class that the descriptor names. */
   require(descriptor: string, one: JavaClass, other: JavaClass, describe: (className: string) => string): void {
     if (one.loader === other.loader) return;
-    for (let at = descriptor.indexOf("L"); at >= 0; ) {
+    for (let at = descriptor.indexOf("L"); at >= 0;) {
       const end = descriptor.indexOf(";", at);
       // Only the JDK's own loaders can define classes in `java.*`, so all loaders agree on those.
       const name = descriptor.startsWith("java/", at + 1) ? null : descriptor.slice(at + 1, end);
-      if (name !== null && !this.merge(name, one.loader, other.loader)) throw javaLang("LinkageError", describe(externalName(name)));
+      if (name !== null && !this.merge(name, one.loader, other.loader))
+        throw javaLang("LinkageError", describe(externalName(name)));
       at = descriptor.indexOf("L", end);
     }
   }
@@ -40,7 +41,9 @@ export class LoaderConstraints {
 
   private merge(name: string, one: ClassLoader, other: ClassLoader): boolean {
     const byLoader = this.groups.get(name) ?? new Map<ClassLoader, Set<ClassLoader>>();
-    const [smaller, larger] = [one, other].map((loader) => byLoader.get(loader) ?? new Set([loader])).sort((a, b) => a.size - b.size);
+    const [smaller, larger] = [one, other]
+      .map((loader) => byLoader.get(loader) ?? new Set([loader]))
+      .sort((a, b) => a.size - b.size);
     if (smaller === larger) return true;
     const [first, second] = [classOf(smaller, name), classOf(larger, name)];
     if (first && second && first !== second) return false;

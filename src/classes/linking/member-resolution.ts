@@ -35,7 +35,12 @@ export function* resolveMethodEntry(from: JavaClass, index: number): Routine<Met
 }
 
 /** Without `from`, neither access nor loading constraints are checked. */
-export function* resolveField(from: JavaClass | null, type: JavaClass, name: string, descriptor: string): Routine<Field> {
+export function* resolveField(
+  from: JavaClass | null,
+  type: JavaClass,
+  name: string,
+  descriptor: string,
+): Routine<Field> {
   const field = lookUpField(type, name, descriptor);
   if (!field) throw javaLang("NoSuchFieldError", name);
   if (!from || from === field.holder) return field;
@@ -65,7 +70,13 @@ function lookUpField(type: JavaClass, name: string, descriptor: string): Field |
 }
 
 /** Without `from`, neither access nor loading constraints are checked. The method's class is linked on return. */
-export function* resolveMethod(from: JavaClass | null, type: JavaClass, name: string, descriptor: string, inInterface: boolean): Routine<Method> {
+export function* resolveMethod(
+  from: JavaClass | null,
+  type: JavaClass,
+  name: string,
+  descriptor: string,
+  inInterface: boolean,
+): Routine<Method> {
   if (type.isInterface !== inInterface) {
     const [found, expected] = inInterface ? ["class", "interface"] : ["interface", "class"];
     throw javaLang("IncompatibleClassChangeError", `Found ${found} ${type.externalName}, but ${expected} was expected`);
@@ -92,7 +103,8 @@ export function* resolveMethod(from: JavaClass | null, type: JavaClass, name: st
 function lookUpMethod(type: JavaClass, signature: string): Method | undefined {
   const method = type.findMethod(signature);
   // Of `Object`'s methods, an interface has only the public ones.
-  if (method && (!type.isInterface || method.holder === type || (method.is(Access.public) && !method.isStatic))) return method;
+  if (method && (!type.isInterface || method.holder === type || (method.is(Access.public) && !method.isStatic)))
+    return method;
   const candidates = maximallySpecificMethods(type, signature);
   return candidates.find((candidate) => !candidate.isAbstract) ?? candidates[0];
 }
@@ -113,7 +125,8 @@ export function selectSpecial(from: JavaClass, referenced: JavaClass, resolved: 
   const isSuperCall = !referenced.isInterface && from !== referenced && from.isSubclassOf(referenced);
   const start = isSuperCall ? from.superclass! : referenced;
   let selected = start.findMethod(resolved.signature);
-  if (!selected || (start.isInterface && selected !== resolved)) selected = selectDefaultMethod(start, resolved.signature);
+  if (!selected || (start.isInterface && selected !== resolved))
+    selected = selectDefaultMethod(start, resolved.signature);
   if (selected?.isStatic) throw staticnessError(selected);
   if (!selected || selected.isAbstract) throw javaLang("AbstractMethodError", `'${(selected ?? resolved).toString()}'`);
   return selected;

@@ -37,7 +37,7 @@ export function layOutFields(type: JavaClass): void {
   for (const field of waiting.reverse()) bySize[sizeShiftOf(field.descriptor)].push(field);
   const references = superclass ? referenceOffsets(superclass) : [];
   let offset = superclass?.word(ClassRecord.fieldsEnd) ?? ObjectHeader.end;
-  for (let left = waiting.length; left > 0; ) {
+  for (let left = waiting.length; left > 0;) {
     const shift = [3, 2, 1, 0].find((each) => bySize[each].length > 0 && offset % (1 << each) === 0);
     if (shift !== undefined) {
       const field = bySize[shift].pop()!;

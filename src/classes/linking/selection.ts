@@ -22,7 +22,11 @@ function selectInterfaceMethod(receiver: JavaClass, resolved: Method): Method | 
   for (let type: JavaClass | null = receiver; type; type = type.superclass) {
     const method = type.declaredMethod(resolved.signature);
     if (!method || method.is(Access.private | Access.static)) continue;
-    if (!method.is(Access.public)) throw javaLang("IllegalAccessError", `'${describeMethod(`${receiver.externalName}.${method.name}`, method.descriptor)}'`);
+    if (!method.is(Access.public))
+      throw javaLang(
+        "IllegalAccessError",
+        `'${describeMethod(`${receiver.externalName}.${method.name}`, method.descriptor)}'`,
+      );
     return method;
   }
   return selectDefaultMethod(receiver, resolved.signature);
@@ -57,5 +61,8 @@ export function abstractMethodError(receiver: JavaClass, resolved: Method, selec
   const method = `${resolved.isAbstract ? "abstract " : ""}${describeMethod(resolved.name, resolved.descriptor)}`;
   const other = selected && selected !== resolved ? ` Selected method is 'abstract ${selected.toString()}'.` : "";
   const problem = `does not define or inherit an implementation of the resolved method '${method}'`;
-  return javaLang("AbstractMethodError", `Receiver class ${receiver.externalName} ${problem} of ${kind} ${holder.externalName}.${other}`);
+  return javaLang(
+    "AbstractMethodError",
+    `Receiver class ${receiver.externalName} ${problem} of ${kind} ${holder.externalName}.${other}`,
+  );
 }

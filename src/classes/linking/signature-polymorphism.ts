@@ -11,7 +11,11 @@ const METHOD_HANDLE = "java/lang/invoke/MethodHandle";
 export function isSignaturePolymorphic(type: JavaClass, name: string): boolean {
   if (type.name !== METHOD_HANDLE && type.name !== "java/lang/invoke/VarHandle") return false;
   return type.methods.some(
-    (method) => method.name === name && method.isNative && method.is(Access.varargs) && method.descriptor.startsWith("([Ljava/lang/Object;)"),
+    (method) =>
+      method.name === name &&
+      method.isNative &&
+      method.is(Access.varargs) &&
+      method.descriptor.startsWith("([Ljava/lang/Object;)"),
   );
 }
 
@@ -22,7 +26,8 @@ export function isMethodHandleIntrinsic(type: JavaClass, name: string): boolean 
 
 /** `invokeBasic` or a `linkTo…` method for one shape of call. Only the sizes of the arguments and of the result matter. */
 export function methodHandleIntrinsic(area: MethodArea, name: string, descriptor: string): Method {
-  const basic = (type: string): string => (isReferenceType(type) ? "Ljava/lang/Object;" : "ZBCS".includes(type) ? "I" : type);
+  const basic = (type: string): string =>
+    isReferenceType(type) ? "Ljava/lang/Object;" : "ZBCS".includes(type) ? "I" : type;
   const { parameters, result } = parseMethodDescriptor(descriptor);
   const erased = `(${parameters.map(basic).join("")})${basic(result)}`;
   const known = area.polymorphicMethods.find((method) => method.name === name && method.descriptor === erased);

@@ -22,7 +22,9 @@ export function buildVtable(type: JavaClass): void {
   if (type.word(ClassRecord.vtable) !== 0) return;
   if (superclass) buildVtable(superclass);
   const inherited = (superclass?.word(ClassRecord.vtable) ?? 0) >>> 2;
-  const table = Array.from(area.memory.i32.subarray(inherited, inherited + (superclass?.word(ClassRecord.vtableLength) ?? 0)));
+  const table = Array.from(
+    area.memory.i32.subarray(inherited, inherited + (superclass?.word(ClassRecord.vtableLength) ?? 0)),
+  );
 
   for (const method of type.methods) {
     if (!isVirtual(method)) continue;
@@ -37,7 +39,8 @@ export function buildVtable(type: JavaClass): void {
       markOverridden(other);
       if (occupant !== method) markOverridden(occupant);
       // Subclasses may override a package-private method and its overrider separately, so those cannot share a slot.
-      if (other.is(Access.public | Access.protected) && method.is(Access.public | Access.protected)) offset = slot * WORD;
+      if (other.is(Access.public | Access.protected) && method.is(Access.public | Access.protected))
+        offset = slot * WORD;
     }
     if (method.is(Access.final) || type.is(Access.final)) offset = Dispatch.direct;
     else if (offset === Dispatch.direct) offset = (table.push(method.address) - 1) * WORD;

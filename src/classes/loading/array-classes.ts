@@ -35,7 +35,13 @@ export function createPrimitiveTypes(area: MethodArea): Map<string, JavaClass> {
   const accessFlags = Access.public | Access.final | Access.abstract;
   return new Map(
     Object.keys(PRIMITIVE_DESCRIPTORS).map((name) => {
-      const type = createClassRecord(area, { name, loader, arena: loader.arena, accessFlags, traits: ClassTrait.primitive });
+      const type = createClassRecord(area, {
+        name,
+        loader,
+        arena: loader.arena,
+        accessFlags,
+        traits: ClassTrait.primitive,
+      });
       type.state = ClassState.initialized;
       return [name, type];
     }),
@@ -50,7 +56,10 @@ export function primitiveTypeOf(area: MethodArea, descriptor: string): JavaClass
 const MAX_DIMENSIONS = 255;
 
 /** Splits an array class's name. `element` is a class's name or a primitive type; null if the name is malformed. */
-export function parseArrayName(area: MethodArea, name: string): { dimensions: number; element: string | JavaClass } | null {
+export function parseArrayName(
+  area: MethodArea,
+  name: string,
+): { dimensions: number; element: string | JavaClass } | null {
   const match = /^(\[+)(?:L([^[].*);|([ZBCSIJFD]))$/s.exec(name);
   if (!match || match[1].length > MAX_DIMENSIONS) return null;
   return { dimensions: match[1].length, element: match[2] ?? primitiveTypeOf(area, match[3]) };

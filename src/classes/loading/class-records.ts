@@ -30,7 +30,10 @@ export function createClassRecord(area: MethodArea, fresh: NewType): JavaClass {
   memory.setWord(address + ClassRecord.mirrorSlot, arena.allocateRoot());
   memory.setWord(address + ClassRecord.superclass, fresh.superclass?.address ?? 0);
   memory.setWord(address + ClassRecord.component, fresh.component?.address ?? 0);
-  memory.setWord(address + ClassRecord.interfaces, arena.allocateList((fresh.interfaces ?? []).map((type) => type.address)));
+  memory.setWord(
+    address + ClassRecord.interfaces,
+    arena.allocateList((fresh.interfaces ?? []).map((type) => type.address)),
+  );
   const type = new JavaClass(area, address, arena, fresh.loader, fresh.name, fresh.file ?? null);
   area.register(type);
   createLookup(type);

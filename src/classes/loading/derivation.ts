@@ -55,7 +55,9 @@ export function createClass(
   interfaces: readonly JavaClass[],
   hidden: HiddenClassOptions | null,
 ): JavaClass {
-  const name = hidden ? `${file.name}+0x${(0x800000000 + ++area.counts.hidden * 0x400).toString(16).padStart(16, "0")}` : file.name;
+  const name = hidden
+    ? `${file.name}+0x${(0x800000000 + ++area.counts.hidden * 0x400).toString(16).padStart(16, "0")}`
+    : file.name;
   if (superclass && superclass.depth >= MAX_HIERARCHY_DEPTH) throw javaLang("StackOverflowError");
   for (const type of interfaces) checkSupertype(area, loader, file, type, true);
   if (superclass) checkSupertype(area, loader, file, superclass, false);
@@ -97,7 +99,13 @@ export function publish(type: JavaClass, source: string | null): JavaClass {
   return type;
 }
 
-function checkSupertype(area: MethodArea, loader: ClassLoader, file: ClassFile, parent: JavaClass, asInterface: boolean): void {
+function checkSupertype(
+  area: MethodArea,
+  loader: ClassLoader,
+  file: ClassFile,
+  parent: JavaClass,
+  asInterface: boolean,
+): void {
   const refuse = (problem: string): never => {
     throw javaLang("IncompatibleClassChangeError", `class ${externalName(file.name)} ${problem}`);
   };
@@ -117,7 +125,11 @@ function checkSupertype(area: MethodArea, loader: ClassLoader, file: ClassFile, 
     permitted.some((index) => parent.file.pool.className(index) === file.name);
   if (isPermitted) return;
   const verb = (file.accessFlags & Access.interface) !== 0 ? "extend" : "implement";
-  refuse(asInterface ? `cannot ${verb} sealed interface ${parent.externalName}` : `cannot inherit from sealed class ${parent.externalName}`);
+  refuse(
+    asInterface
+      ? `cannot ${verb} sealed interface ${parent.externalName}`
+      : `cannot inherit from sealed class ${parent.externalName}`,
+  );
 }
 
 function checkSupertypeAccess(type: JavaClass): void {
@@ -132,7 +144,10 @@ function checkSupertypeAccess(type: JavaClass): void {
     const role = parent.isInterface ? "superinterface" : "superclass";
     if (problem !== "") throw javaLang("IllegalAccessError", `${role} access check failed: ${problem}`);
     const what = `${!parent.isInterface && parent.is(Access.abstract) ? "abstract " : ""}${role} ${parent.externalName}`;
-    throw javaLang("IllegalAccessError", `class ${type.externalName} cannot access its ${what} (${describeLocations(type, parent)})`);
+    throw javaLang(
+      "IllegalAccessError",
+      `class ${type.externalName} cannot access its ${what} (${describeLocations(type, parent)})`,
+    );
   }
 }
 
@@ -155,7 +170,9 @@ function inheritTraits(type: JavaClass): void {
     type.addTrait(ClassTrait.cloneable);
   }
   // A finalizer that only returns is as good as none.
-  const finalizer = type.methods.find((method) => method.name === "finalize" && method.descriptor === "()V" && !method.isStatic);
+  const finalizer = type.methods.find(
+    (method) => method.name === "finalize" && method.descriptor === "()V" && !method.isStatic,
+  );
   const hasWork = finalizer && finalizer.info.code?.bytecode.length !== 1;
   if (finalizer ? hasWork : type.superclass?.has(ClassTrait.finalizable)) type.addTrait(ClassTrait.finalizable);
 }

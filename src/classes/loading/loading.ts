@@ -52,7 +52,8 @@ export function* loadClass(area: MethodArea, loader: ClassLoader, name: string):
     const type = yield* findClass(area, loader, name);
     if (type) return type;
   } catch (error) {
-    if (!(error instanceof Thrown && error.throwable.isInstanceOf(area.bootClass("java/lang/ClassNotFoundException")))) throw error;
+    if (!(error instanceof Thrown && error.throwable.isInstanceOf(area.bootClass("java/lang/ClassNotFoundException"))))
+      throw error;
     cause = error.throwable;
   }
   throw new JavaError("java/lang/NoClassDefFoundError", name, cause);
@@ -80,7 +81,8 @@ export interface ClassDefinition {
 export function* defineClass(area: MethodArea, definition: ClassDefinition): Routine<JavaClass> {
   const { loader, name, hidden } = definition;
   const file = parseFor(area, loader, name, definition.bytes);
-  if (!hidden && name !== null && file.name !== name) throw javaLang("NoClassDefFoundError", `${name} (wrong name: ${file.name})`);
+  if (!hidden && name !== null && file.name !== name)
+    throw javaLang("NoClassDefFoundError", `${name} (wrong name: ${file.name})`);
   if (!loader.isPrivileged && file.name.startsWith("java/")) {
     throw javaLang("SecurityException", `Prohibited package name: ${externalName(packageOf(file.name))}`);
   }

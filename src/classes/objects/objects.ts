@@ -84,7 +84,9 @@ export class Objects {
   arrayOf(component: JavaClass | string, elements: readonly (Handle | string | null)[]): Handle {
     const type = typeof component === "string" ? this.area.bootClass(component) : component;
     const array = this.newArray(this.area.arrayOf(type), elements.length);
-    elements.forEach((element, i) => array.setElement(i, typeof element === "string" ? this.newString(element) : element));
+    elements.forEach((element, i) =>
+      array.setElement(i, typeof element === "string" ? this.newString(element) : element),
+    );
     return array;
   }
 

@@ -51,7 +51,11 @@ export class Strings {
     const end = start + (memory.int(bytes + ArrayHeader.length) >>> encoding);
     let text = "";
     for (let at = start; at < end; at += CHARACTERS_AT_ONCE) {
-      text += Reflect.apply(String.fromCharCode, null, units.subarray(at, Math.min(at + CHARACTERS_AT_ONCE, end))) as string;
+      text += Reflect.apply(
+        String.fromCharCode,
+        null,
+        units.subarray(at, Math.min(at + CHARACTERS_AT_ONCE, end)),
+      ) as string;
     }
     return text;
   }

@@ -8,11 +8,15 @@ import type { Handle } from "./handle.js";
 export type Value = number | bigint | boolean | Handle;
 
 /** What VM code receives for a field descriptor. */
-export type ValueOf<Type> = Type extends "V" ? void
-  : Type extends "Z" ? boolean
-  : Type extends "J" ? bigint
-  : Type extends "B" | "C" | "S" | "I" | "F" | "D" ? number
-  : Handle;
+export type ValueOf<Type> = Type extends "V"
+  ? void
+  : Type extends "Z"
+    ? boolean
+    : Type extends "J"
+      ? bigint
+      : Type extends "B" | "C" | "S" | "I" | "F" | "D"
+        ? number
+        : Handle;
 
 /** What VM code receives from a method with this signature. */
 export type ResultOf<Signature> = Signature extends `${string})${infer Result}` ? ValueOf<Result> : Value | undefined;
@@ -60,7 +64,14 @@ export function writeValue(memory: Memory, address: number, type: string, value:
 }
 
 const WRAPPERS: Readonly<Record<string, string>> = {
-  Z: "Boolean", B: "Byte", C: "Character", S: "Short", I: "Integer", J: "Long", F: "Float", D: "Double",
+  Z: "Boolean",
+  B: "Byte",
+  C: "Character",
+  S: "Short",
+  I: "Integer",
+  J: "Long",
+  F: "Float",
+  D: "Double",
 };
 
 export function wrapperClass(area: MethodArea, primitiveType: string): JavaClass {
