@@ -1,3 +1,4 @@
+import type { FileStatus } from "./file-system.js";
 import { HostError } from "./host-error.js";
 
 /** What a transfer returns when it can make no progress now. */
@@ -34,6 +35,10 @@ export abstract class Descriptor {
   /** Which of the `interest` bits hold, along with `POLLERR` and `POLLHUP`. */
   readiness(interest: number): number {
     return interest & (POLLIN | POLLOUT);
+  }
+
+  status(): FileStatus {
+    throw new HostError("EINVAL");
   }
 
   get isTerminal(): boolean {

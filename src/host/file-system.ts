@@ -1,9 +1,11 @@
 import { Descriptor } from "./descriptor.js";
 
 /** The type bits of a mode. */
-export const S_IFMT = 0o170000;
+const S_IFMT = 0o170000;
 export const S_IFREG = 0o100000;
 export const S_IFDIR = 0o040000;
+export const S_IFCHR = 0o020000;
+export const S_IFIFO = 0o010000;
 
 /** What `access` asks for. */
 export const R_OK = 4;
@@ -40,20 +42,89 @@ export interface OpenOptions {
   readonly mode?: number;
 }
 
+export type LockKind = "shared" | "exclusive" | "none";
+
+/** Writes to a `shared` mapping reach the file. Writes to a `private` one do not. */
+export type MappingKind = "shared" | "private";
+
+export interface Mapping {
+  /** Brings a range of the mapping to the device. */
+  sync(offset: number, length: number): void;
+  isResident(offset: number, length: number): boolean;
+  /** Makes the range ordinary memory again. */
+  unmap(): void;
+}
+
+export interface ExtendedAttributes {
+  /** Each name followed by a zero byte. This and `get` return the size needed if `into` is empty. */
+  list(into: Uint8Array): number;
+  get(name: string, into: Uint8Array): number;
+  set(name: string, value: Uint8Array): void;
+  remove(name: string): void;
+}
+
 /** A descriptor with a position: a regular file, a directory or a device. */
 export abstract class OpenFile extends Descriptor {
+  /** A path that leads to this very file even after it is renamed, if `FileSystem.hasStablePaths`. */
+  abstract readonly stablePath: string;
+  abstract readonly extendedAttributes: ExtendedAttributes;
   abstract position(): number;
   abstract seek(position: number): void;
   abstract readAt(into: Uint8Array, position: number): number;
   abstract writeAt(bytes: Uint8Array, position: number): number;
-  abstract status(): FileStatus;
   abstract truncate(size: number): void;
   abstract sync(what: "data" | "all"): void;
+  abstract setMode(mode: number): void;
+  abstract setOwner(uid: number, gid: number): void;
+  abstract setTimes(atime: bigint, mtime: bigint): void;
+  /** Sets a range's lock, which other processes see. A length of 0 has no end. False if another holder is in the way. */
+  abstract tryLock(kind: LockKind, position: bigint, length: bigint): boolean;
+  /** Shows the file in `pages`. They, and `position`, are aligned to `FileSystem.pageSize`. */
+  abstract map(kind: MappingKind, pages: Uint8Array, position: number): Mapping;
 }
 
-/** Files by name, as POSIX has them. A relative path starts at `System.cwd`. */
+/** The room on a file system. */
+export interface Space {
+  readonly blockSize: number;
+  readonly totalBlocks: number;
+  readonly freeBlocks: number;
+  /** The free blocks that an ordinary user may take. */
+  readonly usableBlocks: number;
+}
+
+/** What happened to an entry of a watched directory. `gone` is about the directory itself, and comes last. */
+export type DirectoryChange = "created" | "deleted" | "modified" | "gone";
+
+/** Files by name, as POSIX has them. A relative path starts at `System.cwd`. See `system-text.ts` for names that are not UTF-8. */
 export interface FileSystem {
+  readonly pageSize: number;
+  readonly hasStablePaths: boolean;
+  /** Fails with `EAGAIN` for the writing end of a named pipe that has no reader yet. */
   open(path: string, options: OpenOptions): Descriptor;
   /** Null if there is no such file, which is too common to be worth an exception. */
   status(path: string, followLinks: boolean): FileStatus | null;
+  access(path: string, mode: number): void;
+  realPath(path: string): string;
+  readLink(path: string): string;
+  /** A directory's entries in the file system's own order, without `.` and `..`. */
+  list(path: string): string[];
+  space(path: string): Space;
+  makeDirectory(path: string, mode: number): void;
+  /** Makes a named pipe or a device. */
+  makeNode(path: string, mode: number, device: bigint): void;
+  link(existing: string, path: string): void;
+  symlink(target: string, path: string): void;
+  rename(from: string, to: string): void;
+  unlink(path: string): void;
+  removeDirectory(path: string): void;
+  setMode(path: string, mode: number): void;
+  /** An id of -1 stays as it is. */
+  setOwner(path: string, uid: number, gid: number, followLinks: boolean): void;
+  setTimes(path: string, atime: bigint, mtime: bigint, followLinks: boolean): void;
+  /** Reports changes to a directory until the returned function is called. */
+  watch(path: string, report: (change: DirectoryChange, name: string) => void): () => void;
+}
+
+export function hasType(status: FileStatus | null, type: number): boolean {
+  return status !== null && (status.mode & S_IFMT) === type;
 }

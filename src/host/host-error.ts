@@ -75,16 +75,17 @@ export function isErrorCode(name: string): name is ErrorCode {
   return name in ERRORS;
 }
 
-export function describeErrno(errno: number): string {
-  return Object.values(ERRORS).find(([number]) => number === errno)?.[1] ?? `Unknown error ${errno}`;
-}
-
 /** A failed call to the host. It is no `Error`: programs probe for missing files all the time, and a trace is costly. */
 export class HostError {
   constructor(
     readonly code: ErrorCode,
     readonly message: string = ERRORS[code][1],
   ) {}
+
+  static ofErrno(errno: number): HostError {
+    const code = (Object.keys(ERRORS) as ErrorCode[]).find((name) => ERRORS[name][0] === errno);
+    return code === undefined ? new HostError("EIO", `Unknown error ${errno}`) : new HostError(code);
+  }
 
   get errno(): number {
     return ERRORS[this.code][0];

@@ -1,5 +1,7 @@
 import type { DescriptorTable } from "./descriptor-table.js";
 import type { FileSystem } from "./file-system.js";
+import type { Network } from "./network.js";
+import type { Processes } from "./processes.js";
 import type { System } from "./system.js";
 
 /**
@@ -9,6 +11,8 @@ import type { System } from "./system.js";
 export interface Host {
   readonly system: System;
   readonly files: FileSystem;
+  readonly network: Network;
+  readonly processes: Processes;
   /** What the program has open. Standard input, output and error are 0, 1 and 2. */
   readonly descriptors: DescriptorTable;
 
@@ -26,6 +30,6 @@ export interface Host {
   idle(ms: number): Promise<void>;
   /** Ends the current `idle`, if there is one. */
   wake(): void;
-  /** Calls back after `ms` unless the returned function is called first. 0 means once pending input has been noticed. */
+  /** Calls back after `ms` unless the returned function is called first. 0 is one turn of the event loop. */
   setTimer(ms: number, callback: () => void): () => void;
 }

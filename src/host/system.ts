@@ -19,6 +19,8 @@ export interface System {
   cwd(): string;
   environment(): ReadonlyMap<string, string>;
   user(): User;
+  /** The names of the machine's users or groups, by id. */
+  accounts(kind: "user" | "group"): ReadonlyMap<number, string>;
   platform(): Platform;
   hostName(): string;
   processorCount(): number;
@@ -29,6 +31,10 @@ export interface System {
   loadAverage(): readonly number[];
   /** User and system time of this process, in fractional milliseconds. */
   cpuTimeMs(): number;
+  /** How many files the process may have open. */
+  descriptorLimit(): number;
+  /** Turns the echo of the terminal on standard input on or off. Returns whether it was on. */
+  setEcho(on: boolean): boolean;
   /** Fills `bytes` with entropy fit for cryptography. */
   fillRandom(bytes: Uint8Array): void;
 }

@@ -1,3 +1,4 @@
+import { WOULD_BLOCK } from "../descriptor.js";
 import { HostError, isErrorCode } from "../host-error.js";
 
 /** Turns an error from one of Node's system calls into a `HostError`. */
@@ -14,6 +15,16 @@ export function systemCall<Result>(action: () => Result): Result {
   try {
     return action();
   } catch (error) {
+    throw toHostError(error);
+  }
+}
+
+/** A transfer on a non-blocking descriptor. */
+export function unlessBlocked(transfer: () => number): number {
+  try {
+    return transfer();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "EAGAIN") return WOULD_BLOCK;
     throw toHostError(error);
   }
 }

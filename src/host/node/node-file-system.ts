@@ -1,8 +1,27 @@
 import * as fs from "node:fs";
 import type { Descriptor } from "../descriptor.js";
-import type { FileStatus, FileSystem, OpenOptions } from "../file-system.js";
-import { systemCall } from "./node-errors.js";
+import {
+  type DirectoryChange,
+  type FileStatus,
+  type FileSystem,
+  hasType,
+  type OpenOptions,
+  S_IFIFO,
+  type Space,
+} from "../file-system.js";
+import { HostError } from "../host-error.js";
+import { decodeSystemText } from "../system-text.js";
+import { watchDirectory } from "./directory-watcher.js";
+import { PAGE_SIZE } from "./file-mapping.js";
+import { toNodeTime, toTimespecs } from "./file-times.js";
+import type { Libc } from "./libc.js";
+import { systemCall, toHostError } from "./node-errors.js";
 import { NodeFile, toFileStatus } from "./node-file.js";
+import { nodePath } from "./node-paths.js";
+import { NodePipe } from "./node-pipe.js";
+
+const AT_FDCWD = -100;
+const AT_SYMLINK_NOFOLLOW = 0x100;
 
 function openFlags(options: OpenOptions): number {
   const { O_RDONLY, O_WRONLY, O_RDWR, O_APPEND, O_CREAT, O_EXCL, O_TRUNC, O_NOFOLLOW, O_SYNC, O_DSYNC } = fs.constants;
@@ -13,17 +32,111 @@ function openFlags(options: OpenOptions): number {
   if (options.truncate) flags |= O_TRUNC;
   if (options.noFollow) flags |= O_NOFOLLOW;
   if (options.sync) flags |= options.sync === "all" ? O_SYNC : O_DSYNC;
-  return flags;
+  // Opening a named pipe must not wait for its other end. Regular files ignore the flag.
+  return flags | fs.constants.O_NONBLOCK;
 }
 
 export class NodeFileSystem implements FileSystem {
+  readonly pageSize = PAGE_SIZE;
+  readonly hasStablePaths = process.platform === "linux" && fs.existsSync("/proc/self/fd");
+
+  constructor(private readonly libc: Libc) {}
+
   open(path: string, options: OpenOptions): Descriptor {
-    return new NodeFile(systemCall(() => fs.openSync(path, openFlags(options), options.mode)));
+    try {
+      const fd = fs.openSync(nodePath(path), openFlags(options), options.mode);
+      const stats = fs.fstatSync(fd);
+      if (stats.isFIFO()) return new NodePipe(fd, { readable: !!options.read, writable: !!options.write, named: true });
+      return new NodeFile(fd, this.libc, !!options.append || stats.isCharacterDevice());
+    } catch (error) {
+      const failure = toHostError(error);
+      throw failure.code === "ENXIO" && hasType(this.status(path, true), S_IFIFO) ? new HostError("EAGAIN") : failure;
+    }
   }
 
   status(path: string, followLinks: boolean): FileStatus | null {
     const stat = followLinks ? fs.statSync : fs.lstatSync;
-    const stats = systemCall(() => stat(path, { bigint: true, throwIfNoEntry: false }));
+    const stats = systemCall(() => stat(nodePath(path), { bigint: true, throwIfNoEntry: false }));
     return stats === undefined ? null : toFileStatus(stats);
+  }
+
+  access(path: string, mode: number): void {
+    systemCall(() => fs.accessSync(nodePath(path), mode));
+  }
+
+  realPath(path: string): string {
+    return decodeSystemText(systemCall(() => fs.realpathSync.native(nodePath(path), "buffer")));
+  }
+
+  readLink(path: string): string {
+    return decodeSystemText(systemCall(() => fs.readlinkSync(nodePath(path), "buffer")));
+  }
+
+  /** `readdirSync` would sort the names, and `java` does not. */
+  list(path: string): string[] {
+    return systemCall(() => {
+      const directory = fs.opendirSync(nodePath(path), { encoding: "buffer" as BufferEncoding, bufferSize: 256 });
+      try {
+        const names = [];
+        for (let entry; (entry = directory.readSync()) !== null;) names.push(entry.name as unknown as Buffer);
+        return names.map(decodeSystemText);
+      } finally {
+        directory.closeSync();
+      }
+    });
+  }
+
+  space(path: string): Space {
+    const { bsize, blocks, bfree, bavail } = systemCall(() => fs.statfsSync(nodePath(path)));
+    return { blockSize: bsize, totalBlocks: blocks, freeBlocks: bfree, usableBlocks: bavail };
+  }
+
+  makeDirectory(path: string, mode: number): void {
+    systemCall(() => fs.mkdirSync(nodePath(path), mode));
+  }
+
+  makeNode(path: string, mode: number, device: bigint): void {
+    this.libc.call("mknod", path, mode, device);
+  }
+
+  link(existing: string, path: string): void {
+    systemCall(() => fs.linkSync(nodePath(existing), nodePath(path)));
+  }
+
+  symlink(target: string, path: string): void {
+    systemCall(() => fs.symlinkSync(nodePath(target), nodePath(path)));
+  }
+
+  rename(from: string, to: string): void {
+    systemCall(() => fs.renameSync(nodePath(from), nodePath(to)));
+  }
+
+  unlink(path: string): void {
+    systemCall(() => fs.unlinkSync(nodePath(path)));
+  }
+
+  removeDirectory(path: string): void {
+    systemCall(() => fs.rmdirSync(nodePath(path)));
+  }
+
+  setMode(path: string, mode: number): void {
+    systemCall(() => fs.chmodSync(nodePath(path), mode));
+  }
+
+  setOwner(path: string, uid: number, gid: number, followLinks: boolean): void {
+    systemCall(() => (followLinks ? fs.chownSync : fs.lchownSync)(nodePath(path), uid, gid));
+  }
+
+  setTimes(path: string, atime: bigint, mtime: bigint, followLinks: boolean): void {
+    if (this.libc.isAvailable) {
+      this.libc.call("utimensat", AT_FDCWD, path, toTimespecs(atime, mtime), followLinks ? 0 : AT_SYMLINK_NOFOLLOW);
+    } else {
+      const utimes = followLinks ? fs.utimesSync : fs.lutimesSync;
+      systemCall(() => utimes(nodePath(path), toNodeTime(atime), toNodeTime(mtime)));
+    }
+  }
+
+  watch(path: string, report: (change: DirectoryChange, name: string) => void): () => void {
+    return watchDirectory(this, path, report);
   }
 }

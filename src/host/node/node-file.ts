@@ -1,6 +1,29 @@
 import * as fs from "node:fs";
-import { type FileStatus, OpenFile } from "../file-system.js";
-import { systemCall } from "./node-errors.js";
+import { WOULD_BLOCK } from "../descriptor.js";
+import {
+  type ExtendedAttributes,
+  type FileStatus,
+  hasType,
+  type LockKind,
+  type Mapping,
+  type MappingKind,
+  OpenFile,
+  S_IFCHR,
+  S_IFREG,
+} from "../file-system.js";
+import { HostError } from "../host-error.js";
+import { copyFile, mapFile } from "./file-mapping.js";
+import { toNodeTime, toTimespecs } from "./file-times.js";
+import type { Libc } from "./libc.js";
+import { systemCall, unlessBlocked } from "./node-errors.js";
+
+const SEEK_SET = 0;
+const SEEK_CUR = 1;
+/** These locks belong to the open file, not the process, so they also hold between two VMs in one process. */
+const F_OFD_SETLK = 37;
+const LOCK_TYPES = { shared: 0n, exclusive: 1n, none: 2n };
+/** Node cannot say when a device has input, so one that had none is tried again after this long. */
+const DEVICE_RETRY_MS = 10;
 
 export function toFileStatus(stats: fs.BigIntStats): FileStatus {
   return {
@@ -19,46 +42,128 @@ export function toFileStatus(stats: fs.BigIntStats): FileStatus {
   };
 }
 
-/** Node has no `lseek`, so the position is kept here and every transfer names it. */
+export function statusOf(fd: number): FileStatus {
+  return toFileStatus(systemCall(() => fs.fstatSync(fd, { bigint: true })));
+}
+
 export class NodeFile extends OpenFile {
   private offset = 0;
 
-  constructor(readonly fd: number) {
+  /**
+   * Node has no `lseek`, so a file's position is kept here and every transfer names it. That will not do for a device,
+   * an appended file or an inherited one: `isSequential` leaves the position to the kernel.
+   */
+  constructor(
+    readonly fd: number,
+    private readonly libc: Libc,
+    private readonly isSequential: boolean,
+  ) {
     super();
   }
 
+  get stablePath(): string {
+    return `/proc/self/fd/${this.fd}`;
+  }
+
+  override get isTerminal(): boolean {
+    return hasType(this.status(), S_IFCHR) && process.getBuiltinModule("node:tty").isatty(this.fd);
+  }
+
   override read(into: Uint8Array): number {
-    const count = this.readAt(into, this.offset);
-    this.offset += count;
+    return this.advance(unlessBlocked(() => fs.readSync(this.fd, into, 0, into.length, this.nextPosition)));
+  }
+
+  override write(bytes: Uint8Array): number {
+    return this.advance(unlessBlocked(() => fs.writeSync(this.fd, bytes, 0, bytes.length, this.nextPosition)));
+  }
+
+  private get nextPosition(): number | null {
+    return this.isSequential ? null : this.offset;
+  }
+
+  private advance(count: number): number {
+    if (count === WOULD_BLOCK) setTimeout(() => this.notifyWatchers(), DEVICE_RETRY_MS);
+    else this.offset += count;
     return count;
   }
 
+  /** Negative if the position is past the end. */
+  override available(): number {
+    const status = this.status();
+    return hasType(status, S_IFREG) ? status.size - this.position() : 0;
+  }
+
   position(): number {
-    return this.offset;
+    return this.isSequential && this.libc.isAvailable ? this.libc.call("lseek", this.fd, 0, SEEK_CUR) : this.offset;
   }
 
   seek(position: number): void {
+    if (position < 0 || position > Number.MAX_SAFE_INTEGER) throw new HostError("EINVAL");
+    if (this.isSequential) this.libc.call("lseek", this.fd, position, SEEK_SET);
     this.offset = position;
   }
 
   readAt(into: Uint8Array, position: number): number {
+    if (position > Number.MAX_SAFE_INTEGER) return 0;
     return systemCall(() => fs.readSync(this.fd, into, 0, into.length, position));
   }
 
   writeAt(bytes: Uint8Array, position: number): number {
+    // Node would take such a position to mean the current one.
+    if (position > Number.MAX_SAFE_INTEGER) throw new HostError("EFBIG");
     return systemCall(() => fs.writeSync(this.fd, bytes, 0, bytes.length, position));
   }
 
-  status(): FileStatus {
-    return toFileStatus(systemCall(() => fs.fstatSync(this.fd, { bigint: true })));
+  override status(): FileStatus {
+    return statusOf(this.fd);
   }
 
   truncate(size: number): void {
+    if (size < 0) throw new HostError("EINVAL");
     systemCall(() => fs.ftruncateSync(this.fd, size));
   }
 
   sync(what: "data" | "all"): void {
     systemCall(() => (what === "data" ? fs.fdatasyncSync(this.fd) : fs.fsyncSync(this.fd)));
+  }
+
+  setMode(mode: number): void {
+    systemCall(() => fs.fchmodSync(this.fd, mode));
+  }
+
+  setOwner(uid: number, gid: number): void {
+    systemCall(() => fs.fchownSync(this.fd, uid, gid));
+  }
+
+  setTimes(atime: bigint, mtime: bigint): void {
+    if (this.libc.isAvailable) this.libc.call("futimens", this.fd, toTimespecs(atime, mtime));
+    else systemCall(() => fs.futimesSync(this.fd, toNodeTime(atime), toNodeTime(mtime)));
+  }
+
+  get extendedAttributes(): ExtendedAttributes {
+    const { libc, fd } = this;
+    return {
+      list: (into) => libc.call("flistxattr", fd, into, into.length),
+      get: (name, into) => libc.call("fgetxattr", fd, name, into, into.length),
+      set: (name, value) => void libc.call("fsetxattr", fd, name, value, value.length, 0),
+      remove: (name) => void libc.call("fremovexattr", fd, name),
+    };
+  }
+
+  tryLock(kind: LockKind, position: bigint, length: bigint): boolean {
+    try {
+      // A `struct flock`: type and whence, start, length, pid.
+      this.libc.call("fcntl", this.fd, F_OFD_SETLK, BigInt64Array.of(LOCK_TYPES[kind], position, length, 0n));
+      return true;
+    } catch (error) {
+      if (error instanceof HostError && (error.code === "EAGAIN" || error.code === "EACCES")) return false;
+      throw error;
+    }
+  }
+
+  map(kind: MappingKind, pages: Uint8Array, position: number): Mapping {
+    if (kind === "private" && !this.libc.isAvailable) return copyFile(this, pages, position);
+    return mapFile(this.libc, this.fd, kind, pages, position);
   }
 
   override close(): void {

@@ -2,18 +2,24 @@ import * as fs from "node:fs";
 import { DescriptorTable } from "../descriptor-table.js";
 import { orElse } from "../host-error.js";
 import type { Host } from "../host.js";
+import { Libc } from "./libc.js";
 import { systemCall } from "./node-errors.js";
 import { NodeFileSystem } from "./node-file-system.js";
+import { NodeNetwork } from "./node-network.js";
+import { NodeProcesses } from "./node-processes.js";
 import { NodeSystem } from "./node-system.js";
-import { writeFully } from "./standard-streams.js";
+import { standardStreams, writeFully } from "./standard-streams.js";
 
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** The host with all of `java`'s powers. It loads Node's rarer modules, and koffi, only when a program needs them. */
 export class NodeHost implements Host {
+  private readonly libc = new Libc();
   readonly system = new NodeSystem();
-  readonly files = new NodeFileSystem();
-  readonly descriptors = new DescriptorTable([]);
+  readonly files = new NodeFileSystem(this.libc);
+  readonly network = new NodeNetwork(this.libc);
+  readonly processes = new NodeProcesses(this.libc);
+  readonly descriptors = new DescriptorTable(standardStreams(this.libc));
   private epochOffset = 0;
   private endIdle: (() => void) | null = null;
 

@@ -1,6 +1,7 @@
 import { HostError } from "../host-error.js";
 import type { Platform, System, User } from "../system.js";
 import { systemCall } from "./node-errors.js";
+import { readText } from "./node-paths.js";
 
 const os = () => process.getBuiltinModule("node:os");
 
@@ -26,6 +27,16 @@ export class NodeSystem implements System {
       if (!(error instanceof HostError)) throw error;
       return { uid: process.getuid?.() ?? -1, gid: process.getgid?.() ?? -1, name: null, home: null };
     }
+  }
+
+  accounts(kind: "user" | "group"): ReadonlyMap<number, string> {
+    const lines = readText(kind === "user" ? "/etc/passwd" : "/etc/group").matchAll(/^([^:#\n]+):[^:\n]*:(\d+):/gm);
+    // The first line for an id wins.
+    const accounts = new Map([...lines].reverse().map(([, name, id]) => [Number(id), name]));
+    // A directory service may know this user though the files do not.
+    const { uid, name } = this.user();
+    if (kind === "user" && name !== null) accounts.set(uid, name);
+    return accounts;
   }
 
   platform(): Platform {
@@ -59,6 +70,23 @@ export class NodeSystem implements System {
   cpuTimeMs(): number {
     const { user, system } = process.cpuUsage();
     return (user + system) / 1000;
+  }
+
+  descriptorLimit(): number {
+    return Number(/^Max open files +(\d+)/m.exec(readText("/proc/self/limits"))?.[1] ?? Infinity);
+  }
+
+  /** Node's only terminal setting is raw mode, which would turn off line editing too. */
+  setEcho(on: boolean): boolean {
+    const stty = (setting: string) => {
+      const { spawnSync } = process.getBuiltinModule("node:child_process");
+      const { status, stdout } = spawnSync("stty", [setting], { stdio: [0, "pipe", "ignore"], encoding: "utf8" });
+      if (status !== 0) throw new HostError("ENOTTY");
+      return stdout;
+    };
+    const wasOn = /\secho\s/.test(stty("-a"));
+    stty(on ? "echo" : "-echo");
+    return wasOn;
   }
 
   fillRandom(bytes: Uint8Array): void {

@@ -1,5 +1,10 @@
 import * as fs from "node:fs";
+import { Descriptor, POLLIN, WOULD_BLOCK } from "../descriptor.js";
+import { type FileStatus, hasType, S_IFREG } from "../file-system.js";
+import type { HostError } from "../host-error.js";
+import type { Libc } from "./libc.js";
 import { toHostError } from "./node-errors.js";
+import { NodeFile } from "./node-file.js";
 
 /** Writes every byte. Another process may have made a shared pipe non-blocking, so a full one is waited for here. */
 export function writeFully(fd: number, bytes: Uint8Array): void {
@@ -12,4 +17,80 @@ export function writeFully(fd: number, bytes: Uint8Array): void {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }
+}
+
+/** The process's own descriptors stay open when the program closes them: other VMs, and Node itself, share them. */
+class InheritedFile extends NodeFile {
+  constructor(fd: number, libc: Libc) {
+    super(fd, libc, true);
+  }
+
+  override write(bytes: Uint8Array): number {
+    writeFully(this.fd, bytes);
+    return bytes.length;
+  }
+
+  override close(): void {}
+}
+
+/** Standard input from anything but a regular file. It reads only on demand, to leave a child its share. */
+class StreamedInput extends Descriptor {
+  readonly fd = 0;
+  private unread: Uint8Array = new Uint8Array(0);
+  private isListening = false;
+  private hasEnded = false;
+  private failure: HostError | null = null;
+
+  constructor(private readonly file: NodeFile) {
+    super();
+  }
+
+  override get isTerminal(): boolean {
+    return this.file.isTerminal;
+  }
+
+  override read(into: Uint8Array): number {
+    const count = Math.min(into.length, this.available());
+    if (count === 0 && this.failure !== null) throw this.failure;
+    if (count === 0) return this.hasEnded ? 0 : WOULD_BLOCK;
+    into.set(this.unread.subarray(0, count));
+    this.unread = this.unread.subarray(count);
+    return count;
+  }
+
+  override available(): number {
+    if (this.unread.length === 0 && !this.hasEnded) this.requestInput();
+    return this.unread.length;
+  }
+
+  override readiness(interest: number): number {
+    return this.available() > 0 || this.hasEnded ? interest & POLLIN : 0;
+  }
+
+  override status(): FileStatus {
+    return this.file.status();
+  }
+
+  private requestInput(): void {
+    process.stdin.resume();
+    if (this.isListening) return;
+    this.isListening = true;
+    const end = (error?: Error) => {
+      this.hasEnded = true;
+      this.failure = error === undefined ? null : toHostError(error);
+      this.notifyWatchers();
+    };
+    process.stdin.on("end", end).on("error", end);
+    process.stdin.on("data", (chunk: Buffer) => {
+      process.stdin.pause();
+      this.unread = this.unread.length === 0 ? chunk : Buffer.concat([this.unread, chunk]);
+      this.notifyWatchers();
+    });
+  }
+}
+
+/** Standard input, output and error. */
+export function standardStreams(libc: Libc): Descriptor[] {
+  const [input, ...outputs] = [0, 1, 2].map((fd) => new InheritedFile(fd, libc));
+  return [hasType(input.status(), S_IFREG) ? input : new StreamedInput(input), ...outputs];
 }

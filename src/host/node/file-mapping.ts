@@ -1,0 +1,51 @@
+import type { Mapping, MappingKind, OpenFile } from "../file-system.js";
+import type { Libc } from "./libc.js";
+
+const PROT_READ_WRITE = 0x3;
+const MAP_SHARED = 0x1;
+const MAP_PRIVATE = 0x2;
+const MAP_FIXED = 0x10;
+const MAP_ANONYMOUS = 0x20;
+const MAP_NORESERVE = 0x4000;
+const MS_SYNC = 0x4;
+
+/** The largest page size of the architecture. */
+export const PAGE_SIZE = process.arch === "x64" ? 4096 : 65536;
+
+/**
+ * Maps a file over pages of the VM's linear memory. They are always writable, so that a stray `Unsafe` store cannot end
+ * the process; a private page shows other writers' changes until it is itself written.
+ */
+export function mapFile(libc: Libc, fd: number, kind: MappingKind, pages: Uint8Array, position: number): Mapping {
+  const mapOver = (flags: number, source: number, offset: number) =>
+    libc.call("mmap", pages, pages.length, PROT_READ_WRITE, flags | MAP_FIXED | MAP_NORESERVE, source, offset);
+  const pagesOf = (offset: number, length: number) => pages.subarray(offset - (offset % PAGE_SIZE), offset + length);
+  // `munmap` would leave a hole in the linear memory.
+  const unmap = () => void mapOver(MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  try {
+    mapOver(kind === "shared" ? MAP_SHARED : MAP_PRIVATE, fd, position);
+  } catch (error) {
+    // A fixed mapping that fails may already have removed the old one.
+    if (libc.isAvailable) unmap();
+    throw error;
+  }
+  return {
+    unmap,
+    sync(offset, length) {
+      const range = pagesOf(offset, length);
+      libc.call("msync", range, range.length, MS_SYNC);
+    },
+    isResident(offset, length) {
+      const range = pagesOf(offset, length);
+      const flags = new Uint8Array(Math.ceil(range.length / 4096)).fill(1);
+      libc.call("mincore", range, range.length, flags);
+      return flags.every((flag) => flag & 1);
+    },
+  };
+}
+
+/** A private mapping without `mmap`. Java does not promise that later changes to the file show in one. */
+export function copyFile(file: OpenFile, pages: Uint8Array, position: number): Mapping {
+  for (let done = 0, count = -1; count !== 0; done += count) count = file.readAt(pages.subarray(done), position + done);
+  return { unmap() {}, sync() {}, isResident: () => true };
+}

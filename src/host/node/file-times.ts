@@ -1,0 +1,20 @@
+const NANOS_PER_SECOND = 1_000_000_000n;
+
+/** Times as the `struct timespec` array of `utimensat`, which keeps every nanosecond. */
+export function toTimespecs(...times: bigint[]): BigInt64Array {
+  return BigInt64Array.from(
+    times.flatMap((time) => {
+      const nanos = ((time % NANOS_PER_SECOND) + NANOS_PER_SECOND) % NANOS_PER_SECOND;
+      return [(time - nanos) / NANOS_PER_SECOND, nanos];
+    }),
+  );
+}
+
+/**
+ * A time for Node's `utimes`, which cuts a double down to microseconds: half of one more keeps rounding from losing one.
+ * It is a string because Node takes a negative number to mean now.
+ */
+export function toNodeTime(time: bigint): string {
+  const micros = Number(time / 1000n);
+  return String((micros + Math.sign(micros) / 2) / 1e6);
+}

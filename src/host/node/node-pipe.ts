@@ -1,0 +1,83 @@
+import * as fs from "node:fs";
+import { Descriptor } from "../descriptor.js";
+import type { FileStatus } from "../file-system.js";
+import { HostError } from "../host-error.js";
+import { ByteStream } from "./byte-stream.js";
+import type { Libc } from "./libc.js";
+import { systemCall } from "./node-errors.js";
+import { statusOf } from "./node-file.js";
+
+const O_CLOEXEC = 0o2000000;
+
+/** One end of a pipe of the kernel's. */
+export class NodePipe extends Descriptor {
+  private opened: ByteStream | undefined;
+  /** Node closes the descriptor as soon as its stream ends. */
+  private readonly statusAtOpen: FileStatus;
+
+  constructor(
+    readonly fd: number,
+    private readonly kind: { readable: boolean; writable: boolean; named?: boolean },
+  ) {
+    super();
+    this.statusAtOpen = statusOf(fd);
+  }
+
+  /** Made at first use: it reads ahead, and this end may be meant for a child process. */
+  private get stream(): ByteStream {
+    if (this.opened !== undefined) return this.opened;
+    const { readable, writable, named } = this.kind;
+    const socket = new (process.getBuiltinModule("node:net").Socket)({ fd: this.fd, readable, writable });
+    return (this.opened = new ByteStream(socket, () => this.notifyWatchers(), named));
+  }
+
+  override read(into: Uint8Array): number {
+    return this.kind.readable ? this.stream.read(into) : super.read(into);
+  }
+
+  override write(bytes: Uint8Array): number {
+    return this.kind.writable ? this.stream.write(bytes) : super.write(bytes);
+  }
+
+  override available(): number {
+    return this.kind.readable ? this.stream.available() : 0;
+  }
+
+  override readiness(interest: number): number {
+    return this.stream.readiness(interest);
+  }
+
+  override status(): FileStatus {
+    return this.statusAtOpen;
+  }
+
+  override close(): void {
+    if (this.opened === undefined) systemCall(() => fs.closeSync(this.fd));
+    else this.opened.close();
+  }
+}
+
+/** A real pipe. Node would give a child a socket, which it cannot reopen as `/dev/stdin` or share between two streams. */
+export function makePipe(libc: Libc): { source: NodePipe; sink: NodePipe } {
+  const fds = new Int32Array(2);
+  if (libc.isAvailable) libc.call("pipe2", fds, O_CLOEXEC);
+  else fds.set(systemCall(openUnlinkedFifo));
+  return {
+    source: new NodePipe(fds[0], { readable: true, writable: false }),
+    sink: new NodePipe(fds[1], { readable: false, writable: true }),
+  };
+}
+
+function openUnlinkedFifo(): number[] {
+  const directory = fs.mkdtempSync(`${process.getBuiltinModule("node:os").tmpdir()}/dalgona-`);
+  const path = `${directory}/pipe`;
+  try {
+    if (process.getBuiltinModule("node:child_process").spawnSync("mkfifo", [path]).status !== 0) {
+      throw new HostError("ENOSYS", "a pipe needs the npm package koffi or the program mkfifo");
+    }
+    const { O_RDONLY, O_WRONLY, O_NONBLOCK } = fs.constants;
+    return [fs.openSync(path, O_RDONLY | O_NONBLOCK), fs.openSync(path, O_WRONLY)];
+  } finally {
+    fs.rmSync(directory, { recursive: true });
+  }
+}
