@@ -15,6 +15,7 @@ export class Method {
   private parsed: { parameters: readonly string[]; result: string } | null = null;
   private annotations: readonly string[] | null = null;
   private hidden: boolean | null = null;
+  private plumbing: boolean | null = null;
   private analysis: SlotAnalysis | null = null;
 
   constructor(
@@ -96,6 +97,21 @@ export class Method {
   /** Whether stack traces leave it out. */
   get isHidden(): boolean {
     return (this.hidden ??= this.holder.isHidden || this.hasAnnotation("Ljdk/internal/vm/annotation/Hidden;"));
+  }
+
+  /** Whether it may ask who called it. */
+  get isCallerSensitive(): boolean {
+    return this.hasAnnotation("Ljdk/internal/reflect/CallerSensitive;");
+  }
+
+  /** Whether it only passes on a call made by reflection or through a method handle, and so never counts as the caller. */
+  get isCallPlumbing(): boolean {
+    const { holder } = this;
+    return (this.plumbing ??=
+      this.index < 0 ||
+      (this.name === "invoke" && holder.name === "java/lang/reflect/Method") ||
+      holder.isSubclassOf(holder.area.bootClass("jdk/internal/reflect/MethodAccessorImpl")) ||
+      this.hasAnnotation("Ljava/lang/invoke/LambdaForm$Compiled;"));
   }
 
   /** What each slot of its frames holds at each instruction. */

@@ -5,7 +5,7 @@ import { ClassRecord } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import type { JavaClass } from "../java-class.js";
 import { loadClass } from "../loading/loading.js";
-import { Thrown } from "../objects/handle.js";
+import { isJavaException, Thrown } from "../objects/handle.js";
 import { classAccessProblem, describeLocations } from "./access-control.js";
 
 /** What an entry of the run-time constant pool (JVMS §2.5.5) was resolved to: the address of a record or a value; 0 if nothing yet. */
@@ -82,21 +82,28 @@ export function checkClassAccess(from: JavaClass, target: JavaClass): void {
   throw javaLang("IllegalAccessError", problem || message);
 }
 
+/** Null if resolution fails, unless it does so with a `VirtualMachineError`. */
+export function* tryResolveClass(from: JavaClass, index: number): Routine<JavaClass | null> {
+  const { area } = from;
+  try {
+    return yield* resolveClass(from, index);
+  } catch (error) {
+    if (!isJavaException(error)) throw error;
+    const type = error instanceof Thrown ? error.throwable.class : area.bootClass(error.className);
+    if (type.isSubclassOf(area.bootClass("java/lang/VirtualMachineError"))) throw error;
+    return null;
+  }
+}
+
 /** JVMS §5.4.4. A class whose claim to a nest fails is its own host. */
 export function* nestHostOf(type: JavaClass): Routine<JavaClass> {
   const known = type.classAt(ClassRecord.nestHost);
   if (known) return known;
-  let host = type;
   const index = type.classFile ? nestHostIndex(type.file) : 0;
-  try {
-    const claimed = index === 0 ? type : yield* resolveClass(type, index);
-    if (claimed.classFile && claimed.isInSamePackageAs(type) && nestMemberNames(claimed.file).includes(type.name))
-      host = claimed;
-  } catch (error) {
-    const isFatal =
-      error instanceof Thrown && error.throwable.isInstanceOf(type.area.bootClass("java/lang/VirtualMachineError"));
-    if (isFatal || !(error instanceof Thrown || asLinkageError(type, error))) throw error;
-  }
+  const claimed = index === 0 ? null : yield* tryResolveClass(type, index);
+  const isAccepted =
+    claimed?.classFile && claimed.isInSamePackageAs(type) && nestMemberNames(claimed.file).includes(type.name);
+  const host = isAccepted ? claimed : type;
   type.setWord(ClassRecord.nestHost, host.address);
   return host;
 }

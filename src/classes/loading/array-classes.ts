@@ -53,7 +53,7 @@ export function primitiveTypeOf(area: MethodArea, descriptor: string): JavaClass
   return undefined;
 }
 
-const MAX_DIMENSIONS = 255;
+export const MAX_DIMENSIONS = 255;
 
 /** Splits an array class's name. `element` is a class's name or a primitive type; null if the name is malformed. */
 export function parseArrayName(

@@ -1,0 +1,95 @@
+import { permittedSubclassIndices } from "../../../classfile/attributes.js";
+import {
+  enclosingMethod,
+  type InnerClass,
+  innerClasses,
+  nestMemberIndices,
+} from "../../../classfile/reflective-attributes.js";
+import type { JavaClass } from "../../../classes/java-class.js";
+import { nestHostOf, resolveClass, tryResolveClass } from "../../../classes/linking/class-resolution.js";
+import { javaLang } from "../../../control/java-error.js";
+import type { Routine } from "../../../control/routine.js";
+import { nativesOf } from "../../native-method.js";
+import { classArray } from "./reflect/reflected-members.js";
+
+/** What a nested class's `InnerClasses` attribute says of the class itself. */
+export function ownInnerClassEntry({ classFile: file }: JavaClass): InnerClass | undefined {
+  return file ? innerClasses(file).find((entry) => file.pool.className(entry.innerIndex) === file.name) : undefined;
+}
+
+/** A class is nested in another only if that one says so too. */
+function* checkNesting(outer: JavaClass, inner: JavaClass, isMember: boolean): Routine {
+  const names = (index: number, type: JavaClass): boolean =>
+    index !== 0 && outer.file.pool.className(index) === type.name;
+  for (const { innerIndex, outerIndex } of outer.classFile ? innerClasses(outer.classFile) : []) {
+    const hasRightOuter = isMember ? names(outerIndex, outer) : outerIndex === 0;
+    if (hasRightOuter && names(innerIndex, inner) && (yield* resolveClass(outer, innerIndex)) === inner) return;
+  }
+  const message = `${outer.externalName} and ${inner.externalName} disagree on InnerClasses attribute`;
+  throw javaLang("IncompatibleClassChangeError", message);
+}
+
+/** Leaves out the entries that cannot be resolved or that name array classes. */
+function* resolvableClasses(from: JavaClass, indices: readonly number[]): Routine<JavaClass[]> {
+  const types = [];
+  for (const index of indices) {
+    const type = yield* tryResolveClass(from, index);
+    if (type?.classFile) types.push(type);
+  }
+  return types;
+}
+
+/** Inner classes, nests and sealed hierarchies. */
+export const classNestingNatives = nativesOf("java/lang/Class", {
+  *"getDeclaringClass0()Ljava/lang/Class;"(_, { mirroredClass: type }) {
+    const entry = ownInnerClassEntry(type);
+    const outerIndex = entry && (entry.outerIndex || enclosingMethod(type.file)?.classIndex);
+    if (!outerIndex) return null;
+    const outer = yield* resolveClass(type, outerIndex);
+    const isMember = entry.outerIndex !== 0;
+    if (!type.isHidden || isMember) yield* checkNesting(outer, type, isMember);
+    return isMember ? outer.mirror : null;
+  },
+
+  *"getDeclaredClasses0()[Ljava/lang/Class;"({ area }, { mirroredClass: type }) {
+    const members = [];
+    for (const { innerIndex, outerIndex } of type.classFile ? innerClasses(type.classFile) : []) {
+      if (outerIndex === 0 || type.file.pool.className(outerIndex) !== type.file.name) continue;
+      const inner = yield* resolveClass(type, innerIndex);
+      yield* checkNesting(type, inner, true);
+      members.push(inner);
+    }
+    return classArray(area, members);
+  },
+
+  "getSimpleBinaryName0()Ljava/lang/String;"({ objects }, { mirroredClass: type }) {
+    const nameIndex = ownInnerClassEntry(type)?.nameIndex;
+    return nameIndex ? objects.intern(type.file.pool.utf8(nameIndex)) : null;
+  },
+
+  *"getEnclosingMethod0()[Ljava/lang/Object;"({ objects }, { mirroredClass: type }) {
+    const enclosing = type.classFile && enclosingMethod(type.classFile);
+    if (!enclosing) return null;
+    const { mirror } = yield* resolveClass(type, enclosing.classIndex);
+    const method = enclosing.methodIndex === 0 ? null : type.file.pool.nameAndType(enclosing.methodIndex);
+    return objects.arrayOf("java/lang/Object", [mirror, method?.name ?? null, method?.descriptor ?? null]);
+  },
+
+  *"getNestHost0()Ljava/lang/Class;"(_, self) {
+    return (yield* nestHostOf(self.mirroredClass)).mirror;
+  },
+
+  *"getNestMembers0()[Ljava/lang/Class;"({ area }, self) {
+    const host = yield* nestHostOf(self.mirroredClass);
+    const nest = [host];
+    for (const member of yield* resolvableClasses(host, host.classFile ? nestMemberIndices(host.classFile) : [])) {
+      if ((yield* nestHostOf(member)) === host) nest.push(member);
+    }
+    return classArray(area, nest);
+  },
+
+  *"getPermittedSubclasses0()[Ljava/lang/Class;"({ area }, { mirroredClass: type }) {
+    const indices = type.classFile && permittedSubclassIndices(type.classFile);
+    return indices && classArray(area, yield* resolvableClasses(type, indices));
+  },
+});

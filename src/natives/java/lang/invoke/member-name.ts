@@ -1,0 +1,115 @@
+/** A resolved `MemberName` holds the address of a method's or a field's record, and flags that say how to use it. */
+import { Access } from "../../../../classfile/access-flags.js";
+import { ReferenceKind } from "../../../../classfile/constant-pool.js";
+import type { Field } from "../../../../classes/field.js";
+import type { JavaClass } from "../../../../classes/java-class.js";
+import { link } from "../../../../classes/linking/linking.js";
+import {
+  resolveField,
+  resolveMethod,
+  selectSpecial,
+  staticnessError,
+} from "../../../../classes/linking/member-resolution.js";
+import { isMethodHandleIntrinsic, methodHandleIntrinsic } from "../../../../classes/linking/signature-polymorphism.js";
+import type { Method } from "../../../../classes/method.js";
+import type { Handle } from "../../../../classes/objects/handle.js";
+import { javaLang } from "../../../../control/java-error.js";
+import type { Routine } from "../../../../control/routine.js";
+import { fieldModifiers, isTrustedFinal, methodModifiers } from "../reflect/reflected-members.js";
+
+/** The bits of `MemberName.flags` above the modifiers. */
+export const MemberFlag = {
+  method: 0x10000,
+  constructor: 0x20000,
+  field: 0x40000,
+  callerSensitive: 0x100000,
+  trustedFinal: 0x200000,
+} as const;
+
+const KIND_SHIFT = 24;
+const KIND_MASK = 0xf;
+
+export function referenceKindOf(member: Handle): number {
+  return (member.getInt("flags") >>> KIND_SHIFT) & KIND_MASK;
+}
+
+export function isField(member: Handle): boolean {
+  return (member.getInt("flags") & MemberFlag.field) !== 0;
+}
+
+/** The record that it was resolved to. */
+export function targetOf(member: Handle): number {
+  const address = member.getInt("vmTarget") >>> 0;
+  if (address === 0) throw javaLang("InternalError", "mname not resolved");
+  return address;
+}
+
+function bind(member: Handle, target: Field | Method, type: JavaClass, flags: number, kind: number): void {
+  member.setInt("vmTarget", target.address);
+  member.setInt("flags", flags | (kind << KIND_SHIFT));
+  member.setObject("clazz", type.mirror);
+}
+
+export function bindField(member: Handle, field: Field, isSetter = false): void {
+  const flags = fieldModifiers(field) | MemberFlag.field | (isTrustedFinal(field) ? MemberFlag.trustedFinal : 0);
+  const getter = field.isStatic ? ReferenceKind.getStatic : ReferenceKind.getField;
+  const setter = field.isStatic ? ReferenceKind.putStatic : ReferenceKind.putField;
+  bind(member, field, field.holder, flags, isSetter ? setter : getter);
+}
+
+/** `referenced` is the class in which the method was looked up; null asks for a call of exactly this method. */
+export function bindMethod(member: Handle, method: Method, referenced: JavaClass | null): void {
+  const { holder } = method;
+  const isConstructor = method.name === "<init>";
+  const flags =
+    methodModifiers(method) |
+    (isConstructor ? MemberFlag.constructor : MemberFlag.method) |
+    (method.isCallerSensitive ? MemberFlag.callerSensitive : 0);
+  if (method.isStatic) return bind(member, method, holder, flags, ReferenceKind.invokeStatic);
+  if (!referenced || isConstructor || method.is(Access.private | Access.final) || holder.is(Access.final))
+    return bind(member, method, holder, flags, ReferenceKind.invokeSpecial);
+  if (!holder.isInterface) return bind(member, method, holder, flags, ReferenceKind.invokeVirtual);
+  if (referenced.isInterface) return bind(member, method, holder, flags, ReferenceKind.invokeInterface);
+  // The library expects a virtual call to name a class, even when the class has the method from an interface.
+  bind(member, method, referenced, flags, ReferenceKind.invokeVirtual);
+}
+
+/** `MemberName.type` is a `MethodType`, a `Class` or a descriptor. */
+function descriptorOf(type: Handle): string {
+  if (type.class.name === "java/lang/String") return type.text;
+  if (type.class.name === "java/lang/Class") return type.mirroredClass.descriptor;
+  const parameters = type.getObject("ptypes").elements.map((each) => each.mirroredClass.descriptor);
+  return `(${parameters.join("")})${type.getObject("rtype").mirroredClass.descriptor}`;
+}
+
+/** Resolves as the instruction for its reference kind would (JVMS §5.4.3.5). Without `caller`, access is not checked. */
+export function* resolveMemberName(member: Handle, caller: JavaClass | null): Routine {
+  const { area } = member;
+  const [mirror, nameObject, typeObject] = ["clazz", "name", "type"].map((field) => member.getObject(field));
+  if (mirror.isNull || nameObject.isNull || typeObject.isNull)
+    throw javaLang("IllegalArgumentException", "nothing to resolve");
+  const type = mirror.mirroredClass.isArray ? area.bootClass("java/lang/Object") : mirror.mirroredClass;
+  const name = nameObject.text;
+  const descriptor = descriptorOf(typeObject);
+  const kind = referenceKindOf(member);
+  yield* link(type);
+
+  if (isField(member)) {
+    if (type.isPrimitive) throw javaLang("NoSuchFieldError", "field resolution failed");
+    // The library checks the access to a field itself.
+    const field = yield* resolveField(null, type, name, descriptor);
+    return bindField(member, field, kind >= ReferenceKind.putField);
+  }
+  const wantsConstructor = (member.getInt("flags") & MemberFlag.constructor) !== 0;
+  if (type.isPrimitive || name === "<clinit>" || (wantsConstructor && name !== "<init>"))
+    throw javaLang("NoSuchMethodError", "method resolution failed");
+  if (isMethodHandleIntrinsic(type, name))
+    return bindMethod(member, methodHandleIntrinsic(area, name, descriptor), null);
+
+  const dispatches = kind === ReferenceKind.invokeVirtual || kind === ReferenceKind.invokeInterface;
+  const inInterface = dispatches ? kind === ReferenceKind.invokeInterface : type.isInterface;
+  const method = yield* resolveMethod(caller, type, name, descriptor, inInterface);
+  if (method.isStatic !== (kind === ReferenceKind.invokeStatic)) throw staticnessError(method);
+  if (dispatches) bindMethod(member, method, type);
+  else bindMethod(member, method.isStatic ? method : selectSpecial(caller ?? type, type, method), null);
+}

@@ -1,0 +1,32 @@
+import type { Handle } from "../../../../classes/objects/handle.js";
+import { unbox, type Value } from "../../../../classes/objects/values.js";
+import { type JavaError, javaLang } from "../../../../control/java-error.js";
+
+/** The types that each primitive type widens to (JLS §5.1.2). */
+const WIDER_TYPES: Readonly<Record<string, string>> = { B: "SIJFD", S: "IJFD", C: "IJFD", I: "JFD", J: "FD", F: "D" };
+
+export function typeMismatch(): JavaError {
+  return javaLang("IllegalArgumentException", "argument type mismatch");
+}
+
+/** An identity or widening primitive conversion between types given as descriptors. */
+export function widen(value: Value, from: string, to: string): Value {
+  if (from === to) return value;
+  if (!WIDER_TYPES[from]?.includes(to)) throw typeMismatch();
+  if (typeof value === "bigint") return to === "F" ? longToFloat(value) : Number(value);
+  return to === "J" ? BigInt(value as number) : value;
+}
+
+/** Unboxes, then widens. */
+export function unboxAs(wrapper: Handle, type: string): Value {
+  if (wrapper.isNull) throw javaLang("IllegalArgumentException");
+  const primitive = unbox(wrapper);
+  if (!primitive) throw typeMismatch();
+  return widen(primitive.value, primitive.type, type);
+}
+
+/** Going through a double would round twice, so the bits that a double drops are folded into the lowest one it keeps. */
+function longToFloat(value: bigint): number {
+  const dropped = Number.isSafeInteger(Number(value)) ? 0n : value & 0x7ffn;
+  return Math.fround(Number(dropped === 0n ? value : (value - dropped) | 0x800n));
+}

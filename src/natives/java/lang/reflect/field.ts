@@ -1,0 +1,9 @@
+import { nativesOf } from "../../../native-method.js";
+import { attributeArray, reflectedField } from "./reflected-members.js";
+
+export const fieldNatives = nativesOf("java/lang/reflect/Field", {
+  "getTypeAnnotationBytes0()[B"(_, self) {
+    const { holder, info } = reflectedField(self);
+    return attributeArray(holder, info, "RuntimeVisibleTypeAnnotations");
+  },
+});
