@@ -1,0 +1,133 @@
+import { readFileSync } from "node:fs";
+import { MAX_HEAP_SIZE } from "../memory/address-map.js";
+import { DEFAULT_STACK_SIZE, defaultMaxHeapSize, defaultVmOptions } from "../vm/options.js";
+import type { Launch, OutputStream, ProgramLaunch, VmOptions } from "../vm/options.js";
+import { findClassLibrary, type ClassLibrary } from "./class-library.js";
+import { expandWildcards } from "./class-path.js";
+import { helpText } from "./help.js";
+import { checkJar } from "./jar-check.js";
+import { checkedExtraOptions, parseLauncherArguments } from "./launcher-arguments.js";
+import { launcherError, optionError, Refusal } from "./refusal.js";
+import { settleHeapSizes } from "./sizes.js";
+import type { Surroundings } from "./surroundings.js";
+import { toolArguments, TOOLS } from "./tools.js";
+import { applyVmArgument } from "./vm-arguments.js";
+import { defaultProperties, fixedProperties, VM_NAME } from "./vm-properties.js";
+import type { VmSettings } from "./vm-settings.js";
+import { splitQuoted } from "./words.js";
+
+export type Command =
+  | { kind: "print"; stream: OutputStream; text: string }
+  | { kind: "run"; options: VmOptions; launch: Launch };
+
+/** Decides what a command line asks for, or throws a `Refusal`. */
+export function parseCommandLine(args: readonly string[], surroundings: Surroundings): Command {
+  const { action, vmArguments, showSettings, ...preamble } = parseLauncherArguments(javaArguments(args, surroundings));
+  if (action?.mode === "help") return { kind: "print", stream: action.stream, text: helpText() };
+
+  const library = findClassLibrary(surroundings.env);
+  if (action?.mode === "full-version") {
+    const version = action.stream === "stdout" ? library.fullVersion : `full version "${library.fullVersion}"`;
+    return { kind: "print", stream: action.stream, text: `openjdk ${version}\n` };
+  }
+  if (action?.mode === "jar") checkJar(action.what);
+
+  const { CLASSPATH } = surroundings.env;
+  const program = action && "args" in action ? action : null;
+  const { options, heap } = settleVmOptions(library, surroundings, [
+    `-Djava.class.path=${program?.mode === "module" ? "" : "."}`,
+    ...optionsFromVariable("JAVA_TOOL_OPTIONS", surroundings),
+    ...(CLASSPATH === undefined ? [] : [`-Djava.class.path=${expandWildcards(CLASSPATH)}`]),
+    ...vmArguments,
+    ...(program ? programArguments(program) : []),
+    ...optionsFromVariable("_JAVA_OPTIONS", surroundings),
+  ]);
+  if (!action) throw new Refusal(helpText());
+
+  const launch: Launch = { ...action, ...preamble };
+  if (showSettings) {
+    launch.showSettings = {
+      option: showSettings,
+      initialHeapSize: options.heap.initialSize ?? 0,
+      maxHeapSize: heap.maxSize === undefined ? 0 : options.heap.maxSize,
+      stackSize: options.stackSize === DEFAULT_STACK_SIZE ? 0 : options.stackSize,
+    };
+  }
+  return { kind: "run", options, launch };
+}
+
+/** The arguments as `java` would get them: a tool's translated, any others behind `JDK_JAVA_OPTIONS`. */
+function javaArguments(args: readonly string[], { env, note }: Surroundings): string[] {
+  const tool = TOOLS.get(args[0]);
+  if (tool) return toolArguments(tool, args.slice(1), findClassLibrary(env).home, env);
+
+  const variable = "JDK_JAVA_OPTIONS";
+  const text = env[variable];
+  if (text === undefined) return [...args];
+  note(`NOTE: Picked up ${variable}: ${text}`);
+  const words = splitQuoted(text);
+  if (!words) throw launcherError(`Unmatched quote in environment variable ${variable}`);
+  return [...checkedExtraOptions(words, variable), ...args];
+}
+
+function optionsFromVariable(variable: string, { env, note }: Surroundings): string[] {
+  const text = env[variable];
+  if (!text) return [];
+  note(`Picked up ${variable}: ${text}`);
+  return splitOptions(text, variable);
+}
+
+function splitOptions(text: string, source: string): string[] {
+  const words = splitQuoted(text);
+  if (!words) throw optionError(`Unmatched quote in ${source}`);
+  return words;
+}
+
+function expandOptionsFile(argument: string): string[] {
+  const path = /^-XX:VMOptionsFile=(.*)$/s.exec(argument)?.[1];
+  if (path === undefined) return [argument];
+  let text: string;
+  try {
+    text = readFileSync(path, "utf8");
+  } catch {
+    throw optionError(`Could not open options file '${path}'`);
+  }
+  return splitOptions(text, path);
+}
+
+/** How the launcher tells the library what it runs. */
+function programArguments({ mode, what, args }: ProgramLaunch): string[] {
+  return [
+    ...(mode === "jar" ? [`-Djava.class.path=${what}`] : []),
+    ...(mode === "module" ? [`-Djdk.module.main=${what.split("/")[0]}`] : []),
+    `-Dsun.java.command=${[what, ...args].join(" ")}`,
+  ];
+}
+
+function settleVmOptions(library: ClassLibrary, surroundings: Surroundings, given: string[]): VmSettings {
+  const args = given.flatMap(expandOptionsFile);
+  const options = defaultVmOptions(library.home, surroundings.physicalMemory);
+  const setProperties = (properties: Record<string, string>) => {
+    for (const [name, value] of Object.entries(properties)) options.properties.set(name, value);
+  };
+  const settings: VmSettings = {
+    options,
+    heap: {},
+    ram: { size: surroundings.physicalMemory },
+    ignoresUnknown: args.findLast((arg) => /^-XX:.IgnoreUnrecognizedVMOptions$/.test(arg))?.includes("+") ?? false,
+    warn: (message) => surroundings.note(`${VM_NAME} warning: ${message}`),
+  };
+
+  setProperties(defaultProperties(library, surroundings.env));
+  for (const argument of args) applyVmArgument(argument, settings);
+  setProperties(fixedProperties(library, options));
+
+  const { size, maxPercentage } = settings.ram;
+  const defaultMaxSize =
+    maxPercentage === undefined
+      ? defaultMaxHeapSize(size)
+      : Math.min(Math.floor((size * maxPercentage) / 100), MAX_HEAP_SIZE);
+  options.heap = settleHeapSizes(settings.heap, defaultMaxSize, settings.warn);
+  options.inputArguments = args.filter((arg) => !/^-D(java\.class\.path|sun\.java\.(command|launcher))/.test(arg));
+  return settings;
+}

@@ -1,0 +1,56 @@
+import { TOOLS } from "./tools.js";
+
+export function helpText(): string {
+  return `Usage: dalgona [options] <main class> [args...]
+   or  dalgona [options] -jar <jar file> [args...]
+   or  dalgona [options] -m <module>[/<main class>] [args...]
+   or  dalgona [options] <source file> [args...]
+   or  dalgona <tool> [-J<option>...] [args...]
+
+Dalgona is a Java Virtual Machine that takes java's arguments.
+Tools: ${[...TOOLS.keys()].join(", ")}
+
+Classes and modules
+  -cp, --class-path <path>     folders and jars to search; lib/* means the jars in lib
+  -p, --module-path <path>     folders of modules
+  --add-modules <names>        more root modules
+  --add-opens, --add-exports <module>/<package>=<module>
+                               lets a module (or ALL-UNNAMED) into a package
+  --list-modules               lists the observable modules
+  -d, --describe-module <name> describes a module
+  --enable-preview             allows preview features
+  --source <version>           the language version of a source file
+
+The program
+  -D<name>=<value>             sets a system property
+  -ea, -da[:<class>|:<package>...]
+                               turns assertions on or off; -esa and -dsa for the JDK's own
+  @<file>                      reads more arguments from a file
+
+Memory
+  -Xmx<size>, -Xms<size>       the heap's largest and first size
+  -Xmn<size>                   the young generation's size
+  -Xss<size>                   each thread's stack size
+  -XX:SurvivorRatio=<n>        Eden's size over one survivor space's
+  -XX:MaxTenuringThreshold=<n> the age at which an object is promoted
+
+Execution
+  -Xint                        only interprets
+  -Xcomp                       compiles as early as possible
+
+Watching the VM
+  -verbose:class               prints each class as it is loaded
+  -Xlog:gc, -Xlog:gc+age       prints each collection, or the survivors' ages
+  -XX:+PrintCompilation        prints each method as it is compiled
+  -XX:+PrintDeoptimization     prints each return from compiled code to the interpreter
+  -XX:PrintIR=<text>           prints the JIT's form of methods whose name has the text
+  -XX:+StressGC                collects at every chance
+  -XX:StressGCInterval=<n>     collects at every nth chance
+  -XX:+VerifyHeap              checks the heap at each collection
+
+  -version, --version          prints the version
+  -h, --help                   prints this text
+
+DALGONA_JAVA_HOME names the JDK whose class library runs.
+`;
+}

@@ -1,0 +1,179 @@
+import { existsSync } from "node:fs";
+import type { LaunchAction, OutputStream, ProgramLaunch } from "../vm/options.js";
+import { ArgumentReader } from "./argument-reader.js";
+import { expandWildcards } from "./class-path.js";
+import { helpText } from "./help.js";
+import { launcherError, Refusal } from "./refusal.js";
+
+/** A command line as the launcher sees it: what to run, and the options it leaves to the VM, each as one word. */
+export interface LauncherArguments {
+  action: LaunchAction | { mode: "help"; stream: OutputStream } | { mode: "full-version"; stream: OutputStream } | null;
+  vmArguments: string[];
+  showVersion?: OutputStream;
+  showSettings?: string;
+  showResolvedModules?: boolean;
+}
+
+const SOURCE_LAUNCHER = "jdk.compiler/com.sun.tools.javac.launcher.Main";
+
+const SPELLINGS: ReadonlyMap<string, string> = new Map([
+  ["-cp", "--class-path"],
+  ["-classpath", "--class-path"],
+  ["-p", "--module-path"],
+  ["-m", "--module"],
+  ["-d", "--describe-module"],
+  ["-h", "-help"],
+  ["-?", "-help"],
+  ["-X", "-help"],
+  ["--help-extra", "--help"],
+  ["-verbosegc", "-verbose:gc"],
+  ["-verify", "-Xverify:all"],
+  ["-Xfuture", "-Xverify:all"],
+  ["-verifyremote", "-Xverify:remote"],
+  ["-noverify", "-Xverify:none"],
+  ["-noclassgc", "-Xnoclassgc"],
+  ["-Xdiag", "-Dsun.java.launcher.diag=true"],
+]);
+
+const MODULES = "modules to be specified";
+
+/** Options whose value is the next word or follows `=`, and what `java` says they require. */
+const VALUES: ReadonlyMap<string, string> = new Map([
+  ["--class-path", "class path specification"],
+  ["--module", "module name"],
+  ["--describe-module", "module name"],
+  ["--source", "source version"],
+  ["--module-path", "module path specification"],
+  ["--upgrade-module-path", "module path specification"],
+  ["--add-modules", MODULES],
+  ["--limit-modules", MODULES],
+  ["--add-reads", MODULES],
+  ["--add-exports", MODULES],
+  ["--add-opens", MODULES],
+  ["--patch-module", MODULES],
+  ["--enable-native-access", MODULES],
+]);
+
+/** Options that end the command line: nothing after them is read. */
+const TERMINAL: ReadonlyMap<string, "help" | "version" | "full-version"> = new Map([
+  ["-help", "help"],
+  ["--help", "help"],
+  ["-version", "version"],
+  ["--version", "version"],
+  ["-fullversion", "full-version"],
+  ["--full-version", "full-version"],
+]);
+
+interface Option {
+  readonly name: string;
+  readonly value?: string;
+}
+
+const streamOf = (name: string): OutputStream => (name.startsWith("--") ? "stdout" : "stderr");
+
+function readOption(word: string, reader: ArgumentReader): Option {
+  const name = SPELLINGS.get(word) ?? word.replace(/^-(?=(mx|ms|ss).)/, "-X");
+  if (VALUES.has(name)) {
+    const value = reader.next();
+    // A class path may start with a dash, or be empty.
+    if (value !== undefined && (name === "--class-path" || !value.startsWith("-"))) return { name, value };
+    throw launcherError(`${word} requires ${VALUES.get(name)}`);
+  }
+  const [, prefix, value] = /^([^=]*)=(.*)$/s.exec(name) ?? [];
+  if (!VALUES.has(prefix)) return { name };
+  if (value === "" && prefix !== "--class-path") throw launcherError(`${word} requires ${MODULES}`);
+  return { name: prefix, value };
+}
+
+/** Reads options up to the word that names the program. The words after that one are the program's. */
+export function parseLauncherArguments(args: readonly string[]): LauncherArguments {
+  const reader = new ArgumentReader(args);
+  const result: LauncherArguments = { action: null, vmArguments: [] };
+  let mode: ProgramLaunch["mode"] | undefined;
+  let dryRun = false;
+  let word: string | undefined;
+
+  while (mode !== "module" && (word = reader.next())?.startsWith("-")) {
+    const { name, value } = readOption(word!, reader);
+    const terminal = TERMINAL.get(name);
+    if (terminal) return { ...result, action: { mode: terminal, stream: streamOf(name) } };
+    if (mode === "source" && (name === "-jar" || name === "--module")) {
+      throw launcherError(`option ${word} is not allowed with --source`);
+    }
+    switch (name) {
+      case "-jar":
+        mode = "jar";
+        break;
+      case "--module":
+        mode = "module";
+        word = value;
+        break;
+      case "--source":
+        mode = "source";
+        result.vmArguments.push(`-Djdk.internal.javac.source=${value}`);
+        break;
+      case "--class-path":
+        result.vmArguments.push(`-Djava.class.path=${expandWildcards(value!)}`);
+        break;
+      case "--list-modules":
+        result.action = { mode: "list-modules" };
+        break;
+      case "--describe-module":
+        result.action = { mode: "describe-module", what: value! };
+        break;
+      case "--validate-modules":
+        result.action ??= { mode: "validate-modules" };
+        result.vmArguments.push("-Djdk.module.validation=true");
+        break;
+      case "--show-module-resolution":
+        result.vmArguments.push("-Djdk.module.showModuleResolution=true");
+        break;
+      case "--show-resolved-modules":
+        result.showResolvedModules = true;
+        break;
+      case "-showversion":
+      case "--show-version":
+        result.showVersion = streamOf(name);
+        break;
+      case "--dry-run":
+        dryRun = true;
+        break;
+      case "--disable-@files":
+        reader.expandsFiles = false;
+        break;
+      case "-server":
+      case "-client":
+        break;
+      default:
+        if (/^-XshowSettings(:|$)/.test(name)) result.showSettings = name;
+        else result.vmArguments.push(value === undefined ? name : `${name}=${value}`);
+    }
+  }
+
+  if (result.action) return result;
+  if (word === undefined && mode === "jar") throw new Refusal(`Error: -jar requires jar file specification\n${helpText()}`);
+  mode ??= word?.endsWith(".java") && existsSync(word) ? "source" : "class";
+  if (mode === "source") {
+    result.vmArguments.push("--add-modules=ALL-DEFAULT");
+    result.action = { mode, what: SOURCE_LAUNCHER, args: word === undefined ? [] : [word, ...reader.rest()], dryRun };
+  } else if (word !== undefined) {
+    result.action = { mode, what: word, args: reader.rest(), dryRun };
+  }
+  return result;
+}
+
+/** `JDK_JAVA_OPTIONS` may add options, but not choose what runs. Gives its words, with `@files` expanded. */
+export function checkedExtraOptions(words: string[], variable: string): string[] {
+  const reader = new ArgumentReader(words);
+  const checked: string[] = [];
+  for (let word = reader.next(); word !== undefined; word = reader.next()) {
+    if (!word.startsWith("-")) throw launcherError(`Cannot specify main class in environment variable ${variable}`);
+    const name = SPELLINGS.get(word) ?? word.split("=")[0];
+    if (TERMINAL.has(name) || ["-jar", "--module", "--dry-run"].includes(name)) {
+      throw launcherError(`Option ${word} is not allowed in environment variable ${variable}`);
+    }
+    const option = readOption(word, reader);
+    checked.push(option.value === undefined ? word : `${option.name}=${option.value}`);
+  }
+  return checked;
+}
