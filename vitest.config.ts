@@ -5,6 +5,7 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     maxWorkers: availableParallelism(),
+    maxConcurrency: availableParallelism(),
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

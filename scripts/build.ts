@@ -28,7 +28,7 @@ async function bundle(): Promise<{ code: string; sourceMap: string }> {
     platform: "node",
     target: "node20",
     format: "cjs",
-    external: ["koffi"],
+    external: ["koffi", ...(existsSync(join(ROOT, "src/vm/vm.ts")) ? [] : ["../vm/vm.js"])],
     sourcemap: "linked",
     sourcesContent: false,
     // Folds constants such as record offsets into their uses.

@@ -17,8 +17,7 @@ import type { VmSettings } from "./vm-settings.js";
 import { splitQuoted } from "./words.js";
 
 export type Command =
-  | { kind: "print"; stream: OutputStream; text: string }
-  | { kind: "run"; options: VmOptions; launch: Launch };
+  { kind: "print"; stream: OutputStream; text: string } | { kind: "run"; options: VmOptions; launch: Launch };
 
 /** Decides what a command line asks for, or throws a `Refusal`. */
 export function parseCommandLine(args: readonly string[], surroundings: Surroundings): Command {

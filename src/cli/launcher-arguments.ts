@@ -151,7 +151,8 @@ export function parseLauncherArguments(args: readonly string[]): LauncherArgumen
   }
 
   if (result.action) return result;
-  if (word === undefined && mode === "jar") throw new Refusal(`Error: -jar requires jar file specification\n${helpText()}`);
+  if (word === undefined && mode === "jar")
+    throw new Refusal(`Error: -jar requires jar file specification\n${helpText()}`);
   mode ??= word?.endsWith(".java") && existsSync(word) ? "source" : "class";
   if (mode === "source") {
     result.vmArguments.push("--add-modules=ALL-DEFAULT");

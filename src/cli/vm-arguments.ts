@@ -62,7 +62,10 @@ const RULES: readonly (readonly [RegExp, Handler])[] = [
       throw optionError(`Error: Dalgona does not support agents (${option}).`);
     },
   ],
-  [/^(-Xloggc:|-verbose:|-splash:).*$/, ({ warn }, option) => warn(`Ignoring option ${option}; Dalgona does not support it`)],
+  [
+    /^(-Xloggc:|-verbose:|-splash:).*$/,
+    ({ warn }, option) => warn(`Ignoring option ${option}; Dalgona does not support it`),
+  ],
   // These tune parts of HotSpot that are not here.
   [/^-X(batch|debug|noagent|noclassgc|rs|check:jni|share:(auto|on|off)|(maxf|minf|maxjitcodesize).+)$/, () => {}],
 ];
@@ -89,7 +92,9 @@ function setProperty({ options, warn }: VmSettings, argument: string, name: stri
   if (name === "java.ext.dirs" && value !== "") {
     throw optionError(`${argument} is not supported.  Use -classpath instead.`, "stdout");
   }
-  const isReserved = [...MODULE_PROPERTIES.values()].some((reserved) => `${name}.`.startsWith(reserved.replace(/\.?$/, ".")));
+  const isReserved = [...MODULE_PROPERTIES.values()].some((reserved) =>
+    `${name}.`.startsWith(reserved.replace(/\.?$/, ".")),
+  );
   if (isReserved) warn(`Ignoring option ${argument}; the property is reserved for the module options`);
   else options.properties.set(name, value);
 }

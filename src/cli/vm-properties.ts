@@ -25,7 +25,10 @@ export function defaultProperties({ home }: ClassLibrary, env: Surroundings["env
 }
 
 /** Properties that describe the VM, and so come after every option. */
-export function fixedProperties(library: ClassLibrary, { execution, bootClassPath }: VmOptions): Record<string, string> {
+export function fixedProperties(
+  library: ClassLibrary,
+  { execution, bootClassPath }: VmOptions,
+): Record<string, string> {
   return {
     "java.vm.specification.name": "Java Virtual Machine Specification",
     "java.vm.specification.vendor": "Oracle Corporation",

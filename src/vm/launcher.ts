@@ -1,0 +1,70 @@
+// What `java`'s launcher does on the main thread. The library's LauncherHelper holds the rules and the messages.
+import { call } from "../classes/calls.js";
+import { initialize } from "../classes/initialization.js";
+import type { JavaClass } from "../classes/java-class.js";
+import { callStatic } from "../classes/static-calls.js";
+import type { Routine } from "../control/routine.js";
+import type { NativeEnv } from "../natives/env.js";
+import type { Launch, LaunchPreamble, OutputStream, ProgramLaunch } from "./options.js";
+
+/** LauncherHelper's `LM_` constants. */
+const LAUNCH_MODES = { class: 1, jar: 2, module: 3, source: 4 } as const;
+
+/** The helper's methods take this for their `printToStderr` parameter. */
+const TO_STDERR = true;
+
+/** Gives the exit status. An exception that leaves the program's `main` passes through. */
+export function* launch(env: NativeEnv, what: Launch): Routine<number> {
+  yield* printPreamble(env, what);
+  switch (what.mode) {
+    case "version":
+      yield* printVersion(env, what.stream);
+      break;
+    case "list-modules":
+      yield* callStatic(helper(env), "listModules()V");
+      break;
+    case "describe-module":
+      yield* callStatic(helper(env), "describeModule(Ljava/lang/String;)V", what.what);
+      break;
+    case "validate-modules":
+      // Booting the module system has done it.
+      break;
+    default:
+      yield* runProgram(env, what);
+  }
+  return 0;
+}
+
+function helper(env: NativeEnv): JavaClass {
+  return env.area.bootClass("sun/launcher/LauncherHelper");
+}
+
+function* printPreamble(env: NativeEnv, { showSettings, showResolvedModules, showVersion }: LaunchPreamble): Routine {
+  if (showSettings) {
+    const { option, initialHeapSize, maxHeapSize, stackSize } = showSettings;
+    const sizes = [initialHeapSize, maxHeapSize, stackSize].map(BigInt);
+    yield* callStatic(helper(env), "showSettings(ZLjava/lang/String;JJJ)V", TO_STDERR, option, ...sizes);
+  }
+  if (showResolvedModules) yield* callStatic(helper(env), "showResolvedModules()V");
+  if (showVersion) yield* printVersion(env, showVersion);
+}
+
+function* printVersion(env: NativeEnv, stream: OutputStream): Routine {
+  yield* callStatic(env.area.bootClass("java/lang/VersionProps"), "print(Z)V", stream === "stderr");
+}
+
+function* runProgram(env: NativeEnv, { mode, what, args, dryRun }: ProgramLaunch): Routine {
+  // If there is no fit main class, the helper says why and exits.
+  const mirror = yield* callStatic(
+    helper(env),
+    "checkAndLoadMain(ZILjava/lang/String;)Ljava/lang/Class;",
+    TO_STDERR,
+    LAUNCH_MODES[mode],
+    what,
+  );
+  if (dryRun) return;
+  // The named class is initialised even if it only inherits `main`.
+  const mainClass = mirror.mirroredClass;
+  yield* initialize(mainClass);
+  yield* call(mainClass.method("main([Ljava/lang/String;)V"), env.objects.arrayOf("java/lang/String", args));
+}
