@@ -5,7 +5,7 @@ import Module from "node:module";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 
 const ROOT = join(import.meta.dirname, "..");
 const DIST = join(ROOT, "dist");
@@ -18,6 +18,15 @@ function publish(name: string, content: string | Uint8Array): void {
   renameSync(temporary, join(DIST, name));
 }
 
+/** Without src/vm/vm.ts, only the command line is bundled. */
+const withoutVm: Plugin = {
+  name: "without-vm",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /run-vm\.ts$/ }, () => ({
+      contents: 'export function runVm() { throw "this build has no VM"; }',
+    })),
+};
+
 async function bundle(): Promise<{ code: string; sourceMap: string }> {
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
@@ -28,7 +37,8 @@ async function bundle(): Promise<{ code: string; sourceMap: string }> {
     platform: "node",
     target: "node20",
     format: "cjs",
-    external: ["koffi", ...(existsSync(join(ROOT, "src/vm/vm.ts")) ? [] : ["../vm/vm.js"])],
+    external: ["koffi"],
+    plugins: existsSync(join(ROOT, "src/vm/vm.ts")) ? [] : [withoutVm],
     sourcemap: "linked",
     sourcesContent: false,
     // Folds constants such as record offsets into their uses.
@@ -70,5 +80,5 @@ console.error("Building Dalgona...");
 mkdirSync(DIST, { recursive: true });
 const coreModule = join(ROOT, "src/engine/core-module.ts");
 if (existsSync(coreModule)) publish("core.wasm", (await import(coreModule)).buildCoreModule());
-const { code, sourceMap } = await bundle();
+const { code, sourceMap } = await bundle().catch(() => process.exit(1)); // esbuild has printed its errors.
 publishBundle(code, sourceMap);

@@ -4,8 +4,9 @@ import { ARRAY_LENGTH, NUMBERS, pickType, TYPES, type Method, type Scope, type V
 import { braces, statements } from "./statements.js";
 
 /** A program repeats its methods until it has run about this many statements, so that they get hot. */
-const WORK = 400_000;
-const MAX_ROUNDS = 2000;
+const WORK = 2_000_000;
+const MIN_ROUNDS = 200;
+const MAX_ROUNDS = 5000;
 
 export const className = (seed: number) => `Program${seed}`;
 
@@ -85,7 +86,7 @@ function state(): string[] {
 /** Each round folds a part of the state into the hash and renews it, so that values do not settle at 0, NaN or null. */
 function main(seed: number, methods: readonly Method[]): string {
   const cost = methods.reduce((sum, method) => sum + method.cost, 0);
-  const rounds = Math.min(Math.ceil(WORK / cost) + ARRAY_LENGTH, MAX_ROUNDS);
+  const rounds = Math.min(MIN_ROUNDS + Math.ceil(WORK / cost), MAX_ROUNDS);
   const value = (type: string) => (type === "Node" ? "new Node(round)" : `(${type}) (hash >> round)`);
   const slot = `round % ${ARRAY_LENGTH}`;
   const renewals = TYPES.map(
