@@ -60,3 +60,12 @@ export function readBacktrace(
     frames: Array.from({ length: pairs.length / 2 - 1 }, (_, i) => frameAt(i + 1)),
   };
 }
+
+/** What a stack trace would show of the frames. */
+export function visibleFrames(frames: FrameWalker, maxDepth = MAX_DEPTH): BacktraceFrame[] {
+  const visible: BacktraceFrame[] = [];
+  while (visible.length < maxDepth && frames.next()) {
+    if (!frames.method.isHidden) visible.push({ method: frames.method, bci: frames.bci });
+  }
+  return visible;
+}

@@ -59,6 +59,12 @@ export class FrameWalker {
     return true;
   }
 
+  /** The reference in a local variable that the method has yet to use. */
+  referenceInLocal(index: number): number {
+    if (this.site) throw new Error(`the locals of compiled ${this.method.toString()} cannot be read`);
+    return this.area.memory.word(this.fp + index * WORD);
+  }
+
   private moveTo(position: Position): void {
     this.method = position.method;
     this.bci = position.bci;

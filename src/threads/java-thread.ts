@@ -53,6 +53,8 @@ export class JavaThread {
   /** It is waiting for `wake`. */
   isBlocked = false;
   isInterruptible = false;
+  /** `Thread.suspend` holds it back, whether or not it is blocked. */
+  isSuspended = false;
   /** When a timed block ends. */
   deadline = Infinity;
   hasParkPermit = false;

@@ -58,8 +58,8 @@ export class Monitors {
     }
   }
 
-  /** Returns when notified, interrupted or out of time, with the monitor held again. The caller deals with interrupts. */
-  *wait(object: Handle, timeoutMs: number): Routine {
+  /** Returns when notified, interrupted or out of time, with the monitor held again, and says whether it was notified. */
+  *wait(object: Handle, timeoutMs: number): Routine<boolean> {
     const thread = this.requireOwner(object);
     this.queuesOf(object.address).waiting.push(thread);
     this.release(object.address);
@@ -71,19 +71,22 @@ export class Monitors {
       timeoutMs,
     );
     const waiting = this.queues.get(object.address)?.waiting ?? [];
-    if (waiting.includes(thread)) waiting.splice(waiting.indexOf(thread), 1);
+    const place = waiting.indexOf(thread);
+    if (place >= 0) waiting.splice(place, 1);
     this.dropIfEmpty(object.address);
     yield* this.acquire(object);
+    return place < 0;
   }
 
   /** Moves up to `count` waiting threads to the queue for entry. */
   notify(object: Handle, count: number): void {
     this.requireOwner(object);
     const queues = this.queues.get(object.address);
-    while (queues && queues.waiting.length > 0 && count > 0) {
-      const thread = queues.waiting.shift()!;
+    for (let place = 0; queues && place < queues.waiting.length && count > 0; place++) {
+      const thread = queues.waiting[place];
       // One that has timed out or been interrupted is on its way already, and must not use up the notification.
       if (!thread.isBlocked) continue;
+      queues.waiting.splice(place--, 1);
       count--;
       this.scheduler.cancelTimeout(thread);
       thread.isInterruptible = false;
@@ -147,7 +150,7 @@ export class Monitors {
     else locks.entries[heir] &= ~LockEntry.reentered;
   }
 
-  private requireOwner(object: Handle): JavaThread {
+  requireOwner(object: Handle): JavaThread {
     if (!this.scheduler.current.locks.holds(object.target)) throw notOwner();
     return this.scheduler.current;
   }

@@ -36,6 +36,8 @@ export class Scheduler {
   executor!: Executor;
 
   private readonly ready: JavaThread[] = [];
+  /** Suspended threads whose turn has come. */
+  private readonly heldBack = new Set<JavaThread>();
   private readonly timers = new Timers();
   private slice = SHORTEST_SLICE;
   private hostWaits = 0;
@@ -87,6 +89,10 @@ export class Scheduler {
         continue;
       }
       const thread = this.ready.shift()!;
+      if (thread.isSuspended) {
+        this.heldBack.add(thread);
+        continue;
+      }
       const started = now;
       this.switchTo(thread);
       this.executor.run(thread);
@@ -144,6 +150,16 @@ export class Scheduler {
     thread.isBlocked = false;
     this.cancelTimeout(thread);
     this.makeReady(thread);
+  }
+
+  *suspend(thread: JavaThread): Routine {
+    thread.isSuspended = true;
+    if (thread === this.current) yield SUSPEND;
+  }
+
+  resume(thread: JavaThread): void {
+    thread.isSuspended = false;
+    if (this.heldBack.delete(thread)) this.makeReady(thread);
   }
 
   cancelTimeout(thread: JavaThread): void {

@@ -1,0 +1,38 @@
+import { Globals } from "../../../../memory/globals.js";
+import type { NativeEnv } from "../../../env.js";
+import { nativesOf } from "../../../native-method.js";
+import { type JavaThread, ThreadStatus } from "../../../../threads/java-thread.js";
+
+/** Wakes the reference handler when a collection has left it work. */
+class ReferenceHandler {
+  waiting: JavaThread | null = null;
+
+  constructor(env: NativeEnv) {
+    env.afterCollection(() => {
+      if (this.waiting && hasPendingReferences(env)) env.scheduler.wake(this.waiting);
+    });
+  }
+}
+
+export const referenceNatives = nativesOf("java/lang/ref/Reference", {
+  "static hasReferencePendingList()Z": hasPendingReferences,
+
+  "static getAndClearReferencePendingList()Ljava/lang/ref/Reference;"({ memory, objects }) {
+    const first = objects.handleAt(Globals.pendingReferences);
+    memory.setWord(Globals.pendingReferences, 0);
+    return first;
+  },
+
+  *"static waitForReferencePendingList()V"(env) {
+    const handler = env.state(ReferenceHandler);
+    handler.waiting = env.thread;
+    while (!hasPendingReferences(env)) yield* env.scheduler.block(ThreadStatus.runnable, false);
+    handler.waiting = null;
+  },
+
+  "clear0()V": (_env, self) => self.setObject("referent", null),
+});
+
+function hasPendingReferences(env: NativeEnv): boolean {
+  return env.memory.word(Globals.pendingReferences) !== 0;
+}

@@ -1,0 +1,58 @@
+import type { Handle } from "../../../classes/objects/handle.js";
+import { lineNumberAt, sourceFile } from "../../../classfile/attributes.js";
+import { javaLang } from "../../../control/java-error.js";
+import type { NativeEnv } from "../../env.js";
+import { nativesOf } from "../../native-method.js";
+import { type BacktraceFrame, readBacktrace } from "../../../threads/backtrace.js";
+
+const NATIVE_LINE_NUMBER = -2;
+
+export const stackTraceElementNatives = nativesOf("java/lang/StackTraceElement", {
+  "static initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V"(env, elements, throwable) {
+    if (elements.length !== throwable.getInt("depth")) throw javaLang("IndexOutOfBoundsException");
+    const backtrace = throwable.getObject("backtrace");
+    if (backtrace.isNull) return;
+    readBacktrace(env.area, backtrace).frames.forEach((frame, i) => describeFrame(env, elements.getElement(i), frame));
+  },
+
+  "static initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V"(env, element, info) {
+    const method = env.area.methodAt(info.getObject("memberName").getInt("vmTarget"));
+    describeFrame(env, element, { method, bci: info.getInt("bci") });
+  },
+});
+
+/** A new `StackTraceElement[]`. */
+export function newStackTrace(env: NativeEnv, frames: readonly BacktraceFrame[]): Handle {
+  const { area, objects } = env;
+  const type = area.bootClass("java/lang/StackTraceElement");
+  const trace = objects.newArray(area.arrayOf(type), frames.length);
+  frames.forEach((frame, index) => {
+    const mark = objects.handles.length;
+    const element = objects.newInstance(type);
+    describeFrame(env, element, frame);
+    trace.setElement(index, element);
+    objects.releaseHandles(mark);
+  });
+  return trace;
+}
+
+export function lineNumberOf({ method, bci }: BacktraceFrame): number {
+  return method.isNative ? NATIVE_LINE_NUMBER : lineNumberAt(method.holder.file, method.code, bci);
+}
+
+function describeFrame({ area, objects }: NativeEnv, element: Handle, frame: BacktraceFrame): void {
+  const { holder, name } = frame.method;
+  const mark = objects.handles.length;
+  const setText = (field: string, text: string | null): void =>
+    element.setObject(field, text === null ? null : objects.intern(text));
+  element.setObject("declaringClassObject", holder.mirror);
+  if (!holder.loader.isBootstrap)
+    element.setObject("classLoaderName", area.loaderObject(holder.loader).getObject("name"));
+  setText("moduleName", holder.module.name);
+  setText("moduleVersion", holder.module.version);
+  setText("declaringClass", holder.externalName);
+  setText("methodName", name);
+  setText("fileName", sourceFile(holder.file));
+  element.setInt("lineNumber", lineNumberOf(frame));
+  objects.releaseHandles(mark);
+}

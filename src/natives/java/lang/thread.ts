@@ -1,0 +1,71 @@
+import { type Handle, Thrown } from "../../../classes/objects/handle.js";
+import { javaLang } from "../../../control/java-error.js";
+import type { NativeEnv } from "../../env.js";
+import { nativesOf } from "../../native-method.js";
+import { visibleFrames } from "../../../threads/backtrace.js";
+import { ThreadStatus } from "../../../threads/java-thread.js";
+import { newStackTrace } from "./stack-trace-element.js";
+import { startThread } from "./thread-lifecycle.js";
+import { liveThreadOf, liveThreads, throwIfInterrupted } from "./thread-signals.js";
+
+export const threadNatives = nativesOf("java/lang/Thread", {
+  "static registerNatives()V"() {},
+  "start0()V": startThread,
+  "static yield()V": (env) => env.scheduler.yield(),
+  "static holdsLock(Ljava/lang/Object;)Z": (env, object) => env.thread.locks.holds(object.target),
+
+  *"static sleep(J)V"(env, milliseconds) {
+    if (milliseconds < 0n) throw javaLang("IllegalArgumentException", "timeout value is negative");
+    throwIfInterrupted(env, "sleep interrupted");
+    if (milliseconds === 0n) yield* env.scheduler.yield();
+    else yield* env.scheduler.block(ThreadStatus.sleeping, true, Number(milliseconds));
+    throwIfInterrupted(env, "sleep interrupted");
+  },
+
+  "interrupt0()V": interrupt,
+
+  "stop0(Ljava/lang/Object;)V"(env, self, throwable) {
+    const thread = liveThreadOf(env, self);
+    if (!thread) return self.setBoolean("stillborn", true);
+    if (thread === env.thread) throw new Thrown(throwable);
+    thread.asyncException = throwable.target;
+    self.setBoolean("interrupted", true);
+    interrupt(env, self);
+  },
+
+  *"suspend0()V"(env, self) {
+    const thread = liveThreadOf(env, self);
+    if (thread) yield* env.scheduler.suspend(thread);
+  },
+
+  "resume0()V"(env, self) {
+    const thread = liveThreadOf(env, self);
+    if (thread) env.scheduler.resume(thread);
+  },
+
+  "static getThreads()[Ljava/lang/Thread;"(env) {
+    const threads = liveThreads(env).map((thread) => env.objects.handle(thread.object));
+    return env.objects.arrayOf("java/lang/Thread", threads);
+  },
+
+  "static dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;"(env, threads) {
+    const traces = threads.elements.map((object) => {
+      const thread = liveThreadOf(env, object);
+      return thread ? newStackTrace(env, visibleFrames(env.scheduler.framesOf(thread))) : null;
+    });
+    return env.objects.arrayOf("[Ljava/lang/StackTraceElement;", traces);
+  },
+
+  // These three inform the operating system, which knows nothing of our threads. As on Linux, priorities do not count.
+  "setPriority0(I)V"() {},
+  "setNativeName(Ljava/lang/String;)V"() {},
+  "static clearInterruptEvent()V"() {},
+});
+
+/** The library has set the status already. An interrupt also leaves a permit for `park`. */
+function interrupt(env: NativeEnv, object: Handle): void {
+  const thread = liveThreadOf(env, object);
+  if (!thread) return;
+  thread.hasParkPermit = true;
+  if (thread.isInterruptible) env.scheduler.wake(thread);
+}

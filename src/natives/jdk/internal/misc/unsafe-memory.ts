@@ -1,0 +1,68 @@
+import type { Handle } from "../../../../classes/objects/handle.js";
+import { UNSAFE_ABSOLUTE_BIT } from "../../../../memory/object-layout.js";
+import type { NativeEnv } from "../../../env.js";
+import { nativesOf } from "../../../native-method.js";
+
+/** The part of `Unsafe` that deals in blocks of memory. None of them holds references, so there is no write barrier. */
+export const unsafeMemoryNatives = nativesOf("jdk/internal/misc/Unsafe", {
+  "allocateMemory0(J)J": (env, _self, size) => BigInt(env.offHeap.allocate(Number(size))),
+  "freeMemory0(J)V": (env, _self, address) => env.offHeap.free(Number(address)),
+  "reallocateMemory0(JJ)J": (env, _self, address, size) => BigInt(reallocate(env, Number(address), Number(size))),
+
+  "setMemory0(Ljava/lang/Object;JJB)V"({ memory }, _self, base, offset, size, value) {
+    const start = addressOf(base, offset);
+    memory.u8.fill(value, start, start + Number(size));
+  },
+
+  "copyMemory0(Ljava/lang/Object;JLjava/lang/Object;JJ)V"(
+    { memory },
+    _self,
+    fromBase,
+    fromOffset,
+    toBase,
+    toOffset,
+    size,
+  ) {
+    const from = addressOf(fromBase, fromOffset);
+    memory.u8.copyWithin(addressOf(toBase, toOffset), from, from + Number(size));
+  },
+
+  "copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V"(
+    { memory: { u8 } },
+    _self,
+    fromBase,
+    fromOffset,
+    toBase,
+    toOffset,
+    size,
+    elementSize,
+  ) {
+    const [from, to] = [addressOf(fromBase, fromOffset), addressOf(toBase, toOffset)];
+    const [bytes, step] = [Number(size), Number(elementSize)];
+    u8.copyWithin(to, from, from + bytes);
+    for (let element = to; element < to + bytes; element += step) {
+      for (let low = element, high = element + step - 1; low < high; low++, high--) {
+        const byte = u8[low];
+        u8[low] = u8[high];
+        u8[high] = byte;
+      }
+    }
+  },
+});
+
+/** A class variable is not inside its `Class` object, so its "offset" is its address with this added. */
+export const ABSOLUTE_OFFSET = 2 ** UNSAFE_ABSOLUTE_BIT;
+
+function addressOf(base: Handle, offset: bigint): number {
+  const distance = Number(offset);
+  return distance >= ABSOLUTE_OFFSET ? distance - ABSOLUTE_OFFSET : base.address + distance;
+}
+
+/** Returns 0, and leaves the old block alone, if there is no room. */
+function reallocate({ memory, offHeap }: NativeEnv, old: number, size: number): number {
+  const block = offHeap.allocate(size);
+  if (block === 0) return 0;
+  memory.u8.copyWithin(block, old, old + Math.min(size, offHeap.sizeOf(old)));
+  offHeap.free(old);
+  return block;
+}

@@ -1,0 +1,55 @@
+import { assertionStatusNatives } from "./java/lang/assertion-status.js";
+import { classLoaderNatives } from "./java/lang/class-loader.js";
+import { moduleNatives } from "./java/lang/module.js";
+import { objectNatives } from "./java/lang/object.js";
+import { referenceNatives } from "./java/lang/ref/reference.js";
+import { runtimeNatives } from "./java/lang/runtime.js";
+import { shutdownNatives } from "./java/lang/shutdown.js";
+import { stackTraceElementNatives } from "./java/lang/stack-trace-element.js";
+import { stringNatives } from "./java/lang/string.js";
+import { stringUtf16Natives } from "./java/lang/string-utf16.js";
+import { systemNatives } from "./java/lang/system.js";
+import { threadNatives } from "./java/lang/thread.js";
+import { throwableNatives } from "./java/lang/throwable.js";
+import { accessControllerNatives } from "./java/security/access-controller.js";
+import { atomicLongNatives } from "./java/util/concurrent/atomic/atomic-long.js";
+import { bootLoaderNatives } from "./jdk/internal/loader/boot-loader.js";
+import { nativeLibrariesNatives } from "./jdk/internal/loader/native-libraries.js";
+import { cdsNatives } from "./jdk/internal/misc/cds.js";
+import { scopedMemoryAccessNatives } from "./jdk/internal/misc/scoped-memory-access.js";
+import { unsafeNatives } from "./jdk/internal/misc/unsafe.js";
+import { unsafeMemoryNatives } from "./jdk/internal/misc/unsafe-memory.js";
+import { vmNatives } from "./jdk/internal/misc/vm.js";
+import { perfNatives } from "./jdk/internal/perf/perf.js";
+import { systemPropsNatives } from "./jdk/internal/util/system-props.js";
+import { vmSupportNatives } from "./jdk/internal/vm/vm-support.js";
+import type { NativeClass } from "./native-method.js";
+
+/** The natives that expose the VM itself: objects, threads, loaders, modules, references, mathematics, management. */
+export const langNatives: readonly NativeClass[] = [
+  assertionStatusNatives,
+  classLoaderNatives,
+  moduleNatives,
+  objectNatives,
+  referenceNatives,
+  runtimeNatives,
+  shutdownNatives,
+  stackTraceElementNatives,
+  stringNatives,
+  stringUtf16Natives,
+  systemNatives,
+  threadNatives,
+  throwableNatives,
+  accessControllerNatives,
+  atomicLongNatives,
+  bootLoaderNatives,
+  nativeLibrariesNatives,
+  cdsNatives,
+  scopedMemoryAccessNatives,
+  unsafeNatives,
+  unsafeMemoryNatives,
+  vmNatives,
+  perfNatives,
+  systemPropsNatives,
+  vmSupportNatives,
+];
