@@ -32,3 +32,6 @@ export const LockEntry = {
 /** Identity hashes are the high bits of a linear congruential sequence. */
 export const HASH_MULTIPLIER = 1664525;
 export const HASH_INCREMENT = 1013904223;
+
+/** `Unsafe` names a class variable by its address with this bit set. Any other offset is added to the base object. */
+export const UNSAFE_ABSOLUTE_BIT = 32;
