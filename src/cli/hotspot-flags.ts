@@ -14,12 +14,15 @@ const HARMLESS = `
   Biased* *Safepoint* *Priority* *ThreadStackSize Stack*Pages *Contended* MaxFDLimit ActiveProcessorCount
   ErrorFile* HeapDumpPath HeapDumpGzipLevel Create*OnCrash SuppressFatalErrorMessage OnError ReduceSignalUsage
   DisableAttachMechanism StartAttachListener EnableDynamicAgentLoading FlightRecorder FlightRecorderOptions
+  *BCEA* BlockLayout* *JumpTable* *SuperWord* PartialPeel* Reduce* *Sweep* TrapBased* DTrace* *Padding *Replay* RTM*
+  Heap*Compaction* PS* Value* ConditionalMoveLimit SplitIfBlocks ReassociateInvariants MethodFlushing Prefer*
+  TrimNativeHeapInterval AsyncLogBufferSize ExtensiveErrorReports ErrorLogTimeout Allow* AdjustStackSizeForTLS
   MaxJavaStackTraceDepth IgnoreUnrecognizedVMOptions`;
 
 /** They ask for something a user would look for afterwards, so ignoring them earns a warning. */
 const MISSED = `
   HeapDumpOnOutOfMemoryError HeapDump*FullGC ExitOnOutOfMemoryError CrashOnOutOfMemoryError OnOutOfMemoryError
-  StartFlightRecording PrintFlags* PrintCommandLineFlags ManagementServer`;
+  StartFlightRecording PrintFlags* PrintCommandLineFlags ManagementServer StackTraceInThrowable SelfDestructTimer`;
 
 function isListed(name: string, list: string): boolean {
   return new RegExp(`^(${list.trim().replaceAll("*", ".*").split(/\s+/).join("|")})$`).test(name);

@@ -90,8 +90,8 @@ describe.concurrent("examples", () => {
 
   test("HotLoop's method is compiled, and its running loop too", async () => {
     const { status, stdout } = await example("HotLoop", [], ["-XX:+PrintCompilation"]);
-    expect(stdout).toMatch(/^ +\d+ +\d+ .*HotLoop::collatzSteps \(\d+ bytes\)$/m);
-    expect(stdout).toMatch(/^ +\d+ +\d+ %.*HotLoop::main @ \d+ \(\d+ bytes\)$/m);
+    expect(stdout).toMatch(/^ *\d+ +\d+ .*HotLoop::collatzSteps \(\d+ bytes\)$/m);
+    expect(stdout).toMatch(/^ *\d+ +\d+ %.*HotLoop::main @ \d+ \(\d+ bytes\)$/m);
     expect(stdout).toMatch(/Longest Collatz chain below a million: .*524\n/s);
     expect(status).toBe(0);
   });
