@@ -1,5 +1,6 @@
 import type { Memory } from "../memory/memory.js";
 import { ArenaRecord, ClassRecord, ObjectKind } from "../memory/metadata-layout.js";
+import { IndexStack } from "./index-stack.js";
 import type { LiveMap } from "./live-map.js";
 import {
   classOf,
@@ -15,14 +16,11 @@ import {
 import { type ReferenceProcessor, type Tracer, updatePendingReferences } from "./references.js";
 import type { Forward, RootSet } from "./roots.js";
 
-const INITIAL_STACK_DEPTH = 4096;
-
-/** Finds the live objects and arenas for a full collection. It keeps its own stack, so it never recurses. */
+/** Finds the live objects and arenas for a full collection. */
 export class Marker implements Tracer {
   private readonly words: Int32Array;
   /** The indexes of objects that are claimed but not yet scanned. */
-  private stack = new Int32Array(INITIAL_STACK_DEPTH);
-  private depth = 0;
+  private readonly stack = new IndexStack();
   private unreachedArenas = new Set<number>();
 
   constructor(
@@ -41,7 +39,7 @@ export class Marker implements Tracer {
     updatePendingReferences(this.memory, this.keep);
     this.drain();
     this.references.process(this);
-    if (this.stack.length > INITIAL_STACK_DEPTH) this.stack = new Int32Array(INITIAL_STACK_DEPTH);
+    this.stack.trim();
     return this.unreachedArenas;
   }
 
@@ -67,26 +65,18 @@ export class Marker implements Tracer {
   }
 
   private reach(object: number): void {
-    if (object === 0 || !this.live.claim(object)) return;
-    if (this.depth === this.stack.length) this.growStack();
-    this.stack[this.depth++] = object;
+    if (object !== 0 && this.live.claim(object)) this.stack.push(object);
   }
 
   private reachArena(arena: number): void {
     if (this.unreachedArenas.delete(arena)) this.roots.updateArena(arena, this.keep);
   }
 
-  private growStack(): void {
-    const larger = new Int32Array(2 * this.stack.length);
-    larger.set(this.stack);
-    this.stack = larger;
-  }
-
   private scanStack(): void {
-    const { words, live } = this;
+    const { words, live, stack } = this;
     let lastArena = 0;
-    while (this.depth > 0) {
-      const object = this.stack[--this.depth];
+    while (!stack.isEmpty) {
+      const object = stack.pop();
       const type = classOf(words, object);
       const kind = kindOf(words, type);
       live.cover(object, object + sizeInWords(words, object, type));

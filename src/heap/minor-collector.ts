@@ -2,6 +2,7 @@ import type { Memory } from "../memory/memory.js";
 import { ObjectKind } from "../memory/metadata-layout.js";
 import { Mark, ObjectHeader } from "../memory/object-layout.js";
 import type { CardTable } from "./card-table.js";
+import { IndexStack } from "./index-stack.js";
 import {
   classOf,
   copyWords,
@@ -16,29 +17,28 @@ import {
 } from "./objects.js";
 import { type ReferenceProcessor, type Tracer, updatePendingReferences } from "./references.js";
 import type { Forward, RootSet } from "./roots.js";
-import type { Spaces } from "./spaces.js";
+import { HeapHeader, type Spaces } from "./spaces.js";
 
 /** Set in the first word of an object that has been copied. The rest of that word is then the copy's address. */
 const FORWARDED = 1;
 
 /**
- * Empties Eden and the occupied survivor space by copying what is live, in Cheney's way: the copies are themselves
- * the queue of objects to scan. Relies on the write barrier: every old-to-young pointer lies on a dirty card.
+ * Empties Eden and the occupied survivor space by copying what is live. It goes depth first, so an object lands near
+ * the one that leads to it. Relies on the write barrier: every old-to-young pointer lies on a dirty card.
  */
 export class MinorCollector implements Tracer {
   private readonly words: Int32Array;
   private readonly cards: CardTable;
+  /** Slots outside the condemned range that still point into it. */
+  private readonly staleSlots = new IndexStack();
   private readonly wordsByAge = new Int32Array(Mark.maxAge + 1);
   private tenuringThreshold = 0;
   /** The range that is being emptied. This and all the places below are indexes. */
   private condemnedStart = 0;
   private condemnedEnd = 0;
-  /** In each destination, the objects from `scan` to `top` are copied but still point at originals. */
-  private survivorScan = 0;
   private survivorTop = 0;
   private survivorEnd = 0;
   private readonly oldStart: number;
-  private oldScan = 0;
   private oldTop = 0;
 
   constructor(
@@ -56,19 +56,23 @@ export class MinorCollector implements Tracer {
   collect(tenuringThreshold: number): number[] {
     const { roots } = this;
     this.begin(tenuringThreshold);
+    this.cards.sweep(this.oldStart, this.oldTop, this.scanCards); // First, since copying dirties cards anew.
+    this.drain();
     roots.updateStrong(this.keep);
     for (const arena of roots.unloadableArenas()) roots.updateArena(arena, this.keep);
     updatePendingReferences(this.memory, this.keep);
-    this.cards.sweep(this.oldStart, this.oldScan, this.scanCards);
-    this.drain();
     this.references.process(this);
     roots.updateWeak(this.survivor);
     return this.finish();
   }
 
+  /** Lends the reference a slot, so that `drain` is the only place that copies. */
   readonly keep: Forward = (reference) => {
-    const object = toIndex(reference);
-    return this.isCondemned(object) ? toAddress(this.evacuate(object)) : reference;
+    if (!this.isCondemned(toIndex(reference))) return reference;
+    this.memory.setWord(HeapHeader.rootSlot, reference);
+    this.staleSlots.push(toIndex(HeapHeader.rootSlot));
+    this.drain();
+    return this.memory.word(HeapHeader.rootSlot);
   };
 
   readonly survivor: Forward = (reference) => {
@@ -78,11 +82,56 @@ export class MinorCollector implements Tracer {
     return header & FORWARDED ? toAddress(toIndex(header)) : 0;
   };
 
+  /** The copy loop. It is one function with its state in locals: split into methods, it takes half as long again. */
   drain(): void {
-    while (this.survivorScan < this.survivorTop || this.oldScan < this.oldTop) {
-      this.survivorScan = this.scanCopies(this.survivorScan, false);
-      this.oldScan = this.scanCopies(this.oldScan, true);
+    const { words, cards, staleSlots, wordsByAge, tenuringThreshold } = this;
+    const { condemnedStart, condemnedEnd, survivorEnd, oldStart } = this;
+    let { survivorTop, oldTop } = this;
+    while (!staleSlots.isEmpty) {
+      const slot = staleSlots.pop();
+      const object = toIndex(words[slot]);
+      const header = words[object];
+      let copy = toIndex(header);
+
+      if ((header & FORWARDED) === 0) {
+        const type = toIndex(header);
+        const kind = kindOf(words, type);
+        const size = sizeInWords(words, object, type);
+        let mark = words[object + toIndex(ObjectHeader.mark)];
+        const age = (mark >> Mark.ageShift) & Mark.maxAge;
+        if (age < tenuringThreshold && survivorTop + size <= survivorEnd) {
+          copy = survivorTop;
+          survivorTop += size;
+          const newAge = Math.min(age + 1, Mark.maxAge);
+          mark += (newAge - age) << Mark.ageShift;
+          wordsByAge[newAge] += size;
+        } else {
+          copy = oldTop;
+          oldTop += size;
+          cards.noteObject(copy, oldTop);
+        }
+        words[copy] = header;
+        words[copy + 1] = mark;
+        copyWords(words, object + 2, copy + 2, size - 2);
+        words[object] = toAddress(copy) | FORWARDED;
+
+        if (kind === ObjectKind.referenceArray) this.scanElements(copy, copy, copy + size);
+        else if (kind !== ObjectKind.primitiveArray) {
+          const map = referenceMapOf(words, type);
+          for (let i = words[map]; i > 0; i--) {
+            const field = copy + toIndex(words[map + i]);
+            const target = toIndex(words[field]);
+            if (target >= condemnedStart && target < condemnedEnd) staleSlots.push(field);
+          }
+          if (isReferenceKind(kind)) this.scanReferent(copy, kind);
+        }
+      }
+
+      words[slot] = toAddress(copy);
+      if (slot >= oldStart && copy < oldStart) cards.dirty(slot);
     }
+    this.survivorTop = survivorTop;
+    this.oldTop = oldTop;
   }
 
   private begin(tenuringThreshold: number): void {
@@ -90,9 +139,9 @@ export class MinorCollector implements Tracer {
     this.tenuringThreshold = tenuringThreshold;
     this.condemnedStart = toIndex(Math.min(eden.start, from.start));
     this.condemnedEnd = toIndex(Math.max(eden.top, from.top));
-    this.survivorScan = this.survivorTop = toIndex(to.start);
+    this.survivorTop = toIndex(to.start);
     this.survivorEnd = toIndex(to.end);
-    this.oldScan = this.oldTop = toIndex(old.top);
+    this.oldTop = toIndex(old.top);
     this.wordsByAge.fill(0);
   }
 
@@ -103,6 +152,7 @@ export class MinorCollector implements Tracer {
     spaces.eden.clear();
     spaces.from.clear();
     spaces.swapSurvivors();
+    this.staleSlots.trim();
     const bytesByAge: number[] = [];
     for (const count of this.wordsByAge) bytesByAge.push(toAddress(count));
     return bytesByAge;
@@ -112,71 +162,25 @@ export class MinorCollector implements Tracer {
     return object >= this.condemnedStart && object < this.condemnedEnd;
   }
 
-  /** Returns the copy of a condemned object, which it makes on the first visit. */
-  private evacuate(object: number): number {
-    const { words } = this;
-    const header = words[object];
-    if (header & FORWARDED) return toIndex(header);
-
-    const size = sizeInWords(words, object, toIndex(header));
-    const markSlot = object + toIndex(ObjectHeader.mark);
-    const age = (words[markSlot] >> Mark.ageShift) & Mark.maxAge;
-    let copy = this.survivorTop;
-    if (age < this.tenuringThreshold && copy + size <= this.survivorEnd) {
-      this.survivorTop = copy + size;
-      const newAge = Math.min(age + 1, Mark.maxAge);
-      words[markSlot] += (newAge - age) << Mark.ageShift;
-      this.wordsByAge[newAge] += size;
-    } else {
-      copy = this.oldTop;
-      this.oldTop = copy + size;
-      this.cards.noteObject(copy, copy + size);
-    }
-    copyWords(words, object, copy, size);
-    words[object] = toAddress(copy) | FORWARDED;
-    return copy;
+  private scanSlot(slot: number): void {
+    if (this.isCondemned(toIndex(this.words[slot]))) this.staleSlots.push(slot);
   }
 
-  private updateSlot(slot: number): void {
-    const object = toIndex(this.words[slot]);
-    if (!this.isCondemned(object)) return;
-    const copy = this.evacuate(object);
-    this.words[slot] = toAddress(copy);
-    if (slot >= this.oldStart && copy < this.oldStart) this.cards.dirty(slot);
-  }
-
-  /** Scans one destination until it has caught up with its top, which it returns. */
-  private scanCopies(object: number, isOld: boolean): number {
-    const { words } = this;
-    while (object < (isOld ? this.oldTop : this.survivorTop)) {
-      const type = classOf(words, object);
-      const kind = kindOf(words, type);
-      const end = object + sizeInWords(words, object, type);
-      if (kind === ObjectKind.referenceArray) this.scanElements(object, object, end);
-      else if (kind !== ObjectKind.primitiveArray) {
-        const map = referenceMapOf(words, type);
-        for (let i = 1, count = words[map]; i <= count; i++) this.updateSlot(object + toIndex(words[map + i]));
-        if (isReferenceKind(kind)) this.scanReferent(object, kind);
-      }
-      object = end;
-    }
-    return object;
-  }
-
+  /** Scans the part of an array that lies in a range: backwards, so that the elements are copied in order. */
   private scanElements(array: number, start: number, end: number): void {
     const first = firstElementOf(array);
-    const limit = Math.min(end, first + lengthOf(this.words, array));
-    for (let slot = Math.max(start, first); slot < limit; slot++) this.updateSlot(slot);
+    const last = Math.min(end, first + lengthOf(this.words, array)) - 1;
+    for (let slot = last, limit = Math.max(start, first); slot >= limit; slot--) this.scanSlot(slot);
   }
 
   private scanReferent(reference: number, kind: number): void {
     const slot = reference + toIndex(this.references.referentOffset);
     const referent = toIndex(this.words[slot]);
     const mayDie = this.isCondemned(referent) && (this.words[referent] & FORWARDED) === 0;
-    if (!mayDie || !this.references.discover(toAddress(reference), kind)) this.updateSlot(slot);
+    if (!mayDie || !this.references.discover(toAddress(reference), kind)) this.scanSlot(slot);
   }
 
-  /** Updates the slots in a run of dirty cards. An old `Reference` may itself be dead, so it is not processed. */
+  /** Scans the slots on a run of dirty cards. An old `Reference` may itself be dead, so it is not processed. */
   private readonly scanCards = (start: number, end: number): void => {
     const { words } = this;
     for (let object = this.cards.firstObjectOnCard(start); object < end;) {
@@ -185,16 +189,14 @@ export class MinorCollector implements Tracer {
       if (kind === ObjectKind.referenceArray) this.scanElements(object, start, end);
       else if (kind !== ObjectKind.primitiveArray) {
         const map = referenceMapOf(words, type);
-        for (let i = 1, count = words[map]; i <= count; i++) {
-          this.updateSlotWithin(object + toIndex(words[map + i]), start, end);
-        }
-        if (isReferenceKind(kind)) this.updateSlotWithin(object + toIndex(this.references.referentOffset), start, end);
+        for (let i = words[map]; i > 0; i--) this.scanSlotWithin(object + toIndex(words[map + i]), start, end);
+        if (isReferenceKind(kind)) this.scanSlotWithin(object + toIndex(this.references.referentOffset), start, end);
       }
       object += sizeInWords(words, object, type);
     }
   };
 
-  private updateSlotWithin(slot: number, start: number, end: number): void {
-    if (slot >= start && slot < end) this.updateSlot(slot);
+  private scanSlotWithin(slot: number, start: number, end: number): void {
+    if (slot >= start && slot < end) this.scanSlot(slot);
   }
 }

@@ -15,7 +15,7 @@ export interface ReferenceLayout {
 
 /** What reference processing needs of a collector. */
 export interface Tracer {
-  /** Keeps an object alive. What it points at is reached by the next `drain`. */
+  /** Keeps an object alive. What it points at is reached by the end of the next `drain`. */
   readonly keep: Forward;
   /** Returns 0 for an object that has not been reached. */
   readonly survivor: Forward;

@@ -5,8 +5,11 @@ import { alignUp, record, WORD } from "../memory/record.js";
 import { CardTable } from "./card-table.js";
 import type { SizingPolicy, SpaceSizes } from "./sizing.js";
 
-/** The reservation's first page holds the tops that are not among the globals. */
-const Tops = record({ lowerSurvivor: WORD, upperSurvivor: WORD, old: WORD }, HEAP_START);
+/** The reservation's first page: the tops that are not among the globals, and a slot for the root being updated. */
+export const HeapHeader = record(
+  { lowerSurvivorTop: WORD, upperSurvivorTop: WORD, oldTop: WORD, rootSlot: WORD },
+  HEAP_START,
+);
 const YOUNG_START = HEAP_START + WASM_PAGE;
 
 /** How far Eden's start may wander; see `shiftEden`. */
@@ -48,7 +51,7 @@ export class Space {
 /**
  * The heap's reservation:
  *
- *   tops | survivor | Eden | survivor | old generation | object starts
+ *   header | survivor | Eden | survivor | old generation | object starts
  *
  * With Eden in the middle, it forms one range with either survivor space, so a minor collection tests one range.
  */
@@ -64,10 +67,10 @@ export class Spaces {
 
   constructor(memory: Memory, { max, youngReservation }: SizingPolicy) {
     this.edenBase = YOUNG_START + max.survivor;
-    this.from = new Space(memory, Tops.lowerSurvivor, YOUNG_START);
+    this.from = new Space(memory, HeapHeader.lowerSurvivorTop, YOUNG_START);
     this.eden = new Space(memory, Globals.edenTop, this.edenBase);
-    this.to = new Space(memory, Tops.upperSurvivor, this.edenBase + max.eden + EDEN_SLACK);
-    this.old = new Space(memory, Tops.old, alignUp(YOUNG_START + youngReservation + EDEN_SLACK, MB));
+    this.to = new Space(memory, HeapHeader.upperSurvivorTop, this.edenBase + max.eden + EDEN_SLACK);
+    this.old = new Space(memory, HeapHeader.oldTop, alignUp(YOUNG_START + youngReservation + EDEN_SLACK, MB));
     this.cards = new CardTable(memory, this.old.start, max.old);
     this.end = alignUp(this.cards.end, WASM_PAGE);
   }
