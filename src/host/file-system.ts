@@ -7,11 +7,6 @@ export const S_IFDIR = 0o040000;
 export const S_IFCHR = 0o020000;
 export const S_IFIFO = 0o010000;
 
-/** What `access` asks for. */
-export const R_OK = 4;
-export const W_OK = 2;
-export const X_OK = 1;
-
 export interface FileStatus {
   readonly mode: number;
   readonly dev: bigint;
@@ -103,6 +98,7 @@ export interface FileSystem {
   open(path: string, options: OpenOptions): Descriptor;
   /** Null if there is no such file, which is too common to be worth an exception. */
   status(path: string, followLinks: boolean): FileStatus | null;
+  /** `mode` is one digit of a mode, or 0 to ask only whether the file exists. */
   access(path: string, mode: number): void;
   realPath(path: string): string;
   readLink(path: string): string;
@@ -127,4 +123,11 @@ export interface FileSystem {
 
 export function hasType(status: FileStatus | null, type: number): boolean {
   return status !== null && (status.mode & S_IFMT) === type;
+}
+
+/** A time as a `struct timespec` has it: seconds, then nanoseconds that are never negative. */
+export function splitTime(time: bigint): [bigint, bigint] {
+  const second = 1_000_000_000n;
+  const nanos = ((time % second) + second) % second;
+  return [(time - nanos) / second, nanos];
 }

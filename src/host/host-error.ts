@@ -67,6 +67,7 @@ const ERRORS = {
   EINPROGRESS: [115, "Operation now in progress"],
   ESTALE: [116, "Stale file handle"],
   EDQUOT: [122, "Disk quota exceeded"],
+  ECANCELED: [125, "Operation canceled"],
 } as const;
 
 export type ErrorCode = keyof typeof ERRORS;

@@ -1,13 +1,8 @@
-const NANOS_PER_SECOND = 1_000_000_000n;
+import { splitTime } from "../file-system.js";
 
 /** Times as the `struct timespec` array of `utimensat`, which keeps every nanosecond. */
 export function toTimespecs(...times: bigint[]): BigInt64Array {
-  return BigInt64Array.from(
-    times.flatMap((time) => {
-      const nanos = ((time % NANOS_PER_SECOND) + NANOS_PER_SECOND) % NANOS_PER_SECOND;
-      return [(time - nanos) / NANOS_PER_SECOND, nanos];
-    }),
-  );
+  return BigInt64Array.from(times.flatMap(splitTime));
 }
 
 /**

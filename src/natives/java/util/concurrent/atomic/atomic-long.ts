@@ -1,6 +1,6 @@
 import { nativesOf } from "../../../../native-method.js";
 
 export const atomicLongNatives = nativesOf("java/util/concurrent/atomic/AtomicLong", {
-  /** No thread is preempted inside a compare-and-set, whatever its width. */
+  /** No thread is switched out inside a compare-and-set of any width. */
   "static VMSupportsCS8()Z": () => true,
 });

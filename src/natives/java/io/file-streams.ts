@@ -1,0 +1,143 @@
+import type { Handle } from "../../../classes/objects/handle.js";
+import { JavaError, javaLang } from "../../../control/java-error.js";
+import type { Routine } from "../../../control/routine.js";
+import { type Descriptor, WOULD_BLOCK } from "../../../host/descriptor.js";
+import { hasType, OpenFile, type OpenOptions, S_IFDIR } from "../../../host/file-system.js";
+import { HostError } from "../../../host/host-error.js";
+import type { NativeEnv } from "../../env.js";
+import { nativesOf } from "../../native-method.js";
+import { asFile, numberOf, open } from "../../os/descriptors.js";
+import { ioException, reporting } from "../../os/host-errors.js";
+import { awaitChange, catchUp } from "../../os/waiting.js";
+
+/** The bits of `RandomAccessFile`'s mode. */
+const READ_WRITE = 2;
+const SYNC = 4;
+const DATA_SYNC = 8;
+
+const MAX_INT = 2 ** 31 - 1;
+
+function descriptorOf(env: NativeEnv, stream: Handle): Descriptor {
+  const fd = numberOf(stream.getObject("fd"));
+  if (fd === -1) throw ioException({ message: "Stream Closed" });
+  return env.host.descriptors.get(fd);
+}
+
+function fileOf(env: NativeEnv, stream: Handle): OpenFile {
+  return asFile(descriptorOf(env, stream));
+}
+
+function* openStream(env: NativeEnv, stream: Handle, path: string, options: OpenOptions): Routine {
+  try {
+    const descriptor = yield* open(env, path, { ...options, mode: 0o666 });
+    if (hasType(descriptor.status(), S_IFDIR)) {
+      descriptor.close();
+      throw new HostError("EISDIR");
+    }
+    const fd = stream.getObject("fd");
+    fd.setInt("fd", env.host.descriptors.add(descriptor));
+    fd.setBoolean("append", options.append ?? false);
+  } catch (error) {
+    throw error instanceof HostError
+      ? new JavaError("java/io/FileNotFoundException", `${path} (${error.message})`)
+      : error;
+  }
+}
+
+/** Transfers at least one byte. `attempt` runs anew after each wait, during which an array may have moved. */
+function* transfer(env: NativeEnv, stream: Handle, attempt: (descriptor: Descriptor) => number): Routine<number> {
+  for (;;) {
+    const descriptor = descriptorOf(env, stream);
+    const count = attempt(descriptor);
+    if (count !== WOULD_BLOCK) return count;
+    yield* awaitChange(env, [descriptor]);
+  }
+}
+
+function checkRange(array: Handle, offset: number, length: number): void {
+  if (array.length - offset < length || offset < 0 || length < 0) throw javaLang("IndexOutOfBoundsException");
+}
+
+function* readByte(env: NativeEnv, stream: Handle): Routine<number> {
+  const byte = new Uint8Array(1);
+  return (yield* transfer(env, stream, (descriptor) => descriptor.read(byte))) === 0 ? -1 : byte[0];
+}
+
+function* readBytes(env: NativeEnv, stream: Handle, array: Handle, offset: number, length: number): Routine<number> {
+  checkRange(array, offset, length);
+  if (length === 0) return 0;
+  return (yield* transfer(env, stream, (descriptor) => descriptor.read(array.bytes(offset, length)))) || -1;
+}
+
+function* writeByte(env: NativeEnv, stream: Handle, byte: number): Routine {
+  yield* transfer(env, stream, (descriptor) => descriptor.write(Uint8Array.of(byte)));
+}
+
+function* writeBytes(env: NativeEnv, stream: Handle, array: Handle, offset: number, length: number): Routine {
+  checkRange(array, offset, length);
+  const end = offset + length;
+  while (offset < end) {
+    offset += yield* transfer(env, stream, (descriptor) => descriptor.write(array.bytes(offset, end - offset)));
+  }
+}
+
+const lengthOf = (env: NativeEnv, stream: Handle) => BigInt(descriptorOf(env, stream).status().size);
+const positionOf = (env: NativeEnv, stream: Handle) => BigInt(fileOf(env, stream).position());
+
+export const fileInputStreamNatives = reporting(
+  ioException,
+  nativesOf("java/io/FileInputStream", {
+    "static initIDs()V"() {},
+    "open0(Ljava/lang/String;)V": (env, self, path) => openStream(env, self, path.text, { read: true }),
+    "read0()I": readByte,
+    "readBytes([BII)I": readBytes,
+    "length0()J": lengthOf,
+    "position0()J": positionOf,
+    "skip0(J)J"(env, self, count) {
+      const file = fileOf(env, self);
+      const start = file.position();
+      file.seek(start + Number(count));
+      return BigInt(file.position() - start);
+    },
+    *"available0()I"(env, self) {
+      const descriptor = descriptorOf(env, self);
+      if (!(descriptor instanceof OpenFile) && descriptor.available() === 0) yield* catchUp(env);
+      return Math.max(0, Math.min(descriptorOf(env, self).available(), MAX_INT));
+    },
+  }),
+);
+
+export const fileOutputStreamNatives = reporting(
+  ioException,
+  nativesOf("java/io/FileOutputStream", {
+    "static initIDs()V"() {},
+    "open0(Ljava/lang/String;Z)V": (env, self, path, append) =>
+      openStream(env, self, path.text, { write: true, create: true, append, truncate: !append }),
+    "write(IZ)V": writeByte,
+    "writeBytes([BIIZ)V": writeBytes,
+  }),
+);
+
+export const randomAccessFileNatives = reporting(
+  ioException,
+  nativesOf("java/io/RandomAccessFile", {
+    "static initIDs()V"() {},
+    "open0(Ljava/lang/String;I)V"(env, self, path, mode) {
+      const write = (mode & READ_WRITE) !== 0;
+      const sync = mode & SYNC ? "all" : mode & DATA_SYNC ? "data" : undefined;
+      return openStream(env, self, path.text, { read: true, write, create: write, sync });
+    },
+    "read0()I": readByte,
+    "readBytes([BII)I": readBytes,
+    "write0(I)V": writeByte,
+    "writeBytes([BII)V": writeBytes,
+    "getFilePointer()J": positionOf,
+    "seek0(J)V": (env, self, position) => fileOf(env, self).seek(Number(position)),
+    "length()J": lengthOf,
+    "setLength(J)V"(env, self, length) {
+      const file = fileOf(env, self);
+      file.truncate(Number(length));
+      if (file.position() > length) file.seek(Number(length));
+    },
+  }),
+);

@@ -1,0 +1,75 @@
+import type { Handle } from "../../../classes/objects/handle.js";
+import { JavaError } from "../../../control/java-error.js";
+import type { Routine } from "../../../control/routine.js";
+import { POLLOUT } from "../../../host/descriptor.js";
+import { HostError } from "../../../host/host-error.js";
+import type { NativeEnv } from "../../env.js";
+import { type NativeClass, nativesOf } from "../../native-method.js";
+import { formatAddress } from "../../os/ip-addresses.js";
+import { hasIpV6, newInetAddress, scopedAddress } from "../../os/sockets.js";
+import { polling } from "../../os/waiting.js";
+
+/** The values of `InetAddress.preferIPv6Address` other than "as the system orders them". */
+const V4_FIRST = 0;
+const V6_FIRST = 1;
+const ECHO_PORT = 7;
+
+const isV6 = (address: string) => address.includes(":");
+const unknownHost = (message: string | null) => new JavaError("java/net/UnknownHostException", message);
+
+function* lookUp(env: NativeEnv, name: string, select: (addresses: string[]) => string[]): Routine<Handle> {
+  const found = env.host.network
+    .lookUp(name)
+    .catch((error: HostError) => Promise.reject(unknownHost(`${name}: ${error.message}`)));
+  const addresses = [];
+  for (const address of select(yield* env.waitFor(found))) addresses.push(yield* newInetAddress(env, address, name));
+  if (addresses.length === 0) throw unknownHost(`${name}: No address associated with hostname`);
+  return env.objects.arrayOf("java/net/InetAddress", addresses);
+}
+
+function nameOf(env: NativeEnv, _self: Handle, address: Handle): Routine<string> {
+  return env.waitFor(
+    env.host.network.nameOf(formatAddress(address.bytes())).catch(() => Promise.reject(unknownHost(null))),
+  );
+}
+
+/** What HotSpot does when it may not send ICMP: even a refusal from the echo port shows that the host is there. */
+function* isReachable(env: NativeEnv, address: string, timeoutMs: number): Routine<boolean> {
+  const socket = env.host.network.streamSocket(isV6(address) ? "ipv6" : "ipv4");
+  try {
+    socket.startConnecting({ address, port: ECHO_PORT });
+    yield* polling(env, [socket], timeoutMs, () => socket.readiness(POLLOUT));
+    return socket.finishConnecting();
+  } catch (error) {
+    if (error instanceof HostError) return error.code === "ECONNREFUSED";
+    throw error;
+  } finally {
+    socket.close();
+  }
+}
+
+export const inetAddressNatives: readonly NativeClass[] = [
+  ...["InetAddress", "Inet4Address", "Inet6Address", "DatagramPacket"].map((name) =>
+    nativesOf(`java/net/${name}`, { "static init()V"() {} }),
+  ),
+  nativesOf("java/net/InetAddressImplFactory", { "static isIPv6Supported()Z": hasIpV6 }),
+  nativesOf("java/net/Inet4AddressImpl", {
+    "getLocalHostName()Ljava/lang/String;": (env) => env.host.system.hostName(),
+    "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;": (env, _self, name) =>
+      lookUp(env, name.text, (addresses) => addresses.filter((address) => !isV6(address))),
+    "getHostByAddr([B)Ljava/lang/String;": nameOf,
+    "isReachable0([BI[BI)Z": (env, _self, address, timeoutMs) =>
+      isReachable(env, formatAddress(address.bytes()), timeoutMs),
+  }),
+  nativesOf("java/net/Inet6AddressImpl", {
+    "getLocalHostName()Ljava/lang/String;": (env) => env.host.system.hostName(),
+    "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;"(env, _self, name) {
+      const preference = env.memory.int(env.area.bootClass("java/net/InetAddress").field("preferIPv6Address").offset);
+      const rank = (address: string) => Number(preference === (isV6(address) ? V4_FIRST : V6_FIRST));
+      return lookUp(env, name.text, (addresses) => addresses.sort((a, b) => rank(a) - rank(b)));
+    },
+    "getHostByAddr([B)Ljava/lang/String;": nameOf,
+    "isReachable0([BII[BII)Z": (env, _self, address, scopeId, timeoutMs) =>
+      isReachable(env, scopedAddress(env, address.bytes(), scopeId), timeoutMs),
+  }),
+];

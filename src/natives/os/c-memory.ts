@@ -1,0 +1,41 @@
+import type { Handle } from "../../classes/objects/handle.js";
+import { decodeSystemText, encodeSystemText } from "../../host/system-text.js";
+import type { NativeEnv } from "../env.js";
+
+/** A view of memory that the library names by address. It lies outside the heap, so it never moves. */
+export function bytesAt(env: NativeEnv, address: bigint, length: number): Uint8Array {
+  return env.memory.bytes(Number(address), length);
+}
+
+/** The C string at an address. */
+export function textAt(env: NativeEnv, address: bigint): string {
+  const { u8 } = env.memory;
+  const start = Number(address);
+  return decodeSystemText(u8.subarray(start, u8.indexOf(0, start)));
+}
+
+/** A `byte[]` that holds a name of the system's. */
+export function textAsBytes(env: NativeEnv, text: string): Handle {
+  return env.objects.newBytes(encodeSystemText(text));
+}
+
+/** Where the library expects a pointer to something of C's, it gets a number for one of these. */
+export class PointerTable<Target> {
+  private readonly targets = new Map<number, Target>();
+  private last = 0;
+
+  add(target: Target): bigint {
+    this.targets.set(++this.last, target);
+    return BigInt(this.last);
+  }
+
+  get(pointer: bigint): Target {
+    return this.targets.get(Number(pointer))!;
+  }
+
+  remove(pointer: bigint): Target {
+    const target = this.get(pointer);
+    this.targets.delete(Number(pointer));
+    return target;
+  }
+}

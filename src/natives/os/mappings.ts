@@ -1,0 +1,51 @@
+import { javaLang } from "../../control/java-error.js";
+import type { Mapping, MappingKind, OpenFile } from "../../host/file-system.js";
+import { HostError } from "../../host/host-error.js";
+import type { NativeEnv } from "../env.js";
+
+interface MappedRange {
+  /** The off-heap block that the pages lie in. */
+  readonly block: number;
+  readonly length: number;
+  readonly mapping: Mapping;
+}
+
+/** The files that are mapped into off-heap memory, by address. */
+export class Mappings {
+  private readonly ranges = new Map<number, MappedRange>();
+
+  constructor(private readonly env: NativeEnv) {}
+
+  map(file: OpenFile, kind: MappingKind, position: number, size: number): number {
+    const { offHeap, memory, host } = this.env;
+    const toPages = (bytes: number) => Math.ceil(bytes / host.files.pageSize) * host.files.pageSize;
+    const length = toPages(size);
+    // A page more, so that whole pages fit wherever the block starts and none holds the allocator's own words.
+    const block = offHeap.allocate(length + host.files.pageSize);
+    if (block === 0) throw javaLang("OutOfMemoryError", "Map failed");
+    const address = toPages(block);
+    try {
+      this.ranges.set(address, { block, length, mapping: file.map(kind, memory.bytes(address, length), position) });
+    } catch (error) {
+      offHeap.free(block);
+      throw error;
+    }
+    return address;
+  }
+
+  unmap(address: number): void {
+    const range = this.ranges.get(address);
+    if (range === undefined) throw new HostError("EINVAL");
+    range.mapping.unmap();
+    this.ranges.delete(address);
+    this.env.offHeap.free(range.block);
+  }
+
+  /** The mapping that holds an address, and the address's offset in it. */
+  find(address: number): [Mapping, number] {
+    for (const [start, { length, mapping }] of this.ranges) {
+      if (address >= start && address <= start + length) return [mapping, address - start];
+    }
+    throw new HostError("ENOMEM");
+  }
+}

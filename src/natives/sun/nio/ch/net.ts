@@ -1,0 +1,146 @@
+import type { Handle } from "../../../../classes/objects/handle.js";
+import { construct } from "../../../../classes/static-calls.js";
+import { JavaError } from "../../../../control/java-error.js";
+import type { Routine } from "../../../../control/routine.js";
+import { POLLERR, POLLHUP, POLLIN, POLLOUT } from "../../../../host/descriptor.js";
+import { HostError } from "../../../../host/host-error.js";
+import {
+  DatagramSocket,
+  type Endpoint,
+  type Socket,
+  SOCKET_OPTIONS,
+  type SocketOption,
+  StreamSocket,
+} from "../../../../host/network.js";
+import type { NativeEnv } from "../../../env.js";
+import { nativesOf } from "../../../native-method.js";
+import { descriptorOf, numberOf } from "../../../os/descriptors.js";
+import { ioException, reporting, socketException } from "../../../os/host-errors.js";
+import { accept, addressOf, connect, hasIpV6, newInetAddress, socketOf, streamSocketOf } from "../../../os/sockets.js";
+import { polling } from "../../../os/waiting.js";
+import { multicastMethods } from "./datagrams.js";
+import { POLLNVAL } from "./selectors.js";
+
+const SHUT_RD = 0;
+const SHUT_WR = 1;
+
+/** On an IPv6 socket, IPv4's wildcard stands for both families' wildcards. */
+function endpointFor(env: NativeEnv, socket: Socket, inetAddress: Handle, port: number): Endpoint {
+  const address = addressOf(env, inetAddress);
+  if (socket.family === "ipv6") return { address: address === "0.0.0.0" ? "::" : address, port };
+  if (address.includes(":")) throw new JavaError("java/net/SocketException", "Protocol family unavailable");
+  return { address, port };
+}
+
+function optionNamed(level: number, number: number): SocketOption {
+  const names = Object.keys(SOCKET_OPTIONS) as SocketOption[];
+  const name = names.find((each) => SOCKET_OPTIONS[each][0] === level && SOCKET_OPTIONS[each][1] === number);
+  if (name === undefined) throw new HostError("ENOPROTOOPT");
+  return name;
+}
+
+function* poll(env: NativeEnv, fd: Handle, interest: number, timeoutMs: bigint): Routine<number> {
+  const { descriptors } = env.host;
+  const readiness = () => descriptors.find(numberOf(fd))?.readiness(interest) ?? POLLNVAL;
+  const descriptor = descriptors.find(numberOf(fd));
+  return Math.max(0, yield* polling(env, descriptor ? [descriptor] : [], Number(timeoutMs), readiness));
+}
+
+const { className, methods } = nativesOf("sun/nio/ch/Net", {
+  "static initIDs()V"() {},
+  "static isIPv6Available0()Z": hasIpV6,
+  /** The host has no way to share a port. */
+  "static isReusePortAvailable0()Z": () => false,
+  /** These two are for Windows. */
+  "static isExclusiveBindAvailable()I": () => -1,
+  "static shouldShutdownWriteBeforeClose0()Z": () => false,
+  "static pollinValue()S": () => POLLIN,
+  "static polloutValue()S": () => POLLOUT,
+  "static pollerrValue()S": () => POLLERR,
+  "static pollhupValue()S": () => POLLHUP,
+  "static pollnvalValue()S": () => POLLNVAL,
+  "static pollconnValue()S": () => POLLOUT,
+
+  *"static socket0(ZZZZ)I"(env, prefersV6, isStream, reusesAddress) {
+    const { network, descriptors } = env.host;
+    const family = prefersV6 && (yield* hasIpV6(env)) ? "ipv6" : "ipv4";
+    const socket = isStream ? network.streamSocket(family) : network.datagramSocket(family);
+    if (reusesAddress) socket.setOption("reuseAddress", 1);
+    return descriptors.add(socket);
+  },
+  "static bind0(Ljava/io/FileDescriptor;ZZLjava/net/InetAddress;I)V"(env, fd, _prefersV6, _isExclusive, address, port) {
+    const socket = socketOf(env, fd);
+    return env.waitFor(socket.bind(endpointFor(env, socket, address, port)));
+  },
+  "static listen(Ljava/io/FileDescriptor;I)V": (env, fd) => streamSocketOf(env, fd).listen(),
+  *"static connect0(ZLjava/io/FileDescriptor;Ljava/net/InetAddress;I)I"(env, _prefersV6, fd, address, port) {
+    const socket = socketOf(env, fd);
+    const remote = endpointFor(env, socket, address, port);
+    if (!(socket instanceof DatagramSocket)) return yield* connect(env, fd, remote);
+    yield* env.waitFor(socket.connect(remote));
+    return 1;
+  },
+  *"static pollConnect(Ljava/io/FileDescriptor;J)Z"(env, fd, timeoutMs) {
+    return (yield* poll(env, fd, POLLOUT, timeoutMs)) !== 0 && streamSocketOf(env, fd).finishConnecting();
+  },
+  *"static accept(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;[Ljava/net/InetSocketAddress;)I"(
+    env,
+    fd,
+    into,
+    peer,
+  ) {
+    const status = yield* accept(env, fd, into);
+    if (status < 0) return status;
+    const { address, port } = socketOf(env, into).remoteEndpoint();
+    const type = env.area.bootClass("java/net/InetSocketAddress");
+    peer.setElement(0, yield* construct(type, "(Ljava/net/InetAddress;I)V", yield* newInetAddress(env, address), port));
+    return status;
+  },
+  "static shutdown(Ljava/io/FileDescriptor;I)V"(env, fd, how) {
+    const socket = descriptorOf(env, fd);
+    try {
+      if (socket instanceof StreamSocket && how !== SHUT_WR) socket.shutDownInput();
+      if (socket instanceof StreamSocket && how !== SHUT_RD) socket.shutDownOutput();
+    } catch (error) {
+      if (!(error instanceof HostError && error.code === "ENOTCONN")) throw error;
+    }
+  },
+
+  "static localPort(Ljava/io/FileDescriptor;)I": (env, fd) => socketOf(env, fd).localEndpoint().port,
+  "static localInetAddress(Ljava/io/FileDescriptor;)Ljava/net/InetAddress;": (env, fd) =>
+    newInetAddress(env, socketOf(env, fd).localEndpoint().address),
+  "static remotePort(Ljava/io/FileDescriptor;)I": (env, fd) => socketOf(env, fd).remoteEndpoint().port,
+  "static remoteInetAddress(Ljava/io/FileDescriptor;)Ljava/net/InetAddress;": (env, fd) =>
+    newInetAddress(env, socketOf(env, fd).remoteEndpoint().address),
+  "static getIntOption0(Ljava/io/FileDescriptor;ZII)I": (env, fd, _converts, level, number) =>
+    socketOf(env, fd).option(optionNamed(level, number)),
+  "static setIntOption0(Ljava/io/FileDescriptor;ZIIIZ)V": (env, fd, _converts, level, number, value) =>
+    socketOf(env, fd).setOption(optionNamed(level, number), value),
+
+  "static poll(Ljava/io/FileDescriptor;IJ)I": poll,
+  "static available(Ljava/io/FileDescriptor;)I": (env, fd) => descriptorOf(env, fd).available(),
+  "static sendOOB(Ljava/io/FileDescriptor;B)I"(env, fd, byte) {
+    streamSocketOf(env, fd).sendUrgent(byte);
+    return 1;
+  },
+});
+
+export const netNatives = reporting(socketException, { className, methods: { ...methods, ...multicastMethods } });
+
+export const asynchronousSocketChannelNatives = reporting(
+  socketException,
+  nativesOf("sun/nio/ch/UnixAsynchronousSocketChannelImpl", {
+    "static checkConnect(I)V": (env, fd) => void streamSocketOf(env, fd).finishConnecting(),
+  }),
+);
+
+/** Enough to find that nothing was inherited: a host never presents standard input as a socket. */
+export const inheritedChannelNatives = reporting(
+  ioException,
+  nativesOf("sun/nio/ch/InheritedChannel", {
+    "static initIDs()V"() {},
+    "static dup(I)I": (env, fd) => env.host.descriptors.add(descriptorOf(env, fd)),
+    "static close0(I)V": (env, fd) => env.host.descriptors.close(fd),
+    "static soType0(I)I": (env, fd) => (descriptorOf(env, fd) instanceof StreamSocket ? 1 : -1),
+  }),
+);

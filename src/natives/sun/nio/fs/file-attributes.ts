@@ -1,0 +1,69 @@
+import type { Handle } from "../../../../classes/objects/handle.js";
+import { type FileStatus, splitTime } from "../../../../host/file-system.js";
+import { HostError, orElse } from "../../../../host/host-error.js";
+import type { NativeEnv } from "../../../env.js";
+import { nativesOf } from "../../../native-method.js";
+import { bytesAt, textAt } from "../../../os/c-memory.js";
+import { descriptorOf, fileOf } from "../../../os/descriptors.js";
+
+const NANOS_PER_MICRO = 1000n;
+
+/** A path relative to an open directory, as the `...at` calls take it. */
+export function pathAt(env: NativeEnv, directory: number, address: bigint): string {
+  const path = textAt(env, address);
+  return path.startsWith("/") ? path : `${fileOf(env, directory).stablePath}/${path}`;
+}
+
+function fill(attributes: Handle, status: FileStatus | null): void {
+  if (status === null) throw new HostError("ENOENT");
+  for (const name of ["mode", "nlink", "uid", "gid"] as const) attributes.setInt(`st_${name}`, status[name]);
+  for (const name of ["ino", "dev", "rdev", "size"] as const) attributes.setLong(`st_${name}`, BigInt(status[name]));
+  for (const name of ["atime", "mtime", "ctime", "birthtime"] as const) {
+    // Not every file system records births.
+    const [seconds, nanos] = splitTime(name === "birthtime" ? status.birthtime || status.mtime : status[name]);
+    attributes.setLong(`st_${name}_sec`, seconds);
+    // Earlier updates of the library keep only the seconds of a birth.
+    if (attributes.class.findField(`st_${name}_nsec`)) attributes.setLong(`st_${name}_nsec`, nanos);
+  }
+}
+
+/** The part of `UnixNativeDispatcher` that reads and sets what is known about a file. */
+export const { methods: fileAttributeMethods } = nativesOf("sun/nio/fs/UnixNativeDispatcher", {
+  "static stat0(JLsun/nio/fs/UnixFileAttributes;)V": (env, path, into) =>
+    fill(into, env.host.files.status(textAt(env, path), true)),
+  "static lstat0(JLsun/nio/fs/UnixFileAttributes;)V": (env, path, into) =>
+    fill(into, env.host.files.status(textAt(env, path), false)),
+  "static fstat(ILsun/nio/fs/UnixFileAttributes;)V": (env, fd, into) => fill(into, descriptorOf(env, fd).status()),
+  /** The only flag is `AT_SYMLINK_NOFOLLOW`. */
+  "static fstatat0(IJILsun/nio/fs/UnixFileAttributes;)V": (env, fd, path, flags, into) =>
+    fill(into, env.host.files.status(pathAt(env, fd, path), flags === 0)),
+  "static stat1(J)I": (env, path) => orElse(() => env.host.files.status(textAt(env, path), true), null)?.mode ?? 0,
+  "static statvfs0(JLsun/nio/fs/UnixFileStoreAttributes;)V"(env, path, into) {
+    const space = env.host.files.space(textAt(env, path));
+    into.setLong("f_frsize", BigInt(space.blockSize));
+    into.setLong("f_blocks", BigInt(space.totalBlocks));
+    into.setLong("f_bfree", BigInt(space.freeBlocks));
+    into.setLong("f_bavail", BigInt(space.usableBlocks));
+  },
+
+  "static chmod0(JI)V": (env, path, mode) => env.host.files.setMode(textAt(env, path), mode),
+  "static fchmod(II)V": (env, fd, mode) => fileOf(env, fd).setMode(mode),
+  "static chown0(JII)V": (env, path, uid, gid) => env.host.files.setOwner(textAt(env, path), uid, gid, true),
+  "static lchown0(JII)V": (env, path, uid, gid) => env.host.files.setOwner(textAt(env, path), uid, gid, false),
+  "static fchown(III)V": (env, fd, uid, gid) => fileOf(env, fd).setOwner(uid, gid),
+  "static utimes0(JJJ)V": (env, path, atime, mtime) =>
+    env.host.files.setTimes(textAt(env, path), atime * NANOS_PER_MICRO, mtime * NANOS_PER_MICRO, true),
+  "static lutimes0(JJJ)V": (env, path, atime, mtime) =>
+    env.host.files.setTimes(textAt(env, path), atime * NANOS_PER_MICRO, mtime * NANOS_PER_MICRO, false),
+  "static futimes(IJJ)V": (env, fd, atime, mtime) =>
+    fileOf(env, fd).setTimes(atime * NANOS_PER_MICRO, mtime * NANOS_PER_MICRO),
+  "static futimens(IJJ)V": (env, fd, atime, mtime) => fileOf(env, fd).setTimes(atime, mtime),
+
+  "static flistxattr(IJI)I": (env, fd, address, size) =>
+    fileOf(env, fd).extendedAttributes.list(bytesAt(env, address, size)),
+  "static fgetxattr0(IJJI)I": (env, fd, name, address, size) =>
+    fileOf(env, fd).extendedAttributes.get(textAt(env, name), bytesAt(env, address, size)),
+  "static fsetxattr0(IJJI)V": (env, fd, name, address, size) =>
+    fileOf(env, fd).extendedAttributes.set(textAt(env, name), bytesAt(env, address, size)),
+  "static fremovexattr0(IJ)V": (env, fd, name) => fileOf(env, fd).extendedAttributes.remove(textAt(env, name)),
+});
