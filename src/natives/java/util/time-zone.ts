@@ -1,15 +1,11 @@
 import { orElse } from "../../../host/host-error.js";
 import type { Host } from "../../../host/host.js";
-import { decodeSystemText } from "../../../host/system-text.js";
 import { nativesOf } from "../../native-method.js";
 
 function zoneOfMachine(host: Host): string | undefined {
-  const named = host.readFile("/etc/timezone");
-  const link = () => /zoneinfo\/(.*)/.exec(orElse(() => host.files.readLink("/etc/localtime"), ""))?.[1];
+  const linked = /zoneinfo\/(.*)/.exec(orElse(() => host.files.readLink("/etc/localtime"), ""))?.[1];
   // Where /etc/localtime is a copy, the engine has already searched for the zone that it matches.
-  return (
-    (named && decodeSystemText(named).split("\n")[0]) || link() || Intl.DateTimeFormat().resolvedOptions().timeZone
-  );
+  return linked ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 
 const twoDigits = (value: number) => String(Math.floor(value)).padStart(2, "0");
