@@ -1,11 +1,15 @@
 import { assertionStatusNatives } from "./java/lang/assertion-status.js";
 import { classLoaderNatives } from "./java/lang/class-loader.js";
 import { moduleNatives } from "./java/lang/module.js";
+import { nullPointerExceptionNatives } from "./java/lang/null-pointer-exception.js";
 import { objectNatives } from "./java/lang/object.js";
 import { referenceNatives } from "./java/lang/ref/reference.js";
 import { runtimeNatives } from "./java/lang/runtime.js";
+import { securityManagerNatives } from "./java/lang/security-manager.js";
 import { shutdownNatives } from "./java/lang/shutdown.js";
+import { stackStreamFactoryNatives, stackWalkerNatives } from "./java/lang/stack-stream-factory.js";
 import { stackTraceElementNatives } from "./java/lang/stack-trace-element.js";
+import { strictMathNatives } from "./java/lang/strict-math.js";
 import { stringNatives } from "./java/lang/string.js";
 import { stringUtf16Natives } from "./java/lang/string-utf16.js";
 import { systemNatives } from "./java/lang/system.js";
@@ -30,11 +34,16 @@ export const langNatives: readonly NativeClass[] = [
   assertionStatusNatives,
   classLoaderNatives,
   moduleNatives,
+  nullPointerExceptionNatives,
   objectNatives,
   referenceNatives,
   runtimeNatives,
+  securityManagerNatives,
   shutdownNatives,
+  stackStreamFactoryNatives,
+  stackWalkerNatives,
   stackTraceElementNatives,
+  strictMathNatives,
   stringNatives,
   stringUtf16Natives,
   systemNatives,

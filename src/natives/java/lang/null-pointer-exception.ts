@@ -1,0 +1,12 @@
+import { nativesOf } from "../../native-method.js";
+import { readBacktrace } from "../../../threads/backtrace.js";
+import { describeNullAt } from "./null-messages/null-message.js";
+
+export const nullPointerExceptionNatives = nativesOf("java/lang/NullPointerException", {
+  "getExtendedNPEMessage()Ljava/lang/String;"(env, self) {
+    const backtrace = self.getObject("backtrace");
+    if (!env.options.helpfulNullMessages || backtrace.isNull) return null;
+    const { origin } = readBacktrace(env.area, backtrace);
+    return origin && !origin.method.isNative ? describeNullAt(origin.method, origin.bci) : null;
+  },
+});
