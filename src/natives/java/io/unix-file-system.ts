@@ -48,7 +48,7 @@ function canonicalize(files: FileSystem, path: string): string {
 function appendNames(directory: string, names: readonly string[]): string {
   const kept: string[] = [];
   for (const name of [...directory.split("/"), ...names]) {
-    if (name === "..") kept.pop();
+    if (name === ".." && kept.length > 0) kept.pop();
     else if (name !== "." && name !== "") kept.push(name);
   }
   return `/${kept.join("/")}`;

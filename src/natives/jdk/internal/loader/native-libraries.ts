@@ -2,7 +2,17 @@ import { javaLang } from "../../../../control/java-error.js";
 import { nativesOf } from "../../../native-method.js";
 
 /** The JDK's C libraries whose native methods are part of this VM. */
-const BUILT_IN: readonly string[] = ["java", "zip", "nio", "net", "extnet", "jimage", "management", "management_ext"];
+const BUILT_IN: readonly string[] = [
+  "java",
+  "zip",
+  "nio",
+  "net",
+  "extnet",
+  "jimage",
+  "prefs",
+  "management",
+  "management_ext",
+];
 const JNI_VERSION_1_8 = 0x10008;
 
 export const nativeLibrariesNatives = nativesOf("jdk/internal/loader/NativeLibraries", {

@@ -7,12 +7,14 @@ import { orElse } from "../../../../host/host-error.js";
 import { type JavaThread, ThreadStatus } from "../../../../threads/java-thread.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
+import { threadDump } from "../../../os/thread-dump.js";
 
 /** Linux's signals, from number 1. */
 const SIGNALS = (
   "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT " +
   "CHLD CONT STOP TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS"
 ).split(" ");
+const SIGQUIT = SIGNALS.indexOf("QUIT") + 1;
 /** HotSpot keeps these for itself, and nothing can catch the last two. */
 const RESERVED = ["QUIT", "ILL", "FPE", "SEGV", "KILL", "STOP"];
 
@@ -43,6 +45,7 @@ class SignalDispatcher {
     yield* callVirtual(group, "add(Ljava/lang/Thread;)V", object);
     this.thread = env.scheduler.start(object.address, true, env.options.stackSize, () => this.dispatch());
     object.setLong("eetop", BigInt(this.thread.id));
+    env.host.processes.onSignal("SIGQUIT", () => this.post(SIGQUIT));
   }
 
   post(number: number): void {
@@ -56,7 +59,8 @@ class SignalDispatcher {
       while (this.pending.length === 0) yield* scheduler.block(ThreadStatus.runnable, false);
       const number = this.pending.shift()!;
       try {
-        yield* callStatic(area.bootClass("jdk/internal/misc/Signal"), "dispatch(I)V", number);
+        if (number === SIGQUIT) host.print(1, threadDump(this.env));
+        else yield* callStatic(area.bootClass("jdk/internal/misc/Signal"), "dispatch(I)V", number);
       } catch (error) {
         if (!(error instanceof Thrown || error instanceof JavaError)) throw error;
         host.print(2, `Warning: SIG${SIGNALS[number - 1]} could not be passed to its handler\n`);

@@ -1,0 +1,37 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { findClassLibrary } from "../../src/cli/class-library.js";
+import { NodeHost } from "../../src/host/node/node-host.js";
+import { RuntimeImage, RuntimeImageError } from "../../src/host/runtime-image.js";
+import { hotSpot } from "../support/processes.js";
+import { scratchFolder } from "../support/scratch.js";
+
+const host = new NodeHost();
+const image = new RuntimeImage(host, findClassLibrary(process.env).home);
+const scratch = scratchFolder({ "short/release": 'JAVA_VERSION="17.0.1"\r\n', "empty/release": "" });
+
+test("finds the module of a package that has classes", () => {
+  const packages = ["java/lang", "java/sql", "java", "", "java.lang", "no/such"];
+  expect(packages.map((name) => image.moduleOf(name))).toEqual(["java.base", "java.sql", ...Array(4).fill(undefined)]);
+});
+
+test("reads a resource by module and path", () => {
+  expect([...image.read("java.base", "java/lang/Object.class")!.subarray(0, 4)]).toEqual([0xca, 0xfe, 0xba, 0xbe]);
+  expect(image.read("java.sql", "java/lang/Object.class")).toBeNull();
+});
+
+test("reads an image that jlink has compressed", async () => {
+  const home = join(scratch, "zipped");
+  const options = ["--add-modules", "java.base", "--compress=2:filter=**/Object.class", "--output", home];
+  expect(await hotSpot("jlink", options)).toMatchObject({ status: 0 });
+  const object = ["java.base", "java/lang/Object.class"] as const;
+  expect(new RuntimeImage(host, home).read(...object)).toEqual(image.read(...object));
+});
+
+test("refuses a folder that is no JDK, and an image that is cut short", () => {
+  expect(() => new RuntimeImage(host, join(scratch, "empty"))).toThrow(RuntimeImageError);
+  mkdirSync(join(scratch, "short/lib"));
+  writeFileSync(join(scratch, "short/lib/modules"), image.index.subarray(0, 100));
+  expect(() => new RuntimeImage(host, join(scratch, "short"))).toThrow(/is cut short/);
+});

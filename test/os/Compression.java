@@ -1,0 +1,52 @@
+import java.io.*;
+import java.nio.ByteBuffer;
+import java.util.*;
+import java.util.zip.*;
+
+public class Compression extends Check {
+    static final byte[] DATA = pattern(100_003);
+
+    public static void main(String[] args) throws Exception {
+        for (Checksum checksum : List.of(new CRC32(), new Adler32())) {
+            byte[] ones = new byte[20_000];
+            Arrays.fill(ones, (byte) -1);
+            checksum.update(-3);
+            checksum.update(ones);
+            checksum.update(DATA, 1, DATA.length - 1);
+            checksum.update(ByteBuffer.allocateDirect(99).put(DATA, 0, 99).position(4));
+            value("checksum", checksum::getValue);
+        }
+        for (int level : new int[] {1, 6, 9}) value("level " + level, () -> roundTrip(new Deflater(level), deflater -> {}));
+        value("change of level", () -> roundTrip(new Deflater(0), deflater -> deflater.setLevel(9)).get(0));
+        value("change of strategy", () -> roundTrip(new Deflater(), deflater -> deflater.setStrategy(Deflater.HUFFMAN_ONLY)));
+        value("bad level", () -> new Deflater(10));
+
+        Deflater deflater = new Deflater();
+        deflater.setDictionary(DATA, 0, 100);
+        deflater.setInput(DATA, 0, 200);
+        deflater.finish();
+        ByteBuffer packed = ByteBuffer.allocateDirect(1000);
+        deflater.deflate(packed);
+        Inflater inflater = new Inflater();
+        inflater.setInput(packed.put((byte) 1).flip());
+        value("needs dictionary", () -> List.of(inflater.inflate(new byte[9]), inflater.needsDictionary(), inflater.getAdler()));
+        action("wrong dictionary", () -> inflater.setDictionary(new byte[1]));
+        inflater.setDictionary(DATA, 0, 100);
+        value("rest", () -> List.of(inflater.inflate(ByteBuffer.allocateDirect(300)), inflater.finished(), inflater.getRemaining()));
+        inflater.reset();
+        inflater.setInput(DATA);
+        value("corrupt", () -> inflater.inflate(new byte[9]));
+        value("read before the fault", inflater::getBytesRead);
+    }
+
+    static List<Object> roundTrip(Deflater deflater, java.util.function.Consumer<Deflater> midway) throws IOException {
+        var packed = new ByteArrayOutputStream();
+        try (var out = new DeflaterOutputStream(packed, deflater)) {
+            out.write(DATA, 0, 70_000);
+            midway.accept(deflater);
+            out.write(DATA, 70_000, DATA.length - 70_000);
+        }
+        byte[] unpacked = new InflaterInputStream(new ByteArrayInputStream(packed.toByteArray())).readAllBytes();
+        return List.of(Arrays.equals(DATA, unpacked), packed.size(), Arrays.hashCode(packed.toByteArray()));
+    }
+}

@@ -1,0 +1,92 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { findClassLibrary } from "../../src/cli/class-library.js";
+import { compile, dalgona, hotSpot, ROOT } from "../support/processes.js";
+import { scratchFolder } from "../support/scratch.js";
+
+const classes = scratchFolder();
+const newFolder = () => mkdtempSync(join(classes, "work-"));
+
+beforeAll(() => {
+  const sources = readdirSync(import.meta.dirname).filter((name) => name.endsWith(".java"));
+  return compile(
+    classes,
+    sources.map((name) => join(import.meta.dirname, name)),
+  );
+});
+
+test.each(["Streams", "Attributes", "FileChannels", "Compression", "Children", "Sockets"])(
+  "%s prints what it does on HotSpot",
+  async (name) => {
+    const args = ["-cp", classes, name];
+    const env = { TZ: "Asia/Seoul" };
+    const expected = await hotSpot("java", args, { cwd: newFolder(), env });
+    expect(expected).toMatchObject({ status: 0, stderr: "" });
+    expect(await dalgona(args, { cwd: newFolder(), env })).toEqual(expected);
+  },
+);
+
+describe("with other processes", () => {
+  function startPartner(vm: "dalgona" | "hotSpot", cwd = newFolder()) {
+    const command = vm === "dalgona" ? join(ROOT, "bin/dalgona") : join(findClassLibrary(process.env).home, "bin/java");
+    const child = spawn(command, ["-cp", classes, "Partner"], { cwd, stdio: ["pipe", "pipe", "inherit"] });
+    onTestFinished(() => void child.kill("SIGKILL"));
+    const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+    const nextLine = async () => (await lines.next()).value as string;
+    const ask = (request: string) => {
+      child.stdin.write(`${request}\n`);
+      return nextLine();
+    };
+    return { child, ask, nextLine };
+  }
+
+  test.each([
+    ["dalgona", "hotSpot"],
+    ["hotSpot", "dalgona"],
+  ] as const)("a lock and a mapping of %s are seen by %s, and the lock dies with it", async (holderVm, otherVm) => {
+    const folder = newFolder();
+    const [holder, other] = [startPartner(holderVm, folder), startPartner(otherVm, folder)];
+    expect(await holder.ask("try")).toBe("true");
+    expect(await other.ask("try")).toBe("false");
+    expect([await holder.ask("increment"), await other.ask("increment"), await holder.ask("increment")]).toEqual([
+      "1",
+      "2",
+      "3",
+    ]);
+    const locked = other.ask("lock");
+    holder.child.kill("SIGKILL");
+    expect(await locked).toBe("true");
+    expect(await other.ask("increment")).toBe("4");
+  });
+
+  test.each([
+    ["SIGTERM", 143],
+    ["SIGINT", 130],
+  ] as const)("standard input blocks only its reader, and %s runs the shutdown hooks", async (signal, status) => {
+    const { child, ask, nextLine } = startPartner("dalgona");
+    expect(await ask("later")).toBe("meanwhile");
+    const exit = once(child, "exit");
+    child.kill(signal);
+    expect(await nextLine()).toBe("hook");
+    expect(await exit).toEqual([status, null]);
+  });
+
+  test("SIGQUIT prints the threads, and the program goes on", async () => {
+    const { child, ask, nextLine } = startPartner("dalgona");
+    await ask("increment");
+    child.kill("SIGQUIT");
+    let dump = "";
+    while (!dump.includes("at Partner.main(")) dump += `${await nextLine()}\n`;
+    expect(dump).toMatch(/^Full thread dump .*\n\n"main" #1 prio=5 .*\n {3}java.lang.Thread.State: RUNNABLE\n\tat /m);
+    child.stdin.end();
+    expect(await once(child, "exit")).toEqual([0, null]);
+  });
+
+  test("output is whole at a halt", async () => {
+    expect(await startPartner("dalgona").ask("flood")).toHaveLength(1_000_000);
+  });
+});
