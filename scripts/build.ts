@@ -1,11 +1,12 @@
 // Builds dist/: the VM's Wasm core, the JavaScript bundle and V8's code cache for it. Types are not checked here.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import Module from "node:module";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
-import { build, type Plugin } from "esbuild";
+import { build } from "esbuild";
+import { buildCoreModule } from "../src/engine/core-module.js";
 
 const ROOT = join(import.meta.dirname, "..");
 const DIST = join(ROOT, "dist");
@@ -18,15 +19,6 @@ function publish(name: string, content: string | Uint8Array): void {
   renameSync(temporary, join(DIST, name));
 }
 
-/** Without src/vm/vm.ts, only the command line is bundled. */
-const withoutVm: Plugin = {
-  name: "without-vm",
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /run-vm\.ts$/ }, () => ({
-      contents: 'export function runVm() { throw "this build has no VM"; }',
-    })),
-};
-
 async function bundle(): Promise<{ code: string; sourceMap: string }> {
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
@@ -38,7 +30,6 @@ async function bundle(): Promise<{ code: string; sourceMap: string }> {
     target: "node20",
     format: "cjs",
     external: ["koffi"],
-    plugins: existsSync(join(ROOT, "src/vm/vm.ts")) ? [] : [withoutVm],
     sourcemap: "linked",
     sourcesContent: false,
     // Folds constants such as record offsets into their uses.
@@ -78,7 +69,6 @@ function publishBundle(code: string, sourceMap: string): void {
 
 console.error("Building Dalgona...");
 mkdirSync(DIST, { recursive: true });
-const coreModule = join(ROOT, "src/engine/core-module.ts");
-if (existsSync(coreModule)) publish("core.wasm", (await import(coreModule)).buildCoreModule());
+publish("core.wasm", buildCoreModule());
 const { code, sourceMap } = await bundle().catch(() => process.exit(1)); // esbuild has printed its errors.
 publishBundle(code, sourceMap);

@@ -96,7 +96,7 @@ export class Method {
 
   /** Whether stack traces leave it out. */
   get isHidden(): boolean {
-    return (this.hidden ??= this.holder.isHidden || this.hasAnnotation("Ljdk/internal/vm/annotation/Hidden;"));
+    return (this.hidden ??= this.holder.isHidden || this.index < 0 || this.hasAnnotation("Ljdk/internal/vm/annotation/Hidden;"));
   }
 
   /** Whether it may ask who called it. */

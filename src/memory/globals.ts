@@ -33,9 +33,14 @@ export const Globals = record(
     handleFormOffset: WORD,
     formEntryOffset: WORD,
     memberTargetOffset: WORD,
+    referentOffset: WORD,
     /** Operands of a call from Wasm to the runtime. */
     operand0: WORD,
     operand1: WORD,
+    /** Where the interpreter keeps its registers while it calls a helper. */
+    savedPc: WORD,
+    savedSp: WORD,
+    savedFp: WORD,
     /** Each opcode's length in bytes. */
     instructionLengths: 256,
   },

@@ -21,6 +21,8 @@ export const ClassRecord = record({
   instanceSize: WORD,
   /** For arrays: log2 of an element's size. */
   elementShift: WORD,
+  /** For arrays: the bits of a value that `bastore` keeps. */
+  elementMask: WORD,
   /** Points at a count, then that many offsets of reference fields. Omits a `Reference`'s referent. */
   referenceMap: WORD,
   /** The arena that holds this record. */
@@ -92,7 +94,6 @@ export const MethodRecord = record({
   resultBytes: WORD,
   /** Rises with each interpreted call and loop iteration. */
   heat: WORD,
-  invocations: WORD,
   /** `MethodTrait` bits. */
   traits: WORD,
   /** The offset of its slot in a vtable, or a `Dispatch` value. */
@@ -100,12 +101,14 @@ export const MethodRecord = record({
   holder: WORD,
   /** Indexes the holder's methods. */
   index: WORD,
+  /** For a native method: indexes the table of bound functions. */
+  binding: WORD,
 });
 
 /** How a method without a vtable slot is selected. */
 export const Dispatch = { direct: -1, lookup: -2 } as const;
 
-export const MethodTrait = { synchronized: 1, static: 2, hasHandlers: 4, overridden: 8 } as const;
+export const MethodTrait = { synchronized: 1, static: 2, hasHandlers: 4, overridden: 8, sawException: 16 } as const;
 
 /** The metadata of one class loader or hidden class, which is freed all at once. */
 export const ArenaRecord = record({

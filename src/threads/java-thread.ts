@@ -19,7 +19,7 @@ export const ThreadStatus = {
 
 /** A routine in progress: a native method, a service for the interpreter, or the thread's own body. */
 export interface Activation {
-  readonly routine: Routine<unknown>;
+  routine: Routine<unknown>;
   /** The JVM stack's top when it began, as an offset from the stack's base. */
   readonly top: number;
   /** What happens when it ends: a native method's frame returns, an instruction is resumed, or the thread ends. */
@@ -34,9 +34,9 @@ export interface Activation {
 
 /** How a thread that was unwound goes on, at the top of its stack. */
 export type Resumption =
-  | { readonly kind: "routine" | "instruction" }
-  /** The callee at the top has returned, or thrown `exception`. The thread is not switched out in this state. */
-  | { readonly kind: "return"; readonly exception: number }
+  | { readonly kind: "routine" }
+  /** At the top frame's instruction, or with the return of its callee, throwing `exception` unless that is 0. It comes at once. */
+  | { readonly kind: "instruction" | "return"; readonly exception: number }
   /** `method`'s arguments are in place, but its frame needs `frameBytes` that may not be there yet. */
   | { readonly kind: "call"; readonly method: Method; readonly frameBytes: number };
 

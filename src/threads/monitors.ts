@@ -44,6 +44,11 @@ export class Monitors {
     this.exitWhere((entry) => (entry & LockEntry.byMethod) !== 0);
   }
 
+  /** Leaves the monitors that were entered since the running `synchronized` method's own. */
+  exitBlocksOfMethod(): void {
+    while ((this.scheduler.current.locks.entries.at(-1)! & LockEntry.byMethod) === 0) this.exitWhere(() => true);
+  }
+
   /** For a thread that ends with monitors held. */
   exitAll(): void {
     while (this.scheduler.current.locks.entries.length > 0) this.exitWhere(() => true);

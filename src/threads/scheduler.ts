@@ -41,6 +41,8 @@ export class Scheduler {
   private readonly timers = new Timers();
   private slice = SHORTEST_SLICE;
   private hostWaits = 0;
+  private userThreads = 0;
+  private lastUserThread: JavaThread | null = null;
   private lastEventLoopTurn = 0;
   private isIdle = false;
   private exitStatus: number | null = null;
@@ -70,6 +72,7 @@ export class Scheduler {
       callee: null,
     });
     this.threads.set(thread.id, thread);
+    if (!isDaemon) this.userThreads++;
     this.counts.peak = Math.max(this.counts.peak, this.threads.size);
     this.setStatus(thread, ThreadStatus.runnable);
     this.makeReady(thread);
@@ -102,6 +105,12 @@ export class Scheduler {
       else if (!thread.isBlocked) this.ready.push(thread);
     }
     return this.exitStatus;
+  }
+
+  /** Blocks until no other thread is left but daemons. */
+  *awaitLastUserThread(): Routine {
+    this.lastUserThread = this.current;
+    while (this.userThreads > 1) yield* this.block(ThreadStatus.runnable, false);
   }
 
   /** Ends the VM. The calling routine never resumes. */
@@ -244,6 +253,7 @@ export class Scheduler {
 
   private retire(thread: JavaThread): void {
     this.threads.delete(thread.id);
+    if (!thread.isDaemon && --this.userThreads === 1 && this.lastUserThread) this.wake(this.lastUserThread);
     thread.object = 0;
     thread.stack.free();
     thread.locks.free();

@@ -23,6 +23,7 @@ export function createArrayClass(component: JavaClass): JavaClass {
   });
   type.setWord(ClassRecord.kind, component.isPrimitive ? ObjectKind.primitiveArray : ObjectKind.referenceArray);
   type.setWord(ClassRecord.elementShift, sizeShiftOf(component.descriptor));
+  type.setWord(ClassRecord.elementMask, component.descriptor === "Z" ? 1 : -1);
   buildVtable(type);
   type.state = ClassState.initialized;
   createMirror(type);

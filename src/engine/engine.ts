@@ -1,0 +1,127 @@
+import type { JavaClass } from "../classes/java-class.js";
+import { addToLookup, clearLookup } from "../classes/linking/lookup-table.js";
+import { selectMethod } from "../classes/linking/selection.js";
+import type { MethodArea } from "../classes/method-area.js";
+import type { Method } from "../classes/method.js";
+import type { Routine } from "../control/routine.js";
+import { Globals } from "../memory/globals.js";
+import type { JavaThread } from "../threads/java-thread.js";
+import type { Monitors } from "../threads/monitors.js";
+import type { Executor as SchedulerExecutor, Scheduler } from "../threads/scheduler.js";
+import { INSTRUCTIONS } from "./instructions/instruction-set.js";
+import { INTRINSICS } from "./intrinsics/intrinsics.js";
+import { Jit, type JitSettings } from "./jit/jit.js";
+import { type Imports, type Service, STUB_COUNT } from "./linkage.js";
+import { Driver } from "./runtime/driver.js";
+import { Executor } from "./runtime/executor.js";
+import { MethodPreparation } from "./runtime/method-preparation.js";
+import { NativeCalls, type NativeFunction } from "./runtime/native-calls.js";
+import { Quickening } from "./runtime/quickening.js";
+import { Services } from "./runtime/services.js";
+import { Throwables } from "./runtime/throwables.js";
+import type { CoreEntries } from "./stubs/calls.js";
+
+export interface EngineSettings extends JitSettings {
+  /** What `buildCoreModule` made. */
+  readonly core: WebAssembly.Module;
+  findNative(method: Method): NativeFunction | undefined;
+}
+
+/** The fields that generated code reads, by the global that holds each one's offset. */
+const FIELD_OFFSETS = [
+  [Globals.referentOffset, "java/lang/ref/Reference", "referent"],
+  [Globals.handleFormOffset, "java/lang/invoke/MethodHandle", "form"],
+  [Globals.formEntryOffset, "java/lang/invoke/LambdaForm", "vmentry"],
+  [Globals.memberTargetOffset, "java/lang/invoke/MemberName", "vmTarget"],
+] as const;
+
+/** The execution engine: the core module, the runtime that it calls, and the JIT. */
+export class Engine implements SchedulerExecutor {
+  readonly jit: Jit;
+  private readonly throwables: Throwables;
+  private readonly driver: Driver;
+  private readonly executor: Executor;
+  private readonly quickening: Quickening;
+  private readonly preparation: MethodPreparation;
+
+  constructor(
+    private readonly area: MethodArea,
+    private readonly scheduler: Scheduler,
+    monitors: Monitors,
+    settings: EngineSettings,
+  ) {
+    const { memory } = area;
+    this.throwables = new Throwables(area, scheduler);
+    const driver = (this.driver = new Driver(area, scheduler, this.throwables));
+    const jit = (this.jit = new Jit(area, scheduler, settings, () => (driver.mustUnwind = true)));
+    const natives = new NativeCalls(area, scheduler, monitors, driver);
+    this.executor = new Executor(area, scheduler, driver, (top) => jit.unpack(top));
+    this.quickening = new Quickening(area, (type) => jit.invalidateDependents(type));
+    this.preparation = new MethodPreparation(area, natives, (method) => settings.findNative(method));
+    const services = new Services(area, scheduler, monitors, driver, this.quickening, jit);
+
+    const imports: Record<keyof typeof Imports, (first: number, second: number) => unknown> = {
+      prepare: (fp, method) => this.beforeFrame(fp, method, (callee) => this.preparation.prepare(callee, fp)),
+      callNative: (fp, method) => natives.call(fp, method),
+      stackLimit: (fp, method) => this.executor.stackLimit(fp, area.methodAt(method)),
+      learnSelection: (fp, method) =>
+        this.beforeFrame(fp, method, (resolved) => {
+          const receiver = area.classOfObject(memory.word(fp));
+          addToLookup(receiver, method, selectMethod(receiver, resolved).address);
+        }),
+      serve: (top, service) => services.serve(top, service as Service),
+      unpack: (top) => jit.trap(top),
+      learnSubtype: (subtype, supertype) => services.learnSubtype(area.classAt(subtype), area.classAt(supertype)),
+      releaseContended: (object) => monitors.release(object >>> 0),
+      remainder: (dividend, divisor) => dividend % divisor,
+    };
+    const table = new WebAssembly.Table({ element: "anyfunc", initial: STUB_COUNT + INTRINSICS.length });
+    const machine = { ...imports, memory: memory.wasm, table };
+    const { exports } = new WebAssembly.Instance(settings.core, { vm: machine });
+    driver.core = exports as unknown as CoreEntries;
+    jit.connect(table, { ...machine, ...exports });
+    INSTRUCTIONS.forEach(({ length }, opcode) => (memory.u8[Globals.instructionLengths + opcode] = length));
+  }
+
+  /** Finds the fields of the library that generated code reads. */
+  bindLibrary(): void {
+    for (const [global, className, field] of FIELD_OFFSETS) this.area.memory.setWord(global, this.area.bootClass(className).field(field).offset);
+  }
+
+  preallocateErrors(): Routine {
+    return this.throwables.preallocate();
+  }
+
+  run(thread: JavaThread): void {
+    this.executor.run(thread);
+  }
+
+  switchingFrom(): void {
+    this.quickening.undoProvisional();
+  }
+
+  initializationEnded(type: JavaClass): void {
+    this.quickening.initializationEnded(type);
+  }
+
+  classesUnloading(types: ReadonlySet<JavaClass>): void {
+    for (const type of types) {
+      this.jit.forget(type);
+      this.preparation.release(type);
+    }
+    for (const type of this.area.allClasses()) clearLookup(type);
+  }
+
+  /** Does something for a call whose arguments are at `fp` but whose frame is not made yet. If it throws, the call does. */
+  private beforeFrame(fp: number, record: number, action: (method: Method) => void): void {
+    const method = this.area.methodAt(record);
+    try {
+      action(method);
+    } catch (error) {
+      const thread = this.scheduler.current;
+      thread.stack.top = fp;
+      this.driver.start(this.driver.failure(error), method, fp, thread.handles.length);
+      this.driver.unwindIfNeeded("return", fp);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import type { Mnemonic } from "../../classfile/opcodes.js";
+import { ClassRecord, ClassTrait } from "../../memory/metadata-layout.js";
+import type { Value } from "../../wasm/value.js";
+import { type Kind, narrow } from "../kinds.js";
+import { Service } from "../linkage.js";
+import { newMultiArray } from "../stubs/allocation.js";
+import { enterMonitor, exitMonitor } from "../stubs/locking.js";
+import { isNeitherNullNorSubtype } from "./arrays.js";
+import { fixedWord, type InstructionBuilder, type Meaning, nonNull, type Place } from "./builder.js";
+
+function instanceField(b: InstructionBuilder, kind: Kind, object: Value): Place {
+  return { kind, region: "field", base: nonNull(b, object), index: b.resolved() };
+}
+
+/** A constant of the run-time constant pool is read in the same way. */
+function classVariable(b: InstructionBuilder, kind: Kind): Place {
+  return { kind, region: "field", base: b.resolved() };
+}
+
+export const getField = (kind: Kind): Meaning => (b, object) => b.load(instanceField(b, kind, object));
+export const putField = (kind: Kind): Meaning => (b, object, value) => b.store(instanceField(b, kind, object), narrow(value, kind));
+export const getStatic = (kind: Kind): Meaning => (b) => b.load(classVariable(b, kind));
+export const putStatic = (kind: Kind): Meaning => (b, value) => b.store(classVariable(b, kind), narrow(value, kind));
+
+/** An object with a finalizer must be registered, which is Java code. */
+export const newInstance: Meaning = (b) => {
+  const type = b.resolved();
+  b.slowIf(fixedWord(b, type, ClassRecord.traits).and(ClassTrait.finalizable), Service.newInstance, type);
+  return b.allocate(type);
+};
+
+export const checkCast: Meaning = (b, object) => {
+  b.slowIf(isNeitherNullNorSubtype(b, object, b.profiledClassOf(object), b.resolved()), Service.classCast, object, b.resolved());
+  return object;
+};
+
+export const instanceOf: Meaning = (b, object) => b.isSubtype(b.profiledClassOf(object), b.resolved());
+
+/** `multianewarray` with two dimensions. The runtime makes the others. */
+export const newMatrix: Meaning = (b, rows, columns) => {
+  const array = b.call(newMultiArray, b.resolved(), rows, columns);
+  b.slowIf(array.isZero(), Service.newArray, b.resolved(), b.int(2));
+  return array;
+};
+
+export const MONITORS: Partial<Record<Mnemonic, Meaning>> = {
+  monitorenter: (b, object) => b.slowIf(b.call(enterMonitor, nonNull(b, object), b.int(0)).isZero(), Service.enterMonitor),
+  monitorexit: (b, object) => b.slowIf(b.call(exitMonitor, nonNull(b, object)).isZero(), Service.exitMonitor),
+};

@@ -1,0 +1,27 @@
+import type { Method } from "../../classes/method.js";
+import { SITE_WORD_SHIFT } from "../../memory/address-map.js";
+import { MethodRecord } from "../../memory/metadata-layout.js";
+import { WORD } from "../../memory/record.js";
+
+/** An instruction has as many site words as bytes. These are their offsets, by what the instruction uses them for. */
+export const SiteWord = {
+  /** A field's offset, a variable's address, a class or a method. */
+  resolved: 0,
+  /** The classes seen. An `aastore`, which has only one word, keeps one class in it. */
+  firstClass: WORD,
+  secondClass: 2 * WORD,
+  /** For `invokeinterface`: the interface named. */
+  interface: 3 * WORD,
+  /** For `invokedynamic` and signature-polymorphic calls: the root slot of the extra argument, or 0. */
+  appendixSlot: WORD,
+  /** For conditional branches. A switch counts in the word of each target's offset. */
+  taken: 0,
+  notTaken: WORD,
+} as const;
+
+/** In place of the last class: more were seen than there are words for. */
+export const MANY_CLASSES = 1;
+
+export function siteOf(method: Method, bci: number): number {
+  return (method.word(MethodRecord.bytecode) + bci) << SITE_WORD_SHIFT;
+}

@@ -1,0 +1,49 @@
+import { UNSAFE_ABSOLUTE_BIT } from "../../memory/object-layout.js";
+import type { Value } from "../../wasm/value.js";
+import type { Builder, Place } from "../instructions/builder.js";
+import { type Kind, kindOf } from "../kinds.js";
+import { type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
+
+const OBJECT = "Ljava/lang/Object;";
+const TYPES = { Boolean: "Z", Byte: "B", Char: "C", Short: "S", Int: "I", Long: "J", Float: "F", Double: "D", Reference: OBJECT };
+
+/** A class variable's offset is its address, marked so that the base, its class's mirror, is left out. */
+function placeOf(b: Builder, kind: Kind, base: Value, offset: Value): Place {
+  const isAbsolute = offset.ushr(UNSAFE_ABSOLUTE_BIT).toInt();
+  return { kind, region: "anywhere", base: isAbsolute.select(b.null(), base), index: offset.toInt() };
+}
+
+/** No other thread runs in between, so every access is volatile and atomic as it is. */
+function accessors(name: string, type: string): [string, IntrinsicMeaning][] {
+  const kind = kindOf(type);
+  const get: IntrinsicMeaning = (b, _, base, offset) => {
+    const value = b.load(placeOf(b, kind, base, offset));
+    return type === "Z" ? value.ne(0) : value;
+  };
+  const put: IntrinsicMeaning = (b, _, base, offset, value) => b.store(placeOf(b, kind, base, offset), value);
+  const exchange = (b: Builder, _: Value, base: Value, offset: Value, expected: Value, value: Value): Value => {
+    const place = placeOf(b, kind, base, offset);
+    const old = b.load(place);
+    b.store(place, old.eq(expected).select(value, old));
+    return old;
+  };
+  const plain = ["", "Volatile", ...("CSIJ".includes(type) ? ["Unaligned"] : [])].flatMap((mode): [string, IntrinsicMeaning][] => [
+    [`get${name}${mode}(${OBJECT}J)${type}`, get],
+    [`put${name}${mode}(${OBJECT}J${type})V`, put],
+  ]);
+  if (!["I", "J", OBJECT].includes(type)) return plain;
+  return [
+    ...plain,
+    [`compareAndExchange${name}(${OBJECT}J${type}${type})${type}`, exchange],
+    [`compareAndSet${name}(${OBJECT}J${type}${type})Z`, (b, self, base, offset, expected, value) => exchange(b, self, base, offset, expected, value).eq(expected)],
+  ];
+}
+
+const fence: IntrinsicMeaning = () => undefined;
+
+export const UNSAFE_INTRINSICS = intrinsicsOf("jdk/internal/misc/Unsafe", {
+  ...Object.fromEntries(Object.entries(TYPES).flatMap(([name, type]) => accessors(name, type))),
+  "loadFence()V": fence,
+  "storeFence()V": fence,
+  "fullFence()V": fence,
+});

@@ -1,0 +1,87 @@
+import { instructionLength } from "../../classfile/bytecode.js";
+import { Op } from "../../classfile/opcodes.js";
+import type { JavaClass } from "../../classes/java-class.js";
+import { abstractMethodError } from "../../classes/linking/selection.js";
+import type { MethodArea } from "../../classes/method-area.js";
+import type { Method } from "../../classes/method.js";
+import { javaLang } from "../../control/java-error.js";
+import { BYTECODE_END, BYTECODE_START, SITE_WORD_SHIFT } from "../../memory/address-map.js";
+import { Allocator } from "../../memory/allocator.js";
+import { FRAME_HEADER_BYTES } from "../../memory/frame-layout.js";
+import { MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
+import { WORD } from "../../memory/record.js";
+import { typedOpcode } from "../instructions/instruction-set.js";
+import { intrinsicIndexOf } from "../intrinsics/intrinsics.js";
+import { Entry, STUB_COUNT } from "../linkage.js";
+import type { NativeCalls, NativeFunction } from "./native-calls.js";
+
+const METHOD_HANDLE_ENTRIES: Readonly<Record<string, number>> = {
+  invokeBasic: Entry.invokeBasic,
+  linkToStatic: Entry.linkToExact,
+  linkToSpecial: Entry.linkToExact,
+  linkToVirtual: Entry.linkToSelected,
+  linkToInterface: Entry.linkToSelected,
+};
+
+/** Gets a method ready at its first call, so that the many that are never called cost nothing. */
+export class MethodPreparation {
+  private readonly bytecode: Allocator;
+
+  constructor(
+    private readonly area: MethodArea,
+    private readonly natives: NativeCalls,
+    private readonly findNative: (method: Method) => NativeFunction | undefined,
+  ) {
+    this.bytecode = new Allocator(area.memory, BYTECODE_START, BYTECODE_END);
+  }
+
+  /** `fp` holds the arguments of the call. */
+  prepare(method: Method, fp: number): void {
+    if (method.isAbstract) throw abstractMethodError(this.area.classOfObject(this.area.memory.word(fp)), method);
+    const intrinsic = intrinsicIndexOf(method);
+    const entry = method.isNative ? this.bindNative(method, intrinsic >= 0) : this.copyBytecode(method);
+    method.setWord(MethodRecord.entry, intrinsic >= 0 ? STUB_COUNT + intrinsic : entry);
+  }
+
+  release(type: JavaClass): void {
+    for (const method of type.methods) {
+      if (method.word(MethodRecord.bytecode) !== 0) this.bytecode.free(method.word(MethodRecord.bytecode));
+    }
+  }
+
+  /** JVMS §5.6. */
+  private bindNative(method: Method, isIntrinsic: boolean): number {
+    if (method.index < 0 && method.name in METHOD_HANDLE_ENTRIES) {
+      // Their stubs come to the runtime only for a null receiver.
+      this.natives.bind(method, () => {
+        throw javaLang("NullPointerException");
+      });
+      return METHOD_HANDLE_ENTRIES[method.name];
+    }
+    const code = this.findNative(method);
+    if (code) this.natives.bind(method, code);
+    else if (!isIntrinsic) throw javaLang("UnsatisfiedLinkError", `'${method.toString()}'`);
+    return Entry.native;
+  }
+
+  private copyBytecode(method: Method): number {
+    const { u8 } = this.area.memory;
+    const { bytecode, maxLocals, maxStack, handlers } = method.code;
+    const start = this.bytecode.allocate(bytecode.length);
+    if (start === 0) throw javaLang("OutOfMemoryError", "Metaspace");
+    u8.set(bytecode, start);
+    u8.fill(0, start << SITE_WORD_SHIFT, (start + bytecode.length) << SITE_WORD_SHIFT);
+    if (/\)[ZBCS]$/.test(method.descriptor)) {
+      const narrowing = typedOpcode("ireturn", method.resultType);
+      for (let bci = 0; bci < bytecode.length; bci += instructionLength(bytecode, bci)) {
+        if (bytecode[bci] === Op.ireturn) u8[start + bci] = narrowing;
+      }
+    }
+    if (handlers.length > 0) method.addTrait(MethodTrait.hasHandlers);
+    method.setWord(MethodRecord.bytecode, start);
+    method.setWord(MethodRecord.localBytes, maxLocals * WORD);
+    // One more slot for a call's appendix.
+    method.setWord(MethodRecord.frameBytes, (maxLocals + maxStack + 1) * WORD + FRAME_HEADER_BYTES);
+    return Entry.interpret;
+  }
+}

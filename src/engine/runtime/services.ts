@@ -1,0 +1,149 @@
+import type { JavaClass } from "../../classes/java-class.js";
+import { describeLocations } from "../../classes/linking/access-control.js";
+import { resolveClass, resolvedEntry } from "../../classes/linking/class-resolution.js";
+import { addToLookup } from "../../classes/linking/lookup-table.js";
+import { notImplemented } from "../../classes/linking/selection.js";
+import type { MethodArea } from "../../classes/method-area.js";
+import { type Handle, Thrown } from "../../classes/objects/handle.js";
+import { instantiate } from "../../classes/static-calls.js";
+import type { ExceptionHandler } from "../../classfile/class-file.js";
+import { JavaError, javaLang } from "../../control/java-error.js";
+import { type Routine, SUSPEND } from "../../control/routine.js";
+import { Globals } from "../../memory/globals.js";
+import { MethodTrait } from "../../memory/metadata-layout.js";
+import { LockEntry } from "../../memory/object-layout.js";
+import type { Monitors } from "../../threads/monitors.js";
+import type { Scheduler } from "../../threads/scheduler.js";
+import type { Jit } from "../jit/jit.js";
+import { Service } from "../linkage.js";
+import type { Driver } from "./driver.js";
+import { InterpretedFrame } from "./interpreted-frame.js";
+import type { Quickening } from "./quickening.js";
+
+/** An answer for the interpreter, an exception to throw, or a routine after which the interpreter resumes at the frame's `pc`. */
+type Outcome = number | JavaError | Routine<unknown> | void;
+
+/** What the interpreter cannot do in Wasm. */
+export class Services {
+  constructor(
+    private readonly area: MethodArea,
+    private readonly scheduler: Scheduler,
+    private readonly monitors: Monitors,
+    private readonly driver: Driver,
+    private readonly quickening: Quickening,
+    private readonly jit: Jit,
+  ) {}
+
+  serve(top: number, service: Service): number {
+    const { driver } = this;
+    const thread = this.scheduler.current;
+    thread.stack.top = top;
+    const handleMark = thread.handles.length;
+    let outcome: Outcome;
+    try {
+      outcome = this.perform(new InterpretedFrame(this.area, thread.stack), service);
+    } catch (error) {
+      outcome = driver.failure(error);
+    }
+    if (typeof outcome === "object") driver.start(outcome instanceof JavaError ? driver.failure(outcome) : outcome, "interpreter", top, handleMark);
+    else this.area.objects.releaseHandles(handleMark);
+    driver.unwindIfNeeded("instruction", top);
+    return typeof outcome === "number" ? outcome : 0;
+  }
+
+  learnSubtype(subtype: JavaClass, supertype: JavaClass): void {
+    addToLookup(subtype, supertype.address, subtype.isSubtypeOf(supertype) ? 1 : 0);
+  }
+
+  private perform(frame: InterpretedFrame, service: Service): Outcome {
+    const { area, monitors } = this;
+    const first = area.memory.word(Globals.operand0);
+    const second = area.memory.word(Globals.operand1);
+    switch (service) {
+      case Service.resolve:
+        return this.quickening.resolve(frame);
+      case Service.nullPointer:
+        return javaLang("NullPointerException");
+      case Service.divisionByZero:
+        return javaLang("ArithmeticException", "/ by zero");
+      case Service.indexOutOfBounds:
+        return javaLang("ArrayIndexOutOfBoundsException", `Index ${first | 0} out of bounds for length ${second}`);
+      case Service.arrayStore:
+        return javaLang("ArrayStoreException", area.classOfObject(first).externalName);
+      case Service.classCast:
+        return castError(area.classOfObject(first), area.classAt(second));
+      case Service.learnSubtype:
+        return this.learnSubtype(area.classAt(first), area.classAt(second));
+      case Service.notImplemented:
+        return notImplemented(area.classAt(first), area.classAt(second));
+      case Service.newInstance:
+        return newInstance(frame, area.classAt(first));
+      case Service.newArray:
+        return frame.complete(second, area.objects.newMultiArray(area.classAt(first), frame.peek(second)).address);
+      case Service.enterMonitor:
+        return this.enterMonitor(frame);
+      case Service.exitMonitor:
+        monitors.exit(frame.peek(1)[0] >>> 0);
+        return frame.complete(1);
+      case Service.enterMethodMonitor:
+        return monitors.enter(area.objects.handle(first), LockEntry.byMethod);
+      case Service.exitMethodMonitor:
+        monitors.exitBlocksOfMethod();
+        return javaLang("IllegalMonitorStateException");
+      case Service.catch:
+        return this.findHandler(frame);
+      case Service.poll:
+        return this.scheduler.poll() || this.scheduler.current.asyncException !== 0 ? makeWay() : undefined;
+      case Service.hotMethod:
+        return this.jit.methodIsHot(frame.method);
+      case Service.hotLoop:
+        return this.jit.loopIsHot(frame.method, frame.bci);
+    }
+  }
+
+  private *enterMonitor(frame: InterpretedFrame): Routine {
+    yield* this.monitors.enter(this.area.objects.handle(frame.peek(1)[0] >>> 0));
+    frame.complete(1);
+  }
+
+  /** JVMS §2.10. */
+  private findHandler(frame: InterpretedFrame): Outcome {
+    const { area } = this;
+    const { method, bci } = frame;
+    const exception = area.memory.word(Globals.pending);
+    for (const handler of method.code.handlers) {
+      if (bci < handler.startPc || bci >= handler.endPc) continue;
+      const caught = handler.catchType === 0 ? 0 : resolvedEntry(method.holder, handler.catchType);
+      if (caught !== 0 && !area.classOfObject(exception).isSubclassOf(area.classAt(caught))) continue;
+      area.memory.setWord(Globals.pending, 0);
+      if (caught === 0 && handler.catchType !== 0) return resolveAndRethrow(frame, handler, area.objects.handle(exception));
+      frame.jump(handler.handlerPc);
+      return frame.push(exception);
+    }
+    if (method.has(MethodTrait.synchronized)) this.monitors.exitMethod();
+    return 1;
+  }
+}
+
+function* makeWay(): Routine {
+  yield SUSPEND;
+}
+
+function* newInstance(frame: InterpretedFrame, type: JavaClass): Routine {
+  frame.complete(0, (yield* instantiate(type)).address);
+}
+
+/** As on HotSpot, a failure to resolve the class is thrown from the handler's first instruction. */
+function* resolveAndRethrow(frame: InterpretedFrame, handler: ExceptionHandler, exception: Handle): Routine<Thrown> {
+  try {
+    yield* resolveClass(frame.method.holder, handler.catchType);
+  } catch (error) {
+    frame.jump(handler.handlerPc);
+    throw error;
+  }
+  return new Thrown(exception);
+}
+
+function castError(from: JavaClass, to: JavaClass): JavaError {
+  return javaLang("ClassCastException", `class ${from.externalName} cannot be cast to class ${to.externalName} (${describeLocations(from, to)})`);
+}

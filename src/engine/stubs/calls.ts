@@ -1,0 +1,122 @@
+import { FrameHeader } from "../../memory/frame-layout.js";
+import { Globals, UNWINDING } from "../../memory/globals.js";
+import { ClassRecord, Dispatch, MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
+import { ObjectHeader } from "../../memory/object-layout.js";
+import { WORD } from "../../memory/record.js";
+import { load } from "../../wasm/expression.js";
+import type { Callee, FunctionBuilder } from "../../wasm/function-builder.js";
+import { ValueType } from "../../wasm/operators.js";
+import type { Value } from "../../wasm/value.js";
+import { Imports, METHOD_SIGNATURE, methodCode, Resume, Stubs } from "../linkage.js";
+import { probeLookup } from "./lookup.js";
+
+const { i32, i64, none } = ValueType;
+
+/** Compiled code calls through these, so that its modules need not import the table, which V8 copies into each. */
+export const callMethod = methodCode("callMethod");
+/** `(fp, vtableOffset)` */
+export const callVirtual = methodCode("callVirtual");
+/** `(top)`: goes on with the compiled frame at the top in the interpreter, unless the stack is unwinding. */
+export const deoptimize: Callee = { name: "deoptimize", parameters: [i32], result: i64 };
+
+/** The ways in from TypeScript. They leave the result in `Globals.result`. */
+const invoke: Callee = { name: "invoke", parameters: [i32, i32], result: none };
+const resume: Callee = { name: "resume", parameters: [i32, i32], result: none };
+
+export interface CoreEntries {
+  invoke(fp: number, method: number): void;
+  resume(top: number, how: number): void;
+}
+
+function enter(f: FunctionBuilder, fp: Value, method: Value): void {
+  const target = f.let(method);
+  f.tailCallIndirect(METHOD_SIGNATURE, load(target, MethodRecord.entry), fp, target);
+}
+
+export function vtableEntry(type: Value, offset: Value): Value {
+  return load(load(type, ClassRecord.vtable).add(offset));
+}
+
+const receiverClass = (fp: Value): Value => load(load(fp), ObjectHeader.class);
+const fieldOf = (object: Value, offsetGlobal: number): Value => load(object.add(load(offsetGlobal)));
+
+/** The method that a `linkTo…` call's last argument, a `MemberName`, stands for. */
+function linkedMethod(fp: Value, method: Value): Value {
+  return fieldOf(load(fp.add(load(method, MethodRecord.argumentBytes)), -WORD), Globals.memberTargetOffset);
+}
+
+/** The functions that get from a call to a method's code. None makes a frame, except `native`. */
+export const CALL_STUBS: readonly [Callee, (f: FunctionBuilder, fp: Value, method: Value) => void][] = [
+  [callMethod, enter],
+  [callVirtual, (f, fp, offset) => enter(f, fp, vtableEntry(receiverClass(fp), offset))],
+  [invoke, (f, fp, method) => f.store(Globals.result, 0, f.call(callMethod, fp, method))],
+  [resume, (f, top, how) => f.store(Globals.result, 0, f.call(Stubs.interpret, top, how))],
+  [
+    deoptimize,
+    (f, top) => {
+      f.returnIf(load(Globals.pending).eq(UNWINDING), 0);
+      f.tailCall(Stubs.interpret, f.call(Imports.unpack, top), Resume.instruction);
+    },
+  ],
+  [
+    Stubs.firstCall,
+    (f, fp, method) => {
+      f.run(f.call(Imports.prepare, fp, method));
+      f.returnIf(load(Globals.pending), 0);
+      enter(f, fp, method);
+    },
+  ],
+  [
+    Stubs.native,
+    (f, fp, method) => {
+      f.if(fp.above(load(Globals.activationLimit)), () => {
+        f.run(f.call(Imports.stackLimit, fp, method));
+        f.return(0);
+      });
+      f.store(fp, FrameHeader.method, method);
+      f.run(f.call(Imports.callNative, fp, method));
+      f.return(load(Globals.result, 0, "i64.load"));
+    },
+  ],
+  [
+    Stubs.select,
+    (f, fp, method) => {
+      const type = f.let(receiverClass(fp));
+      const offset = f.let(load(method, MethodRecord.vtableOffset));
+      const selected = f.local();
+      f.if(offset.eq(Dispatch.lookup), () => {
+        probeLookup(f, selected, type, method, () => {
+          f.run(f.call(Imports.learnSelection, fp, method));
+          f.returnIf(load(Globals.pending), 0);
+          f.tailCall(Stubs.select, fp, method);
+        });
+        enter(f, fp, selected);
+      });
+      f.if(offset.eq(Dispatch.direct), () => enter(f, fp, method));
+      enter(f, fp, vtableEntry(type, offset));
+    },
+  ],
+  [
+    Stubs.invokeBasic,
+    (f, fp) => {
+      const member = fieldOf(fieldOf(load(fp), Globals.handleFormOffset), Globals.formEntryOffset);
+      enter(f, fp, fieldOf(member, Globals.memberTargetOffset));
+    },
+  ],
+  [
+    Stubs.linkToExact,
+    (f, fp, method) => {
+      const target = f.let(linkedMethod(fp, method));
+      const isInstanceMethod = load(target, MethodRecord.traits).and(MethodTrait.static).isZero();
+      f.if(isInstanceMethod.and(load(fp).isZero()), () => f.tailCall(Stubs.native, fp, method));
+      enter(f, fp, target);
+    },
+  ],
+  [
+    Stubs.linkToSelected,
+    (f, fp, method) => {
+      f.if(load(fp).isZero(), () => f.tailCall(Stubs.native, fp, method));
+      f.tailCall(Stubs.select, fp, linkedMethod(fp, method));
+    },
+  ],
+];

@@ -1,0 +1,17 @@
+import type { Local } from "../../wasm/expression.js";
+import type { FunctionBuilder } from "../../wasm/function-builder.js";
+import { ValueType } from "../../wasm/operators.js";
+import type { Helper } from "../instructions/builder.js";
+import { slotKindOf } from "../kinds.js";
+
+/** Declares a helper. `type` is written like a stack effect: `AI>I`. */
+export function helper(name: string, type: string, effect: Helper["effect"], body: (f: FunctionBuilder, ...parameters: Local[]) => void): Helper {
+  const [parameters, result] = type.split(">");
+  return {
+    name,
+    parameters: [...parameters].map((letter) => slotKindOf(letter).type),
+    result: result ? slotKindOf(result).type : ValueType.none,
+    effect,
+    body: (f) => body(f, ...f.parameters),
+  };
+}

@@ -1,0 +1,49 @@
+import { Globals } from "../../memory/globals.js";
+import { LockEntry, Mark, ObjectHeader } from "../../memory/object-layout.js";
+import { WORD } from "../../memory/record.js";
+import { load } from "../../wasm/expression.js";
+import type { FunctionBuilder } from "../../wasm/function-builder.js";
+import type { Value } from "../../wasm/value.js";
+import { Imports } from "../linkage.js";
+import { helper } from "./helper.js";
+
+/** The paths of `Monitors` on which no thread waits. Each returns 0, having changed nothing, if the runtime must do it. */
+export const enterMonitor = helper("enterMonitor", "AI>I", "locks", (f, object, flags) => {
+  const top = f.let(load(Globals.lockTop));
+  f.returnIf(top.eq(load(Globals.lockLimit)), 0);
+  const mark = f.let(load(object, ObjectHeader.mark));
+  f.if(mark.and(Mark.locked), () => {
+    const slot = f.let(top);
+    f.while(load(slot).and(~LockEntry.flags).ne(object), () => {
+      f.returnIf(load(slot).isZero(), 0);
+      f.set(slot, slot.sub(WORD));
+    });
+    f.set(flags, flags.or(LockEntry.reentered));
+  });
+  f.store(object, ObjectHeader.mark, mark.or(Mark.locked));
+  f.store(top, WORD, object.or(flags));
+  f.store(Globals.lockTop, 0, top.add(WORD));
+  f.return(1);
+});
+
+function exitTop(f: FunctionBuilder, isExpected: (entry: Value) => Value): void {
+  const top = f.let(load(Globals.lockTop));
+  const entry = f.let(load(top));
+  f.returnIf(isExpected(entry).isZero(), 0);
+  f.store(Globals.lockTop, 0, top.sub(WORD));
+  f.returnIf(entry.and(LockEntry.reentered), 1);
+  const object = f.let(entry.and(~LockEntry.flags));
+  const mark = f.let(load(object, ObjectHeader.mark));
+  f.if(
+    mark.and(Mark.contended),
+    () => f.run(f.call(Imports.releaseContended, object)),
+    () => f.store(object, ObjectHeader.mark, mark.and(~Mark.locked)),
+  );
+  f.return(1);
+}
+
+export const exitMonitor = helper("exitMonitor", "A>I", "locks", (f, object) =>
+  exitTop(f, (entry) => entry.and(~LockEntry.reentered).eq(object)),
+);
+
+export const exitMethodMonitor = helper("exitMethodMonitor", ">I", "locks", (f) => exitTop(f, (entry) => entry.and(LockEntry.byMethod)));

@@ -1,0 +1,79 @@
+import { type JavaClass, packageOf } from "../classes/java-class.js";
+import type { MethodAreaServices } from "../classes/method-area.js";
+import type { Method } from "../classes/method.js";
+import type { Handle } from "../classes/objects/handle.js";
+import type { Routine } from "../control/routine.js";
+import type { Engine } from "../engine/engine.js";
+import type { NativeEnv } from "../natives/env.js";
+import { type JavaThread, ThreadStatus } from "../threads/java-thread.js";
+import type { VmOptions } from "./options.js";
+
+/** Java 17's class files are version 61. */
+const CLASS_VERSION_OFFSET = 44;
+
+/** Connects the method area to the image, the threads and the engine. */
+export class ClassServices implements MethodAreaServices {
+  readonly maxMajorVersion: number;
+  readonly previewEnabled: boolean;
+  readonly verify: VmOptions["verify"];
+  private readonly waiters = new Map<JavaClass, JavaThread[]>();
+
+  constructor(private readonly vm: NativeEnv & { readonly options: VmOptions; readonly engine: Engine; uptimeMs(): number }) {
+    this.maxMajorVersion = vm.image.featureVersion + CLASS_VERSION_OFFSET;
+    this.previewEnabled = vm.options.previewEnabled;
+    this.verify = vm.options.verify;
+  }
+
+  readBootClass(name: string): { bytes: Uint8Array; source: string } | null {
+    const { area, image, host, options } = this.vm;
+    const packageName = packageOf(name);
+    const module = area.modules.isJavaBaseDefined ? area.bootLoader.packages.get(packageName)?.module.name : area.modules.javaBase.name;
+    if (module) {
+      const bytes = image.read(module, `${name}.class`);
+      return bytes && { bytes, source: `jrt:/${module}` };
+    }
+    for (const folder of options.bootClassPath) {
+      const bytes = host.readFile(`${folder}/${name}.class`);
+      if (bytes) return { bytes, source: folder };
+    }
+    return null;
+  }
+
+  currentThreadId(): number {
+    return this.vm.thread.id;
+  }
+
+  currentThreadName(): string {
+    const { thread, objects } = this.vm;
+    return thread.object === 0 ? "main" : objects.handle(thread.object).getObject("name").text;
+  }
+
+  *awaitInitialization(type: JavaClass): Routine {
+    this.waiters.set(type, [...(this.waiters.get(type) ?? []), this.vm.thread]);
+    yield* this.vm.scheduler.block(ThreadStatus.runnable, false);
+  }
+
+  synchronizedOn<Result>(object: Handle, body: Routine<Result>): Routine<Result> {
+    return this.vm.monitors.synchronizedOn(object, body);
+  }
+
+  classLoaded(type: JavaClass): void {
+    if (!this.vm.options.logTags.has("class+load")) return;
+    const uptime = (this.vm.uptimeMs() / 1000).toFixed(3);
+    this.vm.host.print(1, `[${uptime}s][info][class,load] ${type.externalName} source: ${type.source ?? "__JVM_DefineClass__"}\n`);
+  }
+
+  initializationEnded(type: JavaClass): void {
+    this.vm.engine.initializationEnded(type);
+    for (const thread of this.waiters.get(type) ?? []) this.vm.scheduler.wake(thread);
+    this.waiters.delete(type);
+  }
+
+  methodOverridden(method: Method): void {
+    this.vm.engine.jit.invalidateDependents(method);
+  }
+
+  classesUnloading(types: ReadonlySet<JavaClass>): void {
+    this.vm.engine.classesUnloading(types);
+  }
+}

@@ -1,0 +1,35 @@
+import type { MethodArea } from "../classes/method-area.js";
+import type { Forward, RootSet } from "../heap/roots.js";
+import { Globals, UNWINDING } from "../memory/globals.js";
+import type { Monitors } from "../threads/monitors.js";
+import type { Scheduler } from "../threads/scheduler.js";
+
+/** Every reference outside the heap, for the collector. */
+export class VmRoots implements RootSet {
+  constructor(private readonly vm: { readonly area: MethodArea; readonly scheduler: Scheduler; readonly monitors: Monitors }) {}
+
+  updateStrong(forward: Forward): void {
+    const { area, scheduler, monitors } = this.vm;
+    scheduler.updateRoots(forward);
+    monitors.updateRoots(forward);
+    for (const arena of area.permanentArenas) arena.updateRoots(forward);
+    const pending = area.memory.word(Globals.pending);
+    if (pending > UNWINDING) area.memory.setWord(Globals.pending, forward(pending));
+  }
+
+  unloadableArenas(): readonly number[] {
+    return [...this.vm.area.unloadableArenas.keys()];
+  }
+
+  updateArena(arena: number, forward: Forward): void {
+    this.vm.area.unloadableArenas.get(arena)!.updateRoots(forward);
+  }
+
+  unload(arenas: readonly number[]): void {
+    this.vm.area.unload(arenas);
+  }
+
+  updateWeak(forward: Forward): void {
+    this.vm.area.objects.strings.updateWeak(forward);
+  }
+}

@@ -1,0 +1,157 @@
+import { MethodArea } from "../classes/method-area.js";
+import { type Handle, Thrown } from "../classes/objects/handle.js";
+import type { Objects } from "../classes/objects/objects.js";
+import { externalName } from "../classfile/descriptors.js";
+import { JavaError } from "../control/java-error.js";
+import type { Routine } from "../control/routine.js";
+import { Engine } from "../engine/engine.js";
+import { formatCollection, formatHeapStart } from "../heap/gc-log.js";
+import { type CollectionReport, Heap } from "../heap/heap.js";
+import type { Host } from "../host/host.js";
+import { RuntimeImage } from "../host/runtime-image.js";
+import { MEMORY_END, METADATA_END, METADATA_START } from "../memory/address-map.js";
+import { Allocator } from "../memory/allocator.js";
+import { Memory } from "../memory/memory.js";
+import type { NativeEnv } from "../natives/env.js";
+import { reportUncaught } from "../natives/java/lang/thread-lifecycle.js";
+import { findNative } from "../natives/registry.js";
+import { readBacktrace } from "../threads/backtrace.js";
+import type { FrameWalker } from "../threads/frames.js";
+import type { JavaThread } from "../threads/java-thread.js";
+import { Monitors } from "../threads/monitors.js";
+import { Scheduler } from "../threads/scheduler.js";
+import { boot, shutDown } from "./boot.js";
+import { ClassServices } from "./class-services.js";
+import type { VmOptions } from "./options.js";
+import { VmRoots } from "./roots.js";
+
+/** One Java Virtual Machine: its parts, wired together. */
+export class Vm implements NativeEnv {
+  readonly host: Host;
+  readonly options: VmOptions;
+  readonly started: NativeEnv["started"];
+  readonly image: RuntimeImage;
+  readonly memory = new Memory();
+  readonly heap: Heap;
+  readonly offHeap: Allocator;
+  readonly area: MethodArea;
+  readonly objects: Objects;
+  readonly scheduler: Scheduler;
+  readonly monitors: Monitors;
+  readonly engine: Engine;
+
+  private readonly states = new Map<unknown, unknown>();
+  private readonly collectionListeners: (() => void)[] = [];
+
+  /** `core` is what `buildCoreModule` made. */
+  constructor({ host, options, core }: { host: Host; options: VmOptions; core: WebAssembly.Module }) {
+    const { memory } = this;
+    this.host = host;
+    this.options = options;
+    this.started = { monotonicMs: host.monotonicMs(), epochMs: host.epochMs() };
+    this.image = new RuntimeImage(host, options.javaHome);
+    this.heap = new Heap(memory, options.heap, new VmRoots(this), { now: () => this.uptimeMs(), collected: (report) => this.collected(report) });
+    this.offHeap = new Allocator(memory, this.heap.end, MEMORY_END);
+    this.area = new MethodArea(memory, new Allocator(memory, METADATA_START, METADATA_END), this.heap, new ClassServices(this));
+    this.objects = this.area.objects;
+    this.scheduler = new Scheduler(this.area, host);
+    this.monitors = new Monitors(memory, this.scheduler);
+    this.engine = this.scheduler.executor = new Engine(this.area, this.scheduler, this.monitors, {
+      ...options,
+      core,
+      findNative: (method) => findNative(this, method),
+      uptimeMs: () => this.uptimeMs(),
+      print: (text) => host.print(1, text),
+    });
+  }
+
+  /** Boots the library, runs `main` on the main thread, shuts down, and gives the exit status. */
+  run(main: (env: NativeEnv) => Routine<number>): Promise<number> {
+    this.log(formatHeapStart(this.uptimeMs(), this.options.logTags));
+    this.scheduler.start(0, false, this.options.stackSize, () => this.mainThread(main));
+    return this.scheduler.run();
+  }
+
+  get thread(): JavaThread {
+    return this.scheduler.current;
+  }
+
+  frames(): FrameWalker {
+    return this.scheduler.framesOf(this.thread);
+  }
+
+  waitFor<Result>(promise: Promise<Result>): Routine<Result> {
+    return this.scheduler.waitFor(promise);
+  }
+
+  state<State>(type: new (env: NativeEnv) => State): State {
+    if (!this.states.has(type)) this.states.set(type, new type(this));
+    return this.states.get(type) as State;
+  }
+
+  callSiteChanged(callSite: Handle): void {
+    this.engine.jit.callSiteChanged(callSite.address);
+  }
+
+  compilationMs(): number {
+    return this.engine.jit.totalMs;
+  }
+
+  afterCollection(listener: () => void): void {
+    this.collectionListeners.push(listener);
+  }
+
+  uptimeMs(): number {
+    return this.host.monotonicMs() - this.started.monotonicMs;
+  }
+
+  private *mainThread(main: (env: NativeEnv) => Routine<number>): Routine {
+    if (!(yield* this.boot())) return yield* this.scheduler.halt(1);
+    let status = 1;
+    try {
+      status = yield* main(this);
+    } catch (error) {
+      yield* reportUncaught(this, error);
+    }
+    try {
+      yield* shutDown(this);
+    } catch (error) {
+      // With the heap full there may be no way to shut down in order. HotSpot, too, then just exits.
+      if (!(error instanceof Thrown || error instanceof JavaError)) throw error;
+    }
+    yield* this.scheduler.halt(status);
+  }
+
+  private *boot(): Routine<boolean> {
+    try {
+      return yield* boot(this, this.engine);
+    } catch (error) {
+      this.log(["Error occurred during initialization of VM", ...describeFailure(error)]);
+      return false;
+    }
+  }
+
+  private collected(report: CollectionReport): void {
+    if (this.options.logTags.size > 0) this.log(formatCollection(report, this.options.logTags));
+    for (const listener of this.collectionListeners) listener();
+  }
+
+  private log(lines: readonly string[]): void {
+    for (const line of lines) this.host.print(1, `${line}\n`);
+  }
+}
+
+/** The library may be too young to print an exception itself. */
+function describeFailure(error: unknown): string[] {
+  const headline = (className: string, message: string | null): string => (message === null ? className : `${className}: ${message}`);
+  if (error instanceof JavaError) return [headline(externalName(error.className), error.message)];
+  if (!(error instanceof Thrown)) throw error;
+  const { throwable } = error;
+  const [backtrace, cause] = [throwable.getObject("backtrace"), throwable.getObject("cause")];
+  const frames = backtrace.isNull ? [] : readBacktrace(throwable.area, backtrace).frames;
+  return [
+    headline(throwable.class.externalName, throwable.getObject("detailMessage").textOrNull),
+    ...frames.map(({ method }) => `\tat ${method.holder.externalName}.${method.name}`),
+    ...(cause.isNull || cause.address === throwable.address ? [] : ["Caused by:", ...describeFailure(new Thrown(cause))]),
+  ];
+}
