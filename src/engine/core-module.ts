@@ -18,7 +18,15 @@ import { enterMonitor, exitMethodMonitor, exitMonitor } from "./stubs/locking.js
 import { isSubtype } from "./stubs/lookup.js";
 import { WasmBuilder } from "./stubs/wasm-builder.js";
 
-const HELPERS: readonly Helper[] = [newArray, newMultiArray, enterMonitor, exitMonitor, exitMethodMonitor, isSubtype, ...INTRINSIC_HELPERS];
+const HELPERS: readonly Helper[] = [
+  newArray,
+  newMultiArray,
+  enterMonitor,
+  exitMonitor,
+  exitMethodMonitor,
+  isSubtype,
+  ...INTRINSIC_HELPERS,
+];
 
 /** The Wasm that every VM starts with: the interpreter, the stubs, the helpers and the intrinsics. The build runs this. */
 export function buildCoreModule(): Uint8Array<ArrayBuffer> {
@@ -36,7 +44,10 @@ export function buildCoreModule(): Uint8Array<ArrayBuffer> {
   ];
 
   const module = new ModuleBuilder();
-  const functions = [...exported, ...internal].map(([callee, write], index) => ({ f: module.define(callee, index < exported.length), write }));
+  const functions = [...exported, ...internal].map(([callee, write], index) => ({
+    f: module.define(callee, index < exported.length),
+    write,
+  }));
   for (const { f, write } of functions) {
     write(f, ...f.parameters);
     if (f.self.result !== ValueType.none) f.unreachable();
@@ -50,11 +61,20 @@ function writeIntrinsic(f: FunctionBuilder, intrinsic: Intrinsic): void {
   const [fp, method] = f.parameters;
   const b = new (class extends WasmBuilder {
     slowIf(condition: Value): void {
-      f.if(condition, () => f.tailCallIndirect(METHOD_SIGNATURE, load(method, MethodRecord.bytecode).select(Entry.interpret, Entry.native), fp, method));
+      f.if(condition, () =>
+        f.tailCallIndirect(
+          METHOD_SIGNATURE,
+          load(method, MethodRecord.bytecode).select(Entry.interpret, Entry.native),
+          fp,
+          method,
+        ),
+      );
     }
   })(f);
   let offset = 0;
-  const args = intrinsic.parameters.map((kind) => b.keep(load(fp, (offset += kind.slots * WORD) - kind.slots * WORD, kind.load)));
+  const args = intrinsic.parameters.map((kind) =>
+    b.keep(load(fp, (offset += kind.slots * WORD) - kind.slots * WORD, kind.load)),
+  );
   const result = intrinsic.meaning(b, ...args);
   f.return(result && result.type !== ValueType.none ? toResult(result) : 0);
 }

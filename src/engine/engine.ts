@@ -85,7 +85,8 @@ export class Engine implements SchedulerExecutor {
 
   /** Finds the fields of the library that generated code reads. */
   bindLibrary(): void {
-    for (const [global, className, field] of FIELD_OFFSETS) this.area.memory.setWord(global, this.area.bootClass(className).field(field).offset);
+    for (const [global, className, field] of FIELD_OFFSETS)
+      this.area.memory.setWord(global, this.area.bootClass(className).field(field).offset);
   }
 
   preallocateErrors(): Routine {

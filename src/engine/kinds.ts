@@ -19,7 +19,15 @@ export interface Kind {
 function kind(letter: string, load: string, store: string): Kind {
   const shift = sizeShiftOf(letter);
   const type = operator(load).result;
-  return { letter, type, slots: shift === 3 ? 2 : 1, shift, load: operator(load), store: operator(store), isReference: letter === "A" };
+  return {
+    letter,
+    type,
+    slots: shift === 3 ? 2 : 1,
+    shift,
+    load: operator(load),
+    store: operator(store),
+    isReference: letter === "A",
+  };
 }
 
 export const Kinds = {

@@ -26,7 +26,9 @@ export const Stubs = {
 export const STUB_COUNT = Object.keys(Stubs).length;
 
 /** Each stub's index in the table. */
-export const Entry = Object.fromEntries(Object.keys(Stubs).map((name, index) => [name, index])) as Readonly<Record<keyof typeof Stubs, number>>;
+export const Entry = Object.fromEntries(Object.keys(Stubs).map((name, index) => [name, index])) as Readonly<
+  Record<keyof typeof Stubs, number>
+>;
 
 /** A call heats a method as much as this many loop iterations. */
 export const CALL_WARMTH = 4;

@@ -17,7 +17,13 @@ import { ThreadStatus } from "../threads/java-thread.js";
 const NORMAL_PRIORITY = 5;
 
 /** What `UnsafeConstants` wants from the VM. Addresses are 64 bits wide to Java, as the library was built for that. */
-const MACHINE = { ADDRESS_SIZE0: 8, PAGE_SIZE: 4 * KB, BIG_ENDIAN: false, UNALIGNED_ACCESS: true, DATA_CACHE_LINE_FLUSH_SIZE: 0 };
+const MACHINE = {
+  ADDRESS_SIZE0: 8,
+  PAGE_SIZE: 4 * KB,
+  BIG_ENDIAN: false,
+  UNALIGNED_ACCESS: true,
+  DATA_CACHE_LINE_FLUSH_SIZE: 0,
+};
 
 /** Returns false if the module system could not be set up, in which case the library has said why. */
 export function* boot(env: NativeEnv, engine: Engine): Routine<boolean> {
@@ -27,7 +33,13 @@ export function* boot(env: NativeEnv, engine: Engine): Routine<boolean> {
   createFirstMirrors(area);
   engine.bindLibrary();
 
-  yield* initializeAll(area, "java/lang/String", "java/lang/System", "java/lang/Class", "jdk/internal/misc/UnsafeConstants");
+  yield* initializeAll(
+    area,
+    "java/lang/String",
+    "java/lang/System",
+    "java/lang/Class",
+    "jdk/internal/misc/UnsafeConstants",
+  );
   for (const [name, value] of Object.entries(MACHINE)) {
     const field = area.bootClass("jdk/internal/misc/UnsafeConstants").field(name);
     writeValue(env.memory, field.offset, field.descriptor, value);
@@ -38,7 +50,13 @@ export function* boot(env: NativeEnv, engine: Engine): Routine<boolean> {
   const system = area.bootClass("java/lang/System");
   yield* callStatic(system, "initPhase1()V");
   yield* engine.preallocateErrors();
-  yield* initializeAll(area, "java/lang/NullPointerException", "java/lang/invoke/MethodHandle", "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives");
+  yield* initializeAll(
+    area,
+    "java/lang/NullPointerException",
+    "java/lang/invoke/MethodHandle",
+    "java/lang/invoke/MemberName",
+    "java/lang/invoke/MethodHandleNatives",
+  );
   if ((yield* callStatic(system, "initPhase2(ZZ)I", false, false)) !== 0) return false;
   yield* callStatic(system, "initPhase3()V");
   return true;
@@ -61,7 +79,13 @@ function* initializeAll(area: MethodArea, ...names: string[]): Routine {
 
 function describeReferences({ area, heap }: NativeEnv): void {
   const soft = area.bootClass("java/lang/ref/SoftReference");
-  const [referent, discovered, next, softTimestamp, softClock] = ["referent", "discovered", "next", "timestamp", "clock"].map((name) => soft.field(name).offset);
+  const [referent, discovered, next, softTimestamp, softClock] = [
+    "referent",
+    "discovered",
+    "next",
+    "timestamp",
+    "clock",
+  ].map((name) => soft.field(name).offset);
   heap.referenceLayout = { referent, discovered, next, softTimestamp, softClock };
 }
 

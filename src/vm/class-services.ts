@@ -18,7 +18,9 @@ export class ClassServices implements MethodAreaServices {
   readonly verify: VmOptions["verify"];
   private readonly waiters = new Map<JavaClass, JavaThread[]>();
 
-  constructor(private readonly vm: NativeEnv & { readonly options: VmOptions; readonly engine: Engine; uptimeMs(): number }) {
+  constructor(
+    private readonly vm: NativeEnv & { readonly options: VmOptions; readonly engine: Engine; uptimeMs(): number },
+  ) {
     this.maxMajorVersion = vm.image.featureVersion + CLASS_VERSION_OFFSET;
     this.previewEnabled = vm.options.previewEnabled;
     this.verify = vm.options.verify;
@@ -27,7 +29,9 @@ export class ClassServices implements MethodAreaServices {
   readBootClass(name: string): { bytes: Uint8Array; source: string } | null {
     const { area, image, host, options } = this.vm;
     const packageName = packageOf(name);
-    const module = area.modules.isJavaBaseDefined ? area.bootLoader.packages.get(packageName)?.module.name : area.modules.javaBase.name;
+    const module = area.modules.isJavaBaseDefined
+      ? area.bootLoader.packages.get(packageName)?.module.name
+      : area.modules.javaBase.name;
     if (module) {
       const bytes = image.read(module, `${name}.class`);
       return bytes && { bytes, source: `jrt:/${module}` };
@@ -60,7 +64,10 @@ export class ClassServices implements MethodAreaServices {
   classLoaded(type: JavaClass): void {
     if (!this.vm.options.logTags.has("class+load")) return;
     const uptime = (this.vm.uptimeMs() / 1000).toFixed(3);
-    this.vm.host.print(1, `[${uptime}s][info][class,load] ${type.externalName} source: ${type.source ?? "__JVM_DefineClass__"}\n`);
+    this.vm.host.print(
+      1,
+      `[${uptime}s][info][class,load] ${type.externalName} source: ${type.source ?? "__JVM_DefineClass__"}\n`,
+    );
   }
 
   initializationEnded(type: JavaClass): void {

@@ -6,7 +6,9 @@ import type { Scheduler } from "../threads/scheduler.js";
 
 /** Every reference outside the heap, for the collector. */
 export class VmRoots implements RootSet {
-  constructor(private readonly vm: { readonly area: MethodArea; readonly scheduler: Scheduler; readonly monitors: Monitors }) {}
+  constructor(
+    private readonly vm: { readonly area: MethodArea; readonly scheduler: Scheduler; readonly monitors: Monitors },
+  ) {}
 
   updateStrong(forward: Forward): void {
     const { area, scheduler, monitors } = this.vm;

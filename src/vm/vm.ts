@@ -50,9 +50,17 @@ export class Vm implements NativeEnv {
     this.options = options;
     this.started = { monotonicMs: host.monotonicMs(), epochMs: host.epochMs() };
     this.image = new RuntimeImage(host, options.javaHome);
-    this.heap = new Heap(memory, options.heap, new VmRoots(this), { now: () => this.uptimeMs(), collected: (report) => this.collected(report) });
+    this.heap = new Heap(memory, options.heap, new VmRoots(this), {
+      now: () => this.uptimeMs(),
+      collected: (report) => this.collected(report),
+    });
     this.offHeap = new Allocator(memory, this.heap.end, MEMORY_END);
-    this.area = new MethodArea(memory, new Allocator(memory, METADATA_START, METADATA_END), this.heap, new ClassServices(this));
+    this.area = new MethodArea(
+      memory,
+      new Allocator(memory, METADATA_START, METADATA_END),
+      this.heap,
+      new ClassServices(this),
+    );
     this.objects = this.area.objects;
     this.scheduler = new Scheduler(this.area, host);
     this.monitors = new Monitors(memory, this.scheduler);
@@ -143,7 +151,8 @@ export class Vm implements NativeEnv {
 
 /** The library may be too young to print an exception itself. */
 function describeFailure(error: unknown): string[] {
-  const headline = (className: string, message: string | null): string => (message === null ? className : `${className}: ${message}`);
+  const headline = (className: string, message: string | null): string =>
+    message === null ? className : `${className}: ${message}`;
   if (error instanceof JavaError) return [headline(externalName(error.className), error.message)];
   if (!(error instanceof Thrown)) throw error;
   const { throwable } = error;
@@ -152,6 +161,8 @@ function describeFailure(error: unknown): string[] {
   return [
     headline(throwable.class.externalName, throwable.getObject("detailMessage").textOrNull),
     ...frames.map(({ method }) => `\tat ${method.holder.externalName}.${method.name}`),
-    ...(cause.isNull || cause.address === throwable.address ? [] : ["Caused by:", ...describeFailure(new Thrown(cause))]),
+    ...(cause.isNull || cause.address === throwable.address
+      ? []
+      : ["Caused by:", ...describeFailure(new Thrown(cause))]),
   ];
 }

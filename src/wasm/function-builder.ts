@@ -18,9 +18,28 @@ export interface Callee extends Signature {
 export type Label = number;
 
 const Code = {
-  unreachable: 0x00, block: 0x02, loop: 0x03, if: 0x04, else: 0x05, end: 0x0b, br: 0x0c, brIf: 0x0d, brTable: 0x0e, return: 0x0f,
-  call: 0x10, callIndirect: 0x11, tailCall: 0x12, tailCallIndirect: 0x13, drop: 0x1a, get: 0x20, set: 0x21, tee: 0x22,
-  i32: 0x41, i64: 0x42, f32: 0x43, f64: 0x44,
+  unreachable: 0x00,
+  block: 0x02,
+  loop: 0x03,
+  if: 0x04,
+  else: 0x05,
+  end: 0x0b,
+  br: 0x0c,
+  brIf: 0x0d,
+  brTable: 0x0e,
+  return: 0x0f,
+  call: 0x10,
+  callIndirect: 0x11,
+  tailCall: 0x12,
+  tailCallIndirect: 0x13,
+  drop: 0x1a,
+  get: 0x20,
+  set: 0x21,
+  tee: 0x22,
+  i32: 0x41,
+  i64: 0x42,
+  f32: 0x43,
+  f64: 0x44,
 } as const;
 const MEMORY_COPY = [0xfc, 10, 0, 0];
 const MEMORY_FILL = [0xfc, 11, 0];
@@ -156,7 +175,9 @@ export class FunctionBuilder {
   }
 
   callIndirect(signature: Signature, index: Operand, ...args: Operand[]): Value {
-    return new Expression(signature.result, () => this.writeIndirectCall(Code.callIndirect, signature, [...args, index]));
+    return new Expression(signature.result, () =>
+      this.writeIndirectCall(Code.callIndirect, signature, [...args, index]),
+    );
   }
 
   tailCallIndirect(signature: Signature, index: Operand, ...args: Operand[]): void {

@@ -104,7 +104,10 @@ export class ModuleBuilder {
   private typeIndex(signature: Signature): number {
     const { parameters, result } = signature;
     const index = this.types.findIndex(
-      (type) => type.result === result && type.parameters.length === parameters.length && type.parameters.every((each, i) => each === parameters[i]),
+      (type) =>
+        type.result === result &&
+        type.parameters.length === parameters.length &&
+        type.parameters.every((each, i) => each === parameters[i]),
     );
     return index >= 0 ? index : this.types.push(signature) - 1;
   }

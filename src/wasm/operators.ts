@@ -76,7 +76,10 @@ for (const [prefix, first, family, result, names] of RUNS) {
     OPERATORS.set(operator.name, operator);
     // Floats have one comparison and one division where integers have a signed one.
     const isFloat = type === f32 || type === f64;
-    (FAMILIES[i32 - type] ??= new Map()).set(isFloat && /^(lt|gt|le|ge|div)$/.test(name) ? `${name}_s` : name, operator);
+    (FAMILIES[i32 - type] ??= new Map()).set(
+      isFloat && /^(lt|gt|le|ge|div)$/.test(name) ? `${name}_s` : name,
+      operator,
+    );
   });
 }
 

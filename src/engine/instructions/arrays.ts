@@ -13,14 +13,30 @@ export function checkedElement(b: Builder, kind: Kind, array: Value, index: Valu
   return elementAt(kind, array, index);
 }
 
-const loadElement = (kind: Kind): Meaning => (b, array, index) => b.load(checkedElement(b, kind, array, index));
-const storeElement = (kind: Kind): Meaning => (b, array, index, value) => b.store(checkedElement(b, kind, array, index), value);
+const loadElement =
+  (kind: Kind): Meaning =>
+  (b, array, index) =>
+    b.load(checkedElement(b, kind, array, index));
+const storeElement =
+  (kind: Kind): Meaning =>
+  (b, array, index, value) =>
+    b.store(checkedElement(b, kind, array, index), value);
 
 export const ARRAYS: Partial<Record<Mnemonic, Meaning>> = {
-  iaload: loadElement(Kinds.I), laload: loadElement(Kinds.J), faload: loadElement(Kinds.F), daload: loadElement(Kinds.D),
-  aaload: loadElement(Kinds.A), baload: loadElement(Kinds.B), caload: loadElement(Kinds.C), saload: loadElement(Kinds.S),
-  iastore: storeElement(Kinds.I), lastore: storeElement(Kinds.J), fastore: storeElement(Kinds.F), dastore: storeElement(Kinds.D),
-  castore: storeElement(Kinds.C), sastore: storeElement(Kinds.S),
+  iaload: loadElement(Kinds.I),
+  laload: loadElement(Kinds.J),
+  faload: loadElement(Kinds.F),
+  daload: loadElement(Kinds.D),
+  aaload: loadElement(Kinds.A),
+  baload: loadElement(Kinds.B),
+  caload: loadElement(Kinds.C),
+  saload: loadElement(Kinds.S),
+  iastore: storeElement(Kinds.I),
+  lastore: storeElement(Kinds.J),
+  fastore: storeElement(Kinds.F),
+  dastore: storeElement(Kinds.D),
+  castore: storeElement(Kinds.C),
+  sastore: storeElement(Kinds.S),
 
   /** It serves `boolean[]` too, which keeps only the lowest bit. */
   bastore(b, array, index, value) {

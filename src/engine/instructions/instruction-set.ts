@@ -3,7 +3,17 @@ import { type Kind, kindOf, slotKindOf } from "../kinds.js";
 import { ARITHMETIC, CONDITIONS } from "./arithmetic.js";
 import { allocateArray, ARRAYS } from "./arrays.js";
 import type { Meaning } from "./builder.js";
-import { checkCast, getField, getStatic, instanceOf, MONITORS, newInstance, newMatrix, putField, putStatic } from "./objects.js";
+import {
+  checkCast,
+  getField,
+  getStatic,
+  instanceOf,
+  MONITORS,
+  newInstance,
+  newMatrix,
+  putField,
+  putStatic,
+} from "./objects.js";
 
 /** An opcode of executable bytecode: one of the JVMS's, or a quick form that resolution rewrites one to. */
 export interface Instruction {
@@ -25,7 +35,12 @@ const MEANINGS = { ...ARITHMETIC, ...CONDITIONS, ...ARRAYS, ...MONITORS };
 const STANDARD = Array.from({ length: OPCODE_COUNT }, (_, opcode) => {
   const effect = stackEffect(opcode);
   const name = mnemonicOf(opcode);
-  return instruction(name, fixedLength(opcode), effect ? `${effect.pops}>${effect.pushes}` : ">", MEANINGS[name] ?? null);
+  return instruction(
+    name,
+    fixedLength(opcode),
+    effect ? `${effect.pops}>${effect.pushes}` : ">",
+    MEANINGS[name] ?? null,
+  );
 });
 
 function quick(name: string, original: Mnemonic, effect = ">", meaning: Meaning | null = null): Instruction {
@@ -33,8 +48,15 @@ function quick(name: string, original: Mnemonic, effect = ">", meaning: Meaning 
 }
 
 /** One quick form for each type, named like `getfield_I`. `T` in the effect stands for the type. */
-function typed(original: Mnemonic, letters: string, effect: string, meaning: ((kind: Kind) => Meaning) | null): Instruction[] {
-  return [...letters].map((letter) => quick(`${original}_${letter}`, original, effect.replace("T", letter), meaning?.(kindOf(letter))));
+function typed(
+  original: Mnemonic,
+  letters: string,
+  effect: string,
+  meaning: ((kind: Kind) => Meaning) | null,
+): Instruction[] {
+  return [...letters].map((letter) =>
+    quick(`${original}_${letter}`, original, effect.replace("T", letter), meaning?.(kindOf(letter))),
+  );
 }
 
 /** Indexed by opcode. */

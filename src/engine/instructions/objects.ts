@@ -17,10 +17,22 @@ function classVariable(b: InstructionBuilder, kind: Kind): Place {
   return { kind, region: "field", base: b.resolved() };
 }
 
-export const getField = (kind: Kind): Meaning => (b, object) => b.load(instanceField(b, kind, object));
-export const putField = (kind: Kind): Meaning => (b, object, value) => b.store(instanceField(b, kind, object), narrow(value, kind));
-export const getStatic = (kind: Kind): Meaning => (b) => b.load(classVariable(b, kind));
-export const putStatic = (kind: Kind): Meaning => (b, value) => b.store(classVariable(b, kind), narrow(value, kind));
+export const getField =
+  (kind: Kind): Meaning =>
+  (b, object) =>
+    b.load(instanceField(b, kind, object));
+export const putField =
+  (kind: Kind): Meaning =>
+  (b, object, value) =>
+    b.store(instanceField(b, kind, object), narrow(value, kind));
+export const getStatic =
+  (kind: Kind): Meaning =>
+  (b) =>
+    b.load(classVariable(b, kind));
+export const putStatic =
+  (kind: Kind): Meaning =>
+  (b, value) =>
+    b.store(classVariable(b, kind), narrow(value, kind));
 
 /** An object with a finalizer must be registered, which is Java code. */
 export const newInstance: Meaning = (b) => {
@@ -30,7 +42,12 @@ export const newInstance: Meaning = (b) => {
 };
 
 export const checkCast: Meaning = (b, object) => {
-  b.slowIf(isNeitherNullNorSubtype(b, object, b.profiledClassOf(object), b.resolved()), Service.classCast, object, b.resolved());
+  b.slowIf(
+    isNeitherNullNorSubtype(b, object, b.profiledClassOf(object), b.resolved()),
+    Service.classCast,
+    object,
+    b.resolved(),
+  );
   return object;
 };
 
@@ -44,6 +61,7 @@ export const newMatrix: Meaning = (b, rows, columns) => {
 };
 
 export const MONITORS: Partial<Record<Mnemonic, Meaning>> = {
-  monitorenter: (b, object) => b.slowIf(b.call(enterMonitor, nonNull(b, object), b.int(0)).isZero(), Service.enterMonitor),
+  monitorenter: (b, object) =>
+    b.slowIf(b.call(enterMonitor, nonNull(b, object), b.int(0)).isZero(), Service.enterMonitor),
   monitorexit: (b, object) => b.slowIf(b.call(exitMonitor, nonNull(b, object)).isZero(), Service.exitMonitor),
 };

@@ -50,7 +50,10 @@ export function conditionalHandler(m: Machine): void {
 }
 
 /** Pops the key, lets `search` move `target` off the default's offset, and jumps. Executable bytecode is 4-aligned. */
-function switchHandler(m: Machine, search: (key: Value, operands: Value, choose: (target: Value) => void) => void): void {
+function switchHandler(
+  m: Machine,
+  search: (key: Value, operands: Value, choose: (target: Value) => void) => void,
+): void {
   const [key] = m.peek([Kinds.I]);
   m.adjustStack(-1);
   const operands = m.keep(m.pc.add(WORD).and(-WORD));
@@ -64,7 +67,9 @@ function switchHandler(m: Machine, search: (key: Value, operands: Value, choose:
 export function tableSwitchHandler(m: Machine): void {
   switchHandler(m, (key, operands, choose) => {
     const low = m.keep(loadS4(operands, 4));
-    m.f.if(key.sub(low).above(loadS4(operands, 8).sub(low)).isZero(), () => choose(operands.add(key.sub(low).mul(WORD)).add(12)));
+    m.f.if(key.sub(low).above(loadS4(operands, 8).sub(low)).isZero(), () =>
+      choose(operands.add(key.sub(low).mul(WORD)).add(12)),
+    );
   });
 }
 
@@ -82,7 +87,11 @@ export function lookupSwitchHandler(m: Machine): void {
         choose(pair.add(WORD));
         f.branch(found);
       });
-      f.if(match.lt(key), () => f.set(low, middle.add(1)), () => f.set(high, middle));
+      f.if(
+        match.lt(key),
+        () => f.set(low, middle.add(1)),
+        () => f.set(high, middle),
+      );
     });
   });
 }

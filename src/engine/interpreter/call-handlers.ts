@@ -81,8 +81,9 @@ export const INVOKE_HANDLERS: Readonly<Record<string, (m: Machine) => void>> = {
     const type = m.profiledClassOf(receiver(m));
     const named = m.keep(load(m.site(), SiteWord.interface));
     // Selection checks only the interface that declares the method.
-    m.f.if(named.ne(load(m.method, MethodRecord.holder)).or(load(m.method, MethodRecord.vtableOffset).ne(Dispatch.lookup)), () =>
-      m.slowIf(m.isSubtype(type, named).isZero(), Service.notImplemented, type, named),
+    m.f.if(
+      named.ne(load(m.method, MethodRecord.holder)).or(load(m.method, MethodRecord.vtableOffset).ne(Dispatch.lookup)),
+      () => m.slowIf(m.isSubtype(type, named).isZero(), Service.notImplemented, type, named),
     );
     invokeSelected(m, type);
   },
@@ -159,4 +160,3 @@ export function throwHandler(m: Machine): void {
   m.f.store(Globals.pending, 0, nonNull(m, m.peek(m.instruction.pops)[0]));
   m.goTo("throw");
 }
-

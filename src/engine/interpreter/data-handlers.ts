@@ -53,7 +53,20 @@ export function localHandler(m: Machine, opcode: number, isWide: boolean): void 
 }
 
 export function wideHandler(m: Machine): void {
-  const widened = [Op.iload, Op.lload, Op.fload, Op.dload, Op.aload, Op.istore, Op.lstore, Op.fstore, Op.dstore, Op.astore, Op.iinc, Op.ret];
+  const widened = [
+    Op.iload,
+    Op.lload,
+    Op.fload,
+    Op.dload,
+    Op.aload,
+    Op.istore,
+    Op.lstore,
+    Op.fstore,
+    Op.dstore,
+    Op.astore,
+    Op.iinc,
+    Op.ret,
+  ];
   for (const opcode of widened) {
     m.beginHandler();
     m.f.if(m.immediate(1, "u1").eq(opcode), () => localHandler(m, opcode, true));

@@ -8,14 +8,26 @@ import type { FunctionBuilder } from "../../wasm/function-builder.js";
 import { INSTRUCTIONS } from "../instructions/instruction-set.js";
 import { kindOf } from "../kinds.js";
 import { Imports, Resume, Service } from "../linkage.js";
-import { backEdgeStep, conditionalHandler, gotoHandler, jsrHandler, lookupSwitchHandler, tableSwitchHandler } from "./branch-handlers.js";
+import {
+  backEdgeStep,
+  conditionalHandler,
+  gotoHandler,
+  jsrHandler,
+  lookupSwitchHandler,
+  tableSwitchHandler,
+} from "./branch-handlers.js";
 import { afterCallStep, enterStep, INVOKE_HANDLERS, invokeStep, returnHandler, throwHandler } from "./call-handlers.js";
 import { computeHandler, localHandler, shuffleHandler, wideHandler } from "./data-handlers.js";
 import { propagate, serveAndResume } from "./exits.js";
 import { Machine, type Step } from "./machine.js";
 
 /** The steps inside the loop, in the order of their code. A handler or a step may go to any later one, or dispatch. */
-const LOOP_STEPS = [["backEdge", backEdgeStep], ["invoke", invokeStep], ["enter", enterStep], ["afterCall", afterCallStep]] as const;
+const LOOP_STEPS = [
+  ["backEdge", backEdgeStep],
+  ["invoke", invokeStep],
+  ["enter", enterStep],
+  ["afterCall", afterCallStep],
+] as const;
 
 /**
  * Writes the interpreter: one loop around one `br_table`. Calls between interpreted methods stay in the loop.

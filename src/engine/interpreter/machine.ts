@@ -44,7 +44,9 @@ export class Machine extends WasmBuilder implements InstructionBuilder {
   constructor(f: FunctionBuilder) {
     super(f);
     [this.fp, this.method] = f.parameters;
-    [this.pc, this.sp, this.top, this.entry, this.argumentBytes, this.service] = Array.from({ length: 6 }, () => f.local());
+    [this.pc, this.sp, this.top, this.entry, this.argumentBytes, this.service] = Array.from({ length: 6 }, () =>
+      f.local(),
+    );
     this.result = f.local(ValueType.i64);
   }
 
@@ -119,7 +121,11 @@ export class Machine extends WasmBuilder implements InstructionBuilder {
   }
 
   override call(helper: Helper, ...args: Value[]): Value {
-    const saved = [[this.pc, Globals.savedPc], [this.sp, Globals.savedSp], [this.fp, Globals.savedFp]] as const;
+    const saved = [
+      [this.pc, Globals.savedPc],
+      [this.sp, Globals.savedSp],
+      [this.fp, Globals.savedFp],
+    ] as const;
     for (const [register, place] of saved) this.f.store(place, 0, register);
     const result = super.call(helper, ...args);
     for (const [register, place] of saved) this.f.set(register, load(place));
@@ -128,7 +134,9 @@ export class Machine extends WasmBuilder implements InstructionBuilder {
 
   override isSubtype(subtype: Value, supertype: Value): Value {
     const result = this.temporary();
-    testSubtype(this.f, result, subtype, supertype, () => this.requestService(Service.learnSubtype, subtype, supertype));
+    testSubtype(this.f, result, subtype, supertype, () =>
+      this.requestService(Service.learnSubtype, subtype, supertype),
+    );
     return result;
   }
 

@@ -47,35 +47,47 @@ export function moveBytes(f: FunctionBuilder, to: Value, from: Value, bytes: Val
 }
 
 /** Does the whole of `System.arraycopy` and returns 1, or changes nothing and returns 0 if an exception is due. */
-export const arrayCopy = helper("arrayCopy", "AIAII>I", "writes", (f, source, sourceStart, target, targetStart, count) => {
-  f.returnIf(source.isZero().or(target.isZero()), 0);
-  const [sourceType, targetType] = [source, target].map((array) => f.let(load(array, ObjectHeader.class)));
-  const component = f.let(load(targetType, ClassRecord.component));
-  f.returnIf(component.isZero(), 0);
-  const holdsReferences = (type: Value): Value => load(type, ClassRecord.kind).eq(ObjectKind.referenceArray);
-  f.if(sourceType.ne(targetType), () => f.returnIf(holdsReferences(sourceType).and(holdsReferences(targetType)).isZero(), 0));
-  f.returnIf(sourceStart.or(targetStart).or(count).lt(0), 0);
-  f.returnIf(sourceStart.add(count).above(load(source, ArrayHeader.length)), 0);
-  f.returnIf(targetStart.add(count).above(load(target, ArrayHeader.length)), 0);
+export const arrayCopy = helper(
+  "arrayCopy",
+  "AIAII>I",
+  "writes",
+  (f, source, sourceStart, target, targetStart, count) => {
+    f.returnIf(source.isZero().or(target.isZero()), 0);
+    const [sourceType, targetType] = [source, target].map((array) => f.let(load(array, ObjectHeader.class)));
+    const component = f.let(load(targetType, ClassRecord.component));
+    f.returnIf(component.isZero(), 0);
+    const holdsReferences = (type: Value): Value => load(type, ClassRecord.kind).eq(ObjectKind.referenceArray);
+    f.if(sourceType.ne(targetType), () =>
+      f.returnIf(holdsReferences(sourceType).and(holdsReferences(targetType)).isZero(), 0),
+    );
+    f.returnIf(sourceStart.or(targetStart).or(count).lt(0), 0);
+    f.returnIf(sourceStart.add(count).above(load(source, ArrayHeader.length)), 0);
+    f.returnIf(targetStart.add(count).above(load(target, ArrayHeader.length)), 0);
 
-  const shift = f.let(load(targetType, ClassRecord.elementShift));
-  const from = f.let(source.add(sourceStart.shl(shift)).add(ArrayHeader.end));
-  const to = f.let(target.add(targetStart.shl(shift)).add(ArrayHeader.end));
-  const bytes = f.let(count.shl(shift));
-  f.if(sourceType.ne(targetType), () =>
-    f.if(f.call(isSubtype, sourceType, targetType).isZero(), () =>
-      f.for(from, from.add(bytes), WORD, (slot) =>
-        f.if(load(slot), () => f.returnIf(f.call(isSubtype, load(load(slot), ObjectHeader.class), component).isZero(), 0)),
+    const shift = f.let(load(targetType, ClassRecord.elementShift));
+    const from = f.let(source.add(sourceStart.shl(shift)).add(ArrayHeader.end));
+    const to = f.let(target.add(targetStart.shl(shift)).add(ArrayHeader.end));
+    const bytes = f.let(count.shl(shift));
+    f.if(sourceType.ne(targetType), () =>
+      f.if(f.call(isSubtype, sourceType, targetType).isZero(), () =>
+        f.for(from, from.add(bytes), WORD, (slot) =>
+          f.if(load(slot), () =>
+            f.returnIf(f.call(isSubtype, load(load(slot), ObjectHeader.class), component).isZero(), 0),
+          ),
+        ),
       ),
-    ),
-  );
-  moveBytes(f, to, from, bytes);
-  f.if(holdsReferences(targetType), () =>
-    f.for(to.ushr(CARD_SHIFT), to.add(bytes).ushr(CARD_SHIFT).add(1), 1, (card) => f.store(card, CARD_TABLE, CARD_DIRTY, "i32.store8")),
-  );
-  f.return(1);
-});
+    );
+    moveBytes(f, to, from, bytes);
+    f.if(holdsReferences(targetType), () =>
+      f.for(to.ushr(CARD_SHIFT), to.add(bytes).ushr(CARD_SHIFT).add(1), 1, (card) =>
+        f.store(card, CARD_TABLE, CARD_DIRTY, "i32.store8"),
+      ),
+    );
+    f.return(1);
+  },
+);
 
 export const ARRAY_COPY_INTRINSICS = intrinsicsOf("java/lang/System", {
-  "static arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V": (b, ...args) => deferIf(b, b.call(arrayCopy, ...args).isZero()),
+  "static arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V": (b, ...args) =>
+    deferIf(b, b.call(arrayCopy, ...args).isZero()),
 });

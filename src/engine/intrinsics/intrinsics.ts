@@ -7,7 +7,12 @@ import { identityHash, OBJECT_INTRINSICS } from "./objects.js";
 import { UNSAFE_INTRINSICS } from "./unsafe.js";
 
 /** In the order of their entries in the function table. */
-export const INTRINSICS: readonly Intrinsic[] = [...OBJECT_INTRINSICS, ...NUMBER_INTRINSICS, ...UNSAFE_INTRINSICS, ...ARRAY_COPY_INTRINSICS];
+export const INTRINSICS: readonly Intrinsic[] = [
+  ...OBJECT_INTRINSICS,
+  ...NUMBER_INTRINSICS,
+  ...UNSAFE_INTRINSICS,
+  ...ARRAY_COPY_INTRINSICS,
+];
 
 export const INTRINSIC_HELPERS: readonly Helper[] = [identityHash, arrayCopy];
 
@@ -16,5 +21,8 @@ const CLASSES = new Set(INTRINSICS.map(({ name }) => name.slice(0, name.indexOf(
 
 /** The method's place in `INTRINSICS`, or -1. */
 export function intrinsicIndexOf({ holder, signature }: Method): number {
-  return (holder.loader.isBootstrap && CLASSES.has(holder.name) ? INDICES.get(`${holder.name}.${signature}`) : undefined) ?? -1;
+  return (
+    (holder.loader.isBootstrap && CLASSES.has(holder.name) ? INDICES.get(`${holder.name}.${signature}`) : undefined) ??
+    -1
+  );
 }

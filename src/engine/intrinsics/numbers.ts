@@ -1,7 +1,13 @@
 import { type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 
-const apply = (name: string): IntrinsicMeaning => (_, first, ...others) => first.apply(name, ...others);
-const count = (name: string): IntrinsicMeaning => (_, value) => value.unary(name).toInt();
+const apply =
+  (name: string): IntrinsicMeaning =>
+  (_, first, ...others) =>
+    first.apply(name, ...others);
+const count =
+  (name: string): IntrinsicMeaning =>
+  (_, value) =>
+    value.unary(name).toInt();
 const min: IntrinsicMeaning = (_, a, b) => a.lt(b).select(a, b);
 const max: IntrinsicMeaning = (_, a, b) => a.gt(b).select(a, b);
 const abs: IntrinsicMeaning = (_, value) => value.xor(value.shr(-1)).sub(value.shr(-1));

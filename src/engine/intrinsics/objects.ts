@@ -35,7 +35,10 @@ export function mirrorOf(b: Builder, type: Value): Value {
   return b.load({ kind: Kinds.A, region: "fixed", base: fixedWord(b, type, ClassRecord.mirrorSlot) });
 }
 
-const hasBits = (offset: number, bits: number): IntrinsicMeaning => (b, mirror) => fixedWord(b, mirrored(b, mirror), offset).and(bits).ne(0);
+const hasBits =
+  (offset: number, bits: number): IntrinsicMeaning =>
+  (b, mirror) =>
+    fixedWord(b, mirrored(b, mirror), offset).and(bits).ne(0);
 
 const refersTo: IntrinsicMeaning = (b, reference, object) =>
   b.load({ kind: Kinds.A, region: "anywhere", ...fieldAt(b, reference, Globals.referentOffset) }).eq(object);
@@ -56,7 +59,8 @@ export const OBJECT_INTRINSICS = [
     "isInterface()Z": hasBits(ClassRecord.accessFlags, Access.interface),
   }),
   ...intrinsicsOf("java/lang/Thread", {
-    "static currentThread()Ljava/lang/Thread;": (b) => b.load({ kind: Kinds.A, region: "anywhere", base: b.int(Globals.currentThread) }),
+    "static currentThread()Ljava/lang/Thread;": (b) =>
+      b.load({ kind: Kinds.A, region: "anywhere", base: b.int(Globals.currentThread) }),
   }),
   ...intrinsicsOf("java/lang/ref/Reference", {
     "refersTo0(Ljava/lang/Object;)Z": refersTo,

@@ -5,7 +5,17 @@ import { type Kind, kindOf } from "../kinds.js";
 import { type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 
 const OBJECT = "Ljava/lang/Object;";
-const TYPES = { Boolean: "Z", Byte: "B", Char: "C", Short: "S", Int: "I", Long: "J", Float: "F", Double: "D", Reference: OBJECT };
+const TYPES = {
+  Boolean: "Z",
+  Byte: "B",
+  Char: "C",
+  Short: "S",
+  Int: "I",
+  Long: "J",
+  Float: "F",
+  Double: "D",
+  Reference: OBJECT,
+};
 
 /** A class variable's offset is its address, marked so that the base, its class's mirror, is left out. */
 function placeOf(b: Builder, kind: Kind, base: Value, offset: Value): Place {
@@ -27,15 +37,20 @@ function accessors(name: string, type: string): [string, IntrinsicMeaning][] {
     b.store(place, old.eq(expected).select(value, old));
     return old;
   };
-  const plain = ["", "Volatile", ...("CSIJ".includes(type) ? ["Unaligned"] : [])].flatMap((mode): [string, IntrinsicMeaning][] => [
-    [`get${name}${mode}(${OBJECT}J)${type}`, get],
-    [`put${name}${mode}(${OBJECT}J${type})V`, put],
-  ]);
+  const plain = ["", "Volatile", ...("CSIJ".includes(type) ? ["Unaligned"] : [])].flatMap(
+    (mode): [string, IntrinsicMeaning][] => [
+      [`get${name}${mode}(${OBJECT}J)${type}`, get],
+      [`put${name}${mode}(${OBJECT}J${type})V`, put],
+    ],
+  );
   if (!["I", "J", OBJECT].includes(type)) return plain;
   return [
     ...plain,
     [`compareAndExchange${name}(${OBJECT}J${type}${type})${type}`, exchange],
-    [`compareAndSet${name}(${OBJECT}J${type}${type})Z`, (b, self, base, offset, expected, value) => exchange(b, self, base, offset, expected, value).eq(expected)],
+    [
+      `compareAndSet${name}(${OBJECT}J${type}${type})Z`,
+      (b, self, base, offset, expected, value) => exchange(b, self, base, offset, expected, value).eq(expected),
+    ],
   ];
 }
 

@@ -21,10 +21,19 @@ export class Jit {
     area.memory.setWord(Globals.compileThreshold, 2 ** 30);
   }
   connect(_table: WebAssembly.Table, _imports: WebAssembly.ModuleImports): void {}
-  methodIsHot(method: Method): void { method.setWord(MethodRecord.heat, 0); }
-  loopIsHot(method: Method, _bci: number): number { method.setWord(MethodRecord.heat, 0); return 0; }
-  trap(top: number): number { return this.unpack(top); }
-  unpack(_top: number): number { throw new Error("no compiled frames"); }
+  methodIsHot(method: Method): void {
+    method.setWord(MethodRecord.heat, 0);
+  }
+  loopIsHot(method: Method, _bci: number): number {
+    method.setWord(MethodRecord.heat, 0);
+    return 0;
+  }
+  trap(top: number): number {
+    return this.unpack(top);
+  }
+  unpack(_top: number): number {
+    throw new Error("no compiled frames");
+  }
   invalidateDependents(_key: object): void {}
   callSiteChanged(_callSite: number): void {}
   forget(_type: JavaClass): void {}

@@ -61,7 +61,10 @@ export class Driver {
       let step;
       try {
         if (exception !== 0) step = routine.throw(new Thrown(objects.handle(exception)));
-        else step = routine.next(callee && callee.resultType !== "V" ? readValue(this.area, Globals.result, callee.resultType) : undefined);
+        else
+          step = routine.next(
+            callee && callee.resultType !== "V" ? readValue(this.area, Globals.result, callee.resultType) : undefined,
+          );
       } catch (error) {
         if (!(error instanceof Thrown || error instanceof JavaError) || activation.serves === "thread") throw error;
         activation.routine = this.failure(error);

@@ -39,7 +39,8 @@ export class Executor {
     while (!this.driver.isDescheduled && thread.nativeMethodStack.length > 0) {
       memory.setWord(Globals.pending, 0);
       let returned = this.resume(thread);
-      while (memory.word(Globals.pending) !== UNWINDING && thread.nativeMethodStack.length > 0) returned = this.deliver(thread, returned);
+      while (memory.word(Globals.pending) !== UNWINDING && thread.nativeMethodStack.length > 0)
+        returned = this.deliver(thread, returned);
     }
     memory.setWord(Globals.pending, 0);
   }

@@ -75,6 +75,7 @@ export class NativeCalls {
       const result = code(...args);
       return isRoutine(result) ? yield* result : result;
     }
-    return (...args) => this.monitors.synchronizedOn(method.isStatic ? method.holder.mirror : (args[0] as Handle), body(args));
+    return (...args) =>
+      this.monitors.synchronizedOn(method.isStatic ? method.holder.mirror : (args[0] as Handle), body(args));
   }
 }

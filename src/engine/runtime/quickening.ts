@@ -5,9 +5,23 @@ import type { Field } from "../../classes/field.js";
 import { initialize } from "../../classes/initialization.js";
 import type { JavaClass } from "../../classes/java-class.js";
 import { resolveClass } from "../../classes/linking/class-resolution.js";
-import { constantType, resolveCallSite, resolveConstant, resolvePolymorphicCall } from "../../classes/linking/dynamic-resolution.js";
-import { resolveFieldEntry, resolveMethodEntry, selectSpecial, staticnessError } from "../../classes/linking/member-resolution.js";
-import { isMethodHandleIntrinsic, isSignaturePolymorphic, methodHandleIntrinsic } from "../../classes/linking/signature-polymorphism.js";
+import {
+  constantType,
+  resolveCallSite,
+  resolveConstant,
+  resolvePolymorphicCall,
+} from "../../classes/linking/dynamic-resolution.js";
+import {
+  resolveFieldEntry,
+  resolveMethodEntry,
+  selectSpecial,
+  staticnessError,
+} from "../../classes/linking/member-resolution.js";
+import {
+  isMethodHandleIntrinsic,
+  isSignaturePolymorphic,
+  methodHandleIntrinsic,
+} from "../../classes/linking/signature-polymorphism.js";
 import type { MethodArea } from "../../classes/method-area.js";
 import type { Method } from "../../classes/method.js";
 import { javaLang } from "../../control/java-error.js";
@@ -84,13 +98,19 @@ export class Quickening {
     const from = method.holder;
     const { bytecode } = method.code;
     const index = constantIndex(bytecode, bci);
-    const quick = (resolved: JavaClass): QuickForm => ({ opcode: opcodeOf(`${mnemonicOf(opcode)}_quick`), resolved: resolved.address });
+    const quick = (resolved: JavaClass): QuickForm => ({
+      opcode: opcodeOf(`${mnemonicOf(opcode)}_quick`),
+      resolved: resolved.address,
+    });
     switch (opcode) {
       case Op.ldc:
       case Op.ldc_w:
       case Op.ldc2_w: {
         const { letter } = slotKindOf(constantType(from, index));
-        return { opcode: typedOpcode(opcode === Op.ldc ? "ldc" : "getstatic", letter), resolved: yield* resolveConstant(from, index) };
+        return {
+          opcode: typedOpcode(opcode === Op.ldc ? "ldc" : "getstatic", letter),
+          resolved: yield* resolveConstant(from, index),
+        };
       }
       case Op.getstatic:
       case Op.putstatic:
@@ -133,18 +153,32 @@ export class Quickening {
     let method: Method;
     if (!isSignaturePolymorphic(named, name)) method = yield* resolveMethodEntry(from, index);
     else if (isMethodHandleIntrinsic(named, name)) {
-      if (!from.isInSamePackageAs(named)) throw javaLang("IllegalAccessError", `class ${from.externalName} tried to access method ${name}`);
+      if (!from.isInSamePackageAs(named))
+        throw javaLang("IllegalAccessError", `class ${from.externalName} tried to access method ${name}`);
       method = methodHandleIntrinsic(this.area, name, descriptor);
-    } else if (opcode === Op.invokevirtual) return this.linkedCall("invoke_handle", yield* resolvePolymorphicCall(from, index, named));
-    else throw javaLang("IncompatibleClassChangeError", `${named.externalName}.${name} must be called with invokevirtual`);
+    } else if (opcode === Op.invokevirtual)
+      return this.linkedCall("invoke_handle", yield* resolvePolymorphicCall(from, index, named));
+    else
+      throw javaLang("IncompatibleClassChangeError", `${named.externalName}.${name} must be called with invokevirtual`);
 
     if (method.isStatic !== (opcode === Op.invokestatic)) throw staticnessError(method);
     const resolved = method.address;
     if (opcode === Op.invokestatic) return { opcode: opcodeOf("invoke_static"), resolved, needs: method.holder };
-    if (opcode === Op.invokespecial) return { opcode: opcodeOf("invoke_exact"), resolved: selectSpecial(from, named, method).address };
-    if (opcode === Op.invokeinterface) return { opcode: opcodeOf("invoke_interface"), resolved, extra: { word: SiteWord.interface, value: named.address } };
+    if (opcode === Op.invokespecial)
+      return { opcode: opcodeOf("invoke_exact"), resolved: selectSpecial(from, named, method).address };
+    if (opcode === Op.invokeinterface)
+      return {
+        opcode: opcodeOf("invoke_interface"),
+        resolved,
+        extra: { word: SiteWord.interface, value: named.address },
+      };
     const offset = method.word(MethodRecord.vtableOffset);
-    return { opcode: opcodeOf(offset === Dispatch.direct ? "invoke_exact" : offset === Dispatch.lookup ? "invoke_lookup" : "invoke_vtable"), resolved };
+    return {
+      opcode: opcodeOf(
+        offset === Dispatch.direct ? "invoke_exact" : offset === Dispatch.lookup ? "invoke_lookup" : "invoke_vtable",
+      ),
+      resolved,
+    };
   }
 
   private linkedCall(name: string, callSite: number): QuickForm {
@@ -163,11 +197,21 @@ function fieldAccess(method: Method, opcode: number, field: Field): QuickForm {
     const update = `Update to ${isStatic ? "static" : "non-static"} final field ${field.holder.externalName}.${field.name} attempted from a different`;
     const initializer = isStatic ? "<clinit>" : "<init>";
     if (field.holder !== method.holder) {
-      throw javaLang("IllegalAccessError", `${update} class (${method.holder.externalName}) than the field's declaring class`);
+      throw javaLang(
+        "IllegalAccessError",
+        `${update} class (${method.holder.externalName}) than the field's declaring class`,
+      );
     }
     if (method.name !== initializer && method.holder.file.majorVersion >= STRICT_FINAL_VERSION) {
-      throw javaLang("IllegalAccessError", `${update} method (${method.name}) than the initializer method ${initializer} `);
+      throw javaLang(
+        "IllegalAccessError",
+        `${update} method (${method.name}) than the initializer method ${initializer} `,
+      );
     }
   }
-  return { opcode: typedOpcode(mnemonicOf(opcode), field.descriptor), resolved: field.offset, needs: isStatic ? field.holder : undefined };
+  return {
+    opcode: typedOpcode(mnemonicOf(opcode), field.descriptor),
+    resolved: field.offset,
+    needs: isStatic ? field.holder : undefined,
+  };
 }

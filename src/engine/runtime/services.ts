@@ -45,7 +45,8 @@ export class Services {
     } catch (error) {
       outcome = driver.failure(error);
     }
-    if (typeof outcome === "object") driver.start(outcome instanceof JavaError ? driver.failure(outcome) : outcome, "interpreter", top, handleMark);
+    if (typeof outcome === "object")
+      driver.start(outcome instanceof JavaError ? driver.failure(outcome) : outcome, "interpreter", top, handleMark);
     else this.area.objects.releaseHandles(handleMark);
     driver.unwindIfNeeded("instruction", top);
     return typeof outcome === "number" ? outcome : 0;
@@ -116,7 +117,8 @@ export class Services {
       const caught = handler.catchType === 0 ? 0 : resolvedEntry(method.holder, handler.catchType);
       if (caught !== 0 && !area.classOfObject(exception).isSubclassOf(area.classAt(caught))) continue;
       area.memory.setWord(Globals.pending, 0);
-      if (caught === 0 && handler.catchType !== 0) return resolveAndRethrow(frame, handler, area.objects.handle(exception));
+      if (caught === 0 && handler.catchType !== 0)
+        return resolveAndRethrow(frame, handler, area.objects.handle(exception));
       frame.jump(handler.handlerPc);
       return frame.push(exception);
     }
@@ -145,5 +147,8 @@ function* resolveAndRethrow(frame: InterpretedFrame, handler: ExceptionHandler, 
 }
 
 function castError(from: JavaClass, to: JavaClass): JavaError {
-  return javaLang("ClassCastException", `class ${from.externalName} cannot be cast to class ${to.externalName} (${describeLocations(from, to)})`);
+  return javaLang(
+    "ClassCastException",
+    `class ${from.externalName} cannot be cast to class ${to.externalName} (${describeLocations(from, to)})`,
+  );
 }

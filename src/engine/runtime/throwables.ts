@@ -29,7 +29,8 @@ export class Throwables {
   }
 
   *create(error: JavaError): Routine<Thrown> {
-    if (error.className !== OUT_OF_MEMORY && error.className !== STACK_OVERFLOW) return new Thrown(yield* throwableOf(this.area, error));
+    if (error.className !== OUT_OF_MEMORY && error.className !== STACK_OVERFLOW)
+      return new Thrown(yield* throwableOf(this.area, error));
     return new Thrown(this.createWithoutJava(error));
   }
 

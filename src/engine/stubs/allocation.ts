@@ -19,7 +19,13 @@ export function markCard(f: FunctionBuilder, slot: Value): void {
 }
 
 /** Takes `size` bytes of Eden into `object` and writes their header, unless `ifFull` leaves. The rest is not cleared. */
-export function bumpAllocate(f: FunctionBuilder, object: Local, type: Value, size: Operand, ifFull: (isFull: Value) => void): void {
+export function bumpAllocate(
+  f: FunctionBuilder,
+  object: Local,
+  type: Value,
+  size: Operand,
+  ifFull: (isFull: Value) => void,
+): void {
   f.set(object, load(Globals.edenTop));
   ifFull(object.add(size).above(load(Globals.edenLimit)));
   f.store(Globals.edenTop, 0, object.add(size));
@@ -32,7 +38,10 @@ export function clear(f: FunctionBuilder, start: Value, end: Value): void {
 }
 
 export function arraySize(length: Value, shift: Value): Value {
-  return length.shl(shift).add(ArrayHeader.end + OBJECT_ALIGNMENT - 1).and(-OBJECT_ALIGNMENT);
+  return length
+    .shl(shift)
+    .add(ArrayHeader.end + OBJECT_ALIGNMENT - 1)
+    .and(-OBJECT_ALIGNMENT);
 }
 
 export const newArray = helper("newArray", "III>A", "allocates", (f, type, length, shift) => {

@@ -5,7 +5,12 @@ import type { Helper } from "../instructions/builder.js";
 import { slotKindOf } from "../kinds.js";
 
 /** Declares a helper. `type` is written like a stack effect: `AI>I`. */
-export function helper(name: string, type: string, effect: Helper["effect"], body: (f: FunctionBuilder, ...parameters: Local[]) => void): Helper {
+export function helper(
+  name: string,
+  type: string,
+  effect: Helper["effect"],
+  body: (f: FunctionBuilder, ...parameters: Local[]) => void,
+): Helper {
   const [parameters, result] = type.split(">");
   return {
     name,

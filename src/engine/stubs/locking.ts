@@ -46,4 +46,6 @@ export const exitMonitor = helper("exitMonitor", "A>I", "locks", (f, object) =>
   exitTop(f, (entry) => entry.and(~LockEntry.reentered).eq(object)),
 );
 
-export const exitMethodMonitor = helper("exitMethodMonitor", ">I", "locks", (f) => exitTop(f, (entry) => entry.and(LockEntry.byMethod)));
+export const exitMethodMonitor = helper("exitMethodMonitor", ">I", "locks", (f) =>
+  exitTop(f, (entry) => entry.and(LockEntry.byMethod)),
+);

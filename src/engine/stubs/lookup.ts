@@ -17,7 +17,13 @@ export function probeLookup(f: FunctionBuilder, result: Local, type: Value, key:
 }
 
 /** Puts `Builder.isSubtype`'s answer into `result`. */
-export function testSubtype(f: FunctionBuilder, result: Local, subtype: Value, supertype: Value, ifMissing: () => void): void {
+export function testSubtype(
+  f: FunctionBuilder,
+  result: Local,
+  subtype: Value,
+  supertype: Value,
+  ifMissing: () => void,
+): void {
   f.block((done) => {
     const displayOffset = load(supertype, ClassRecord.displayOffset);
     f.set(result, load(subtype.add(displayOffset)).eq(supertype));

@@ -3,7 +3,13 @@ import type { Handle } from "../../../classes/objects/handle.js";
 import { type JavaError, javaLang } from "../../../control/java-error.js";
 
 /** The rest of `System.arraycopy`. Its intrinsic makes every copy that succeeds, so this one ends in an exception. */
-export function failArrayCopy(source: Handle, sourceStart: number, target: Handle, targetStart: number, count: number): never {
+export function failArrayCopy(
+  source: Handle,
+  sourceStart: number,
+  target: Handle,
+  targetStart: number,
+  count: number,
+): never {
   const [from, to] = [source.class, target.class];
   if (!from.component) throw storeError(`source type ${from.externalName} is not an array`);
   if (!to.component) throw storeError(`destination type ${to.externalName} is not an array`);
@@ -15,8 +21,10 @@ export function failArrayCopy(source: Handle, sourceStart: number, target: Handl
   if (sourceStart < 0) throw indexError(`source index ${sourceStart} out of bounds for ${describe(source)}`);
   if (targetStart < 0) throw indexError(`destination index ${targetStart} out of bounds for ${describe(target)}`);
   if (count < 0) throw indexError(`length ${count} is negative`);
-  if (sourceStart + count > source.length) throw indexError(`last source index ${sourceStart + count} out of bounds for ${describe(source)}`);
-  if (targetStart + count > target.length) throw indexError(`last destination index ${targetStart + count} out of bounds for ${describe(target)}`);
+  if (sourceStart + count > source.length)
+    throw indexError(`last source index ${sourceStart + count} out of bounds for ${describe(source)}`);
+  if (targetStart + count > target.length)
+    throw indexError(`last destination index ${targetStart + count} out of bounds for ${describe(target)}`);
 
   // The elements before the one that does not fit are copied.
   for (let index = 0; index < count; index++) {
@@ -25,8 +33,11 @@ export function failArrayCopy(source: Handle, sourceStart: number, target: Handl
     target.setElement(targetStart + index, element);
   }
   const [fromName, toName] = [from.component.externalName, to.component.externalName];
-  if (!to.component.isSubtypeOf(from.component)) throw storeError(`type mismatch: can not copy ${fromName}[] into ${toName}[]`);
-  throw storeError(`element type mismatch: can not cast one of the elements of ${fromName}[] to the type of the destination array, ${toName}`);
+  if (!to.component.isSubtypeOf(from.component))
+    throw storeError(`type mismatch: can not copy ${fromName}[] into ${toName}[]`);
+  throw storeError(
+    `element type mismatch: can not cast one of the elements of ${fromName}[] to the type of the destination array, ${toName}`,
+  );
 }
 
 function elementName(arrayClass: JavaClass): string {
