@@ -1,3 +1,5 @@
+import { Version } from "./version.js";
+
 /** JVMS tables 4.1-B, 4.5-A and 4.6-A. Some bits have one meaning for a class, another for a field or a method. */
 export const Access = {
   public: 0x0001,
@@ -20,3 +22,14 @@ export const Access = {
   enum: 0x4000,
   module: 0x8000,
 } as const;
+
+/** The bits that each table defines. The others are ignored. */
+export const FIELD_FLAGS = 0x50df;
+export const METHOD_FLAGS = 0x1dff;
+const CLASS_FLAGS = 0x7631;
+
+/** What a class's `access_flags` mean. Old compilers left ACC_ABSTRACT off interfaces. */
+export function classFlags(written: number, majorVersion: number): number {
+  const flags = written & (majorVersion >= Version.java9 ? CLASS_FLAGS | Access.module : CLASS_FLAGS);
+  return flags & Access.interface && majorVersion < Version.java6 ? flags | Access.abstract : flags;
+}

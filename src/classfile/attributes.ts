@@ -1,8 +1,9 @@
 /** JVMS §4.7: the attributes that the VM itself reads. */
 import { JavaError } from "../control/java-error.js";
+import { Access } from "./access-flags.js";
 import { ByteReader } from "./byte-reader.js";
 import type { Attribute, ClassFile, Code, MemberInfo } from "./class-file.js";
-import { Version } from "./format/version.js";
+import { Version } from "./version.js";
 
 export interface AttributeOwner {
   readonly attributes: readonly Attribute[];
@@ -14,13 +15,23 @@ export interface BootstrapMethod {
 }
 
 /** In a class file older than these, the name means nothing and the contents have not been checked. */
-const FIRST_VERSIONS: Readonly<Record<string, number>> = {
-  BootstrapMethods: Version.java7,
-  NestHost: Version.java11,
-  NestMembers: Version.java11,
-  PermittedSubclasses: Version.java17,
-  Record: Version.java16,
-};
+const FIRST_VERSIONS: ReadonlyMap<string, number> = new Map([
+  ["Signature", Version.java5],
+  ["EnclosingMethod", Version.java5],
+  ["AnnotationDefault", Version.java5],
+  ["RuntimeVisibleAnnotations", Version.java5],
+  ["RuntimeVisibleParameterAnnotations", Version.java5],
+  ["RuntimeVisibleTypeAnnotations", Version.java5],
+  ["BootstrapMethods", Version.java7],
+  ["NestHost", Version.java11],
+  ["NestMembers", Version.java11],
+  ["PermittedSubclasses", Version.java17],
+  ["Record", Version.java16],
+]);
+
+export function isDefinedIn(majorVersion: number, name: string): boolean {
+  return majorVersion >= (FIRST_VERSIONS.get(name) ?? 0);
+}
 
 export function findAttribute(owner: AttributeOwner, name: string): Attribute | undefined {
   return owner.attributes.find((attribute) => attribute.name === name);
@@ -29,7 +40,7 @@ export function findAttribute(owner: AttributeOwner, name: string): Attribute | 
 /** The attribute's `info`, or null if it is absent or the class file is too old to have it. */
 export function attributeBytes(file: ClassFile, owner: AttributeOwner, name: string): Uint8Array | null {
   const attribute = findAttribute(owner, name);
-  if (!attribute || file.majorVersion < (FIRST_VERSIONS[name] ?? 0)) return null;
+  if (!attribute || !isDefinedIn(file.majorVersion, name)) return null;
   return file.bytes.subarray(attribute.start, attribute.start + attribute.length);
 }
 
@@ -38,9 +49,9 @@ function open(file: ClassFile, owner: AttributeOwner, name: string): ByteReader 
   return bytes && new ByteReader(bytes);
 }
 
-/** §4.7.2. 0 if there is none. The attribute means nothing on an instance field, so ask only about static ones. */
+/** §4.7.2. 0 if there is none. The attribute means nothing on an instance field. */
 export function constantValueIndex(file: ClassFile, field: MemberInfo): number {
-  return open(file, field, "ConstantValue")?.u2() ?? 0;
+  return field.accessFlags & Access.static ? (open(file, field, "ConstantValue")?.u2() ?? 0) : 0;
 }
 
 /** §4.7.10. */

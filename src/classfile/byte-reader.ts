@@ -11,6 +11,11 @@ export class ByteReader {
     public position = 0,
   ) {}
 
+  /** Fails unless `length` more bytes follow. */
+  need(length: number): void {
+    this.position = this.skip(length);
+  }
+
   /** Steps over `length` bytes and returns where they start. */
   skip(length: number): number {
     const start = this.position;

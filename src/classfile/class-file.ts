@@ -9,6 +9,7 @@ export interface Attribute {
 
 /** JVMS §4.5 and §4.6. */
 export interface MemberInfo {
+  /** Without undefined bits, and with ACC_SYNTHETIC for a `Synthetic` attribute. */
   readonly accessFlags: number;
   readonly name: string;
   readonly descriptor: string;

@@ -42,7 +42,7 @@ export interface NameAndType {
 }
 
 /** The size of what follows each tag. A Utf8 entry's bytes come on top; 0 marks a tag that does not exist. */
-const INFO_SIZES = [0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2];
+export const INFO_SIZES: readonly number[] = [0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2];
 
 /** JVMS §4.4. It notes where each entry starts and decodes on demand. The caller knows an entry's tag before reading it. */
 export class ConstantPool {
@@ -84,13 +84,14 @@ export class ConstantPool {
     return offset === 0 ? 0 : this.bytes[offset - 1];
   }
 
-  /** Where the entry's contents start in the class file. */
-  offset(index: number): number {
-    return this.offsets[index];
-  }
-
   utf8(index: number): string {
     return this.texts[index] ?? this.decode(index);
+  }
+
+  /** Whether the entry is this ASCII text. Most entries that are not need no decoding. */
+  isUtf8(index: number, text: string): boolean {
+    const at = this.offsets[index];
+    return u2(this.bytes, at) === text.length && this.bytes[at + 2] === text.charCodeAt(0) && this.utf8(index) === text;
   }
 
   className(index: number): string {

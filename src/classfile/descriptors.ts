@@ -1,5 +1,7 @@
 /** JVMS §4.3. Everything here takes descriptors that are known to be well formed. */
 
+export const MAX_DIMENSIONS = 255;
+
 export interface MethodDescriptor {
   /** Field descriptors. */
   readonly parameters: string[];

@@ -9,3 +9,21 @@ export function decodeModifiedUtf8(bytes: Uint8Array, start: number, end: number
   }
   return String.fromCharCode.apply(null, units);
 }
+
+/** Before Java 1.4 a character could take more bytes than it needs. U+0000 always takes two. */
+export function isModifiedUtf8(bytes: Uint8Array, start: number, end: number, allowOverlong: boolean): boolean {
+  for (let at = start; at < end;) {
+    const first = bytes[at++];
+    if (first > 0 && first < 0x80) continue;
+    if (first < 0xc0 || first >= 0xf0) return false;
+    const isThreeBytes = first >= 0xe0;
+    let unit = first & 0x1f;
+    for (let left = isThreeBytes ? 2 : 1; left > 0; left--) {
+      if (at === end || (bytes[at] & 0xc0) !== 0x80) return false;
+      unit = (unit << 6) | (bytes[at++] & 0x3f);
+    }
+    const isShortest = isThreeBytes ? unit >= 0x800 : unit >= 0x80 || unit === 0;
+    if (!isShortest && !allowOverlong) return false;
+  }
+  return true;
+}

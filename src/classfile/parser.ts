@@ -1,3 +1,4 @@
+import { Access, classFlags, FIELD_FLAGS, METHOD_FLAGS } from "./access-flags.js";
 import { ByteReader, formatError } from "./byte-reader.js";
 import type { Attribute, ClassFile, Code, ExceptionHandler, MethodInfo } from "./class-file.js";
 import { ConstantPool } from "./constant-pool.js";
@@ -14,23 +15,29 @@ export const UNKNOWN_NAME = "<Unknown>";
 export function parseClassFile(bytes: Uint8Array, options: { name?: string } = {}): ClassFile {
   const fileName = options.name ?? UNKNOWN_NAME;
   const reader = new ByteReader(bytes);
-  const { minorVersion, majorVersion } = readVersion(reader, fileName);
-  const pool = new ConstantPool(reader, fileName);
-  const accessFlags = reader.u2();
+  const version = readVersion(reader, fileName);
+  const file = parseAfterPool(reader, version, new ConstantPool(reader, fileName));
+  if (reader.position < bytes.length) throw formatError(`Extra bytes at the end of class file ${fileName}`);
+  return file;
+}
+
+export type FileVersion = Pick<ClassFile, "minorVersion" | "majorVersion">;
+
+/** Reads from `access_flags` on. */
+export function parseAfterPool(reader: ByteReader, version: FileVersion, pool: ConstantPool): ClassFile {
+  const flags = classFlags(reader.u2(), version.majorVersion);
   const thisClass = reader.u2();
   const superClass = reader.u2();
   const interfaces = reader.u2Table();
-  const readMember = () => new Member(reader, pool);
-  const fields = reader.table(readMember);
-  const methods = reader.table(readMember);
+  const fields = reader.table(() => new Member(reader, pool, FIELD_FLAGS));
+  const methods = reader.table(() => new Member(reader, pool, METHOD_FLAGS));
   const attributes = readAttributes(reader, pool);
-  if (reader.position < bytes.length) throw formatError(`Extra bytes at the end of class file ${fileName}`);
   return {
-    bytes,
-    minorVersion,
-    majorVersion,
+    bytes: reader.bytes,
+    minorVersion: version.minorVersion,
+    majorVersion: version.majorVersion,
     pool,
-    accessFlags,
+    accessFlags: attributes.some(({ name }) => name === "Synthetic") ? flags | Access.synthetic : flags,
     thisClass,
     name: pool.className(thisClass),
     superName: superClass === 0 ? null : pool.className(superClass),
@@ -42,7 +49,7 @@ export function parseClassFile(bytes: Uint8Array, options: { name?: string } = {
 }
 
 /** Reads the first eight bytes of a class file. */
-export function readVersion(reader: ByteReader, fileName: string): { minorVersion: number; majorVersion: number } {
+export function readVersion(reader: ByteReader, fileName: string): FileVersion {
   const magic = reader.u4();
   const minorVersion = reader.u2();
   const majorVersion = reader.u2();
@@ -74,15 +81,20 @@ class Member implements MethodInfo {
   constructor(
     reader: ByteReader,
     private readonly pool: ConstantPool,
+    definedFlags: number,
   ) {
     this.bytes = reader.bytes;
-    this.accessFlags = reader.u2();
+    this.accessFlags = reader.u2() & definedFlags;
     this.nameIndex = reader.u2();
     this.descriptorIndex = reader.u2();
     this.attributesStart = reader.position;
+    // JVMS §4.6: the flags of a class initialiser are ignored.
+    if (definedFlags === METHOD_FLAGS && pool.isUtf8(this.nameIndex, "<clinit>")) this.accessFlags = Access.static;
     for (let count = reader.u2(); count > 0; count--) {
-      reader.skip(2);
-      reader.skip(reader.u4());
+      const nameIndex = reader.u2();
+      const length = reader.u4();
+      reader.skip(length);
+      if (length === 0 && pool.isUtf8(nameIndex, "Synthetic")) this.accessFlags |= Access.synthetic;
     }
   }
 
@@ -135,6 +147,6 @@ class LazyCode implements Code {
   }
 }
 
-export function readHandler(reader: ByteReader): ExceptionHandler {
+function readHandler(reader: ByteReader): ExceptionHandler {
   return { startPc: reader.u2(), endPc: reader.u2(), handlerPc: reader.u2(), catchType: reader.u2() };
 }

@@ -43,7 +43,7 @@ const EFFECTS = Array.from({ length: OPCODE_COUNT }, (_, opcode) => stackEffect(
  */
 export class SlotFrame {
   constructor(
-    readonly maxLocals: number,
+    readonly localCount: number,
     /** The locals, then the operand stack. */
     readonly kinds: Uint16Array,
     /** How many slots are in use, locals included. */
@@ -57,7 +57,7 @@ export class SlotFrame {
     const kinds = new Uint16Array(capacity);
     for (let slot = 0; slot < this.size; slot++) kinds[slot] = this.kinds[slot];
     const subroutines = this.subroutines.map(({ address, written }) => ({ address, written: new Set(written) }));
-    return new SlotFrame(this.maxLocals, kinds, this.size, subroutines);
+    return new SlotFrame(this.localCount, kinds, this.size, subroutines);
   }
 
   /** Keeps what is also true of `other`, and tells whether that lost anything. */

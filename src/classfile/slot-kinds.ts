@@ -9,6 +9,7 @@ import {
   instructionLength,
   isStore,
   jumpTargets,
+  localAccess,
   localIndex,
   widenedOpcode,
 } from "./bytecode.js";
@@ -58,9 +59,10 @@ class Dataflow implements SlotAnalysis {
     method: MethodInfo,
     private readonly code: Code,
   ) {
-    this.capacity = code.maxLocals + code.maxStack;
+    const localCount = localsInUse(code);
+    this.capacity = localCount + Math.min(code.maxStack, 2 * code.bytecode.length);
     this.leaders = findLeaders(code);
-    this.flowTo(0, initialFrame(method, code));
+    this.flowTo(0, initialFrame(method, localCount));
     for (const leader of this.pending) {
       this.pending.delete(leader);
       this.runBlock(leader);
@@ -73,10 +75,17 @@ class Dataflow implements SlotAnalysis {
     const frame = this.frameAt(bci);
     const dependsOnCaller = frame.subroutines.length > 0;
     if (dependsOnCaller) this.addCallersKinds(frame, readSlot);
-    const kinds = new Uint8Array(frame.size);
-    for (let slot = 0; slot < frame.size; slot++) kinds[slot] = Math.min(frame.kinds[slot], SlotKind.returnAddress);
+    const kinds = new Uint8Array(this.slotNumber(frame, frame.size));
+    for (let slot = 0; slot < frame.size; slot++) {
+      kinds[this.slotNumber(frame, slot)] = Math.min(frame.kinds[slot], SlotKind.returnAddress);
+    }
     if (!dependsOnCaller) this.answers.set(bci, kinds);
     return kinds;
+  }
+
+  /** Where a slot is in the real frame, which also has the locals that no instruction names. */
+  private slotNumber({ localCount }: SlotFrame, slot: number): number {
+    return slot < localCount ? slot : slot - localCount + this.code.maxLocals;
   }
 
   private frameAt(bci: number): SlotFrame {
@@ -102,7 +111,7 @@ class Dataflow implements SlotAnalysis {
     for (let bci = leader; ;) {
       if (localsChanged && handlers.length > 0) {
         const caught = frame.copy(this.capacity);
-        caught.size = caught.maxLocals;
+        caught.size = caught.localCount;
         caught.push("A");
         for (const { handlerPc } of handlers) this.flowTo(handlerPc, caught);
       }
@@ -162,7 +171,7 @@ class Dataflow implements SlotAnalysis {
       // Without its address a subroutine cannot return, so what only its caller knew is never read again.
       if (slot < 0 || seen.has(active.address)) continue;
       seen.add(active.address);
-      const caller = this.subroutinesByAddress[active.address].callers.get(readSlot(slot))!;
+      const caller = this.subroutinesByAddress[active.address].callers.get(readSlot(this.slotNumber(frame, slot)))!;
       restoreLocals(frame, caller, active.written);
       frame.subroutines.push(...resumedSubroutines(caller, active.written));
     }
@@ -170,7 +179,7 @@ class Dataflow implements SlotAnalysis {
 }
 
 function restoreLocals(frame: SlotFrame, caller: SlotFrame, written: Set<number>): void {
-  for (let slot = 0; slot < frame.maxLocals; slot++) {
+  for (let slot = 0; slot < frame.localCount; slot++) {
     const kind = caller.kinds[slot];
     const isIntact = !written.has(slot) && !(isTwoSlots(kind) && written.has(slot + 1));
     if (isIntact && kind !== SlotKind.unusable) frame.kinds[slot] = kind;
@@ -182,12 +191,30 @@ function resumedSubroutines(caller: SlotFrame, written: Set<number>): SlotFrame[
   return caller.subroutines.map((outer) => ({ ...outer, written: new Set([...outer.written, ...written]) }));
 }
 
-function initialFrame(method: MethodInfo, { maxLocals }: Code): SlotFrame {
-  const frame = new SlotFrame(maxLocals, new Uint16Array(maxLocals), 0, []);
-  // JVMS §2.9.2: in old class files a class initialiser need not say that it is static.
-  if (!(method.accessFlags & Access.static) && method.name !== "<clinit>") frame.push("A");
+/** No method has more slots of arguments than this (JVMS §4.3.3), and few have more locals. */
+const FEW_LOCALS = 256;
+
+/** At most `maxLocals`, which a small method can set to 65,535 at no cost to itself. */
+function localsInUse({ bytecode, maxLocals }: Code): number {
+  if (maxLocals <= FEW_LOCALS) return maxLocals;
+  let count = FEW_LOCALS;
+  for (let bci = 0; bci < bytecode.length; bci += instructionLength(bytecode, bci)) {
+    const access = localAccess(bytecode, bci);
+    if (access) count = Math.max(count, access.index + access.slots);
+  }
+  return Math.min(count, maxLocals);
+}
+
+/** How many slots the analysis keeps for a method with very many locals, so that the verifier can set a limit. */
+export function sizeOfAnalysis(code: Code): number {
+  return code.maxLocals <= FEW_LOCALS ? 0 : localsInUse(code) * findLeaders(code).reduce((sum, flag) => sum + flag);
+}
+
+function initialFrame(method: MethodInfo, localCount: number): SlotFrame {
+  const frame = new SlotFrame(localCount, new Uint16Array(localCount), 0, []);
+  if (!(method.accessFlags & Access.static)) frame.push("A");
   for (const parameter of parseMethodDescriptor(method.descriptor).parameters) frame.push(parameter);
-  frame.size = maxLocals;
+  frame.size = localCount;
   return frame;
 }
 

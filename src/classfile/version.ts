@@ -1,4 +1,4 @@
-import { javaLang } from "../../control/java-error.js";
+import { javaLang } from "../control/java-error.js";
 
 /** JVMS table 4.1-A: the major version that came with each release that changed a rule. */
 export const Version = {
