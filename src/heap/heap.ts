@@ -4,7 +4,7 @@ import { FullCollector } from "./full-collector.js";
 import { DEFAULT_MAX_TENURING_THRESHOLD, type HeapOptions } from "./heap-options.js";
 import { HeapVerifier } from "./heap-verifier.js";
 import { MinorCollector } from "./minor-collector.js";
-import { fillWords, toIndex } from "./objects.js";
+import { fillWords, objectSize, toIndex } from "./objects.js";
 import { type ReferenceLayout, ReferenceProcessor } from "./references.js";
 import type { RootSet } from "./roots.js";
 import { SizingPolicy } from "./sizing.js";
@@ -113,6 +113,13 @@ export class Heap {
   /** Runs a full collection. */
   collect(cause: string): void {
     this.runCollection("full", cause);
+  }
+
+  /** Visits the dead objects too. `visit` must not allocate. */
+  forEachObject(visit: (object: number) => void): void {
+    for (const { start, top } of this.spaces.occupied) {
+      for (let object = start; object < top; object += objectSize(this.memory, object)) visit(object);
+    }
   }
 
   /** Tries ever stronger means of making room. */

@@ -9,6 +9,10 @@ export class DescriptorTable {
     for (const stream of standardStreams) this.add(stream);
   }
 
+  get openCount(): number {
+    return this.entries.filter(Boolean).length;
+  }
+
   /** Gives the descriptor the lowest free number. */
   add(descriptor: Descriptor): number {
     const free = this.entries.indexOf(undefined);

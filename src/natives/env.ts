@@ -2,7 +2,7 @@ import type { MethodArea } from "../classes/method-area.js";
 import type { Handle } from "../classes/objects/handle.js";
 import type { Objects } from "../classes/objects/objects.js";
 import type { Routine } from "../control/routine.js";
-import type { Heap } from "../heap/heap.js";
+import type { CollectionReport, Heap } from "../heap/heap.js";
 import type { Host } from "../host/host.js";
 import type { RuntimeImage } from "../host/runtime-image.js";
 import type { Allocator } from "../memory/allocator.js";
@@ -59,5 +59,5 @@ export interface NativeEnv {
   /** The time that the JIT has taken. */
   compilationMs(): number;
   /** Runs after each collection, when nothing may be allocated and no Java called. */
-  afterCollection(listener: () => void): void;
+  afterCollection(listener: (report: CollectionReport) => void): void;
 }

@@ -1,3 +1,7 @@
+import { flagNatives } from "./com/sun/management/internal/flag.js";
+import { garbageCollectorExtImplNatives } from "./com/sun/management/internal/garbage-collector-ext-impl.js";
+import { gcInfoBuilderNatives } from "./com/sun/management/internal/gc-info-builder.js";
+import { operatingSystemImplNatives } from "./com/sun/management/internal/operating-system-impl.js";
 import { assertionStatusNatives } from "./java/lang/assertion-status.js";
 import { classLoaderNatives } from "./java/lang/class-loader.js";
 import { moduleNatives } from "./java/lang/module.js";
@@ -25,12 +29,24 @@ import { unsafeNatives } from "./jdk/internal/misc/unsafe.js";
 import { unsafeMemoryNatives } from "./jdk/internal/misc/unsafe-memory.js";
 import { vmNatives } from "./jdk/internal/misc/vm.js";
 import { perfNatives } from "./jdk/internal/perf/perf.js";
+import { cgroupMetricsNatives } from "./jdk/internal/platform/cgroup-metrics.js";
 import { systemPropsNatives } from "./jdk/internal/util/system-props.js";
 import { vmSupportNatives } from "./jdk/internal/vm/vm-support.js";
+import { classLoadingImplNatives } from "./sun/management/class-loading-impl.js";
+import { garbageCollectorImplNatives } from "./sun/management/garbage-collector-impl.js";
+import { memoryImplNatives } from "./sun/management/memory-impl.js";
+import { memoryManagerImplNatives } from "./sun/management/memory-manager-impl.js";
+import { memoryPoolImplNatives } from "./sun/management/memory-pool-impl.js";
+import { threadImplNatives } from "./sun/management/thread-impl.js";
+import { vmManagementNatives } from "./sun/management/vm-management-impl.js";
 import type { NativeClass } from "./native-method.js";
 
 /** The natives that expose the VM itself: objects, threads, loaders, modules, references, mathematics, management. */
 export const langNatives: readonly NativeClass[] = [
+  flagNatives,
+  garbageCollectorExtImplNatives,
+  gcInfoBuilderNatives,
+  operatingSystemImplNatives,
   assertionStatusNatives,
   classLoaderNatives,
   moduleNatives,
@@ -59,6 +75,14 @@ export const langNatives: readonly NativeClass[] = [
   unsafeMemoryNatives,
   vmNatives,
   perfNatives,
+  cgroupMetricsNatives,
   systemPropsNatives,
   vmSupportNatives,
+  classLoadingImplNatives,
+  garbageCollectorImplNatives,
+  memoryImplNatives,
+  memoryManagerImplNatives,
+  memoryPoolImplNatives,
+  threadImplNatives,
+  vmManagementNatives,
 ];

@@ -3,6 +3,7 @@ import type { Handle } from "../classes/objects/handle.js";
 import type { Routine } from "../control/routine.js";
 import type { JvmStack } from "./jvm-stack.js";
 import type { LockStack } from "./lock-stack.js";
+import { ThreadStatistics } from "./thread-statistics.js";
 
 /** The values of `Thread.threadStatus`, which are JVMTI's state bits. */
 export const ThreadStatus = {
@@ -63,7 +64,7 @@ export class JavaThread {
   /** A monitor was handed straight to it. */
   wasGrantedMonitor = false;
   timesDenied = 0;
-  readonly statistics = { blockedCount: 0, waitedCount: 0, blockedMs: 0, waitedMs: 0, cpuMs: 0 };
+  readonly statistics = new ThreadStatistics();
 
   constructor(
     readonly id: number,

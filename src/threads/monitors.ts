@@ -69,7 +69,6 @@ export class Monitors {
     this.queuesOf(object.address).waiting.push(thread);
     this.release(object.address);
     thread.monitorObject = object;
-    thread.statistics.waitedCount++;
     yield* this.scheduler.block(
       timeoutMs === Infinity ? ThreadStatus.waiting : ThreadStatus.timedWaiting,
       true,

@@ -32,6 +32,8 @@ export class Scheduler {
   readonly threads = new Map<number, JavaThread>();
   readonly sites: SiteTable = [];
   readonly counts = { started: 0, peak: 0 };
+  /** Whether the time that threads spend blocked and waiting is measured. */
+  timesContention = false;
   current!: JavaThread;
   executor!: Executor;
 
@@ -44,6 +46,7 @@ export class Scheduler {
   private userThreads = 0;
   private lastUserThread: JavaThread | null = null;
   private lastEventLoopTurn = 0;
+  private turnStarted = 0;
   private isIdle = false;
   private exitStatus: number | null = null;
 
@@ -96,11 +99,11 @@ export class Scheduler {
         this.heldBack.add(thread);
         continue;
       }
-      const started = now;
+      this.turnStarted = now;
       this.switchTo(thread);
       this.executor.run(thread);
       now = this.host.monotonicMs();
-      thread.statistics.cpuMs += now - started;
+      thread.statistics.cpuMs += now - this.turnStarted;
       if (thread.nativeMethodStack.length === 0) this.retire(thread);
       else if (!thread.isBlocked) this.ready.push(thread);
     }
@@ -148,6 +151,7 @@ export class Scheduler {
       thread.deadline = this.host.monotonicMs() + timeoutMs;
       this.timers.add(thread);
     }
+    thread.statistics.noteBlock(status);
     this.setStatus(thread, status);
     yield SUSPEND;
     this.setStatus(thread, ThreadStatus.runnable);
@@ -201,6 +205,7 @@ export class Scheduler {
   }
 
   setStatus(thread: JavaThread, status: number): void {
+    if (this.timesContention) thread.statistics.account(thread.status, this.host.monotonicMs());
     thread.status = status;
     if (thread.object !== 0) this.area.memory.setWord(thread.object + this.threadField("threadStatus"), status);
   }
@@ -208,6 +213,11 @@ export class Scheduler {
   /** The offset of a field of `java.lang.Thread`. */
   threadField(name: string): number {
     return this.area.bootClass("java/lang/Thread").field(name).offset;
+  }
+
+  cpuMsOf(thread: JavaThread): number {
+    const isRunning = thread === this.current && !this.isIdle;
+    return thread.statistics.cpuMs + (isRunning ? this.host.monotonicMs() - this.turnStarted : 0);
   }
 
   framesOf(thread: JavaThread): FrameWalker {

@@ -8,6 +8,7 @@ import { JavaError, javaLang } from "../../../../control/java-error.js";
 import { ClassRecord, ClassTrait } from "../../../../memory/metadata-layout.js";
 import { ArrayHeader } from "../../../../memory/object-layout.js";
 import { defineOrdinaryClass } from "../../../java/lang/class-loader.js";
+import { reflectedField } from "../../../java/lang/reflect/reflected-members.js";
 import { isInterrupted, liveThreadOf } from "../../../java/lang/thread-signals.js";
 import { nativesOf } from "../../../native-method.js";
 import { ThreadStatus } from "../../../../threads/java-thread.js";
@@ -17,11 +18,10 @@ import { ABSOLUTE_OFFSET } from "./unsafe-memory.js";
 export const unsafeNatives = nativesOf("jdk/internal/misc/Unsafe", {
   "static registerNatives()V"() {},
 
-  "objectFieldOffset0(Ljava/lang/reflect/Field;)J": (_env, _self, field) =>
-    unsafeOffsetOf(reflectedField(field, false)),
-  "staticFieldOffset0(Ljava/lang/reflect/Field;)J": (_env, _self, field) => unsafeOffsetOf(reflectedField(field, true)),
+  "objectFieldOffset0(Ljava/lang/reflect/Field;)J": (_env, _self, field) => unsafeOffsetOf(requireField(field, false)),
+  "staticFieldOffset0(Ljava/lang/reflect/Field;)J": (_env, _self, field) => unsafeOffsetOf(requireField(field, true)),
   "staticFieldBase0(Ljava/lang/reflect/Field;)Ljava/lang/Object;": (_env, _self, field) =>
-    reflectedField(field, true).holder.mirror,
+    requireField(field, true).holder.mirror,
 
   "objectFieldOffset1(Ljava/lang/Class;Ljava/lang/String;)J"(_env, _self, { mirroredClass }, { text: name }) {
     const field = mirroredClass.fields.find((each) => each.name === name && !each.isInjected);
@@ -95,8 +95,8 @@ export function unsafeOffsetOf(field: Field): bigint {
   return BigInt(field.isStatic ? ABSOLUTE_OFFSET + field.offset : field.offset);
 }
 
-function reflectedField(reflected: Handle, mustBeStatic: boolean): Field {
-  const field = reflected.getObject("clazz").mirroredClass.fields[reflected.getInt("slot")];
+function requireField(reflected: Handle, mustBeStatic: boolean): Field {
+  const field = reflectedField(reflected);
   if (field.isStatic !== mustBeStatic) throw javaLang("IllegalArgumentException");
   return field;
 }

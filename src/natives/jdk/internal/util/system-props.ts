@@ -52,7 +52,7 @@ function platformProperties({ host }: NativeEnv): Record<string, string | null> 
   const platform = system.platform();
   const user = system.user();
   const format = localeOf(system.environment(), "LC_CTYPE");
-  const terminalEncoding = (fd: number) => (host.descriptors.get(fd).isTerminal ? format.encoding : null);
+  const terminalEncoding = (fd: number) => (host.descriptors.find(fd)?.isTerminal ? format.encoding : null);
   return {
     ...localeProperties("display", localeOf(system.environment(), "LC_MESSAGES")),
     ...localeProperties("format", format),

@@ -1,0 +1,55 @@
+import type { NativeEnv } from "../../env.js";
+import { liveThreads } from "../../java/lang/thread-signals.js";
+import { nativesOf } from "../../native-method.js";
+import { ThreadMonitoring } from "./thread-impl.js";
+
+const VM_MANAGEMENT = "sun/management/VMManagementImpl";
+/** The version of the management interface that these natives follow. */
+const INTERFACE_VERSION = "3.0";
+
+/** The optional features that this VM has. It does not count what each thread allocates, nor run diagnostic commands. */
+const SUPPORTED = [
+  "compTimeMonitoringSupport",
+  "threadContentionMonitoringSupport",
+  "currentThreadCpuTimeSupport",
+  "otherThreadCpuTimeSupport",
+  "objectMonitorUsageSupport",
+  "synchronizerUsageSupport",
+  "gcNotificationSupport",
+];
+
+export const vmManagementNatives = nativesOf(VM_MANAGEMENT, {
+  "static getVersion0()Ljava/lang/String;": () => INTERFACE_VERSION,
+  "static initOptionalSupportFields()V"({ area, memory }) {
+    for (const name of SUPPORTED) memory.u8[area.bootClass(VM_MANAGEMENT).field(name).offset] = 1;
+  },
+
+  "getProcessId()I": (env) => env.host.system.pid,
+  "getAvailableProcessors()I": (env) => env.host.system.processorCount(),
+  "getVmArguments0()[Ljava/lang/String;": (env) => env.objects.arrayOf("java/lang/String", env.options.inputArguments),
+  "getStartupTime()J": (env) => wholeMilliseconds(env.started.epochMs),
+  "getUptime0()J": (env) => wholeMilliseconds(env.host.monotonicMs() - env.started.monotonicMs),
+  "getTotalCompileTime()J": (env) => wholeMilliseconds(env.compilationMs()),
+
+  "getTotalClassCount()J": (env) => BigInt(env.area.counts.loaded),
+  "getUnloadedClassCount()J": (env) => BigInt(env.area.counts.unloaded),
+  "getVerboseClass()Z": (env) => env.options.logTags.has("class+load"),
+  "getVerboseGC()Z": (env) => env.options.logTags.has("gc"),
+
+  "getTotalThreadCount()J": (env) => BigInt(env.scheduler.counts.started),
+  "getPeakThreadCount()I": (env) => env.scheduler.counts.peak,
+  "getLiveThreadCount()I": (env) => liveThreads(env).length,
+  "getDaemonThreadCount()I": (env) => liveThreads(env).filter((thread) => thread.isDaemon).length,
+  "isThreadContentionMonitoringEnabled()Z": (env) => env.scheduler.timesContention,
+  "isThreadCpuTimeEnabled()Z": (env) => env.state(ThreadMonitoring).reportsCpuTime,
+  "isThreadAllocatedMemoryEnabled()Z": () => false,
+});
+
+export function wholeMilliseconds(ms: number): bigint {
+  return BigInt(Math.floor(ms));
+}
+
+export function setLogging({ options: { logTags } }: NativeEnv, tag: string, isOn: boolean): void {
+  if (isOn) logTags.add(tag);
+  else logTags.delete(tag);
+}
