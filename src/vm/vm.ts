@@ -41,7 +41,7 @@ export class Vm implements NativeEnv {
   readonly engine: Engine;
 
   private readonly states = new Map<unknown, unknown>();
-  private readonly collectionListeners: (() => void)[] = [];
+  private readonly collectionListeners: ((report: CollectionReport) => void)[] = [];
 
   /** `core` is what `buildCoreModule` made. */
   constructor({ host, options, core }: { host: Host; options: VmOptions; core: WebAssembly.Module }) {
@@ -105,7 +105,7 @@ export class Vm implements NativeEnv {
     return this.engine.jit.totalMs;
   }
 
-  afterCollection(listener: () => void): void {
+  afterCollection(listener: (report: CollectionReport) => void): void {
     this.collectionListeners.push(listener);
   }
 
@@ -141,7 +141,7 @@ export class Vm implements NativeEnv {
 
   private collected(report: CollectionReport): void {
     if (this.options.logTags.size > 0) this.log(formatCollection(report, this.options.logTags));
-    for (const listener of this.collectionListeners) listener();
+    for (const listener of this.collectionListeners) listener(report);
   }
 
   private log(lines: readonly string[]): void {

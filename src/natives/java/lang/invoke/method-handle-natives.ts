@@ -3,7 +3,7 @@ import type { Field } from "../../../../classes/field.js";
 import { isJavaException, type Handle } from "../../../../classes/objects/handle.js";
 import { box } from "../../../../classes/objects/values.js";
 import { javaLang } from "../../../../control/java-error.js";
-import { UNSAFE_ABSOLUTE_BIT } from "../../../../memory/object-layout.js";
+import { unsafeOffsetOf } from "../../../jdk/internal/misc/unsafe.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { reflectedField, reflectedMethod } from "../reflect/reflected-members.js";
@@ -58,10 +58,9 @@ export const methodHandleNativesNatives = nativesOf("java/lang/invoke/MethodHand
     }
   },
 
-  "static objectFieldOffset(Ljava/lang/invoke/MemberName;)J": (_, member) => BigInt(fieldOf(member, false).offset),
+  "static objectFieldOffset(Ljava/lang/invoke/MemberName;)J": (_, member) => unsafeOffsetOf(fieldOf(member, false)),
 
-  "static staticFieldOffset(Ljava/lang/invoke/MemberName;)J": (_, member) =>
-    (1n << BigInt(UNSAFE_ABSOLUTE_BIT)) | BigInt(fieldOf(member, true).offset),
+  "static staticFieldOffset(Ljava/lang/invoke/MemberName;)J": (_, member) => unsafeOffsetOf(fieldOf(member, true)),
 
   "static staticFieldBase(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;": (_, member) =>
     fieldOf(member, true).holder.mirror,
