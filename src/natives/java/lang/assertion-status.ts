@@ -1,5 +1,7 @@
 import type { Handle } from "../../../classes/objects/handle.js";
+import { instantiate } from "../../../classes/static-calls.js";
 import { externalName } from "../../../classfile/descriptors.js";
+import type { Routine } from "../../../control/routine.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
 
@@ -21,8 +23,8 @@ export const assertionStatusNatives = nativesOf("java/lang/Class", {
 });
 
 /** The command line's switches, as an `AssertionStatusDirectives`. */
-export function assertionDirectives({ area, objects, options }: NativeEnv): Handle {
-  const result = objects.newInstance(area.bootClass("java/lang/AssertionStatusDirectives"));
+export function* assertionDirectives({ area, objects, options }: NativeEnv): Routine<Handle> {
+  const result = yield* instantiate(area.bootClass("java/lang/AssertionStatusDirectives"));
   const describe = (isPackage: boolean, namesField: string, enabledField: string): void => {
     const directives = options.assertions.directives.filter((each) => each.isPackage === isPackage);
     const names = directives.map(({ name }) => externalName(name));

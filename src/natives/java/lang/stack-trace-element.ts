@@ -1,13 +1,16 @@
+import { initialize } from "../../../classes/initialization.js";
 import type { Handle } from "../../../classes/objects/handle.js";
 import { lineNumberAt, sourceFile } from "../../../classfile/attributes.js";
 import { javaLang } from "../../../control/java-error.js";
+import type { Routine } from "../../../control/routine.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
 import { type BacktraceFrame, readBacktrace } from "../../../threads/backtrace.js";
 
+const STACK_TRACE_ELEMENT = "java/lang/StackTraceElement";
 const NATIVE_LINE_NUMBER = -2;
 
-export const stackTraceElementNatives = nativesOf("java/lang/StackTraceElement", {
+export const stackTraceElementNatives = nativesOf(STACK_TRACE_ELEMENT, {
   "static initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V"(env, elements, throwable) {
     if (elements.length !== throwable.getInt("depth")) throw javaLang("IndexOutOfBoundsException");
     const backtrace = throwable.getObject("backtrace");
@@ -21,10 +24,15 @@ export const stackTraceElementNatives = nativesOf("java/lang/StackTraceElement",
   },
 });
 
-/** A new `StackTraceElement[]`. */
+/** It may run Java code, so it must come before the stacks are read. */
+export function prepareStackTraces({ area }: NativeEnv): Routine {
+  return initialize(area.bootClass(STACK_TRACE_ELEMENT));
+}
+
+/** A new `StackTraceElement[]`, once `prepareStackTraces` has run. */
 export function newStackTrace(env: NativeEnv, frames: readonly BacktraceFrame[]): Handle {
   const { area, objects } = env;
-  const type = area.bootClass("java/lang/StackTraceElement");
+  const type = area.bootClass(STACK_TRACE_ELEMENT);
   const trace = objects.newArray(area.arrayOf(type), frames.length);
   frames.forEach((frame, index) => {
     const mark = objects.handles.length;

@@ -4,7 +4,7 @@ import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
 import { visibleFrames } from "../../../threads/backtrace.js";
 import { ThreadStatus } from "../../../threads/java-thread.js";
-import { newStackTrace } from "./stack-trace-element.js";
+import { newStackTrace, prepareStackTraces } from "./stack-trace-element.js";
 import { startThread } from "./thread-lifecycle.js";
 import { liveThreadOf, liveThreads, throwIfInterrupted } from "./thread-signals.js";
 
@@ -48,7 +48,8 @@ export const threadNatives = nativesOf("java/lang/Thread", {
     return env.objects.arrayOf("java/lang/Thread", threads);
   },
 
-  "static dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;"(env, threads) {
+  *"static dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;"(env, threads) {
+    yield* prepareStackTraces(env);
     const traces = threads.elements.map((object) => {
       const thread = liveThreadOf(env, object);
       return thread ? newStackTrace(env, visibleFrames(env.scheduler.framesOf(thread))) : null;

@@ -2,7 +2,7 @@ import type { Handle } from "../../../classes/objects/handle.js";
 import { construct } from "../../../classes/static-calls.js";
 import type { Routine } from "../../../control/routine.js";
 import type { NativeEnv } from "../../env.js";
-import { newStackTrace } from "../../java/lang/stack-trace-element.js";
+import { newStackTrace, prepareStackTraces } from "../../java/lang/stack-trace-element.js";
 import { nanoseconds } from "../../java/lang/system.js";
 import { liveThreads } from "../../java/lang/thread-signals.js";
 import { nativesOf } from "../../native-method.js";
@@ -24,11 +24,13 @@ export const threadImplNatives = nativesOf("sun/management/ThreadImpl", {
   "static getThreads()[Ljava/lang/Thread;": (env) => threadArray(env, liveThreads(env)),
 
   *"static getThreadInfo1([JI[Ljava/lang/management/ThreadInfo;)V"(env, ids, maxDepth, result) {
+    yield* prepareStackTraces(env);
     const infos = yield* threadInfos(env, threadsWithIds(env, ids.longs()), maxDepth, false, false);
     infos.forEach((info, index) => result.setElement(index, info));
   },
 
   *"static dumpThreads0([JZZI)[Ljava/lang/management/ThreadInfo;"(env, ids, withMonitors, withSynchronizers, maxDepth) {
+    yield* prepareStackTraces(env);
     const threads = ids.isNull ? liveThreads(env) : threadsWithIds(env, ids.longs());
     return env.objects.arrayOf(
       THREAD_INFO,
