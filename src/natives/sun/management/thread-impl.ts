@@ -112,7 +112,9 @@ function* threadInfos(
     const { object, status, obstacle, frames, monitors } = snapshotOf(env, thread, maxDepth < 0 ? Infinity : maxDepth);
     const { statistics } = thread;
     statistics.account(status, host.monotonicMs());
-    const shown = withMonitors ? monitors.filter(({ depth }) => depth < frames.length) : [];
+    const shown = monitors.filter(
+      (each) => withMonitors && each.depth < frames.length && each.object.address !== obstacle?.object.address,
+    );
     const depths = objects.newArray("[I", shown.length);
     depths.ints().set(shown.map(({ depth }) => depth));
     return [

@@ -21,7 +21,7 @@ export interface ThreadSnapshot {
   readonly status: number;
   readonly obstacle: Obstacle | null;
   readonly frames: readonly BacktraceFrame[];
-  /** Those that it owns now, which excludes one that it is waiting on. */
+  /** Those that it has entered, even one that it has given up to wait on. */
   readonly monitors: readonly { readonly object: Handle; readonly depth: number }[];
 }
 
@@ -30,9 +30,10 @@ export function snapshotOf(env: NativeEnv, thread: JavaThread, maxDepth: number)
   const frames = visibleFrames(scheduler.framesOf(thread), maxDepth);
   // The handles keep the frames' classes loaded.
   for (const { method } of frames) objects.handle(method.holder.arena.holder);
-  const monitors = heldMonitors(thread, scheduler.framesOf(thread))
-    .filter(({ object }) => object !== thread.monitorObject?.address)
-    .map(({ object, depth }) => ({ object: objects.handle(object), depth }));
+  const monitors = heldMonitors(thread, scheduler.framesOf(thread)).map(({ object, depth }) => ({
+    object: objects.handle(object),
+    depth,
+  }));
   return {
     thread,
     object: objects.handle(thread.object),

@@ -3,11 +3,13 @@ import { UNSAFE_ABSOLUTE_BIT } from "../../../../memory/object-layout.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 
-/** The part of `Unsafe` that deals in blocks of memory. None of them holds references, so there is no write barrier. */
+/** The part of `Unsafe` that deals in blocks of memory. None writes references, so there is no write barrier. */
 export const unsafeMemoryNatives = nativesOf("jdk/internal/misc/Unsafe", {
   "allocateMemory0(J)J": (env, _self, size) => BigInt(env.offHeap.allocate(Number(size))),
   "freeMemory0(J)V": (env, _self, address) => env.offHeap.free(Number(address)),
   "reallocateMemory0(JJ)J": (env, _self, address, size) => BigInt(reallocate(env, Number(address), Number(size))),
+
+  "getUncompressedObject(J)Ljava/lang/Object;": (env, _self, address) => env.objects.handleAt(Number(address)),
 
   "setMemory0(Ljava/lang/Object;JJB)V"({ memory }, _self, base, offset, size, value) {
     const start = addressOf(base, offset);
