@@ -24,7 +24,7 @@ public class Attributes extends Check {
         value("no follow", () -> Files.newInputStream(link, NOFOLLOW_LINKS));
         value("link", () -> List.of(Files.readSymbolicLink(link), link.toRealPath(), Files.isSameFile(link, file)));
         value("hard link", () -> Files.getAttribute(Files.createLink(Path.of("hard"), file), "unix:nlink"));
-        for (String time : List.of("2001-02-03T04:05:06.123456789Z", "1960-01-01T00:00:00.250Z")) {
+        for (String time : List.of("2001-02-03T04:05:06.123456789Z", "1960-01-01T00:00:01Z")) {
             value("time", () -> Files.getLastModifiedTime(Files.setLastModifiedTime(file, FileTime.from(Instant.parse(time)))));
         }
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-----"));

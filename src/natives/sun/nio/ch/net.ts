@@ -139,6 +139,8 @@ export const inheritedChannelNatives = reporting(
   ioException,
   nativesOf("sun/nio/ch/InheritedChannel", {
     "static initIDs()V"() {},
+    "static open0(Ljava/lang/String;I)I": ({ host }, path) =>
+      host.descriptors.add(host.files.open(path.text, { read: true, write: true })),
     "static dup(I)I": (env, fd) => env.host.descriptors.add(descriptorOf(env, fd)),
     "static close0(I)V": (env, fd) => env.host.descriptors.close(fd),
     "static soType0(I)I": (env, fd) => (descriptorOf(env, fd) instanceof StreamSocket ? 1 : -1),
