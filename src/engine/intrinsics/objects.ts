@@ -61,6 +61,8 @@ export const OBJECT_INTRINSICS = [
   ...intrinsicsOf("java/lang/Thread", {
     "static currentThread()Ljava/lang/Thread;": (b) =>
       b.load({ kind: Kinds.A, region: "anywhere", base: b.int(Globals.currentThread) }),
+    /** What the thread waits for cannot happen while it runs, so its slice ends. */
+    "static onSpinWait()V": (b) => b.store({ kind: Kinds.I, region: "anywhere", base: b.int(Globals.ticks) }, b.int(0)),
   }),
   ...intrinsicsOf("java/lang/ref/Reference", {
     "refersTo0(Ljava/lang/Object;)Z": refersTo,
