@@ -23,6 +23,8 @@ const STEPS_PER_BYTE = 2000;
 const MAX_COUNTED_BYTES = 100_000;
 /** A slot that stays in memory counts for more. */
 export const STEPS_PER_KEPT_SLOT = 8;
+/** So does following the edge to a handler. */
+export const STEPS_PER_HANDLER = 16;
 
 /** The class under verification, and what has been learnt about it and about the classes it names. */
 export class Subject {

@@ -71,6 +71,8 @@ export function checkInstruction(frame: TypeFrame, opcode: number): void {
 }
 
 function popOperand(frame: TypeFrame, type: Type): Type {
+  // Here HotSpot calls a lone slot in place of a long or a double an underflow, not a bad type.
+  if (isTwoSlots(type) && frame.stack.length === 1) frame.popSlot();
   return type === OBJECT ? frame.popReference() : frame.pop(type);
 }
 
@@ -122,7 +124,7 @@ function checkShuffle(frame: TypeFrame, opcode: number): void {
 function checkReturn(frame: TypeFrame, opcode: number): void {
   const { result } = frame.subject.signature(frame.method.descriptor);
   if (opcode !== Op.return) {
-    const found = popOperand(frame, typedEffect(opcode).pops[0]);
+    const found = opcode === Op.areturn ? frame.popReference() : frame.pop(typedEffect(opcode).pops[0]);
     if (result === null) frame.rejectType("Method does not expect a return value", found);
     frame.require(found, result, "Bad return type");
   } else if (result !== null) {

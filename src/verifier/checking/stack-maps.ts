@@ -3,7 +3,7 @@ import { formatError } from "../../classfile/byte-reader.js";
 import { Tag } from "../../classfile/constant-pool.js";
 import { Op } from "../../classfile/opcodes.js";
 import { STEPS_PER_KEPT_SLOT } from "../subject.js";
-import { append, isTail, uninitialized, UninitializedThis, type Type } from "../types.js";
+import { append, bciOfNew, isNewObject, isTail, uninitialized, UninitializedThis, type Type } from "../types.js";
 import type { FrameTypes, TypeFrame } from "./type-frame.js";
 
 /** The first `frame_type` of each form after `same_frame`. */
@@ -83,7 +83,15 @@ class StackMapReader {
   }
 
   private readTypes(count: number, slots: Type[]): Type[] {
+    const start = slots.length;
     for (; count > 0; count--) append(slots, this.readType());
+    // Only once the list has been read: an unreadable table is the graver error, as it allows no falling back.
+    for (let at = start; at < slots.length; at++) {
+      const type = slots[at];
+      if (!isNewObject(type)) continue;
+      const isAtNew = this.starts[bciOfNew(type)] && this.entry.code.bytecode[bciOfNew(type)] === Op.new;
+      if (!isAtNew) this.entry.rejectFormat(`${PREFIX} bad offset for Uninitialized`);
+    }
     return slots;
   }
 
@@ -92,10 +100,7 @@ class StackMapReader {
     if (tag < OBJECT_TAG) return tag;
     if (tag > UNINITIALIZED_TAG) throw formatError(`${PREFIX} bad verification type`);
     const operand = this.u2();
-    if (tag === UNINITIALIZED_TAG) {
-      if (this.starts[operand] && this.entry.code.bytecode[operand] === Op.new) return uninitialized(operand);
-      this.entry.rejectFormat(`${PREFIX} bad offset for Uninitialized`);
-    }
+    if (tag === UNINITIALIZED_TAG) return uninitialized(operand);
     const { pool } = this.entry.subject.file;
     if (pool.tag(operand) !== Tag.Class) throw formatError(`${PREFIX} bad class index`);
     return pool.className(operand);

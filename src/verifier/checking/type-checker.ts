@@ -15,7 +15,7 @@ import { Version } from "../../classfile/version.js";
 import { JavaError } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
 import { hasZeroPadding, isAscending, lengthIfWellFormed } from "../instructions.js";
-import type { Subject } from "../subject.js";
+import { STEPS_PER_HANDLER, type Subject } from "../subject.js";
 import { Int, THROWABLE } from "../types.js";
 import { Assumptions } from "./assumptions.js";
 import { checkInstruction } from "./instruction-rules.js";
@@ -168,6 +168,7 @@ class MethodChecker {
     const { frame } = this;
     if (!frame.localsChanged) return;
     frame.localsChanged = false;
+    frame.subject.spend(STEPS_PER_HANDLER * this.handlers.length);
     for (const handler of this.handlers) {
       if (frame.code.maxStack === 0) frame.reject("Operand stack overflow", "Exceeded max stack size.");
       const problem = `Stack map does not match the one at exception handler ${handler.handlerPc}`;

@@ -122,9 +122,8 @@ export class TypeFrame implements FrameTypes {
 
   /** Pops a value that is assignable to `expected`, and returns its actual type. */
   pop(expected: Type): Type {
-    const tail = isTwoSlots(expected) ? this.popSlot() : null;
+    if (isTwoSlots(expected)) this.require(this.popSlot(), tailOf(expected), BAD_OPERAND);
     const found = this.popSlot();
-    if (tail !== null) this.require(tail, tailOf(expected), BAD_OPERAND);
     if (found !== expected) this.require(found, expected, BAD_OPERAND);
     return found;
   }

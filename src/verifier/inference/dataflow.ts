@@ -9,7 +9,7 @@ import {
 } from "../../classfile/bytecode.js";
 import { flowOf } from "../../classfile/opcodes.js";
 import type { Routine } from "../../control/routine.js";
-import { STEPS_PER_KEPT_SLOT, type Subject } from "../subject.js";
+import { STEPS_PER_HANDLER, STEPS_PER_KEPT_SLOT, type Subject } from "../subject.js";
 import { isNewObject, subroutineOf, THROWABLE, Top, UninitializedThis, type Type } from "../types.js";
 import { applyInstruction } from "./instruction-rules.js";
 import { Lattice } from "./lattice.js";
@@ -108,7 +108,7 @@ class Dataflow {
     subject.spend(code.handlers.length);
     for (const { startPc, endPc, handlerPc, catchType } of code.handlers) {
       if (bci < startPc || bci >= endPc) continue;
-      subject.spend(STEPS_PER_KEPT_SLOT);
+      subject.spend(STEPS_PER_HANDLER);
       this.flowTo(handlerPc, {
         ...state,
         stack: [catchType === 0 ? THROWABLE : subject.file.pool.className(catchType)],
