@@ -1,13 +1,12 @@
-import { Access } from "../classfile/access-flags.js";
 import { constantValueIndex } from "../classfile/attributes.js";
 import { Tag } from "../classfile/constant-pool.js";
-import { externalName } from "../classfile/descriptors.js";
 import { JavaError } from "../control/java-error.js";
 import type { Routine } from "../control/routine.js";
-import { ClassRecord } from "../memory/metadata-layout.js";
+import { ClassRecord, ClassTrait } from "../memory/metadata-layout.js";
 import { call } from "./calls.js";
 import { ClassState, type JavaClass } from "./java-class.js";
 import { link } from "./linking/linking.js";
+import { describeException, isJavaException, type JavaException } from "./objects/exceptions.js";
 import { type Handle, Thrown } from "./objects/handle.js";
 import { writeValue } from "./objects/values.js";
 
@@ -33,13 +32,13 @@ export function* initialize(type: JavaClass): Routine {
     assignConstantValues(type);
     if (!type.isInterface) {
       if (type.superclass) yield* initialize(type.superclass);
-      for (const each of type.interfaces) yield* initializeIfItHasDefaults(each);
+      if (type.has(ClassTrait.defaultMethods)) yield* initializeInterfacesOf(type, new Set());
     }
     const initializer = type.declaredMethod("<clinit>()V");
     if (initializer) yield* call(initializer);
     outcome = ClassState.initialized;
   } catch (error) {
-    recordFailure(type, error);
+    if (isJavaException(error)) recordFailure(type, error);
     const isError = !(error instanceof Thrown) || error.throwable.isInstanceOf(type.area.bootClass("java/lang/Error"));
     throw isError ? error : new JavaError("java/lang/ExceptionInInitializerError", null, error.throwable);
   } finally {
@@ -48,13 +47,13 @@ export function* initialize(type: JavaClass): Routine {
   }
 }
 
-/** Step 7: superinterfaces first, in the order of the `interfaces` array. */
-function* initializeIfItHasDefaults(type: JavaClass): Routine {
-  const declaresDefaults = (each: JavaClass): boolean =>
-    each.methods.some((method) => !method.is(Access.abstract | Access.static));
-  for (const each of type.interfaces)
-    if (each.allInterfaces.size > 0 || !each.isInitialized) yield* initializeIfItHasDefaults(each);
-  if (!type.isInitialized && declaresDefaults(type)) yield* initialize(type);
+/** Step 7: the superinterfaces that declare default methods, each after its own, in the order of the `interfaces` array. */
+function* initializeInterfacesOf(type: JavaClass, visited: Set<JavaClass>): Routine {
+  for (const each of type.interfaces) {
+    if (!each.has(ClassTrait.defaultMethods) || visited.has(each)) continue;
+    yield* initializeInterfacesOf(each, visited.add(each));
+    if (!each.isInitialized && each.declaresDefaultMethods) yield* initialize(each);
+  }
 }
 
 /** Step 6: the `ConstantValue` attributes (JVMS §4.7.2). */
@@ -72,13 +71,12 @@ function assignConstantValues(type: JavaClass): void {
   }
 }
 
-function recordFailure(type: JavaClass, error: unknown): void {
-  const thrown = error instanceof Thrown ? error.throwable : null;
-  if (!thrown && !(error instanceof JavaError)) return;
-  const className = thrown?.class.externalName ?? externalName((error as JavaError).className);
-  const detail = thrown ? thrown.getObject("detailMessage").textOrNull : (error as JavaError).message;
-  const message = `Exception ${className}${detail === null ? "" : `: ${detail}`} [in thread "${type.area.services.currentThreadName()}"]`;
-  type.failures.set(INITIALIZATION, { className, message, causeSlot: type.arena.allocateRoot(thrown?.address) });
+function recordFailure({ area, arena, failures }: JavaClass, error: JavaException): void {
+  failures.set(INITIALIZATION, {
+    className: "java/lang/ExceptionInInitializerError",
+    message: `Exception ${describeException(area, error)} [in thread "${area.services.currentThreadName()}"]`,
+    causeSlot: arena.allocateRoot(error instanceof Thrown ? error.throwable.address : 0),
+  });
 }
 
 /** Step 5. As on HotSpot, the cause describes the first failure and has its stack trace. */
@@ -87,7 +85,7 @@ function* earlierFailure(type: JavaClass): Routine<JavaError> {
   const failure = type.failures.get(INITIALIZATION);
   let cause: Handle | null = null;
   if (failure) {
-    const causeClass = area.bootClass("java/lang/ExceptionInInitializerError");
+    const causeClass = area.bootClass(failure.className);
     yield* initialize(causeClass);
     cause = area.objects.newInstance(causeClass);
     yield* call(causeClass.method("<init>(Ljava/lang/String;)V"), cause, failure.message);

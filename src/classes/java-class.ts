@@ -1,4 +1,5 @@
 import { Access } from "../classfile/access-flags.js";
+import { type BootstrapMethod, bootstrapMethods } from "../classfile/attributes.js";
 import type { ClassFile } from "../classfile/class-file.js";
 import { externalName } from "../classfile/descriptors.js";
 import { ClassRecord, ClassTrait, FieldRecord, MethodRecord, ObjectKind } from "../memory/metadata-layout.js";
@@ -15,6 +16,14 @@ import type { Handle } from "./objects/handle.js";
 /** JVMS §5.5. */
 export const ClassState = { loaded: 0, linked: 1, initializing: 2, initialized: 3, erroneous: 4 } as const;
 
+/** An exception, described so that its like can be thrown later. */
+export interface Failure {
+  readonly className: string;
+  readonly message: string | null;
+  /** A root slot, which may hold null. */
+  readonly causeSlot: number;
+}
+
 /** A class, interface, array class or primitive type: a view of its record in the method area. */
 export class JavaClass {
   readonly superclass: JavaClass | null;
@@ -29,13 +38,16 @@ export class JavaClass {
   readonly packageName: string;
   /** Where it was loaded from, for the log. */
   source: string | null = null;
+  /** Why its claim to a nest failed, if it did. */
+  nestProblem: string | null = null;
   /** The errors of failed resolutions and of a failed initialisation, which must be thrown again (JVMS §5.4.3). */
-  readonly failures = new Map<number | string, { className: string; message: string | null; causeSlot: number }>();
+  readonly failures = new Map<number | string, Failure>();
 
   private methodViews: Method[] | null = null;
   private methodsBySignature: Map<string, Method> | null = null;
   private fieldViews: Field[] | null = null;
   private fieldsByName: Map<string, Field> | null = null;
+  private bootstrapTable: BootstrapMethod[] | null = null;
   private superinterfaces: Set<JavaClass> | null = null;
 
   constructor(
@@ -89,6 +101,11 @@ export class JavaClass {
     return this.component ? `${this.component.typeName}[]` : this.externalName;
   }
 
+  /** As error messages call it. */
+  get kindName(): string {
+    return this.isInterface ? "interface" : this.is(Access.abstract) ? "abstract class" : "class";
+  }
+
   get descriptor(): string {
     if (this.isPrimitive) return PRIMITIVE_DESCRIPTORS[this.name];
     return this.isArray ? this.name : `L${this.name};`;
@@ -126,13 +143,21 @@ export class JavaClass {
     return this.has(ClassTrait.hidden);
   }
 
+  get declaresDefaultMethods(): boolean {
+    return (
+      this.isInterface &&
+      this.file.methods.some((method) => (method.accessFlags & (Access.abstract | Access.static)) === 0)
+    );
+  }
+
   /** The innermost component type, or the class itself. */
   get elementType(): JavaClass {
     return this.component?.elementType ?? this;
   }
 
   get module(): JavaModule {
-    return this.area.modules.moduleOf(this.loader, this.packageName);
+    const { modules } = this.area;
+    return this.elementType.isPrimitive ? modules.javaBase : modules.moduleOf(this.loader, this.packageName);
   }
 
   /** The `Class` object. */
@@ -170,6 +195,10 @@ export class JavaClass {
     ));
   }
 
+  get bootstrapMethods(): readonly BootstrapMethod[] {
+    return (this.bootstrapTable ??= bootstrapMethods(this.file));
+  }
+
   /** `signature` is a name followed by a descriptor, such as `run()V`. */
   declaredMethod(signature: string): Method | undefined {
     if (!this.methodsBySignature) {
@@ -189,6 +218,10 @@ export class JavaClass {
     const method = this.findMethod(signature);
     if (!method) throw new Error(`the class library has no method ${this.name}.${signature}`);
     return method;
+  }
+
+  declaredField(name: string, descriptor: string): Field | undefined {
+    return this.fields.find((field) => field.name === name && field.descriptor === descriptor && !field.isInjected);
   }
 
   /** The declaration nearest to `Object` wins, so that a subclass's field cannot stand in for the library's. */

@@ -94,9 +94,15 @@ export class Method {
     return this.is(Access.abstract);
   }
 
+  /** One of the methods of `MethodHandle` that the VM makes for each shape of call. No class file declares it. */
+  get isIntrinsic(): boolean {
+    return this.index < 0;
+  }
+
   /** Whether stack traces leave it out. */
   get isHidden(): boolean {
-    return (this.hidden ??= this.holder.isHidden || this.index < 0 || this.hasAnnotation("Ljdk/internal/vm/annotation/Hidden;"));
+    return (this.hidden ??=
+      this.holder.isHidden || this.isIntrinsic || this.hasAnnotation("Ljdk/internal/vm/annotation/Hidden;"));
   }
 
   /** Whether it may ask who called it. */
@@ -141,13 +147,13 @@ export class Method {
 
   /** As HotSpot's messages name it: `int java.lang.String.indexOf(int, int)`. */
   toString(): string {
-    return describeMethod(`${this.holder.externalName}.${this.name}`, this.descriptor);
+    return describeMethod(this.holder, this.name, this.descriptor);
   }
 }
 
-export function describeMethod(name: string, descriptor: string): string {
+export function describeMethod(holder: JavaClass | null, name: string, descriptor: string): string {
   const { parameters, result } = parseMethodDescriptor(descriptor);
-  return `${typeName(result)} ${name}(${parameters.map(typeName).join(", ")})`;
+  return `${typeName(result)} ${holder ? `${holder.externalName}.` : ""}${name}(${parameters.map(typeName).join(", ")})`;
 }
 
 /** Counts without allocating, as it runs for every method of every class. */

@@ -83,7 +83,7 @@ export class Modules {
   /** Sets the `module` field of a class's mirror. */
   tellMirror(type: JavaClass): void {
     const { memory } = this.area;
-    const module = type.elementType.isPrimitive ? this.javaBase : type.module;
+    const { module } = type;
     const mirror = memory.word(type.word(ClassRecord.mirrorSlot));
     memory.setReference(
       mirror + this.area.bootClass("java/lang/Class").field("module").offset,

@@ -95,7 +95,12 @@ export class ConstantPool {
   }
 
   className(index: number): string {
-    return this.utf8(this.firstIndex(index));
+    return this.texts[index] ?? this.utf8(this.firstIndex(index));
+  }
+
+  /** Changes one Class entry, and no other entry that shares its text. */
+  renameClass(index: number, name: string): void {
+    this.texts[index] = name;
   }
 
   string(index: number): string {

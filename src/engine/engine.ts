@@ -3,6 +3,7 @@ import { addToLookup, clearLookup } from "../classes/linking/lookup-table.js";
 import { selectMethod } from "../classes/linking/selection.js";
 import type { MethodArea } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
+import { Op } from "../classfile/opcodes.js";
 import type { Routine } from "../control/routine.js";
 import { Globals } from "../memory/globals.js";
 import type { JavaThread } from "../threads/java-thread.js";
@@ -64,11 +65,7 @@ export class Engine implements SchedulerExecutor {
       prepare: (fp, method) => this.beforeFrame(fp, method, (callee) => this.preparation.prepare(callee, fp)),
       callNative: (fp, method) => natives.call(fp, method),
       stackLimit: (fp, method) => this.executor.stackLimit(fp, area.methodAt(method)),
-      learnSelection: (fp, method) =>
-        this.beforeFrame(fp, method, (resolved) => {
-          const receiver = area.classOfObject(memory.word(fp));
-          addToLookup(receiver, method, selectMethod(receiver, resolved).address);
-        }),
+      learnSelection: (fp, method) => this.beforeFrame(fp, method, (resolved) => this.learnSelection(fp, resolved)),
       serve: (top, service) => services.serve(top, service as Service),
       unpack: (top) => jit.trap(top),
       learnSubtype: (subtype, supertype) => services.learnSubtype(area.classAt(subtype), area.classAt(supertype)),
@@ -111,6 +108,17 @@ export class Engine implements SchedulerExecutor {
       this.preparation.release(type);
     }
     for (const type of this.area.allClasses()) clearLookup(type);
+  }
+
+  private learnSelection(fp: number, resolved: Method): void {
+    const { area, scheduler } = this;
+    const receiver = area.classOfObject(area.memory.word(fp));
+    const isInvokeinterface = (): boolean => {
+      scheduler.current.stack.top = fp;
+      const caller = scheduler.framesOf(scheduler.current);
+      return caller.next() && caller.method.info.code?.bytecode[caller.bci] === Op.invokeinterface;
+    };
+    addToLookup(receiver, resolved.address, selectMethod(receiver, resolved, isInvokeinterface).address);
   }
 
   /** Does something for a call whose arguments are at `fp` but whose frame is not made yet. If it throws, the call does. */

@@ -66,7 +66,15 @@ export const ClassRecord = record({
   previous: WORD,
 });
 
-export const ClassTrait = { hidden: 1, finalizable: 2, primitive: 4, cloneable: 8, subclassed: 16 } as const;
+export const ClassTrait = {
+  hidden: 1,
+  finalizable: 2,
+  primitive: 4,
+  cloneable: 8,
+  subclassed: 16,
+  /** It or one of its superinterfaces declares a default method. */
+  defaultMethods: 32,
+} as const;
 
 /** Maps an interface method to the method selected for it, or a type to whether it is a supertype (1 or 0). */
 export const LookupEntry = record({ key: WORD, value: WORD });

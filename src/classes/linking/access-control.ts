@@ -46,18 +46,23 @@ export function isMemberAccessible(from: JavaClass, referenced: JavaClass, holde
 }
 
 /** As HotSpot's messages place classes: `A and B are in unnamed module of loader 'app'`. */
-export function describeLocations(type: JavaClass, other?: JavaClass, withParent = false): string {
-  const place = (each: JavaClass): string => {
-    const { area, elementType, loader } = each;
-    const module = elementType.isPrimitive ? area.modules.javaBase : elementType.module;
-    const version = module.version !== null && !module.location?.startsWith("jrt:") ? `@${module.version}` : "";
-    const hasParent = withParent && !loader.isPermanent;
-    const parent = hasParent
-      ? `, parent loader ${area.loaderOf(area.loaderObject(loader).getObject("parent")).description}`
-      : "";
-    return `${module.name === null ? "unnamed module" : `module ${module.name}${version}`} of loader ${loader.description}${parent}`;
-  };
-  if (!other) return `${type.externalName} is in ${place(type)}`;
-  if (place(type) === place(other)) return `${type.externalName} and ${other.externalName} are in ${place(type)}`;
-  return `${type.externalName} is in ${place(type)}; ${other.externalName} is in ${place(other)}`;
+export function describeLocations(type: JavaClass, other?: JavaClass): string {
+  if (!other) return `${type.externalName} is in ${placeOf(type)}`;
+  if (type.module === other.module) return `${type.externalName} and ${other.externalName} are in ${placeOf(type)}`;
+  return `${describeLocations(type)}; ${describeLocations(other)}`;
+}
+
+/** For errors that come of how loaders delegate: places each class, and names the parents of users' loaders. */
+export function describeDelegation(...types: readonly JavaClass[]): string {
+  const parentOf = ({ area, loader }: JavaClass): string =>
+    loader.isPermanent
+      ? ""
+      : `, parent loader ${area.loaderOf(area.loaderObject(loader).getObject("parent")).description}`;
+  return types.map((type) => describeLocations(type) + parentOf(type)).join("; ");
+}
+
+function placeOf({ module, loader }: JavaClass): string {
+  const isJdks = loader.isPermanent && /^jrt:\/(java|jdk)\./.test(module.location ?? "");
+  const version = module.version === null || isJdks ? "" : `@${module.version}`;
+  return `${module.name === null ? "unnamed module" : `module ${module.name}${version}`} of loader ${loader.description}`;
 }

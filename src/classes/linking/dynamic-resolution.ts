@@ -1,6 +1,5 @@
-import { bootstrapMethods } from "../../classfile/attributes.js";
-import { Tag } from "../../classfile/constant-pool.js";
-import { classNameOf, isReferenceType, parseMethodDescriptor } from "../../classfile/descriptors.js";
+import { ReferenceKind, Tag } from "../../classfile/constant-pool.js";
+import { isReferenceType, parseMethodDescriptor } from "../../classfile/descriptors.js";
 import { JavaError, javaLang } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
 import { CallSiteRecord, ClassRecord } from "../../memory/metadata-layout.js";
@@ -8,6 +7,7 @@ import { WORD } from "../../memory/record.js";
 import type { CallArgument } from "../calls.js";
 import type { JavaClass } from "../java-class.js";
 import { loadType } from "../loading/loading.js";
+import { describeMethod } from "../method.js";
 import { type Handle, Thrown } from "../objects/handle.js";
 import { box, readValue, unbox, writeSlot } from "../objects/values.js";
 import { callStatic } from "../static-calls.js";
@@ -26,7 +26,6 @@ const Upcall = {
     "linkMethod(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
 } as const;
 
-const REF_INVOKE_VIRTUAL = 5;
 /** A dynamic constant that depends on itself ends in `StackOverflowError` (JVMS §5.4.3.6). */
 const MAX_CONSTANT_NESTING = 256;
 
@@ -85,7 +84,7 @@ export function* resolveConstant(from: JavaClass, index: number, nesting = 0): R
         return arena.allocateRoot((yield* resolveMethodHandle(from, index)).address);
       default: {
         const { descriptor } = pool.dynamic(index);
-        const value = yield* computeConstant(from, index, nesting);
+        const value = yield* bootstrap(from, index, nesting);
         if (isReferenceType(descriptor)) return arena.allocateRoot(value.address);
         return cell(descriptor, unbox(value)!.value as number | bigint | boolean);
       }
@@ -101,8 +100,7 @@ export function* constantObject(from: JavaClass, index: number, nesting = 0): Ro
 }
 
 function* accessibleType(from: JavaClass, descriptor: string): Routine<Handle> {
-  const isSelf = from.isHidden && isReferenceType(descriptor) && classNameOf(descriptor) === from.file.name;
-  const type = isSelf ? from : yield* loadType(from, descriptor);
+  const type = yield* loadType(from, descriptor);
   checkClassAccess(from, type);
   return type.mirror;
 }
@@ -123,9 +121,11 @@ function* resolveMethodHandle(from: JavaClass, index: number): Routine<Handle> {
   const holder = yield* resolveClass(from, classIndex);
   const isField = pool.tag(referenceIndex) === Tag.Fieldref;
   if (!isField && holder.isInterface !== (pool.tag(referenceIndex) === Tag.InterfaceMethodref)) {
+    const [found, wanted] = holder.isInterface ? ["", "Interface"] : ["Interface", ""];
     throw javaLang(
       "IncompatibleClassChangeError",
-      `Inconsistent constant pool data in classfile for class ${holder.name}`,
+      `Inconsistent constant pool data in classfile for class ${holder.name}. Method '${describeMethod(null, name, descriptor)}' ` +
+        `at index ${index} is CONSTANT_${found}MethodRef and should be CONSTANT_${wanted}MethodRef`,
     );
   }
   const type = yield* isField ? accessibleType(from, descriptor) : resolveMethodType(from, descriptor);
@@ -145,7 +145,7 @@ function* bootstrapSpecifier(from: JavaClass, index: number, nesting: number): R
   if (nesting > MAX_CONSTANT_NESTING) throw javaLang("StackOverflowError");
   const { objects } = from.area;
   const { bootstrapIndex, name, descriptor } = from.file.pool.dynamic(index);
-  const { methodHandleIndex, argumentIndices } = bootstrapMethods(from.file)[bootstrapIndex];
+  const { methodHandleIndex, argumentIndices } = from.bootstrapMethods[bootstrapIndex];
   const bootstrapMethod = yield* constantObject(from, methodHandleIndex);
   const type = yield* descriptor.startsWith("(")
     ? resolveMethodType(from, descriptor)
@@ -156,33 +156,24 @@ function* bootstrapSpecifier(from: JavaClass, index: number, nesting: number): R
   return [from.mirror, index, bootstrapMethod, objects.intern(name), type, staticArguments];
 }
 
-/** Whatever else goes wrong in bootstrapping becomes a `BootstrapMethodError`. */
-function* bootstrapping<Result>(from: JavaClass, routine: Routine<Result>): Routine<Result> {
+/** Runs an entry's bootstrap method. Any exception that is no `Error` becomes a `BootstrapMethodError`. */
+function* bootstrap(from: JavaClass, index: number, nesting: number, appendix?: Handle): Routine<Handle> {
   try {
-    return yield* routine;
+    const specifier = yield* bootstrapSpecifier(from, index, nesting);
+    return yield* appendix
+      ? upcall(from, Upcall.callSite, ...specifier, appendix)
+      : upcall(from, Upcall.constant, ...specifier);
   } catch (error) {
     if (!(error instanceof Thrown) || error.throwable.isInstanceOf(from.area.bootClass("java/lang/Error"))) throw error;
     throw new JavaError("java/lang/BootstrapMethodError", null, error.throwable);
   }
 }
 
-function* computeConstant(from: JavaClass, index: number, nesting: number): Routine<Handle> {
-  return yield* bootstrapping(
-    from,
-    upcall(from, Upcall.constant, ...(yield* bootstrapSpecifier(from, index, nesting))),
-  );
-}
-
 /** Links one `invokedynamic` instruction, which `site` tells from the others, and returns its `CallSiteRecord`. */
 export function resolveCallSite(from: JavaClass, index: number, site: string): Routine<number> {
   return rememberingFailure(from, site, function* () {
-    const specifier = yield* bootstrapSpecifier(from, index, 0);
     const appendix = from.area.objects.arrayOf("java/lang/Object", [null]);
-    return callSiteRecord(
-      from,
-      yield* bootstrapping(from, upcall(from, Upcall.callSite, ...specifier, appendix)),
-      appendix,
-    );
+    return callSiteRecord(from, yield* bootstrap(from, index, 0, appendix), appendix);
   });
 }
 
@@ -190,34 +181,15 @@ export function resolveCallSite(from: JavaClass, index: number, site: string): R
 export function resolvePolymorphicCall(from: JavaClass, index: number, holder: JavaClass): Routine<number> {
   return resolveOnce(from, index, function* () {
     const { name, descriptor } = from.file.pool.member(index);
-    const { member, appendix } = yield* linkPolymorphicMethod(from, holder, name, descriptor);
-    return callSiteRecord(from, member, appendix);
+    const { objects } = from.area;
+    const type = yield* resolveMethodType(from, descriptor);
+    const appendix = objects.arrayOf("java/lang/Object", [null]);
+    const args = [from.mirror, ReferenceKind.invokeVirtual, holder.mirror, objects.intern(name), type, appendix];
+    return callSiteRecord(from, yield* upcall(from, Upcall.method, ...args), appendix);
   });
 }
 
-/** Asks the library for the `MemberName` that a signature-polymorphic call runs; `appendix[0]` is its extra argument. */
-export function* linkPolymorphicMethod(
-  from: JavaClass,
-  holder: JavaClass,
-  name: string,
-  descriptor: string,
-): Routine<{ member: Handle; appendix: Handle }> {
-  const { objects } = from.area;
-  const type = yield* resolveMethodType(from, descriptor);
-  const appendix = objects.arrayOf("java/lang/Object", [null]);
-  const member = yield* upcall(
-    from,
-    Upcall.method,
-    from.mirror,
-    REF_INVOKE_VIRTUAL,
-    holder.mirror,
-    objects.intern(name),
-    type,
-    appendix,
-  );
-  return { member, appendix };
-}
-
+/** The library answers with the `MemberName` to call, and leaves the call's extra argument in `appendix[0]`. */
 function callSiteRecord({ area, arena }: JavaClass, member: Handle, appendix: Handle): number {
   const record = arena.allocate(CallSiteRecord.end);
   // The member keeps its class, usually a hidden one, from being unloaded.

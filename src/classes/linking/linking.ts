@@ -4,7 +4,8 @@ import { verifyClass } from "../../verifier/verify.js";
 import { ClassState, type JavaClass } from "../java-class.js";
 import { loadClass } from "../loading/loading.js";
 import { isTrustedAccessor } from "./access-control.js";
-import { buildVtable, constrainOverriding } from "./vtable.js";
+import { constrainOverriding } from "./signature-constraints.js";
+import { buildVtable } from "./vtable.js";
 
 /** JVMS §5.4. Fields were prepared when the class was created, and references are resolved when first used. */
 export function* link(type: JavaClass): Routine {
@@ -50,7 +51,7 @@ class TypeView implements VerifiedType {
 
   memberAccessFlags(name: string, descriptor: string): number | undefined {
     if (descriptor.startsWith("(")) return this.type.declaredMethod(name + descriptor)?.info.accessFlags;
-    return this.type.fields.find((field) => field.name === name && field.descriptor === descriptor)?.info.accessFlags;
+    return this.type.declaredField(name, descriptor)?.info.accessFlags;
   }
 }
 

@@ -1,22 +1,29 @@
-import { externalName } from "../../classfile/descriptors.js";
+import { classNameOf } from "../../classfile/descriptors.js";
 import { javaLang } from "../../control/java-error.js";
 import type { ClassLoader } from "../class-loader.js";
 import type { JavaClass } from "../java-class.js";
+import { describeDelegation } from "./access-control.js";
 
 /** Loading constraints (JVMS §5.3.4): for each name, the groups of loaders that must agree on its class. */
 export class LoaderConstraints {
   private readonly groups = new Map<string, Map<ClassLoader, Set<ClassLoader>>>();
 
-  /** Requires two classes' loaders to agree on every class that the descriptor names. */
+  /**
+   * Requires two classes' loaders to agree on every class that the descriptor names.
+   * If they cannot, `describe` is given the class's name, or the array class's, and words the error.
+   */
   require(descriptor: string, one: JavaClass, other: JavaClass, describe: (className: string) => string): void {
     if (one.loader === other.loader) return;
-    for (let at = descriptor.indexOf("L"); at >= 0;) {
-      const end = descriptor.indexOf(";", at);
+    for (let at = descriptor.indexOf("L"), end; at >= 0; at = descriptor.indexOf("L", end)) {
+      end = descriptor.indexOf(";", at);
       // Only the JDK's own loaders can define classes in `java.*`, so all loaders agree on those.
-      const name = descriptor.startsWith("java/", at + 1) ? null : descriptor.slice(at + 1, end);
-      if (name !== null && !this.merge(name, one.loader, other.loader))
-        throw javaLang("LinkageError", describe(externalName(name)));
-      at = descriptor.indexOf("L", end);
+      if (descriptor.startsWith("java/", at + 1)) continue;
+      if (this.merge(descriptor.slice(at + 1, end), one.loader, other.loader)) continue;
+      while (descriptor[at - 1] === "[") at--;
+      throw javaLang(
+        "LinkageError",
+        `loader constraint violation${describe(classNameOf(descriptor.slice(at, end + 1)))}`,
+      );
     }
   }
 
@@ -25,10 +32,12 @@ export class LoaderConstraints {
     const group = this.groups.get(type.name)?.get(loader);
     const agreed = group && classOf(group, type.name);
     if (!agreed || agreed === type) return;
-    const kind = type.isInterface ? "interface" : "class";
-    const wish = `loader ${loader.description} wants to load ${kind} ${type.externalName}`;
-    const conflict = `A different ${kind} with the same name was previously loaded by ${agreed.loader.description}`;
-    throw javaLang("LinkageError", `loader constraint violation: ${wish}. ${conflict}.`);
+    throw javaLang(
+      "LinkageError",
+      `loader constraint violation: loader ${loader.description} wants to load ${type.kindName} ${type.externalName}. ` +
+        `A different ${agreed.kindName} with the same name was previously loaded by ${agreed.loader.description}. ` +
+        `(${describeDelegation(agreed)})`,
+    );
   }
 
   forget(dead: ReadonlySet<ClassLoader>): void {

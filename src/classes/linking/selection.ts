@@ -1,11 +1,12 @@
 import { Access } from "../../classfile/access-flags.js";
 import { type JavaError, javaLang } from "../../control/java-error.js";
-import { ClassRecord, Dispatch, MethodRecord } from "../../memory/metadata-layout.js";
+import { ClassRecord, ClassTrait, Dispatch, MethodRecord } from "../../memory/metadata-layout.js";
 import type { JavaClass } from "../java-class.js";
 import { describeMethod, type Method } from "../method.js";
+import { isVirtual } from "./vtable.js";
 
 /** JVMS §5.4.6. The receiver's class is linked. Throws the errors that `invokevirtual` and `invokeinterface` name. */
-export function selectMethod(receiver: JavaClass, resolved: Method): Method {
+export function selectMethod(receiver: JavaClass, resolved: Method, isInvokeinterface?: () => boolean): Method {
   const offset = resolved.word(MethodRecord.vtableOffset);
   if (offset === Dispatch.direct) return resolved;
   const { area } = receiver;
@@ -13,41 +14,69 @@ export function selectMethod(receiver: JavaClass, resolved: Method): Method {
     offset === Dispatch.lookup
       ? selectInterfaceMethod(receiver, resolved)
       : area.methodAt(area.memory.word(receiver.word(ClassRecord.vtable) + offset));
-  if (!selected || selected.isAbstract) throw abstractMethodError(receiver, resolved, selected);
-  return selected;
+  if (selected && !selected.isAbstract) return selected;
+  // HotSpot's `invokeinterface` reports a conflict between default methods as if there were none.
+  const error = selected || isInvokeinterface?.() ? null : defaultMethodError(receiver, resolved);
+  throw error ?? abstractMethodError(receiver, resolved, selected);
 }
 
 function selectInterfaceMethod(receiver: JavaClass, resolved: Method): Method | undefined {
   if (!receiver.isSubtypeOf(resolved.holder)) throw notImplemented(receiver, resolved.holder);
-  for (let type: JavaClass | null = receiver; type; type = type.superclass) {
-    const method = type.declaredMethod(resolved.signature);
-    if (!method || method.is(Access.private | Access.static)) continue;
-    if (!method.is(Access.public))
-      throw javaLang(
-        "IllegalAccessError",
-        `'${describeMethod(`${receiver.externalName}.${method.name}`, method.descriptor)}'`,
-      );
-    return method;
-  }
-  return selectDefaultMethod(receiver, resolved.signature);
+  const selected = implementationOf(receiver, resolved.signature);
+  if (!selected || selected.is(Access.public)) return selected;
+  throw javaLang("IllegalAccessError", `'${describeMethod(receiver, selected.name, selected.descriptor)}'`);
 }
 
-/** The one maximally-specific superinterface method that is not abstract. */
-export function selectDefaultMethod(type: JavaClass, signature: string): Method | undefined {
-  const defaults = maximallySpecificMethods(type, signature).filter((method) => !method.isAbstract);
-  if (defaults.length <= 1) return defaults[0];
-  const names = defaults.map((method) => `${method.holder.name}.${method.name}`);
-  throw javaLang("IncompatibleClassChangeError", `Conflicting default methods: ${names.join(" ")}`);
+/** The nearest declaration in a class that can implement an interface's method, or else the default method. */
+export function implementationOf(type: JavaClass, signature: string): Method | undefined {
+  for (let each: JavaClass | null = type; each; each = each.superclass) {
+    const method = each.declaredMethod(signature);
+    if (method && isVirtual(method)) return method;
+  }
+  return soleDefaultMethod(type, signature);
+}
+
+/** The method that `invokespecial` runs (JVMS §6.5), given the class that its reference names. */
+export function selectSpecial(from: JavaClass, referenced: JavaClass, resolved: Method): Method {
+  const { name, descriptor, signature } = resolved;
+  if (name === "<init>" || resolved.isIntrinsic) return resolved;
+  const isSuperCall = !referenced.isInterface && from !== referenced && from.isSubclassOf(referenced);
+  const start = isSuperCall ? from.superclass! : referenced;
+  let selected = start.findMethod(signature);
+  while (selected?.isStatic) selected = selected.holder.superclass?.findMethod(signature);
+  if (!selected || (start.isInterface && selected !== resolved)) selected = soleDefaultMethod(start, signature);
+  if (selected && !selected.isAbstract) return selected;
+  if (selected) throw javaLang("AbstractMethodError", `'${describeMethod(referenced, name, descriptor)}'`);
+  throw defaultMethodError(start, resolved) ?? javaLang("AbstractMethodError", `'${resolved.toString()}'`);
 }
 
 /** JVMS §5.4.3.3. */
 export function maximallySpecificMethods(type: JavaClass, signature: string): Method[] {
-  const candidates: Method[] = [];
+  const candidates = superinterfaceMethods(type, signature);
+  return candidates.filter((method) => !candidates.some((other) => other.holder.allInterfaces.has(method.holder)));
+}
+
+function superinterfaceMethods(type: JavaClass, signature: string): Method[] {
+  const methods = [];
   for (const each of type.allInterfaces) {
     const method = each.declaredMethod(signature);
-    if (method && !method.is(Access.private | Access.static)) candidates.push(method);
+    if (method && isVirtual(method)) methods.push(method);
   }
-  return candidates.filter((method) => !candidates.some((other) => other.holder.allInterfaces.has(method.holder)));
+  return methods;
+}
+
+function soleDefaultMethod(type: JavaClass, signature: string): Method | undefined {
+  const defaults = maximallySpecificMethods(type, signature).filter((method) => !method.isAbstract);
+  return defaults.length === 1 ? defaults[0] : undefined;
+}
+
+/** Why a class that inherits some default methods has none to select for this one. */
+function defaultMethodError(type: JavaClass, { signature }: Method): JavaError | null {
+  if (!type.has(ClassTrait.defaultMethods)) return null;
+  if (maximallySpecificMethods(type, signature).every((method) => method.isAbstract))
+    return javaLang("AbstractMethodError", `Method ${type.name}.${signature} is abstract`);
+  const names = superinterfaceMethods(type, signature).map((method) => `${method.holder.name}.${method.name}`);
+  return javaLang("IncompatibleClassChangeError", `Conflicting default methods: ${names.join(" ")}`);
 }
 
 export function notImplemented(receiver: JavaClass, wanted: JavaClass): JavaError {
@@ -57,12 +86,11 @@ export function notImplemented(receiver: JavaClass, wanted: JavaClass): JavaErro
 
 export function abstractMethodError(receiver: JavaClass, resolved: Method, selected?: Method): JavaError {
   const { holder } = resolved;
-  const kind = holder.isInterface ? "interface" : holder.is(Access.abstract) ? "abstract class" : "class";
-  const method = `${resolved.isAbstract ? "abstract " : ""}${describeMethod(resolved.name, resolved.descriptor)}`;
+  const method = `${resolved.isAbstract ? "abstract " : ""}${describeMethod(null, resolved.name, resolved.descriptor)}`;
   const other = selected && selected !== resolved ? ` Selected method is 'abstract ${selected.toString()}'.` : "";
   const problem = `does not define or inherit an implementation of the resolved method '${method}'`;
   return javaLang(
     "AbstractMethodError",
-    `Receiver class ${receiver.externalName} ${problem} of ${kind} ${holder.externalName}.${other}`,
+    `Receiver class ${receiver.externalName} ${problem} of ${holder.kindName} ${holder.externalName}.${other}`,
   );
 }

@@ -21,7 +21,11 @@ export function isSignaturePolymorphic(type: JavaClass, name: string): boolean {
 
 /** The signature-polymorphic methods that the VM implements. The library links all others to ordinary methods. */
 export function isMethodHandleIntrinsic(type: JavaClass, name: string): boolean {
-  return type.name === METHOD_HANDLE && (name === "invokeBasic" || name.startsWith("linkTo"));
+  return (
+    type.name === METHOD_HANDLE &&
+    (name === "invokeBasic" || name.startsWith("linkTo")) &&
+    isSignaturePolymorphic(type, name)
+  );
 }
 
 /** `invokeBasic` or a `linkTo…` method for one shape of call. Only the sizes of the arguments and of the result matter. */

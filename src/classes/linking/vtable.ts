@@ -4,12 +4,12 @@ import { WORD } from "../../memory/record.js";
 import type { JavaClass } from "../java-class.js";
 import type { Method } from "../method.js";
 
-function isVirtual(method: Method): boolean {
+export function isVirtual(method: Method): boolean {
   return !method.is(Access.private | Access.static) && !method.name.startsWith("<");
 }
 
 /** JVMS §5.4.5, less its transitive case, which the vtable gives: an overrider takes over every slot of what it overrides. */
-function canOverride(method: Method, other: Method): boolean {
+export function canOverride(method: Method, other: Method): boolean {
   return other.is(Access.public | Access.protected) || method.holder.isInSamePackageAs(other.holder);
 }
 
@@ -57,26 +57,4 @@ function markOverridden(method: Method): void {
   if (method.has(MethodTrait.overridden)) return;
   method.addTrait(MethodTrait.overridden);
   method.holder.area.services.methodOverridden(method);
-}
-
-/** JVMS §5.4.2: a method and one that it overrides must mean the same classes by the names in their descriptor. */
-export function constrainOverriding(type: JavaClass): void {
-  const constrain = (method: Method | undefined, other: Method | undefined, table: string): void => {
-    if (!method || !other || !isVirtual(method) || !isVirtual(other) || !canOverride(method, other)) return;
-    type.area.constraints.require(method.descriptor, method.holder, other.holder, (name) => {
-      const loaders = `the class loader ${method.holder.loader.description} of the selected method's type ${method.holder.externalName} and the class loader ${other.holder.loader.description} for its super type ${other.holder.externalName}`;
-      return `loader constraint violation ${table} ${type.externalName}: when selecting ${table.startsWith("for") ? "overriding " : ""}method '${method.toString()}' ${loaders} have different Class objects for the type ${name} used in the signature`;
-    });
-  };
-  for (let parent = type.superclass; parent; parent = parent.superclass) {
-    if (parent.loader === type.loader) continue;
-    for (const method of type.methods) constrain(method, parent.declaredMethod(method.signature), "for class");
-  }
-  if (type.isInterface) return;
-  for (const parent of type.allInterfaces) {
-    for (const other of parent.methods) {
-      if (!other.descriptor.includes("L")) continue;
-      constrain(type.findMethod(other.signature), other, "in interface itable initialization for class");
-    }
-  }
 }

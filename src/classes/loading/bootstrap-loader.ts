@@ -3,6 +3,7 @@ import type { JavaClass } from "../java-class.js";
 import type { MethodArea } from "../method-area.js";
 import { parseArrayName, withDimensions } from "./array-classes.js";
 import { createClass, parseFor, publish, whileDeriving } from "./derivation.js";
+import { checkIsInterface } from "./supertype-checks.js";
 
 /** JVMS §5.3.1. The bootstrap loader runs no Java code, so it needs no routine. */
 export function findBootClass(area: MethodArea, name: string): JavaClass | null {
@@ -14,9 +15,10 @@ export function findBootClass(area: MethodArea, name: string): JavaClass | null 
   const found = area.services.readBootClass(name);
   if (!found) return null;
   const file = parseFor(area, loader, name, found.bytes);
+  if (file.name !== name) throw javaLang("NoClassDefFoundError", `${name} (wrong name: ${file.name})`);
   const done = whileDeriving(area, loader, name);
   try {
-    const interfaces = file.interfaceNames.map((each) => requireBootClass(area, each));
+    const interfaces = file.interfaceNames.map((each) => checkIsInterface(name, requireBootClass(area, each)));
     const superclass = file.superName === null ? null : requireBootClass(area, file.superName);
     return publish(createClass(area, loader, file, superclass, interfaces, null), found.source);
   } finally {

@@ -5,12 +5,20 @@ import { ClassRecord } from "../../memory/metadata-layout.js";
 import { callVirtual } from "../calls.js";
 import type { ClassLoader } from "../class-loader.js";
 import { type JavaClass, packageOf } from "../java-class.js";
-import { describeLocations } from "../linking/access-control.js";
+import { describeDelegation } from "../linking/access-control.js";
 import type { MethodArea } from "../method-area.js";
 import { type Handle, Thrown } from "../objects/handle.js";
 import { parseArrayName, primitiveTypeOf, withDimensions } from "./array-classes.js";
 import { findBootClass } from "./bootstrap-loader.js";
-import { createClass, type HiddenClassOptions, parseFor, publish, whileDeriving } from "./derivation.js";
+import {
+  createClass,
+  type HiddenClassOptions,
+  parseFor,
+  publish,
+  whileDeriving,
+  withHiddenName,
+} from "./derivation.js";
+import { checkIsInterface } from "./supertype-checks.js";
 
 /** JVMS §5.3. Returns null if there is no such class; a user's loader says so with its own `ClassNotFoundException` instead. */
 export function* findClass(area: MethodArea, loader: ClassLoader, name: string): Routine<JavaClass | null> {
@@ -80,11 +88,13 @@ export interface ClassDefinition {
 /** JVMS §5.3.5: what `ClassLoader.defineClass` and `Lookup.defineHiddenClass` ask for. */
 export function* defineClass(area: MethodArea, definition: ClassDefinition): Routine<JavaClass> {
   const { loader, name, hidden } = definition;
-  const file = parseFor(area, loader, name, definition.bytes);
+  const parsed = parseFor(area, loader, name, definition.bytes);
+  const file = hidden ? withHiddenName(area, parsed) : parsed;
   if (!hidden && name !== null && file.name !== name)
     throw javaLang("NoClassDefFoundError", `${name} (wrong name: ${file.name})`);
   if (!loader.isPrivileged && file.name.startsWith("java/")) {
-    throw javaLang("SecurityException", `Prohibited package name: ${externalName(packageOf(file.name))}`);
+    const problem = `tried to load prohibited package name: ${externalName(packageOf(file.name))}`;
+    throw javaLang("SecurityException", `Class loader (instance of): ${loader.description} ${problem}`);
   }
   if (file.superName === null) throw duplicateDefinition(loader, area.bootClass("java/lang/Object"));
 
@@ -92,7 +102,8 @@ export function* defineClass(area: MethodArea, definition: ClassDefinition): Rou
   let superclass;
   const done = hidden ? null : whileDeriving(area, loader, file.name);
   try {
-    for (const each of file.interfaceNames) interfaces.push(yield* loadClass(area, loader, each));
+    for (const each of file.interfaceNames)
+      interfaces.push(checkIsInterface(file.name, yield* loadClass(area, loader, each)));
     superclass = yield* loadClass(area, loader, file.superName);
   } finally {
     done?.();
@@ -114,7 +125,6 @@ export function* defineClass(area: MethodArea, definition: ClassDefinition): Rou
 }
 
 function duplicateDefinition(loader: ClassLoader, previous: JavaClass): JavaError {
-  const kind = previous.isInterface ? "interface" : "class";
-  const message = `loader ${loader.description} attempted duplicate ${kind} definition for ${previous.externalName}.`;
-  return javaLang("LinkageError", `${message} (${describeLocations(previous, undefined, true)})`);
+  const problem = `attempted duplicate ${previous.kindName} definition for ${previous.externalName}.`;
+  return javaLang("LinkageError", `loader ${loader.description} ${problem} (${describeDelegation(previous)})`);
 }

@@ -1,4 +1,4 @@
-import { JavaError, javaLang } from "../../control/java-error.js";
+import { javaLang } from "../../control/java-error.js";
 import { ClassRecord } from "../../memory/metadata-layout.js";
 import { ArrayHeader, REFERENCE_SHIFT } from "../../memory/object-layout.js";
 import type { Field } from "../field.js";
@@ -141,9 +141,4 @@ export class Handle {
 /** A Java exception that is already an object. VM code catches and throws it as it does a `JavaError`. */
 export class Thrown {
   constructor(readonly throwable: Handle) {}
-}
-
-/** Tells what Java code could catch from a fault in the VM. */
-export function isJavaException(error: unknown): error is Thrown | JavaError {
-  return error instanceof Thrown || error instanceof JavaError;
 }

@@ -1,7 +1,7 @@
 import { Access } from "../../classfile/access-flags.js";
 import { constantIndex } from "../../classfile/bytecode.js";
+import { ReferenceKind } from "../../classfile/constant-pool.js";
 import { mnemonicOf, Op } from "../../classfile/opcodes.js";
-import type { Field } from "../../classes/field.js";
 import { initialize } from "../../classes/initialization.js";
 import type { JavaClass } from "../../classes/java-class.js";
 import { resolveClass } from "../../classes/linking/class-resolution.js";
@@ -11,19 +11,9 @@ import {
   resolveConstant,
   resolvePolymorphicCall,
 } from "../../classes/linking/dynamic-resolution.js";
-import {
-  resolveFieldEntry,
-  resolveMethodEntry,
-  selectSpecial,
-  staticnessError,
-} from "../../classes/linking/member-resolution.js";
-import {
-  isMethodHandleIntrinsic,
-  isSignaturePolymorphic,
-  methodHandleIntrinsic,
-} from "../../classes/linking/signature-polymorphism.js";
+import { linkFieldEntry, linkMethodEntry } from "../../classes/linking/member-use.js";
+import { isMethodHandleIntrinsic, isSignaturePolymorphic } from "../../classes/linking/signature-polymorphism.js";
 import type { MethodArea } from "../../classes/method-area.js";
-import type { Method } from "../../classes/method.js";
 import { javaLang } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
 import { CallSiteRecord, Dispatch, MethodRecord } from "../../memory/metadata-layout.js";
@@ -35,8 +25,18 @@ import type { InterpretedFrame } from "./interpreted-frame.js";
 /** The array classes of `newarray`, from `atype` 4 on. */
 const PRIMITIVE_ARRAYS = ["[Z", "[C", "[F", "[D", "[B", "[S", "[I", "[J"];
 const FIRST_ATYPE = 4;
-/** From Java 9's class files on, only an initialiser may set a final field. */
-const STRICT_FINAL_VERSION = 53;
+
+/** How each field and invocation instruction uses its member. */
+const KINDS: Readonly<Record<number, number>> = {
+  [Op.getstatic]: ReferenceKind.getStatic,
+  [Op.putstatic]: ReferenceKind.putStatic,
+  [Op.getfield]: ReferenceKind.getField,
+  [Op.putfield]: ReferenceKind.putField,
+  [Op.invokevirtual]: ReferenceKind.invokeVirtual,
+  [Op.invokespecial]: ReferenceKind.invokeSpecial,
+  [Op.invokestatic]: ReferenceKind.invokeStatic,
+  [Op.invokeinterface]: ReferenceKind.invokeInterface,
+};
 
 interface QuickForm {
   readonly opcode: number;
@@ -115,8 +115,11 @@ export class Quickening {
       case Op.getstatic:
       case Op.putstatic:
       case Op.getfield:
-      case Op.putfield:
-        return fieldAccess(method, opcode, yield* resolveFieldEntry(from, index));
+      case Op.putfield: {
+        const field = yield* linkFieldEntry(method, index, KINDS[opcode]);
+        const needs = field.isStatic ? field.holder : undefined;
+        return { opcode: typedOpcode(mnemonicOf(opcode), field.descriptor), resolved: field.offset, needs };
+      }
       case Op.invokedynamic:
         return this.linkedCall("invoke_dynamic", yield* resolveCallSite(from, index, `${method.index}@${bci}`));
       case Op.new: {
@@ -148,30 +151,23 @@ export class Quickening {
   }
 
   private *invocation(from: JavaClass, opcode: number, index: number): Routine<QuickForm> {
-    const { classIndex, name, descriptor } = from.file.pool.member(index);
+    const { classIndex, name } = from.file.pool.member(index);
     const named = yield* resolveClass(from, classIndex);
-    let method: Method;
-    if (!isSignaturePolymorphic(named, name)) method = yield* resolveMethodEntry(from, index);
-    else if (isMethodHandleIntrinsic(named, name)) {
-      if (!from.isInSamePackageAs(named))
-        throw javaLang("IllegalAccessError", `class ${from.externalName} tried to access method ${name}`);
-      method = methodHandleIntrinsic(this.area, name, descriptor);
-    } else if (opcode === Op.invokevirtual)
+    if (opcode === Op.invokevirtual && isSignaturePolymorphic(named, name) && !isMethodHandleIntrinsic(named, name))
       return this.linkedCall("invoke_handle", yield* resolvePolymorphicCall(from, index, named));
-    else
-      throw javaLang("IncompatibleClassChangeError", `${named.externalName}.${name} must be called with invokevirtual`);
 
-    if (method.isStatic !== (opcode === Op.invokestatic)) throw staticnessError(method);
+    const method = yield* linkMethodEntry(from, index, named, KINDS[opcode]);
     const resolved = method.address;
+    const onInstanceOf = (type: JavaClass): QuickForm => ({
+      opcode: opcodeOf("invoke_interface"),
+      resolved,
+      extra: { word: SiteWord.interface, value: type.address },
+    });
     if (opcode === Op.invokestatic) return { opcode: opcodeOf("invoke_static"), resolved, needs: method.holder };
-    if (opcode === Op.invokespecial)
-      return { opcode: opcodeOf("invoke_exact"), resolved: selectSpecial(from, named, method).address };
-    if (opcode === Op.invokeinterface)
-      return {
-        opcode: opcodeOf("invoke_interface"),
-        resolved,
-        extra: { word: SiteWord.interface, value: named.address },
-      };
+    if (opcode === Op.invokeinterface) return onInstanceOf(named);
+    // The verifier lets any object pass for an interface.
+    if (opcode === Op.invokespecial && named.isInterface && method.is(Access.private)) return onInstanceOf(named);
+    if (opcode === Op.invokespecial) return { opcode: opcodeOf("invoke_exact"), resolved };
     const offset = method.word(MethodRecord.vtableOffset);
     return {
       opcode: opcodeOf(
@@ -187,31 +183,4 @@ export class Quickening {
     const extra = { word: SiteWord.appendixSlot, value: memory.word(slot) === 0 ? 0 : slot };
     return { opcode: opcodeOf(name), resolved: memory.word(callSite + CallSiteRecord.method), extra };
   }
-}
-
-/** The linking exceptions of the four field instructions (JVMS §6.5). */
-function fieldAccess(method: Method, opcode: number, field: Field): QuickForm {
-  const isStatic = opcode === Op.getstatic || opcode === Op.putstatic;
-  if (field.isStatic !== isStatic) throw staticnessError(field);
-  if ((opcode === Op.putstatic || opcode === Op.putfield) && field.is(Access.final)) {
-    const update = `Update to ${isStatic ? "static" : "non-static"} final field ${field.holder.externalName}.${field.name} attempted from a different`;
-    const initializer = isStatic ? "<clinit>" : "<init>";
-    if (field.holder !== method.holder) {
-      throw javaLang(
-        "IllegalAccessError",
-        `${update} class (${method.holder.externalName}) than the field's declaring class`,
-      );
-    }
-    if (method.name !== initializer && method.holder.file.majorVersion >= STRICT_FINAL_VERSION) {
-      throw javaLang(
-        "IllegalAccessError",
-        `${update} method (${method.name}) than the initializer method ${initializer} `,
-      );
-    }
-  }
-  return {
-    opcode: typedOpcode(mnemonicOf(opcode), field.descriptor),
-    resolved: field.offset,
-    needs: isStatic ? field.holder : undefined,
-  };
 }

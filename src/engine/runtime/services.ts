@@ -7,6 +7,7 @@ import type { MethodArea } from "../../classes/method-area.js";
 import { type Handle, Thrown } from "../../classes/objects/handle.js";
 import { instantiate } from "../../classes/static-calls.js";
 import type { ExceptionHandler } from "../../classfile/class-file.js";
+import { Op } from "../../classfile/opcodes.js";
 import { JavaError, javaLang } from "../../control/java-error.js";
 import { type Routine, SUSPEND } from "../../control/routine.js";
 import { Globals } from "../../memory/globals.js";
@@ -76,7 +77,7 @@ export class Services {
       case Service.learnSubtype:
         return this.learnSubtype(area.classAt(first), area.classAt(second));
       case Service.notImplemented:
-        return notImplemented(area.classAt(first), area.classAt(second));
+        return receiverError(frame, area.classAt(first), area.classAt(second));
       case Service.newInstance:
         return newInstance(frame, area.classAt(first));
       case Service.newArray:
@@ -144,6 +145,12 @@ function* resolveAndRethrow(frame: InterpretedFrame, handler: ExceptionHandler, 
     throw error;
   }
   return new Thrown(exception);
+}
+
+function receiverError({ method, bci }: InterpretedFrame, receiver: JavaClass, wanted: JavaClass): JavaError {
+  if (method.code.bytecode[bci] !== Op.invokespecial) return notImplemented(receiver, wanted);
+  const problem = `must be the current class or a subtype of interface ${wanted.externalName}`;
+  return javaLang("IllegalAccessError", `Receiver class ${receiver.externalName} ${problem}`);
 }
 
 function castError(from: JavaClass, to: JavaClass): JavaError {

@@ -6,7 +6,9 @@ import {
   nestMemberIndices,
 } from "../../../classfile/reflective-attributes.js";
 import type { JavaClass } from "../../../classes/java-class.js";
-import { nestHostOf, resolveClass, tryResolveClass } from "../../../classes/linking/class-resolution.js";
+import { resolveClass, tryResolveClass } from "../../../classes/linking/class-resolution.js";
+import { nestHostOf } from "../../../classes/linking/nests.js";
+import { isJavaException } from "../../../classes/objects/exceptions.js";
 import { javaLang } from "../../../control/java-error.js";
 import type { Routine } from "../../../control/routine.js";
 import { nativesOf } from "../../native-method.js";
@@ -34,7 +36,7 @@ function* resolvableClasses(from: JavaClass, indices: readonly number[]): Routin
   const types = [];
   for (const index of indices) {
     const type = yield* tryResolveClass(from, index);
-    if (type?.classFile) types.push(type);
+    if (!isJavaException(type) && type.classFile) types.push(type);
   }
   return types;
 }
@@ -47,7 +49,7 @@ export const classNestingNatives = nativesOf("java/lang/Class", {
     if (!outerIndex) return null;
     const outer = yield* resolveClass(type, outerIndex);
     const isMember = entry.outerIndex !== 0;
-    if (!type.isHidden || isMember) yield* checkNesting(outer, type, isMember);
+    yield* checkNesting(outer, type, isMember);
     return isMember ? outer.mirror : null;
   },
 

@@ -4,13 +4,8 @@ import { ReferenceKind } from "../../../../classfile/constant-pool.js";
 import type { Field } from "../../../../classes/field.js";
 import type { JavaClass } from "../../../../classes/java-class.js";
 import { link } from "../../../../classes/linking/linking.js";
-import {
-  resolveField,
-  resolveMethod,
-  selectSpecial,
-  staticnessError,
-} from "../../../../classes/linking/member-resolution.js";
-import { isMethodHandleIntrinsic, methodHandleIntrinsic } from "../../../../classes/linking/signature-polymorphism.js";
+import { resolveField } from "../../../../classes/linking/member-resolution.js";
+import { linkMethod } from "../../../../classes/linking/member-use.js";
 import type { Method } from "../../../../classes/method.js";
 import type { Handle } from "../../../../classes/objects/handle.js";
 import { javaLang } from "../../../../control/java-error.js";
@@ -31,6 +26,10 @@ const KIND_MASK = 0xf;
 
 export function referenceKindOf(member: Handle): number {
   return (member.getInt("flags") >>> KIND_SHIFT) & KIND_MASK;
+}
+
+export function isDispatched(kind: number): boolean {
+  return kind === ReferenceKind.invokeVirtual || kind === ReferenceKind.invokeInterface;
 }
 
 export function isField(member: Handle): boolean {
@@ -103,13 +102,6 @@ export function* resolveMemberName(member: Handle, caller: JavaClass | null): Ro
   const wantsConstructor = (member.getInt("flags") & MemberFlag.constructor) !== 0;
   if (type.isPrimitive || name === "<clinit>" || (wantsConstructor && name !== "<init>"))
     throw javaLang("NoSuchMethodError", "method resolution failed");
-  if (isMethodHandleIntrinsic(type, name))
-    return bindMethod(member, methodHandleIntrinsic(area, name, descriptor), null);
-
-  const dispatches = kind === ReferenceKind.invokeVirtual || kind === ReferenceKind.invokeInterface;
-  const inInterface = dispatches ? kind === ReferenceKind.invokeInterface : type.isInterface;
-  const method = yield* resolveMethod(caller, type, name, descriptor, inInterface);
-  if (method.isStatic !== (kind === ReferenceKind.invokeStatic)) throw staticnessError(method);
-  if (dispatches) bindMethod(member, method, type);
-  else bindMethod(member, method.isStatic ? method : selectSpecial(caller ?? type, type, method), null);
+  const method = yield* linkMethod(caller, type, name, descriptor, kind);
+  bindMethod(member, method, isDispatched(kind) ? type : null);
 }

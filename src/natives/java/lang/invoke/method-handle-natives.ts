@@ -1,6 +1,6 @@
-import { ReferenceKind } from "../../../../classfile/constant-pool.js";
 import type { Field } from "../../../../classes/field.js";
-import { isJavaException, type Handle } from "../../../../classes/objects/handle.js";
+import { isJavaException } from "../../../../classes/objects/exceptions.js";
+import type { Handle } from "../../../../classes/objects/handle.js";
 import { box } from "../../../../classes/objects/values.js";
 import { javaLang } from "../../../../control/java-error.js";
 import { unsafeOffsetOf } from "../../../jdk/internal/misc/unsafe.js";
@@ -8,7 +8,15 @@ import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { reflectedField, reflectedMethod } from "../reflect/reflected-members.js";
 import { isSignaturePolymorphic } from "../../../../classes/linking/signature-polymorphism.js";
-import { bindField, bindMethod, isField, referenceKindOf, resolveMemberName, targetOf } from "./member-name.js";
+import {
+  bindField,
+  bindMethod,
+  isDispatched,
+  isField,
+  referenceKindOf,
+  resolveMemberName,
+  targetOf,
+} from "./member-name.js";
 
 /** `Lookup.UNCONDITIONAL`. Such a lookup acts for no class, so it must impose no loading constraints on one. */
 const UNCONDITIONAL = 0x20;
@@ -70,9 +78,7 @@ export const methodHandleNativesNatives = nativesOf("java/lang/invoke/MethodHand
     const info = (index: number, target: Handle): Handle =>
       objects.arrayOf("java/lang/Object", [box(area, "J", index), target]);
     if (isField(member)) return info(area.fieldAt(targetOf(member)).index, member.getObject("clazz"));
-    const kind = referenceKindOf(member);
-    const dispatches = kind === ReferenceKind.invokeVirtual || kind === ReferenceKind.invokeInterface;
-    return info(dispatches ? area.methodAt(targetOf(member)).index : -1, member);
+    return info(isDispatched(referenceKindOf(member)) ? area.methodAt(targetOf(member)).index : -1, member);
   },
 
   /** Lists the constants that the library should check against the VM's. As in HotSpot's product build, the list is empty. */

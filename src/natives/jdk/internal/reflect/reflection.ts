@@ -1,4 +1,4 @@
-import { nestHostOf } from "../../../../classes/linking/class-resolution.js";
+import { areNestmates } from "../../../../classes/linking/nests.js";
 import { javaLang } from "../../../../control/java-error.js";
 import { nativesOf } from "../../../native-method.js";
 
@@ -15,7 +15,6 @@ export const reflectionNatives = nativesOf("jdk/internal/reflect/Reflection", {
 
   "static getClassAccessFlags(Ljava/lang/Class;)I": (_, mirror) => mirror.mirroredClass.accessFlags,
 
-  *"static areNestMates(Ljava/lang/Class;Ljava/lang/Class;)Z"(_, one, other) {
-    return (yield* nestHostOf(one.mirroredClass)) === (yield* nestHostOf(other.mirroredClass));
-  },
+  "static areNestMates(Ljava/lang/Class;Ljava/lang/Class;)Z": (_, one, other) =>
+    areNestmates(one.mirroredClass, other.mirroredClass),
 });

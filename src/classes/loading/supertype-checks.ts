@@ -1,0 +1,73 @@
+/** JVMS §5.3.5, steps 3 and 4: what a class may inherit from. The order of the checks is HotSpot's. */
+import { Access } from "../../classfile/access-flags.js";
+import { permittedSubclassIndices } from "../../classfile/attributes.js";
+import { externalName } from "../../classfile/descriptors.js";
+import { type JavaError, javaLang } from "../../control/java-error.js";
+import type { JavaClass } from "../java-class.js";
+import { classAccessProblem, describeLocations } from "../linking/access-control.js";
+import { canOverride, isVirtual } from "../linking/vtable.js";
+
+function incompatible(name: string, problem: string): JavaError {
+  return javaLang("IncompatibleClassChangeError", `class ${externalName(name)} ${problem}`);
+}
+
+/** Applies to each superinterface as soon as it is loaded. */
+export function checkIsInterface(name: string, parent: JavaClass): JavaClass {
+  if (parent.isInterface) return parent;
+  const reason = `because it is not an interface (${describeLocations(parent)})`;
+  throw incompatible(name, `can not implement ${parent.externalName}, ${reason}`);
+}
+
+export function checkSupertypes(type: JavaClass): void {
+  const superclass = type.superclass!;
+  const refuse = (problem: string, parent: JavaClass): JavaError =>
+    incompatible(type.name, `cannot ${problem} ${parent.externalName}`);
+  if (superclass.isInterface) throw incompatible(type.name, `has interface ${superclass.externalName} as super class`);
+  if (superclass.is(Access.final)) throw refuse("inherit from final class", superclass);
+  if (!permits(superclass, type)) throw refuse("inherit from sealed class", superclass);
+  if (superclass.packageName === "jdk/internal/reflect") checkIsAccessor(type);
+  checkAccess(type, superclass);
+  for (const parent of [...type.interfaces].reverse()) {
+    if (!permits(parent, type)) throw refuse(`${type.isInterface ? "extend" : "implement"} sealed interface`, parent);
+    checkAccess(type, parent);
+  }
+}
+
+function permits(parent: JavaClass, type: JavaClass): boolean {
+  const permitted = permittedSubclassIndices(parent.file);
+  if (!permitted) return true;
+  return (
+    type.module === parent.module &&
+    (type.is(Access.public) || type.isInSamePackageAs(parent)) &&
+    permitted.some((index) => parent.file.pool.className(index) === type.name)
+  );
+}
+
+/** Reflection's classes pass on the right to touch anything, so only reflection's own loaders may subclass them. */
+function checkIsAccessor({ area, loader, externalName: name, superclass }: JavaClass): void {
+  if (area.loaderObject(loader).class === area.bootClass("jdk/internal/reflect/DelegatingClassLoader")) return;
+  const problem = `cannot access jdk/internal/reflect superclass ${superclass!.externalName}`;
+  throw javaLang("IllegalAccessError", `class ${name} loaded by ${loader.description} ${problem}`);
+}
+
+function checkAccess(type: JavaClass, parent: JavaClass): void {
+  const problem = classAccessProblem(type, parent);
+  if (problem === null) return;
+  const role = parent.isInterface ? "superinterface" : parent.kindName.replace("class", "superclass");
+  throw javaLang(
+    "IllegalAccessError",
+    problem === ""
+      ? `class ${type.externalName} cannot access its ${role} ${parent.externalName} (${describeLocations(type, parent)})`
+      : `${parent.isInterface ? "superinterface" : "superclass access"} check failed: ${problem}`,
+  );
+}
+
+export function checkFinalMethods(type: JavaClass): void {
+  for (const method of type.methods) {
+    for (let parent = isVirtual(method) ? type.superclass : null; parent; parent = parent.superclass) {
+      const other = parent.declaredMethod(method.signature);
+      if (other?.is(Access.final) && isVirtual(other) && canOverride(method, other))
+        throw incompatible(type.name, `overrides final method ${parent.externalName}.${other.signature}`);
+    }
+  }
+}
