@@ -104,12 +104,16 @@ function setModuleOption(settings: VmSettings, argument: string, option: string,
   if (option === "--illegal-access") return settings.warn(`Ignoring option ${argument}; support was removed in 17.0`);
   const property = MODULE_PROPERTIES.get(option);
   if (property === undefined) return unrecognized(settings, argument);
-  if (option === "--patch-module" && !value.includes("=")) {
-    throw optionError("Missing '=' in --patch-module specification", "stdout");
-  }
+  if (option === "--patch-module") addModulePatch(settings, value);
   let index = 0;
   while (properties.has(property + index)) index++;
   properties.set(property.endsWith(".") ? property + index : property, value);
+}
+
+function addModulePatch({ options }: VmSettings, value: string): void {
+  const split = value.indexOf("=");
+  if (split < 0) throw optionError("Missing '=' in --patch-module specification", "stdout");
+  options.modulePatches.set(value.slice(0, split), value.slice(split + 1).split(delimiter));
 }
 
 function setAssertions({ options: { assertions } }: VmSettings, _: string, option: string, target?: string): void {

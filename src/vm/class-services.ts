@@ -6,6 +6,7 @@ import type { Routine } from "../control/routine.js";
 import type { Engine } from "../engine/engine.js";
 import type { NativeEnv } from "../natives/env.js";
 import { type JavaThread, ThreadStatus } from "../threads/java-thread.js";
+import { BootClassPath } from "./boot-class-path.js";
 import type { VmOptions } from "./options.js";
 
 /** Java 17's class files are version 61. */
@@ -16,6 +17,7 @@ export class ClassServices implements MethodAreaServices {
   readonly maxMajorVersion: number;
   readonly previewEnabled: boolean;
   readonly verify: VmOptions["verify"];
+  private readonly bootClassPath: BootClassPath;
   private readonly waiters = new Map<JavaClass, JavaThread[]>();
 
   constructor(
@@ -24,23 +26,12 @@ export class ClassServices implements MethodAreaServices {
     this.maxMajorVersion = vm.image.featureVersion + CLASS_VERSION_OFFSET;
     this.previewEnabled = vm.options.previewEnabled;
     this.verify = vm.options.verify;
+    this.bootClassPath = new BootClassPath(vm.host, vm.image, vm.options);
   }
 
   readBootClass(name: string): { bytes: Uint8Array; source: string } | null {
-    const { area, image, host, options } = this.vm;
-    const packageName = packageOf(name);
-    const module = area.modules.isJavaBaseDefined
-      ? area.bootLoader.packages.get(packageName)?.module.name
-      : area.modules.javaBase.name;
-    if (module) {
-      const bytes = image.read(module, `${name}.class`);
-      return bytes && { bytes, source: `jrt:/${module}` };
-    }
-    for (const folder of options.bootClassPath) {
-      const bytes = host.readFile(`${folder}/${name}.class`);
-      if (bytes) return { bytes, source: folder };
-    }
-    return null;
+    const { modules, bootLoader } = this.vm.area;
+    return this.bootClassPath.read(modules.moduleOf(bootLoader, packageOf(name)).name, name);
   }
 
   currentThreadId(): number {

@@ -30,6 +30,8 @@ export interface VmOptions {
   disableExplicitGc: boolean;
   /** Folders and jars that the bootstrap loader searches after the JDK's image. */
   bootClassPath: string[];
+  /** By module: the folders and jars that come before its own contents. The library learns of them from `properties`. */
+  modulePatches: Map<string, string[]>;
   /** The options as `RuntimeMXBean.getInputArguments` reports them. */
   inputArguments: string[];
 }
@@ -59,6 +61,7 @@ export function defaultVmOptions(javaHome: string, physicalMemory: number): VmOp
     helpfulNullMessages: true,
     disableExplicitGc: false,
     bootClassPath: [],
+    modulePatches: new Map(),
     inputArguments: [],
   };
 }

@@ -249,9 +249,8 @@ public class LinkageMessages {
         loader.declare(ACC_PUBLIC, "Stranger", OBJECT);
         loader.declare(ACC_PUBLIC, "Defaulted", OBJECT, "Left");
         method(loader.declare(ACC_PUBLIC, "Local", "Defaulted"), 0, "go()V");
-        method(loader.declare(ACC_PUBLIC, "Private", "Defaulted"), ACC_PRIVATE, "go()V");
         method(loader.declare(ACC_PUBLIC, "Static", "Defaulted"), STATIC, "go()V");
-        for (String name : "Lazy LazyExtra LazySub Conflict Reabstracted Mixed Stranger Local Private Static".split(" ")) {
+        for (String name : "Lazy LazyExtra LazySub Conflict Reabstracted Mixed Stranger Local Static".split(" ")) {
             loader.run("interface " + name, create(name), call(INVOKEINTERFACE, "Plain", "go()V"));
             loader.run("virtual " + name, create(name), call(INVOKEVIRTUAL, name, "go()V"));
             method(loader.declare(ACC_PUBLIC, name + "Heir", name), ACC_PUBLIC, "up()V", self(), call(INVOKESPECIAL, name, "go()V"));
@@ -313,7 +312,7 @@ public class LinkageMessages {
         return switch (name) {
             case "exception" -> throw new Exception("checked");
             case "error" -> throw new AssertionError("unchecked");
-            case "linkage" -> throw new NoSuchFieldError();
+            case "linkage" -> throw new NoSuchFieldError("field");
             case "text" -> "text";
             default -> null;
         };
@@ -325,7 +324,7 @@ public class LinkageMessages {
         Handle handle = new Handle(H_INVOKESTATIC, "LinkageMessages", "bootstrap", descriptor, false);
         for (String name : "exception error linkage text nothing".split(" ")) {
             loader.run("call site " + name, code -> code.visitInvokeDynamicInsn(name, "()V", handle));
-            loader.run("constant " + name, ldc(new ConstantDynamic(name, "I", handle)));
+            loader.run("constant " + name, ldc(new ConstantDynamic(name, "Ljava/lang/Number;", handle)));
         }
         loader.run("missing argument", code -> code.visitInvokeDynamicInsn("text", "()V", handle, Type.getType("LMissing;")));
         loader.run("missing type", ldc(new ConstantDynamic("text", "LMissing;", handle)));

@@ -42,7 +42,9 @@ export function* rememberingFailure(
     if (!described) throw error;
     if (!from.failures.has(key)) {
       const { className, message, cause } = described;
-      from.failures.set(key, { className, message, causeSlot: from.arena.allocateRoot(cause?.address) });
+      // HotSpot repeats the cause for an entry of the constant pool, but not for a call site.
+      const causeSlot = from.arena.allocateRoot(typeof key === "number" ? cause?.address : 0);
+      from.failures.set(key, { className, message, causeSlot });
       throw error;
     }
   }

@@ -12,6 +12,8 @@ import { type Handle, Thrown } from "../objects/handle.js";
 import { box, readValue, unbox, writeSlot } from "../objects/values.js";
 import { callStatic } from "../static-calls.js";
 import { checkClassAccess, rememberingFailure, resolveClass, resolvedEntry, resolveOnce } from "./class-resolution.js";
+import { linkMethod } from "./member-use.js";
+import { isSignaturePolymorphic } from "./signature-polymorphism.js";
 
 /** The library's side of linking. These signatures are Java 17's. */
 const Upcall = {
@@ -129,6 +131,8 @@ function* resolveMethodHandle(from: JavaClass, index: number): Routine<Handle> {
     );
   }
   const type = yield* isField ? accessibleType(from, descriptor) : resolveMethodType(from, descriptor);
+  // The library would find the same faults, but would report some as other errors.
+  if (!isField && !isSignaturePolymorphic(holder, name)) yield* linkMethod(from, holder, name, descriptor, kind);
   return yield* upcall(
     from,
     Upcall.methodHandle,

@@ -1,5 +1,5 @@
 import { initialize } from "../../../classes/initialization.js";
-import { nestHostOf } from "../../../classes/linking/class-resolution.js";
+import { nestHostOf } from "../../../classes/linking/nests.js";
 import { link } from "../../../classes/linking/linking.js";
 import { findBootClass } from "../../../classes/loading/bootstrap-loader.js";
 import { defineClass } from "../../../classes/loading/loading.js";
