@@ -15,7 +15,6 @@ export function findBootClass(area: MethodArea, name: string): JavaClass | null 
   const found = area.services.readBootClass(name);
   if (!found) return null;
   const file = parseFor(area, loader, name, found.bytes);
-  if (file.name !== name) throw javaLang("NoClassDefFoundError", `${name} (wrong name: ${file.name})`);
   const done = whileDeriving(area, loader, name);
   try {
     const interfaces = file.interfaceNames.map((each) => checkIsInterface(name, requireBootClass(area, each)));

@@ -27,14 +27,15 @@ export interface HiddenClassOptions {
 /** JVMS §5.3.5, step 2. The bootstrap loader's classes are trusted to be well formed. */
 export function parseFor(area: MethodArea, loader: ClassLoader, name: string | null, bytes: Uint8Array): ClassFile {
   const { maxMajorVersion, previewEnabled, verify } = area.services;
-  return loader.isBootstrap && verify !== "all"
-    ? parseClassFile(bytes, { name: name ?? undefined })
-    : checkClassFile(bytes, { name, maxMajorVersion, previewEnabled });
+  if (!loader.isBootstrap || verify === "all") return checkClassFile(bytes, { name, maxMajorVersion, previewEnabled });
+  const file = parseClassFile(bytes, { name: name ?? undefined });
+  if (name !== null && file.name !== name) throw javaLang("NoClassDefFoundError", `${name} (wrong name: ${file.name})`);
+  return file;
 }
 
 /** A hidden class gets a name that no class file can spell. Only its own `this_class` entry refers to it. */
-export function withHiddenName(area: MethodArea, file: ClassFile): ClassFile {
-  const name = `${file.name}+0x${(HIDDEN_BASE + ++area.counts.hidden * HIDDEN_STEP).toString(16).padStart(16, "0")}`;
+export function withHiddenName(area: MethodArea, file: ClassFile, prefix: string | null): ClassFile {
+  const name = `${prefix ?? file.name}+0x${(HIDDEN_BASE + ++area.counts.hidden * HIDDEN_STEP).toString(16).padStart(16, "0")}`;
   file.pool.renameClass(file.thisClass, name);
   return { ...file, name };
 }

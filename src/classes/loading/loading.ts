@@ -75,7 +75,7 @@ export function* loadType(from: JavaClass, descriptor: string): Routine<JavaClas
 
 export interface ClassDefinition {
   readonly loader: ClassLoader;
-  /** The name that the class must have, if the caller knows it. */
+  /** The name that the class must have, if the caller knows it. A hidden class gets this name whatever its bytes say. */
   readonly name: string | null;
   /** Not a view of the heap. */
   readonly bytes: Uint8Array;
@@ -88,10 +88,9 @@ export interface ClassDefinition {
 /** JVMS §5.3.5: what `ClassLoader.defineClass` and `Lookup.defineHiddenClass` ask for. */
 export function* defineClass(area: MethodArea, definition: ClassDefinition): Routine<JavaClass> {
   const { loader, name, hidden } = definition;
-  const parsed = parseFor(area, loader, name, definition.bytes);
-  const file = hidden ? withHiddenName(area, parsed) : parsed;
-  if (!hidden && name !== null && file.name !== name)
-    throw javaLang("NoClassDefFoundError", `${name} (wrong name: ${file.name})`);
+  const file = hidden
+    ? withHiddenName(area, parseFor(area, loader, null, definition.bytes), name)
+    : parseFor(area, loader, name, definition.bytes);
   if (!loader.isPrivileged && file.name.startsWith("java/")) {
     const problem = `tried to load prohibited package name: ${externalName(packageOf(file.name))}`;
     throw javaLang("SecurityException", `Class loader (instance of): ${loader.description} ${problem}`);
