@@ -1,6 +1,6 @@
 import type { Argument, Routine } from "../control/routine.js";
 import { selectMethod } from "./linking/selection.js";
-import type { Method } from "./method.js";
+import { type Method, splitSignature } from "./method.js";
 import type { Handle } from "./objects/handle.js";
 import type { ResultOf, Value } from "./objects/values.js";
 
@@ -20,8 +20,10 @@ export function* callVirtual<Signature extends string>(
   signature: Signature,
   ...args: readonly CallArgument[]
 ): Routine<ResultOf<Signature>> {
+  const { name, descriptor } = splitSignature(signature);
+  // Resolving in a user's class could find a private or static method of the same name.
   let libraryClass = receiver.class;
-  while (!libraryClass.loader.isPrivileged && libraryClass.superclass!.findMethod(signature))
+  while (!libraryClass.loader.isPrivileged && libraryClass.superclass!.findMethod(name, descriptor))
     libraryClass = libraryClass.superclass!;
   const method = selectMethod(receiver.class, libraryClass.method(signature));
   return (yield* call(method, receiver, ...args)) as ResultOf<Signature>;

@@ -34,7 +34,7 @@ export function* initialize(type: JavaClass): Routine {
       if (type.superclass) yield* initialize(type.superclass);
       if (type.has(ClassTrait.defaultMethods)) yield* initializeInterfacesOf(type, new Set());
     }
-    const initializer = type.declaredMethod("<clinit>()V");
+    const initializer = type.declaredMethod("<clinit>", "()V");
     if (initializer) yield* call(initializer);
     outcome = ClassState.initialized;
   } catch (error) {

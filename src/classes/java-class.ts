@@ -9,7 +9,7 @@ import type { ClassLoader } from "./class-loader.js";
 import { Field } from "./field.js";
 import { injectedFieldsOf } from "./injected-fields.js";
 import type { MethodArea } from "./method-area.js";
-import { Method } from "./method.js";
+import { Method, splitSignature } from "./method.js";
 import type { JavaModule } from "./modules.js";
 import type { Handle } from "./objects/handle.js";
 
@@ -44,7 +44,7 @@ export class JavaClass {
   readonly failures = new Map<number | string, Failure>();
 
   private methodViews: Method[] | null = null;
-  private methodsBySignature: Map<string, Method> | null = null;
+  private methodsByName: Map<string, Method> | null = null;
   private fieldViews: Field[] | null = null;
   private fieldsByName: Map<string, Field> | null = null;
   private bootstrapTable: BootstrapMethod[] | null = null;
@@ -199,23 +199,30 @@ export class JavaClass {
     return (this.bootstrapTable ??= bootstrapMethods(this.file));
   }
 
-  /** `signature` is a name followed by a descriptor, such as `run()V`. */
-  declaredMethod(signature: string): Method | undefined {
-    if (!this.methodsBySignature) {
-      this.methodsBySignature = new Map();
-      for (const method of this.methods) this.methodsBySignature.set(method.signature, method);
+  declaredMethod(name: string, descriptor: string): Method | undefined {
+    let method = (this.methodsByName ??= this.indexMethods()).get(name);
+    while (method && method.descriptor !== descriptor) method = method.overload;
+    return method;
+  }
+
+  private indexMethods(): Map<string, Method> {
+    const index = new Map<string, Method>();
+    for (const method of this.methods) {
+      method.overload = index.get(method.name);
+      index.set(method.name, method);
     }
-    return this.methodsBySignature.get(signature);
+    return index;
   }
 
   /** Searches this class, then its superclasses. */
-  findMethod(signature: string): Method | undefined {
-    return this.declaredMethod(signature) ?? this.superclass?.findMethod(signature);
+  findMethod(name: string, descriptor: string): Method | undefined {
+    return this.declaredMethod(name, descriptor) ?? this.superclass?.findMethod(name, descriptor);
   }
 
-  /** A method that the VM relies on the library to have. */
+  /** A method that the VM relies on the library to have. `signature` is a name followed by a descriptor, such as `run()V`. */
   method(signature: string): Method {
-    const method = this.findMethod(signature);
+    const { name, descriptor } = splitSignature(signature);
+    const method = this.findMethod(name, descriptor);
     if (!method) throw new Error(`the class library has no method ${this.name}.${signature}`);
     return method;
   }

@@ -1,6 +1,7 @@
 import { Access } from "../classfile/access-flags.js";
 import { annotationNames } from "../classfile/attributes.js";
 import type { Code, MethodInfo } from "../classfile/class-file.js";
+import type { NameAndType } from "../classfile/constant-pool.js";
 import { parseMethodDescriptor, slotsOf, typeName } from "../classfile/descriptors.js";
 import { analyzeSlots, type SlotAnalysis } from "../classfile/slot-kinds.js";
 import { Dispatch, MethodRecord, MethodTrait } from "../memory/metadata-layout.js";
@@ -10,8 +11,9 @@ import type { JavaClass } from "./java-class.js";
 /** A view of a method's record in the method area. */
 export class Method {
   readonly name: string;
-  /** The name followed by the descriptor. */
-  readonly signature: string;
+  readonly descriptor: string;
+  /** Chains the holder's methods that have the same name. */
+  overload: Method | undefined = undefined;
   private parsed: { parameters: readonly string[]; result: string } | null = null;
   private annotations: readonly string[] | null = null;
   private hidden: boolean | null = null;
@@ -26,25 +28,22 @@ export class Method {
     readonly info: MethodInfo,
   ) {
     this.name = info.name;
-    this.signature = info.name + info.descriptor;
+    this.descriptor = info.descriptor;
   }
 
   /** Fills in a new record. The frame's sizes are added when the method is first called. */
   initializeRecord(): void {
-    const { descriptor } = this.info;
-    const traits =
-      (this.isStatic ? MethodTrait.static : 0) | (this.is(Access.synchronized) ? MethodTrait.synchronized : 0);
-    const close = descriptor.lastIndexOf(")");
-    const receiverSlots = this.isStatic ? 0 : 1;
-    this.setWord(MethodRecord.argumentBytes, (receiverSlots + parameterSlots(descriptor)) * WORD);
-    this.setWord(
-      MethodRecord.resultBytes,
-      (close === descriptor.length - 2 ? slotsOf(descriptor[close + 1]) : 1) * WORD,
-    );
-    this.setWord(MethodRecord.traits, traits);
-    this.setWord(MethodRecord.vtableOffset, Dispatch.direct);
-    this.setWord(MethodRecord.holder, this.holder.address);
-    this.setWord(MethodRecord.index, this.index);
+    const { descriptor, isStatic } = this;
+    const { i32 } = this.holder.area.memory;
+    const record = this.address / WORD;
+    const result = descriptor[descriptor.length - 2] === ")" ? slotsOf(descriptor[descriptor.length - 1]) : 1;
+    i32[record + MethodRecord.argumentBytes / WORD] = ((isStatic ? 0 : 1) + parameterSlots(descriptor)) * WORD;
+    i32[record + MethodRecord.resultBytes / WORD] = result * WORD;
+    i32[record + MethodRecord.traits / WORD] =
+      (isStatic ? MethodTrait.static : 0) | (this.is(Access.synchronized) ? MethodTrait.synchronized : 0);
+    i32[record + MethodRecord.vtableOffset / WORD] = Dispatch.direct;
+    i32[record + MethodRecord.holder / WORD] = this.holder.address;
+    i32[record + MethodRecord.index / WORD] = this.index;
   }
 
   word(offset: number): number {
@@ -55,8 +54,9 @@ export class Method {
     this.holder.area.memory.setWord(this.address + offset, value);
   }
 
-  get descriptor(): string {
-    return this.info.descriptor;
+  /** The name followed by the descriptor. */
+  get signature(): string {
+    return this.name + this.descriptor;
   }
 
   /** The code of a method that is neither abstract nor native. */
@@ -149,6 +149,11 @@ export class Method {
   toString(): string {
     return describeMethod(this.holder, this.name, this.descriptor);
   }
+}
+
+export function splitSignature(signature: string): NameAndType {
+  const split = signature.indexOf("(");
+  return { name: signature.slice(0, split), descriptor: signature.slice(split) };
 }
 
 export function describeMethod(holder: JavaClass | null, name: string, descriptor: string): string {

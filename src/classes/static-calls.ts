@@ -42,7 +42,7 @@ export function* throwableOf(area: MethodArea, error: unknown): Routine<Handle> 
   if (error instanceof Thrown) return error.throwable;
   if (!(error instanceof JavaError)) throw error;
   const type = area.bootClass(error.className);
-  const withCause = type.declaredMethod("<init>(Ljava/lang/Throwable;)V");
+  const withCause = type.declaredMethod("<init>", "(Ljava/lang/Throwable;)V");
   if (error.cause && error.message === null && withCause)
     return yield* construct(type, withCause.descriptor, error.cause);
   const throwable = yield* error.message === null

@@ -17,10 +17,10 @@ export function setResolvedEntry(from: JavaClass, index: number, result: number)
 }
 
 /** Resolves an entry once (JVMS §5.4.3): the first outcome stands, whichever thread got it, be it a result or a `LinkageError`. */
-export function* resolveOnce(from: JavaClass, index: number, resolve: () => Routine<number>): Routine<number> {
+export function* resolveOnce(from: JavaClass, index: number, resolution: Routine<number>): Routine<number> {
   if (resolvedEntry(from, index) !== 0) return resolvedEntry(from, index);
   try {
-    const result = yield* rememberingFailure(from, index, resolve);
+    const result = yield* rememberingFailure(from, index, resolution);
     if (resolvedEntry(from, index) === 0) setResolvedEntry(from, index, result);
   } catch (error) {
     if (resolvedEntry(from, index) === 0 || !asLinkageError(from, error)) throw error;
@@ -28,15 +28,15 @@ export function* resolveOnce(from: JavaClass, index: number, resolve: () => Rout
   return resolvedEntry(from, index);
 }
 
-/** Once `resolve` has failed with a `LinkageError`, every attempt with the same key does, those under way too. */
+/** Once a resolution has failed with a `LinkageError`, every attempt with the same key does, those under way too. */
 export function* rememberingFailure(
   from: JavaClass,
   key: number | string,
-  resolve: () => Routine<number>,
+  resolution: Routine<number>,
 ): Routine<number> {
   let result = 0;
   try {
-    if (!from.failures.has(key)) result = yield* resolve();
+    if (!from.failures.has(key)) result = yield* resolution;
   } catch (error) {
     const described = asLinkageError(from, error);
     if (!described) throw error;
@@ -68,15 +68,26 @@ function asLinkageError({ area }: JavaClass, error: unknown): JavaError | null {
 
 /** JVMS §5.4.3.1. */
 export function* resolveClass(from: JavaClass, index: number): Routine<JavaClass> {
-  const { area, file } = from;
-  const address =
-    resolvedEntry(from, index) ||
-    (yield* resolveOnce(from, index, function* () {
-      const type = index === file.thisClass ? from : yield* loadClass(area, from.loader, file.pool.className(index));
-      checkClassAccess(from, type);
-      return type.address;
-    }));
-  return area.classAt(address);
+  return (
+    resolveLoadedClass(from, index) ?? from.area.classAt(yield* resolveOnce(from, index, loadAccessible(from, index)))
+  );
+}
+
+/** The common case, which needs no routine: the class is loaded and accessible. Otherwise null. */
+export function resolveLoadedClass(from: JavaClass, index: number): JavaClass | null {
+  const address = resolvedEntry(from, index);
+  if (address !== 0) return from.area.classAt(address);
+  const { file, loader, failures } = from;
+  const type = index === file.thisClass ? from : loader.classes.get(file.pool.className(index));
+  if (!type || failures.has(index) || classAccessProblem(from, type) !== null) return null;
+  setResolvedEntry(from, index, type.address);
+  return type;
+}
+
+function* loadAccessible(from: JavaClass, index: number): Routine<number> {
+  const type = yield* loadClass(from.area, from.loader, from.file.pool.className(index));
+  checkClassAccess(from, type);
+  return type.address;
 }
 
 export function checkClassAccess(from: JavaClass, target: JavaClass): void {

@@ -9,9 +9,16 @@ import type { JavaClass } from "../java-class.js";
 import { loadType } from "../loading/loading.js";
 import { describeMethod } from "../method.js";
 import { type Handle, Thrown } from "../objects/handle.js";
-import { box, readValue, unbox, writeSlot } from "../objects/values.js";
+import { box, readValue, unbox, type Value, writeSlot } from "../objects/values.js";
 import { callStatic } from "../static-calls.js";
-import { checkClassAccess, rememberingFailure, resolveClass, resolvedEntry, resolveOnce } from "./class-resolution.js";
+import {
+  checkClassAccess,
+  rememberingFailure,
+  resolveClass,
+  resolvedEntry,
+  resolveOnce,
+  setResolvedEntry,
+} from "./class-resolution.js";
 import { linkMethod } from "./member-use.js";
 import { isSignaturePolymorphic } from "./signature-polymorphism.js";
 
@@ -60,38 +67,39 @@ export function constantType(from: JavaClass, index: number): string {
 
 /** Resolves a loadable constant (JVMS §5.1) and returns the address that holds its value from then on. */
 export function* resolveConstant(from: JavaClass, index: number, nesting = 0): Routine<number> {
-  const { area, arena } = from;
-  const { pool } = from.file;
-  const tag = pool.tag(index);
+  const tag = from.file.pool.tag(index);
   if (tag === Tag.Class) return (yield* resolveClass(from, index)).word(ClassRecord.mirrorSlot);
-  if (resolvedEntry(from, index) !== 0) return resolvedEntry(from, index);
-  const cell = (type: string, value: number | bigint | boolean): number => {
-    const address = arena.allocate(2 * WORD);
-    writeSlot(area.memory, address, type, value);
-    return address;
-  };
-  return yield* resolveOnce(from, index, function* () {
-    switch (tag) {
-      case Tag.Integer:
-      case Tag.Float:
-        return cell("I", pool.bits32(index));
-      case Tag.Long:
-      case Tag.Double:
-        return cell("J", pool.bits64(index));
-      case Tag.String:
-        return arena.allocateRoot(area.objects.intern(pool.string(index)).address);
-      case Tag.MethodType:
-        return arena.allocateRoot((yield* resolveMethodType(from, pool.methodType(index))).address);
-      case Tag.MethodHandle:
-        return arena.allocateRoot((yield* resolveMethodHandle(from, index)).address);
-      default: {
-        const { descriptor } = pool.dynamic(index);
-        const value = yield* bootstrap(from, index, nesting);
-        if (isReferenceType(descriptor)) return arena.allocateRoot(value.address);
-        return cell(descriptor, unbox(value)!.value as number | bigint | boolean);
-      }
-    }
-  });
+  if (tag === Tag.MethodType || tag === Tag.MethodHandle || tag === Tag.Dynamic)
+    return yield* resolveOnce(from, index, computeConstant(from, index, nesting));
+  if (resolvedEntry(from, index) === 0) setResolvedEntry(from, index, storeLiteral(from, index, tag));
+  return resolvedEntry(from, index);
+}
+
+/** Floating-point numbers are copied as bits, which keeps a NaN's payload. */
+function storeLiteral(from: JavaClass, index: number, tag: number): number {
+  const { pool } = from.file;
+  if (tag === Tag.String) return from.arena.allocateRoot(from.area.objects.intern(pool.string(index)).address);
+  if (tag === Tag.Long || tag === Tag.Double) return storePrimitive(from, "J", pool.bits64(index));
+  return storePrimitive(from, "I", pool.bits32(index));
+}
+
+function storePrimitive({ area, arena }: JavaClass, type: string, value: Value): number {
+  const address = arena.allocate(2 * WORD);
+  writeSlot(area.memory, address, type, value);
+  return address;
+}
+
+function* computeConstant(from: JavaClass, index: number, nesting: number): Routine<number> {
+  const { arena, file } = from;
+  const tag = file.pool.tag(index);
+  if (tag === Tag.MethodType)
+    return arena.allocateRoot((yield* resolveMethodType(from, file.pool.methodType(index))).address);
+  if (tag === Tag.MethodHandle) return arena.allocateRoot((yield* resolveMethodHandle(from, index)).address);
+  const { descriptor } = file.pool.dynamic(index);
+  const value = yield* bootstrap(from, index, nesting);
+  return isReferenceType(descriptor)
+    ? arena.allocateRoot(value.address)
+    : storePrimitive(from, descriptor, unbox(value)!.value);
 }
 
 /** A loadable constant as an object: primitives are boxed. */
@@ -175,22 +183,26 @@ function* bootstrap(from: JavaClass, index: number, nesting: number, appendix?: 
 
 /** Links one `invokedynamic` instruction, which `site` tells from the others, and returns its `CallSiteRecord`. */
 export function resolveCallSite(from: JavaClass, index: number, site: string): Routine<number> {
-  return rememberingFailure(from, site, function* () {
-    const appendix = from.area.objects.arrayOf("java/lang/Object", [null]);
-    return callSiteRecord(from, yield* bootstrap(from, index, 0, appendix), appendix);
-  });
+  return rememberingFailure(from, site, linkCallSite(from, index));
+}
+
+function* linkCallSite(from: JavaClass, index: number): Routine<number> {
+  const appendix = from.area.objects.arrayOf("java/lang/Object", [null]);
+  return callSiteRecord(from, yield* bootstrap(from, index, 0, appendix), appendix);
 }
 
 /** Links a call of a signature-polymorphic method (JVMS §6.5 invokevirtual) and returns its `CallSiteRecord`. */
 export function resolvePolymorphicCall(from: JavaClass, index: number, holder: JavaClass): Routine<number> {
-  return resolveOnce(from, index, function* () {
-    const { name, descriptor } = from.file.pool.member(index);
-    const { objects } = from.area;
-    const type = yield* resolveMethodType(from, descriptor);
-    const appendix = objects.arrayOf("java/lang/Object", [null]);
-    const args = [from.mirror, ReferenceKind.invokeVirtual, holder.mirror, objects.intern(name), type, appendix];
-    return callSiteRecord(from, yield* upcall(from, Upcall.method, ...args), appendix);
-  });
+  return resolveOnce(from, index, linkPolymorphicCall(from, index, holder));
+}
+
+function* linkPolymorphicCall(from: JavaClass, index: number, holder: JavaClass): Routine<number> {
+  const { name, descriptor } = from.file.pool.member(index);
+  const { objects } = from.area;
+  const type = yield* resolveMethodType(from, descriptor);
+  const appendix = objects.arrayOf("java/lang/Object", [null]);
+  const args = [from.mirror, ReferenceKind.invokeVirtual, holder.mirror, objects.intern(name), type, appendix];
+  return callSiteRecord(from, yield* upcall(from, Upcall.method, ...args), appendix);
 }
 
 /** The library answers with the `MemberName` to call, and leaves the call's extra argument in `appendix[0]`. */

@@ -50,7 +50,7 @@ class TypeView implements VerifiedType {
   }
 
   memberAccessFlags(name: string, descriptor: string): number | undefined {
-    if (descriptor.startsWith("(")) return this.type.declaredMethod(name + descriptor)?.info.accessFlags;
+    if (descriptor.startsWith("(")) return this.type.declaredMethod(name, descriptor)?.info.accessFlags;
     return this.type.declaredField(name, descriptor)?.info.accessFlags;
   }
 }

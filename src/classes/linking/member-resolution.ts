@@ -49,7 +49,7 @@ export function* resolveMethod(
 ): Routine<Method> {
   const method = isMethodHandleIntrinsic(type, name)
     ? methodHandleIntrinsic(type.area, name, descriptor)
-    : lookUpMethod(type, name + descriptor);
+    : lookUpMethod(type, name, descriptor);
   if (!method) throw javaLang("NoSuchMethodError", `'${describeMethod(type, name, descriptor)}'`);
   const { holder } = method;
   if (from) {
@@ -66,12 +66,12 @@ export function* resolveMethod(
   return method;
 }
 
-function lookUpMethod(type: JavaClass, signature: string): Method | undefined {
-  const method = type.findMethod(signature);
+function lookUpMethod(type: JavaClass, name: string, descriptor: string): Method | undefined {
+  const method = type.findMethod(name, descriptor);
   // Of `Object`'s methods, an interface has only the public ones.
   if (method && (!type.isInterface || method.holder === type || (method.is(Access.public) && !method.isStatic)))
     return method;
-  const candidates = maximallySpecificMethods(type, signature);
+  const candidates = maximallySpecificMethods(type, { name, descriptor });
   return candidates.find((candidate) => !candidate.isAbstract) ?? candidates[0];
 }
 

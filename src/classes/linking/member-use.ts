@@ -10,7 +10,7 @@ import type { Field } from "../field.js";
 import type { JavaClass } from "../java-class.js";
 import { describeMethod, type Method } from "../method.js";
 import { isTrustedAccessor } from "./access-control.js";
-import { resolveClass, resolvedEntry, setResolvedEntry } from "./class-resolution.js";
+import { resolveClass, resolvedEntry, resolveLoadedClass, setResolvedEntry } from "./class-resolution.js";
 import { resolveField, resolveMethod } from "./member-resolution.js";
 import { selectSpecial } from "./selection.js";
 
@@ -25,7 +25,7 @@ function incompatible(message: string): JavaError {
 export function* linkFieldEntry(user: Method, index: number, kind: number): Routine<Field> {
   const from = user.holder;
   const { classIndex, name, descriptor } = from.file.pool.member(index);
-  const type = yield* resolveClass(from, classIndex);
+  const type = resolveLoadedClass(from, classIndex) ?? (yield* resolveClass(from, classIndex));
   if (resolvedEntry(from, index) === 0)
     setResolvedEntry(from, index, (yield* resolveField(from, type, name, descriptor)).address);
   const field = from.area.fieldAt(resolvedEntry(from, index));

@@ -1,4 +1,5 @@
 import { Access } from "../../classfile/access-flags.js";
+import type { NameAndType } from "../../classfile/constant-pool.js";
 import { type JavaError, javaLang } from "../../control/java-error.js";
 import { ClassRecord, ClassTrait, Dispatch, MethodRecord } from "../../memory/metadata-layout.js";
 import type { JavaClass } from "../java-class.js";
@@ -22,60 +23,60 @@ export function selectMethod(receiver: JavaClass, resolved: Method, isInvokeinte
 
 function selectInterfaceMethod(receiver: JavaClass, resolved: Method): Method | undefined {
   if (!receiver.isSubtypeOf(resolved.holder)) throw notImplemented(receiver, resolved.holder);
-  const selected = implementationOf(receiver, resolved.signature);
+  const selected = implementationOf(receiver, resolved);
   if (!selected || selected.is(Access.public)) return selected;
   throw javaLang("IllegalAccessError", `'${describeMethod(receiver, selected.name, selected.descriptor)}'`);
 }
 
 /** The nearest declaration in a class that can implement an interface's method, or else the default method. */
-export function implementationOf(type: JavaClass, signature: string): Method | undefined {
+export function implementationOf(type: JavaClass, wanted: NameAndType): Method | undefined {
   for (let each: JavaClass | null = type; each; each = each.superclass) {
-    const method = each.declaredMethod(signature);
+    const method = each.declaredMethod(wanted.name, wanted.descriptor);
     if (method && isVirtual(method)) return method;
   }
-  return soleDefaultMethod(type, signature);
+  return soleDefaultMethod(type, wanted);
 }
 
 /** The method that `invokespecial` runs (JVMS §6.5), given the class that its reference names. */
 export function selectSpecial(from: JavaClass, referenced: JavaClass, resolved: Method): Method {
-  const { name, descriptor, signature } = resolved;
+  const { name, descriptor } = resolved;
   if (name === "<init>" || resolved.isIntrinsic) return resolved;
   const isSuperCall = !referenced.isInterface && from !== referenced && from.isSubclassOf(referenced);
   const start = isSuperCall ? from.superclass! : referenced;
-  let selected = start.findMethod(signature);
-  while (selected?.isStatic) selected = selected.holder.superclass?.findMethod(signature);
-  if (!selected || (start.isInterface && selected !== resolved)) selected = soleDefaultMethod(start, signature);
+  let selected = start.findMethod(name, descriptor);
+  while (selected?.isStatic) selected = selected.holder.superclass?.findMethod(name, descriptor);
+  if (!selected || (start.isInterface && selected !== resolved)) selected = soleDefaultMethod(start, resolved);
   if (selected && !selected.isAbstract) return selected;
   if (selected) throw javaLang("AbstractMethodError", `'${describeMethod(referenced, name, descriptor)}'`);
   throw defaultMethodError(start, resolved) ?? javaLang("AbstractMethodError", `'${resolved.toString()}'`);
 }
 
 /** JVMS §5.4.3.3. */
-export function maximallySpecificMethods(type: JavaClass, signature: string): Method[] {
-  const candidates = superinterfaceMethods(type, signature);
+export function maximallySpecificMethods(type: JavaClass, wanted: NameAndType): Method[] {
+  const candidates = superinterfaceMethods(type, wanted);
   return candidates.filter((method) => !candidates.some((other) => other.holder.allInterfaces.has(method.holder)));
 }
 
-function superinterfaceMethods(type: JavaClass, signature: string): Method[] {
+function superinterfaceMethods(type: JavaClass, wanted: NameAndType): Method[] {
   const methods = [];
   for (const each of type.allInterfaces) {
-    const method = each.declaredMethod(signature);
+    const method = each.declaredMethod(wanted.name, wanted.descriptor);
     if (method && isVirtual(method)) methods.push(method);
   }
   return methods;
 }
 
-function soleDefaultMethod(type: JavaClass, signature: string): Method | undefined {
-  const defaults = maximallySpecificMethods(type, signature).filter((method) => !method.isAbstract);
+function soleDefaultMethod(type: JavaClass, wanted: NameAndType): Method | undefined {
+  const defaults = maximallySpecificMethods(type, wanted).filter((method) => !method.isAbstract);
   return defaults.length === 1 ? defaults[0] : undefined;
 }
 
 /** Why a class that inherits some default methods has none to select for this one. */
-function defaultMethodError(type: JavaClass, { signature }: Method): JavaError | null {
+function defaultMethodError(type: JavaClass, wanted: Method): JavaError | null {
   if (!type.has(ClassTrait.defaultMethods)) return null;
-  if (maximallySpecificMethods(type, signature).every((method) => method.isAbstract))
-    return javaLang("AbstractMethodError", `Method ${type.name}.${signature} is abstract`);
-  const names = superinterfaceMethods(type, signature).map((method) => `${method.holder.name}.${method.name}`);
+  if (maximallySpecificMethods(type, wanted).every((method) => method.isAbstract))
+    return javaLang("AbstractMethodError", `Method ${type.name}.${wanted.signature} is abstract`);
+  const names = superinterfaceMethods(type, wanted).map((method) => `${method.holder.name}.${method.name}`);
   return javaLang("IncompatibleClassChangeError", `Conflicting default methods: ${names.join(" ")}`);
 }
 

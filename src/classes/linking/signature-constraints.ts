@@ -44,14 +44,14 @@ export function constrainOverriding(type: JavaClass): void {
   for (let parent = type.superclass; parent; parent = parent.superclass) {
     if (parent.loader === type.loader) continue;
     for (const method of type.methods) {
-      const other = isVirtual(method) && parent.declaredMethod(method.signature);
+      const other = isVirtual(method) && parent.declaredMethod(method.name, method.descriptor);
       if (other && isVirtual(other) && canOverride(method, other)) constrainOverrider(method, parent);
     }
   }
   for (const parent of type.allInterfaces) {
     for (const wanted of parent.methods) {
       if (!isVirtual(wanted) || !wanted.descriptor.includes("L")) continue;
-      const selected = implementationOf(type, wanted.signature);
+      const selected = implementationOf(type, wanted);
       if (selected) constrainImplementation(type, wanted, selected);
     }
   }

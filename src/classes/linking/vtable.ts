@@ -30,7 +30,7 @@ export function buildVtable(type: JavaClass): void {
     if (!isVirtual(method)) continue;
     let offset: number = type.isInterface ? Dispatch.lookup : Dispatch.direct;
     for (let parent = type.isInterface ? null : superclass; parent; parent = parent.superclass) {
-      const other = parent.declaredMethod(method.signature);
+      const other = parent.declaredMethod(method.name, method.descriptor);
       const slot = (other?.word(MethodRecord.vtableOffset) ?? Dispatch.direct) / WORD;
       if (!other || slot < 0) continue;
       const occupant = area.methodAt(table[slot]);

@@ -24,6 +24,7 @@ export function createArrayClass(component: JavaClass): JavaClass {
   type.setWord(ClassRecord.kind, component.isPrimitive ? ObjectKind.primitiveArray : ObjectKind.referenceArray);
   type.setWord(ClassRecord.elementShift, sizeShiftOf(component.descriptor));
   type.setWord(ClassRecord.elementMask, component.descriptor === "Z" ? 1 : -1);
+  area.register(type);
   buildVtable(type);
   type.state = ClassState.initialized;
   createMirror(type);
@@ -44,6 +45,7 @@ export function createPrimitiveTypes(area: MethodArea): Map<string, JavaClass> {
         traits: ClassTrait.primitive,
       });
       type.state = ClassState.initialized;
+      area.register(type);
       return [name, type];
     }),
   );

@@ -1,5 +1,5 @@
 import type { ClassFile } from "../../classfile/class-file.js";
-import { ClassRecord, ClassTrait, DISPLAY_DEPTH } from "../../memory/metadata-layout.js";
+import { ClassRecord, DISPLAY_DEPTH } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import type { Arena } from "../arena.js";
 import type { ClassLoader } from "../class-loader.js";
@@ -19,7 +19,7 @@ interface NewType {
   component?: JavaClass;
 }
 
-/** Makes the part of a record that every kind of type has. */
+/** Makes the part of a record that every kind of type has. Once it is whole, the caller registers it. */
 export function createClassRecord(area: MethodArea, fresh: NewType): JavaClass {
   const { memory } = area;
   const { arena } = fresh;
@@ -35,10 +35,8 @@ export function createClassRecord(area: MethodArea, fresh: NewType): JavaClass {
     arena.allocateList((fresh.interfaces ?? []).map((type) => type.address)),
   );
   const type = new JavaClass(area, address, arena, fresh.loader, fresh.name, fresh.file ?? null);
-  area.register(type);
   createLookup(type);
   fillDisplay(type);
-  fresh.superclass?.addTrait(ClassTrait.subclassed);
   return type;
 }
 

@@ -82,6 +82,7 @@ export function createClass(
   if (!loader.isBootstrap) checkFinalMethods(type);
   layOutFields(type);
   inheritTraits(type);
+  area.register(type);
   createMirror(type);
   if (hasOwnArena) arena.holder = type.mirror.address;
   return type;
@@ -107,9 +108,8 @@ function inheritTraits(type: JavaClass): void {
   if (type.name === "java/lang/Cloneable") type.addTrait(ClassTrait.cloneable);
   if (type.declaresDefaultMethods) type.addTrait(ClassTrait.defaultMethods);
   // A finalizer that only returns is as good as none.
-  const finalizer = type.methods.find(
-    (method) => method.name === "finalize" && method.descriptor === "()V" && !method.isStatic,
-  );
+  const declared = type.declaredMethod("finalize", "()V");
+  const finalizer = declared?.isStatic ? undefined : declared;
   const hasWork = finalizer && finalizer.info.code?.bytecode.length !== 1;
   if (finalizer ? hasWork : type.superclass?.has(ClassTrait.finalizable)) type.addTrait(ClassTrait.finalizable);
 }

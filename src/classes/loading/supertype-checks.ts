@@ -65,7 +65,7 @@ function checkAccess(type: JavaClass, parent: JavaClass): void {
 export function checkFinalMethods(type: JavaClass): void {
   for (const method of type.methods) {
     for (let parent = isVirtual(method) ? type.superclass : null; parent; parent = parent.superclass) {
-      const other = parent.declaredMethod(method.signature);
+      const other = parent.declaredMethod(method.name, method.descriptor);
       if (other?.is(Access.final) && isVirtual(other) && canOverride(method, other))
         throw incompatible(type.name, `overrides final method ${parent.externalName}.${other.signature}`);
     }

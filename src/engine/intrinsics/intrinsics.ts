@@ -20,9 +20,11 @@ const INDICES = new Map(INTRINSICS.map(({ name }, index) => [name, index]));
 const CLASSES = new Set(INTRINSICS.map(({ name }) => name.slice(0, name.indexOf("."))));
 
 /** The method's place in `INTRINSICS`, or -1. */
-export function intrinsicIndexOf({ holder, signature }: Method): number {
+export function intrinsicIndexOf(method: Method): number {
+  const { holder } = method;
   return (
-    (holder.loader.isBootstrap && CLASSES.has(holder.name) ? INDICES.get(`${holder.name}.${signature}`) : undefined) ??
-    -1
+    (holder.loader.isBootstrap && CLASSES.has(holder.name)
+      ? INDICES.get(`${holder.name}.${method.signature}`)
+      : undefined) ?? -1
   );
 }

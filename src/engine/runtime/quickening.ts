@@ -4,7 +4,7 @@ import { ReferenceKind } from "../../classfile/constant-pool.js";
 import { mnemonicOf, Op } from "../../classfile/opcodes.js";
 import { initialize } from "../../classes/initialization.js";
 import type { JavaClass } from "../../classes/java-class.js";
-import { resolveClass } from "../../classes/linking/class-resolution.js";
+import { resolveClass, resolveLoadedClass } from "../../classes/linking/class-resolution.js";
 import {
   constantType,
   resolveCallSite,
@@ -152,7 +152,7 @@ export class Quickening {
 
   private *invocation(from: JavaClass, opcode: number, index: number): Routine<QuickForm> {
     const { classIndex, name } = from.file.pool.member(index);
-    const named = yield* resolveClass(from, classIndex);
+    const named = resolveLoadedClass(from, classIndex) ?? (yield* resolveClass(from, classIndex));
     if (opcode === Op.invokevirtual && isSignaturePolymorphic(named, name) && !isMethodHandleIntrinsic(named, name))
       return this.linkedCall("invoke_handle", yield* resolvePolymorphicCall(from, index, named));
 

@@ -7,6 +7,6 @@ export const objectStreamClassNatives = nativesOf("java/io/ObjectStreamClass", {
   *"static hasStaticInitializer(Ljava/lang/Class;)Z"(_env, mirror) {
     const type = mirror.mirroredClass;
     yield* initialize(type);
-    return type.declaredMethod("<clinit>()V") !== undefined;
+    return type.declaredMethod("<clinit>", "()V") !== undefined;
   },
 });

@@ -10,7 +10,7 @@ import type { Method } from "../../../../classes/method.js";
 import type { Handle } from "../../../../classes/objects/handle.js";
 import { javaLang } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
-import { fieldModifiers, isTrustedFinal, methodModifiers } from "../reflect/reflected-members.js";
+import { isTrustedFinal } from "../reflect/reflected-members.js";
 
 /** The bits of `MemberName.flags` above the modifiers. */
 export const MemberFlag = {
@@ -50,7 +50,7 @@ function bind(member: Handle, target: Field | Method, type: JavaClass, flags: nu
 }
 
 export function bindField(member: Handle, field: Field, isSetter = false): void {
-  const flags = fieldModifiers(field) | MemberFlag.field | (isTrustedFinal(field) ? MemberFlag.trustedFinal : 0);
+  const flags = field.info.accessFlags | MemberFlag.field | (isTrustedFinal(field) ? MemberFlag.trustedFinal : 0);
   const getter = field.isStatic ? ReferenceKind.getStatic : ReferenceKind.getField;
   const setter = field.isStatic ? ReferenceKind.putStatic : ReferenceKind.putField;
   bind(member, field, field.holder, flags, isSetter ? setter : getter);
@@ -61,7 +61,7 @@ export function bindMethod(member: Handle, method: Method, referenced: JavaClass
   const { holder } = method;
   const isConstructor = method.name === "<init>";
   const flags =
-    methodModifiers(method) |
+    method.info.accessFlags |
     (isConstructor ? MemberFlag.constructor : MemberFlag.method) |
     (method.isCallerSensitive ? MemberFlag.callerSensitive : 0);
   if (method.isStatic) return bind(member, method, holder, flags, ReferenceKind.invokeStatic);

@@ -16,18 +16,6 @@ import type { Handle } from "../../../../classes/objects/handle.js";
 import { instantiate } from "../../../../classes/static-calls.js";
 import type { Routine } from "../../../../control/routine.js";
 
-/** The flags that JVMS tables 4.5-A and 4.6-A assign. Others are ignored. */
-const FIELD_MODIFIERS = 0x50df;
-const METHOD_MODIFIERS = 0x1dff;
-
-export function fieldModifiers(field: Field): number {
-  return field.info.accessFlags & FIELD_MODIFIERS;
-}
-
-export function methodModifiers(method: Method): number {
-  return method.info.accessFlags & METHOD_MODIFIERS;
-}
-
 export function isRecord(type: JavaClass): boolean {
   if (type.superclass?.name !== "java/lang/Record" || !type.is(Access.final)) return false;
   return attributeBytes(type.file, type.file, "Record") !== null;
@@ -73,7 +61,7 @@ export function* reflectField(field: Field): Routine<Handle> {
   const { holder } = field;
   const object = yield* reflect("Field", holder, field.info);
   object.setInt("slot", field.index);
-  object.setInt("modifiers", fieldModifiers(field));
+  object.setInt("modifiers", field.info.accessFlags);
   object.setBoolean("trustedFinal", isTrustedFinal(field));
   object.setObject("name", holder.area.objects.intern(field.name));
   object.setObject("type", (yield* loadType(holder, field.descriptor)).mirror);
@@ -87,7 +75,7 @@ export function* reflectExecutable(method: Method): Routine<Handle> {
   const isConstructor = method.name === "<init>";
   const object = yield* reflect(isConstructor ? "Constructor" : "Method", holder, info);
   object.setInt("slot", method.index);
-  object.setInt("modifiers", methodModifiers(method));
+  object.setInt("modifiers", info.accessFlags);
   object.setObject("parameterAnnotations", attributeArray(holder, info, "RuntimeVisibleParameterAnnotations"));
 
   const parameters = [];
@@ -106,7 +94,7 @@ export function* reflectExecutable(method: Method): Routine<Handle> {
 
 export function* reflectRecordComponent(holder: JavaClass, info: RecordComponentInfo): Routine<Handle> {
   const object = yield* reflect("RecordComponent", holder, info);
-  const accessor = holder.findMethod(`${info.name}()${info.descriptor}`);
+  const accessor = holder.findMethod(info.name, `()${info.descriptor}`);
   object.setObject("name", holder.area.objects.intern(info.name));
   object.setObject("type", (yield* loadType(holder, info.descriptor)).mirror);
   object.setObject("typeAnnotations", attributeArray(holder, info, "RuntimeVisibleTypeAnnotations"));

@@ -53,7 +53,7 @@ function methodAt(mayLoad: boolean) {
     const { classIndex, name, descriptor } = pool.member(index);
     const type = yield* classAt(from, classIndex, mayLoad);
     if (!type) return null;
-    const method = type.declaredMethod(name + descriptor);
+    const method = type.declaredMethod(name, descriptor);
     if (!method) throw javaLang("RuntimeException", "Unable to look up method in target class");
     return yield* reflectExecutable(method);
   });
