@@ -7,7 +7,7 @@ import { mutate } from "./mutations.js";
 import { readClasses } from "./seeds.js";
 
 /** From worst to best. */
-export type Agreement = "crash" | "wrongly accepted" | "wrongly rejected" | "other error" | "no verdict" | "same";
+type Agreement = "crash" | "wrongly accepted" | "wrongly rejected" | "other error" | "no verdict" | "same";
 
 export interface Comparison extends NamedClass {
   readonly seed: number;
@@ -19,7 +19,7 @@ export interface Comparison extends NamedClass {
 export const isFailure = ({ agreement }: Comparison) => agreement === "crash" || agreement.startsWith("wrongly");
 
 /** Errors that come from creating a class, which only a whole VM does. */
-const DERIVATION_ERROR = /^(IncompatibleClassChangeError|IllegalAccessError|LinkageError)/;
+const DERIVATION_ERROR = /^(IncompatibleClassChangeError|IllegalAccessError)/;
 const WALK_STEPS = 50;
 
 export class MutantComparer {

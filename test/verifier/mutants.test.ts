@@ -12,8 +12,11 @@ const seeds = Array.from({ length: 2000 }, (_, index) => index + 1);
 
 beforeAll(() => Promise.all([compileJudge(folder), writeDefaultSeeds(originals)]).then(() => {}));
 
-test("the verifier accepts exactly the mutants that HotSpot accepts", async () => {
-  const comparisons = await new MutantComparer(folder, originals).compare(seeds, false);
+test.each([
+  ["the verifier", false],
+  ["the VM", true],
+])("%s accepts exactly the mutants that HotSpot accepts", async (_who, wholeVm) => {
+  const comparisons = await new MutantComparer(folder, originals).compare(seeds, wholeVm);
   expect(comparisons.filter(isFailure).map(({ seed, expected, actual }) => ({ seed, expected, actual }))).toEqual([]);
   expect(comparisons.filter(({ actual }) => actual === ACCEPTED).length).toBeGreaterThan(seeds.length / 10);
   expect(comparisons.filter(({ agreement }) => agreement === "same").length).toBeGreaterThan(seeds.length * 0.97);

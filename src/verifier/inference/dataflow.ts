@@ -11,6 +11,7 @@ import { flowOf } from "../../classfile/opcodes.js";
 import type { Routine } from "../../control/routine.js";
 import { STEPS_PER_HANDLER, STEPS_PER_KEPT_SLOT, type Subject } from "../subject.js";
 import { isNewObject, subroutineOf, THROWABLE, Top, UninitializedThis, type Type } from "../types.js";
+import { checkDeadCalls } from "./dead-calls.js";
 import { applyInstruction } from "./instruction-rules.js";
 import { Lattice } from "./lattice.js";
 import { MethodContext } from "./method-context.js";
@@ -20,12 +21,18 @@ import { Transition } from "./transition.js";
 
 export function* inferTypes(subject: Subject): Routine {
   const lattice = new Lattice(subject);
+  const withDeadCalls: MethodContext[] = [];
   for (const method of subject.file.methods.toReversed()) {
     if (!method.code) continue;
     subject.beginMethod(method.code);
     const context = new MethodContext(subject, lattice, method, method.code);
     const dataflow = new Dataflow(context, yield* checkStaticConstraints(context));
     yield* lattice.whileLoading(() => dataflow.run());
+    if (dataflow.hasDeadCalls()) withDeadCalls.push(context);
+  }
+  for (const context of withDeadCalls) {
+    subject.beginMethod(context.code);
+    checkDeadCalls(context);
   }
 }
 
@@ -66,6 +73,10 @@ class Dataflow {
       this.context.subject.spend(this.changed.length >> 4);
       this.bci = this.changed.indexOf(1);
     }
+  }
+
+  hasDeadCalls(): boolean {
+    return [...this.callers.values()].flat().some((jsr) => !this.states[jsr]);
   }
 
   private step(bci: number, before: State): void {
