@@ -79,6 +79,12 @@ export class MethodArea {
     return this.views[this.memory.int(address + ClassRecord.id)]!;
   }
 
+  /** For an address that may no longer be a class's. */
+  findClassAt(address: number): JavaClass | undefined {
+    const view = this.views[this.memory.int(address + ClassRecord.id)];
+    return view?.address === address ? view : undefined;
+  }
+
   classOfObject(reference: number): JavaClass {
     return this.classAt(this.memory.word(reference + ObjectHeader.class));
   }

@@ -6,6 +6,7 @@ import type { Method } from "../classes/method.js";
 import { Op } from "../classfile/opcodes.js";
 import type { Routine } from "../control/routine.js";
 import { Globals } from "../memory/globals.js";
+import { MethodRecord } from "../memory/metadata-layout.js";
 import type { JavaThread } from "../threads/java-thread.js";
 import type { Monitors } from "../threads/monitors.js";
 import type { Executor as SchedulerExecutor, Scheduler } from "../threads/scheduler.js";
@@ -54,7 +55,10 @@ export class Engine implements SchedulerExecutor {
     const { memory } = area;
     this.throwables = new Throwables(area, scheduler);
     const driver = (this.driver = new Driver(area, scheduler, this.throwables));
-    const jit = (this.jit = new Jit(area, scheduler, settings, () => (driver.mustUnwind = true)));
+    const jit = (this.jit = new Jit(area, scheduler, settings, {
+      unwindSoon: () => (driver.mustUnwind = true),
+      throwOutOfMemory: () => this.throwables.throwLastResort(),
+    }));
     const natives = new NativeCalls(area, scheduler, monitors, driver);
     this.executor = new Executor(area, scheduler, driver, (top) => jit.unpack(top));
     this.quickening = new Quickening(area, (type) => jit.invalidateDependents(type));
@@ -62,12 +66,15 @@ export class Engine implements SchedulerExecutor {
     const services = new Services(area, scheduler, monitors, driver, this.quickening, jit);
 
     const imports: Record<keyof typeof Imports, (first: number, second: number) => unknown> = {
-      prepare: (fp, method) => this.beforeFrame(fp, method, (callee) => this.preparation.prepare(callee, fp)),
+      prepare: (fp, method) =>
+        this.beforeFrame(fp, method, (callee) =>
+          callee.word(MethodRecord.bytecode) === 0 ? this.preparation.prepare(callee, fp) : jit.methodIsHot(callee),
+        ),
       callNative: (fp, method) => natives.call(fp, method),
       stackLimit: (fp, method) => this.executor.stackLimit(fp, area.methodAt(method)),
       learnSelection: (fp, method) => this.beforeFrame(fp, method, (resolved) => this.learnSelection(fp, resolved)),
       serve: (top, service) => services.serve(top, service as Service),
-      unpack: (top) => jit.trap(top),
+      unpack: (fp, link) => jit.trap(fp, link),
       learnSubtype: (subtype, supertype) => services.learnSubtype(area.classAt(subtype), area.classAt(supertype)),
       releaseContended: (object) => monitors.release(object >>> 0),
       remainder: (dividend, divisor) => dividend % divisor,

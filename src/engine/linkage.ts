@@ -12,7 +12,7 @@ export function methodCode(name: string): Callee {
 
 /** The code at the start of the function table. Intrinsics follow it, then compiled methods. */
 export const Stubs = {
-  /** Every method's entry until it is first called. */
+  /** Every method's entry until it is first called, and again when it is to be compiled at its next call. */
   firstCall: methodCode("firstCall"),
   interpret: methodCode("interpret"),
   native: methodCode("native"),
@@ -53,8 +53,8 @@ export const Imports = {
   learnSelection: { name: "learnSelection", parameters: [i32, i32], result: none },
   /** `(top, service) → answer`, which is 0 unless the service says otherwise. */
   serve: { name: "serve", parameters: [i32, i32], result: i32 },
-  /** `(top) → top`: turns the top frame, a compiled one, into interpreted frames. */
-  unpack: { name: "unpack", parameters: [i32], result: i32 },
+  /** `(fp, link) → top`: turns the top frame, a compiled one, into interpreted frames. */
+  unpack: { name: "unpack", parameters: [i32, i32], result: i32 },
   /** `(subtype, supertype)`: adds the answer to the lookup table. */
   learnSubtype: { name: "learnSubtype", parameters: [i32, i32], result: none },
   /** `(object)`: releases a monitor that threads are queued for. */

@@ -6,7 +6,7 @@ import type { Memory } from "../memory/memory.js";
 const FIRST_CAPACITY = 16 * KB;
 
 /** Room past the end, for frames that are built without a check: those of natives, leaf methods and routines' calls. */
-export const STACK_HEADROOM = 8 * KB;
+export const STACK_HEADROOM = 12 * KB;
 
 /** A JVM stack (JVMS §2.5.2). It starts small and moves as it grows, which is safe while no Wasm is running on it. */
 export class JvmStack {

@@ -99,7 +99,7 @@ export class Services {
       case Service.hotMethod:
         return this.jit.methodIsHot(frame.method);
       case Service.hotLoop:
-        return this.jit.loopIsHot(frame.method, frame.bci);
+        return this.jit.loopIsHot(frame.method, frame.bci, frame.fp);
     }
   }
 

@@ -3,6 +3,7 @@ import { type Handle, Thrown } from "../../classes/objects/handle.js";
 import { construct, throwableOf } from "../../classes/static-calls.js";
 import { JavaError } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
+import { Globals } from "../../memory/globals.js";
 import { fillInBacktrace } from "../../threads/backtrace.js";
 import type { Scheduler } from "../../threads/scheduler.js";
 
@@ -32,6 +33,10 @@ export class Throwables {
     if (error.className !== OUT_OF_MEMORY && error.className !== STACK_OVERFLOW)
       return new Thrown(yield* throwableOf(this.area, error));
     return new Thrown(this.createWithoutJava(error));
+  }
+
+  throwLastResort(): void {
+    this.area.memory.setWord(Globals.pending, this.area.memory.word(this.lastResort));
   }
 
   private createWithoutJava({ className, message }: JavaError): Handle {

@@ -22,14 +22,14 @@ export function markCard(f: FunctionBuilder, slot: Value): void {
 export function bumpAllocate(
   f: FunctionBuilder,
   object: Local,
-  type: Value,
+  type: Operand,
   size: Operand,
   ifFull: (isFull: Value) => void,
 ): void {
   f.set(object, load(Globals.edenTop));
   ifFull(object.add(size).above(load(Globals.edenLimit)));
   f.store(Globals.edenTop, 0, object.add(size));
-  f.store(object, ObjectHeader.class, type.toUnsignedLong());
+  f.store(object, ObjectHeader.class, typeof type === "number" ? constant(ValueType.i64, type) : type.toUnsignedLong());
 }
 
 /** Clears a multiple of 8 bytes. */

@@ -10,14 +10,14 @@ import type { Value } from "../../wasm/value.js";
 import { Imports, METHOD_SIGNATURE, methodCode, Resume, Stubs } from "../linkage.js";
 import { probeLookup } from "./lookup.js";
 
-const { i32, i64, none } = ValueType;
+const { i32, none } = ValueType;
 
 /** Compiled code calls through these, so that its modules need not import the table, which V8 copies into each. */
 export const callMethod = methodCode("callMethod");
 /** `(fp, vtableOffset)` */
 export const callVirtual = methodCode("callVirtual");
-/** `(top)`: goes on with the compiled frame at the top in the interpreter, unless the stack is unwinding. */
-export const deoptimize: Callee = { name: "deoptimize", parameters: [i32], result: i64 };
+/** `(fp, link)`: goes on in the interpreter from the site that the link names, unless the stack is unwinding. */
+export const deoptimize = methodCode("deoptimize");
 
 /** The ways in from TypeScript. They leave the result in `Globals.result`. */
 const invoke: Callee = { name: "invoke", parameters: [i32, i32], result: none };
@@ -53,9 +53,9 @@ export const CALL_STUBS: readonly [Callee, (f: FunctionBuilder, fp: Value, metho
   [resume, (f, top, how) => f.store(Globals.result, 0, f.call(Stubs.interpret, top, how))],
   [
     deoptimize,
-    (f, top) => {
+    (f, fp, link) => {
       f.returnIf(load(Globals.pending).eq(UNWINDING), 0);
-      f.tailCall(Stubs.interpret, f.call(Imports.unpack, top), Resume.instruction);
+      f.tailCall(Stubs.interpret, f.call(Imports.unpack, fp, link), Resume.instruction);
     },
   ],
   [

@@ -1,0 +1,72 @@
+import type { MethodArea } from "../../classes/method-area.js";
+import type { Handle } from "../../classes/objects/handle.js";
+import { JavaError } from "../../control/java-error.js";
+import { FRAME_HEADER_BYTES, FrameHeader, Link } from "../../memory/frame-layout.js";
+import { Globals } from "../../memory/globals.js";
+import { MethodRecord } from "../../memory/metadata-layout.js";
+import { WORD } from "../../memory/record.js";
+import { type DeoptimizationSite, type FrameRecipe, Source, SOURCE_KINDS } from "./compiled-code.js";
+
+/**
+ * Rewrites the compiled frame at `fp`, the top one of the running thread, as the interpreted frames of its site.
+ * Returns the stack's new top. If an object that the code did without does not fit in the heap, `outOfMemory` is called.
+ */
+export function unpackFrame(area: MethodArea, fp: number, site: DeoptimizationSite, outOfMemory: () => void): number {
+  const { memory } = area;
+  const handleMark = area.objects.handles.length;
+  const objects = site.objects.length === 0 ? [] : allocateObjects(area, site, outOfMemory);
+  const read = (source: number): number => {
+    const payload = Math.floor(source / SOURCE_KINDS);
+    const kind = source % SOURCE_KINDS;
+    if (kind === Source.constant) return payload;
+    return kind === Source.virtual
+      ? objects[payload].address
+      : memory.word(kind === Source.frame ? fp + payload : payload);
+  };
+
+  site.objects.forEach(({ fields }, index) => {
+    if (objects[index].isNull) return;
+    for (const { offset, storage, sources } of fields) {
+      const slot = objects[index].address + offset;
+      if (storage.isReference) memory.setReference(slot, read(sources[0]));
+      else if (storage.shift === 0) memory.u8[slot] = read(sources[0]);
+      else if (storage.shift === 1) memory.u16[slot >>> 1] = read(sources[0]);
+      else sources.forEach((source, word) => memory.setWord(slot + word * WORD, read(source)));
+    }
+  });
+
+  // The new frames overwrite the old one, so all is read first.
+  const frames: { recipe: FrameRecipe; words: number[] }[] = [];
+  for (let recipe: FrameRecipe | null = site.position; recipe; recipe = recipe.caller)
+    frames.push({ recipe, words: recipe.sources.map(read) });
+  area.objects.releaseHandles(handleMark);
+  let top = fp;
+  for (let index = frames.length - 1; index >= 0; index--) {
+    const { recipe, words } = frames[index];
+    for (let slot = 0; slot < words.length; slot++) memory.setWord(top + slot * WORD, words[slot]);
+    memory.setWord(top + FrameHeader.method, recipe.method.address);
+    memory.setWord(top + FrameHeader.pc, recipe.method.word(MethodRecord.bytecode) + recipe.bci);
+    memory.setWord(top + FrameHeader.sp, words.length * WORD);
+    const size = words.length * WORD + FRAME_HEADER_BYTES;
+    top += size;
+    memory.setWord(top + FrameHeader.link, size | (index === 0 ? Link.outOfLoop : Link.inLoop));
+  }
+  return top;
+}
+
+/** This may collect, while the compiled frame is still whole. A call's result is on its way, and must survive too. */
+function allocateObjects({ memory, objects }: MethodArea, site: DeoptimizationSite, outOfMemory: () => void): Handle[] {
+  const hasResult = site.returnsReference && memory.word(Globals.pending) === 0;
+  const result = hasResult ? objects.handleAt(Globals.result) : null;
+  const allocated = site.objects.map(({ type }) => {
+    try {
+      return objects.newInstance(type);
+    } catch (error) {
+      if (!(error instanceof JavaError)) throw error;
+      outOfMemory();
+      return objects.null;
+    }
+  });
+  if (result) memory.setWord(Globals.result, result.address);
+  return allocated;
+}

@@ -1,0 +1,42 @@
+import { fallsThrough, instructionLength, jumpTargets, localAccess } from "../../../classfile/bytecode.js";
+import type { Code } from "../../../classfile/class-file.js";
+import { flowOf } from "../../../classfile/opcodes.js";
+
+/** Which locals may still be read, before each instruction. Any instruction may throw, so handlers count everywhere in their range. */
+export class LocalLiveness {
+  private readonly width: number;
+  private readonly bits: Int32Array;
+
+  constructor({ bytecode, maxLocals, handlers }: Code) {
+    const width = (this.width = (maxLocals + 31) >>> 5);
+    const bits = (this.bits = new Int32Array(bytecode.length * width));
+    const starts: number[] = [];
+    for (let bci = 0; bci < bytecode.length; bci += instructionLength(bytecode, bci)) starts.push(bci);
+
+    // Without an edge that goes backwards, one pass settles it.
+    let hasBackEdge = handlers.some(({ endPc, handlerPc }) => handlerPc < endPc);
+    for (let hasChanged = true; hasChanged; hasChanged &&= hasBackEdge) {
+      hasChanged = false;
+      for (let index = starts.length - 1; index >= 0; index--) {
+        const bci = starts[index];
+        const access = localAccess(bytecode, bci);
+        const targets = flowOf(bytecode[bci]) === "next" ? null : jumpTargets(bytecode, bci);
+        hasBackEdge ||= targets?.some((target) => target <= bci) ?? false;
+        for (let word = 0; word < width; word++) {
+          let live = fallsThrough(bytecode[bci]) ? bits[starts[index + 1] * width + word] : 0;
+          if (targets) for (const target of targets) live |= bits[target * width + word];
+          if (access && access.index >>> 5 === word)
+            live = access.reads ? live | (1 << access.index) : live & ~(1 << access.index);
+          for (const handler of handlers)
+            if (bci >= handler.startPc && bci < handler.endPc) live |= bits[handler.handlerPc * width + word];
+          hasChanged ||= (live | 0) !== bits[bci * width + word];
+          bits[bci * width + word] = live;
+        }
+      }
+    }
+  }
+
+  isLive(local: number, bci: number): boolean {
+    return (this.bits[bci * this.width + (local >>> 5)] & (1 << local)) !== 0;
+  }
+}

@@ -1,0 +1,226 @@
+import {
+  branchTarget,
+  instructionLength,
+  isLoad,
+  isStore,
+  localAccess,
+  s2,
+  widenedOpcode,
+} from "../../../classfile/bytecode.js";
+import { flowOf, Op, stackEffect } from "../../../classfile/opcodes.js";
+import { resolvedEntry } from "../../../classes/linking/class-resolution.js";
+import type { Method } from "../../../classes/method.js";
+import { Globals } from "../../../memory/globals.js";
+import { MethodTrait } from "../../../memory/metadata-layout.js";
+import { classOf, nonNull } from "../../instructions/builder.js";
+import type { Instruction } from "../../instructions/instruction-set.js";
+import { SiteWord } from "../../instructions/site-words.js";
+import { kindOf, Kinds, narrow } from "../../kinds.js";
+import { exitMethodMonitor } from "../../stubs/locking.js";
+import type { Block } from "../ir/graph.js";
+import type { FrameState, Node } from "../ir/node.js";
+import type { BytecodeBlock } from "./bytecode-flow.js";
+import type { Path, Slots } from "./graph-builder.js";
+import type { JavaBuilder } from "./java-builder.js";
+import type { LocalLiveness } from "./local-liveness.js";
+import { instructionAt, siteWord } from "./profile.js";
+import { parseSwitch } from "./switches.js";
+
+export interface ParsedMethod {
+  readonly method: Method;
+  readonly blocks: readonly BytecodeBlock[];
+  readonly liveness: LocalLiveness;
+}
+
+/** The call through which a method is inlined. */
+export interface Caller {
+  readonly parser: MethodParser;
+  readonly state: FrameState;
+}
+
+/** Runs one method's bytecode abstractly: its slots hold nodes, and each instruction adds to the graph. */
+export class MethodParser {
+  readonly method: Method;
+  /** The paths that leave the method. Each has the result or the exception as its only slot. */
+  readonly returns: Path[] = [];
+  readonly throws: Path[] = [];
+  /** The locals, then the operand stack. An instruction pops only when it is done, so that it can be repeated. */
+  slots: Slots = [];
+  bci = 0;
+
+  private block!: BytecodeBlock;
+  private readonly incoming: Path[][];
+  private readonly loops = new Map<BytecodeBlock, { header: Block; slots: number[] }>();
+
+  constructor(
+    readonly b: JavaBuilder,
+    private readonly parsed: ParsedMethod,
+    readonly caller: Caller | null,
+    private readonly invoke: (parser: MethodParser, instruction: Instruction) => void,
+  ) {
+    this.method = parsed.method;
+    this.incoming = parsed.blocks.map(() => []);
+  }
+
+  parse(slots: Slots): void {
+    const { b, parsed } = this;
+    this.incoming[0].push(b.suspend(this.liveSlots(slots, parsed.blocks[0].start)));
+    for (const block of parsed.blocks) {
+      if (this.incoming[block.order].length === 0) continue;
+      this.block = block;
+      this.slots = b.resume(this.incoming[block.order]);
+      this.moveTo(block.start);
+      const { assigned } = block;
+      if (assigned)
+        this.loops.set(
+          block,
+          b.openLoop(this.slots, (slot) => assigned.has(slot) || slot >= this.method.code.maxLocals),
+        );
+      while (b.block) {
+        this.parseInstruction();
+        const next = this.bci + instructionLength(this.method.code.bytecode, this.bci);
+        if (b.block && next === block.end) this.goTo(next, this.suspend());
+        else if (b.block) this.moveTo(next);
+      }
+    }
+  }
+
+  /** Makes this method's instruction at `bci` the builder's current one. */
+  moveTo(bci: number): void {
+    this.bci = bci;
+    this.b.beginInstruction(this.method, bci);
+    this.b.snapshot = this.snapshot;
+  }
+
+  /** The frames at the current instruction, less the top `popped` slots. */
+  stateWithout(popped: number): FrameState {
+    const slots = this.liveSlots(this.slots.slice(0, this.slots.length - popped), this.bci);
+    const state = { method: this.method, bci: this.bci, slots, caller: this.caller?.state ?? null };
+    this.b.graph.states.push(state);
+    return state;
+  }
+
+  /** Ends an instruction: pops its operands and pushes its result. */
+  complete(popped: number, result: Node | null): void {
+    this.slots.length -= popped;
+    if (result) this.slots.push(result);
+    if (result?.slots === 2) this.slots.push(null);
+  }
+
+  goTo(bci: number, path: Path): void {
+    const target = this.block.successorAt(bci);
+    this.liveSlots(path.slots, bci);
+    if (target.order > this.block.order) this.incoming[target.order].push(path);
+    else this.b.closeLoop(this.loops.get(target)!, path);
+  }
+
+  /** Whether an exception at the current instruction needs anything done in this frame, or in one that it is inlined into. */
+  get catchesExceptions(): boolean {
+    const isCovered = this.method.code.handlers.some(({ startPc, endPc }) => this.bci >= startPc && this.bci < endPc);
+    return isCovered || this.method.has(MethodTrait.synchronized) || (this.caller?.parser.catchesExceptions ?? false);
+  }
+
+  /** JVMS §2.10, for an exception thrown at the current instruction. */
+  dispatchException(exception: Node): void {
+    const { b, method } = this;
+    const locals = this.slots.slice(0, method.code.maxLocals);
+    b.settleEffects();
+    for (const { startPc, endPc, handlerPc, catchType } of method.code.handlers) {
+      if (this.bci < startPc || this.bci >= endPc) continue;
+      const caught = catchType === 0 ? 0 : resolvedEntry(method.holder, catchType);
+      if (catchType !== 0 && caught === 0) {
+        // The interpreter will resolve the class.
+        setPending(b, exception);
+        b.state = this.stateWithout(this.slots.length - locals.length);
+        b.trap("exception");
+        return b.settleEffects();
+      }
+      const matches = catchType === 0 ? b.int(1) : (b.isSubtype(classOf(b, exception), b.int(caught)) as Node);
+      const [handled, passed] = b.branch(matches, 0.5, [...locals, exception]);
+      if (handled) this.goTo(handlerPc, handled);
+      if (!passed) return;
+      b.resume([passed]);
+    }
+    if (method.has(MethodTrait.synchronized)) b.call(exitMethodMonitor);
+    b.settleEffects();
+    this.throws.push(b.suspend([exception]));
+  }
+
+  private readonly snapshot = (): FrameState => this.stateWithout(0);
+
+  private suspend(): Path {
+    this.b.settleEffects();
+    return this.b.suspend(this.slots);
+  }
+
+  private liveSlots(slots: Slots, bci: number): Slots {
+    const { maxLocals } = this.method.code;
+    for (let local = 0; local < maxLocals; local++) if (!this.parsed.liveness.isLive(local, bci)) slots[local] = null;
+    return slots;
+  }
+
+  private parseInstruction(): void {
+    const { b, method, bci } = this;
+    const { bytecode } = method.code;
+    const opcode = widenedOpcode(bytecode, bci);
+    const instruction = instructionAt(method, bci);
+    const flow = flowOf(opcode);
+    let popped = 0;
+    for (const kind of instruction.pops) popped += kind.slots;
+    const operands = (): Node[] => this.slots.slice(this.slots.length - popped).filter((value) => value !== null);
+
+    if (flow === "branch") this.parseBranch(instruction.meaning!(b, ...operands()) as Node, popped);
+    else if (instruction.meaning) {
+      const result = instruction.meaning(b, ...operands());
+      this.complete(popped, instruction.pushes ? (result as Node) : null);
+    } else if (isLoad(opcode) || isStore(opcode) || opcode === Op.iinc) this.parseLocalAccess(opcode);
+    else if (opcode >= Op.pop && opcode <= Op.swap) {
+      const { pops, pushes } = stackEffect(opcode)!;
+      const values = this.slots.splice(-pops.length);
+      for (const name of pushes) this.slots.push(values[pops.indexOf(name)]);
+    } else if (flow === "goto") this.goTo(branchTarget(bytecode, bci), this.suspend());
+    else if (flow === "switch") parseSwitch(this);
+    else if (flow === "throw") this.dispatchException(nonNull(b, operands()[0]) as Node);
+    else if (flow === "return") this.parseReturn(operands()[0]);
+    else if (instruction.name.startsWith("invoke_")) this.invoke(this, instruction);
+    // Compiled code never resolves. Arrays of more than two dimensions are always the runtime's.
+    else b.trap(opcode === Op.multianewarray && bytecode[bci + 3] !== 2 ? "slow path" : "unreached");
+  }
+
+  private parseLocalAccess(opcode: number): void {
+    const { slots, bci } = this;
+    const { bytecode } = this.method.code;
+    const access = localAccess(bytecode, bci)!;
+    if (opcode === Op.iinc) {
+      slots[access.index] = slots[access.index]!.add(
+        bytecode[bci] === Op.wide ? s2(bytecode, bci + 4) : this.b.immediate(2, "s1"),
+      ) as Node;
+    } else if (access.reads) this.complete(0, slots[access.index]);
+    else for (let half = access.slots - 1; half >= 0; half--) slots[access.index + half] = slots.pop()!;
+  }
+
+  /** A side that has never been taken is left to the interpreter. */
+  private parseBranch(condition: Node, popped: number): void {
+    const { b, method, bci } = this;
+    const [taken, notTaken] = [siteWord(method, bci, SiteWord.taken), siteWord(method, bci, SiteWord.notTaken)];
+    const isOpen = !b.known(condition).isConstant && !b.isNonZero(condition) && !b.isCautious;
+    if (isOpen && taken + notTaken === 0) return b.trap("unreached");
+    if (isOpen && taken === 0) b.guard(condition, "unreached");
+    if (isOpen && notTaken === 0) b.guard(condition.isZero() as Node, "unreached");
+    this.complete(popped, null);
+    const [ifTaken, ifNot] = b.branch(condition, (taken + 1) / (taken + notTaken + 2), this.slots);
+    if (ifTaken) this.goTo(branchTarget(method.code.bytecode, bci), ifTaken);
+    if (ifNot) this.goTo(this.block.end, ifNot);
+  }
+
+  private parseReturn(value: Node | undefined): void {
+    const { b, method } = this;
+    if (method.has(MethodTrait.synchronized)) b.slowIf(b.call(exitMethodMonitor).isZero());
+    b.settleEffects();
+    this.returns.push(b.suspend([value ? (narrow(value, kindOf(method.resultType)) as Node) : null]));
+  }
+}
+
+export function setPending(b: JavaBuilder, exception: Node): void {
+  b.store({ kind: Kinds.I, region: "anywhere", base: b.int(Globals.pending) }, exception);
+}

@@ -1,0 +1,131 @@
+import { ValueType } from "../../../wasm/operators.js";
+import type { Value } from "../../../wasm/value.js";
+import { ADD, BELOW, IS_ZERO } from "../frontend/folding.js";
+import type { JavaBuilder } from "../frontend/java-builder.js";
+import type { Loop } from "../ir/flow.js";
+import { type Block, commonDominator } from "../ir/graph.js";
+import { ANYWHERE, type Cause, FIXED, type Node } from "../ir/node.js";
+import { type CountedLoop, counterRange, findCountedLoop, isInvariant, mayWrap } from "./counted-loop.js";
+
+/** An iteration of a loop without a poll counts for this power of two less than one with it. */
+const UNPOLLED_TICK_SHIFT = 2;
+
+/**
+ * Moves work out of loops that make no calls: invariant values and checks, bounds checks on the counter, and the poll.
+ * A moved check may fail where the original would not have been reached; then the method is compiled again without this pass.
+ */
+export function optimizeLoops(b: JavaBuilder, isReplacement: boolean): void {
+  const { loops } = b.graph;
+  for (const loop of loops) {
+    if (loop.members.some((block) => block.nodes.some((node) => node.kind === "call"))) continue;
+    const optimizer = new LoopOptimizer(b, loop);
+    optimizer.hoistInvariants();
+    const counted = findCountedLoop(loop, optimizer.spine);
+    if (!counted) continue;
+    optimizer.guardIf(mayWrap(counted));
+    optimizer.hoistBoundsChecks(counted);
+    // Code that takes over a running loop must be able to leave it again, or it would stay in V8's baseline tier.
+    const isEntered = isReplacement && loop.header.predecessors[0] === b.graph.entry;
+    if (!isEntered && !loops.some((other) => other.parent === loop)) optimizer.hoistPoll(counted);
+  }
+}
+
+class LoopOptimizer {
+  /** The blocks that run in every iteration, in order. */
+  readonly spine: Block[] = [];
+  private readonly preheader: Block;
+  private readonly anchor: Node;
+
+  constructor(
+    private readonly b: JavaBuilder,
+    private readonly loop: Loop<Block>,
+  ) {
+    const [preheader, ...latches] = loop.header.predecessors;
+    for (let block = latches.reduce(commonDominator); block !== preheader; block = block.dominator!)
+      this.spine.unshift(block);
+    this.preheader = preheader;
+    this.anchor = preheader.nodes.findLast((node) => node.kind === "anchor")!;
+    b.enter(preheader);
+  }
+
+  hoistInvariants(): void {
+    const written = new Set<number>();
+    for (const block of this.loop.members) {
+      for (const node of block.nodes)
+        if (node.writesMemory) written.add(node.kind === "store" ? node.region : ANYWHERE);
+    }
+    const isUnchanged = ({ region }: Node): boolean =>
+      region === FIXED || (region !== ANYWHERE && !written.has(region) && !written.has(ANYWHERE));
+    const canMove = (node: Node): boolean =>
+      node.inputs.every((input) => isInvariant(input, this.loop)) &&
+      (node.kind === "pure" ||
+        node.kind === "guard" ||
+        (node.kind === "load" && isUnchanged(node)) ||
+        (node.kind === "helper" && node.helper.effect === "pure"));
+
+    for (const block of this.spine) {
+      block.nodes = block.nodes.filter((node) => {
+        if (!canMove(node)) return true;
+        if (node.kind === "guard") this.leaveBeforeLoop(node, "hoisted");
+        node.block = this.preheader;
+        this.preheader.nodes.push(node);
+        return false;
+      });
+      // What follows an invariant branch may be safe only because of it.
+      if (block.control && isInvariant(block.control, this.loop)) return;
+    }
+  }
+
+  hoistBoundsChecks(counted: CountedLoop): void {
+    const checked = new Set<Value>();
+    for (const block of this.spine.filter((each) => counted.body.dominates(each))) {
+      block.nodes = block.nodes.filter((node) => {
+        const test = node.kind === "guard" && node.inputs[0].is(IS_ZERO) ? node.inputs[0].inputs[0] : null;
+        if (!test?.is(BELOW)) return true;
+        const [index, length] = test.inputs;
+        const offset = this.offsetFrom(counted.counter, index);
+        if (!offset || !isInvariant(length, this.loop)) return true;
+        const [low, high] = counterRange(counted).map((bound) => bound.add(offset.toLong()));
+        const isExactlyItsLength =
+          offset.value === 0 &&
+          offset.isConstant &&
+          counted.limit === length &&
+          counted.isRising &&
+          !counted.isInclusive;
+        for (const fails of isExactlyItsLength ? [low.lt(0)] : [low.lt(0), high.ge(length.toLong())]) {
+          if (!checked.has(fails)) this.guardIf(fails);
+          checked.add(fails);
+        }
+        return false;
+      });
+    }
+  }
+
+  /** The loop is sure to end, so its ticks are all charged before it starts. */
+  hoistPoll({ start, limit, isRising }: CountedLoop): void {
+    const { header } = this.loop;
+    header.nodes = header.nodes.filter((node) => node.kind !== "poll");
+    const distance = isRising ? limit.sub(start) : start.sub(limit);
+    const ticks = distance.gt(0).select(distance.shr(UNPOLLED_TICK_SHIFT), 0) as Node;
+    this.leaveBeforeLoop(this.b.append("poll", ValueType.none, [ticks]), "slow path");
+  }
+
+  guardIf(fails: Value | null): void {
+    const test = fails as Node | null;
+    if (test && !(test.kind === "constant" && test.value === 0))
+      this.leaveBeforeLoop(this.b.append("guard", ValueType.none, [test]), "hoisted");
+  }
+
+  private leaveBeforeLoop(node: Node, cause: Cause): void {
+    node.state = this.anchor.state;
+    node.virtuals = this.anchor.virtuals;
+    node.cause = cause;
+  }
+
+  /** `index - counter`, if that is invariant. */
+  private offsetFrom(counter: Node, index: Node): Node | null {
+    if (index === counter) return this.b.int(0);
+    if (!index.is(ADD) || !index.inputs.includes(counter)) return null;
+    return index.inputs.find((input) => isInvariant(input, this.loop)) ?? null;
+  }
+}
