@@ -6,6 +6,7 @@ import type { Callee, FunctionBuilder } from "../../wasm/function-builder.js";
 import { ValueType } from "../../wasm/operators.js";
 import type { Value } from "../../wasm/value.js";
 import { Imports, METHOD_SIGNATURE, methodCode, Resume, Service, Stubs } from "../linkage.js";
+import { keepResult } from "../stubs/calls.js";
 
 /** `(top, service)` */
 export const serveAndResume = methodCode("serveAndResume");
@@ -31,7 +32,7 @@ export function writeServeAndResume(f: FunctionBuilder): void {
   const fp = f.let(callerOf(top));
   f.if(isOutOfLoop(fp), () => f.tailCallIndirect(METHOD_SIGNATURE, entry, fp, 0));
   f.store(fp, FrameHeader.link, linkOf(fp).or(Link.outOfLoop));
-  f.store(Globals.result, 0, f.callIndirect(METHOD_SIGNATURE, entry, fp, 0));
+  keepResult(f, f.callIndirect(METHOD_SIGNATURE, entry, fp, 0));
   f.tailCall(Stubs.interpret, fp, Resume.afterCall);
 }
 

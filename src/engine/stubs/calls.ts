@@ -33,6 +33,12 @@ function enter(f: FunctionBuilder, fp: Value, method: Value): void {
   f.tailCallIndirect(METHOD_SIGNATURE, load(target, MethodRecord.entry), fp, target);
 }
 
+/** While the stack unwinds, `Globals.result` may hold a native method's result that has yet to be delivered. */
+export function keepResult(f: FunctionBuilder, call: Value): void {
+  const result = f.let(call);
+  f.if(load(Globals.pending).isZero(), () => f.store(Globals.result, 0, result));
+}
+
 export function vtableEntry(type: Value, offset: Value): Value {
   return load(load(type, ClassRecord.vtable).add(offset));
 }
@@ -49,8 +55,8 @@ function linkedMethod(fp: Value, method: Value): Value {
 export const CALL_STUBS: readonly [Callee, (f: FunctionBuilder, fp: Value, method: Value) => void][] = [
   [callMethod, enter],
   [callVirtual, (f, fp, offset) => enter(f, fp, vtableEntry(receiverClass(fp), offset))],
-  [invoke, (f, fp, method) => f.store(Globals.result, 0, f.call(callMethod, fp, method))],
-  [resume, (f, top, how) => f.store(Globals.result, 0, f.call(Stubs.interpret, top, how))],
+  [invoke, (f, fp, method) => keepResult(f, f.call(callMethod, fp, method))],
+  [resume, (f, top, how) => keepResult(f, f.call(Stubs.interpret, top, how))],
   [
     deoptimize,
     (f, fp, link) => {
