@@ -90,7 +90,7 @@ export function* defineClass(area: MethodArea, definition: ClassDefinition): Rou
   const { loader, name, hidden } = definition;
   const file = hidden
     ? withHiddenName(area, parseFor(area, loader, null, definition.bytes), name)
-    : parseFor(area, loader, hidden ? null : name, definition.bytes);
+    : parseFor(area, loader, name, definition.bytes);
   if (!loader.isPrivileged && file.name.startsWith("java/")) {
     const problem = `tried to load prohibited package name: ${externalName(packageOf(file.name))}`;
     throw javaLang("SecurityException", `Class loader (instance of): ${loader.description} ${problem}`);
