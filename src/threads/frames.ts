@@ -6,7 +6,7 @@ import { FrameHeader, Link } from "../memory/frame-layout.js";
 import { MethodRecord } from "../memory/metadata-layout.js";
 import { WORD } from "../memory/record.js";
 import type { JvmStack } from "./jvm-stack.js";
-import type { Position, Site, SiteTable } from "./sites.js";
+import { type Position, readSource, type Site, type SiteTable } from "./sites.js";
 
 /** The `bci` of a native method's frame. */
 export const NATIVE_BCI = -1;
@@ -19,7 +19,7 @@ export class FrameWalker {
   fp: number;
   /** Null for an interpreted or native frame. */
   site: Site | null = null;
-  private inliner: Position | null = null;
+  private position: Position | null = null;
 
   constructor(
     private readonly area: MethodArea,
@@ -31,8 +31,8 @@ export class FrameWalker {
 
   /** Steps to the next method; false at the bottom. */
   next(): boolean {
-    if (!this.inliner) return this.nextFrame();
-    this.moveTo(this.inliner);
+    if (!this.position?.caller) return this.nextFrame();
+    this.moveTo(this.position.caller);
     return true;
   }
 
@@ -52,23 +52,24 @@ export class FrameWalker {
       return true;
     }
     this.fp -= link & ~Link.kindMask;
-    this.site = this.inliner = null;
+    this.site = this.position = null;
     this.method = this.area.methodAt(memory.word(this.fp + FrameHeader.method));
     const pc = memory.int(this.fp + FrameHeader.pc);
     this.bci = this.method.isNative ? NATIVE_BCI : pc - this.method.word(MethodRecord.bytecode);
     return true;
   }
 
-  /** The reference in a local variable that the method has yet to use. */
+  /** The reference in a local variable that the method has yet to pass to a native method, and so must exist. */
   referenceInLocal(index: number): number {
-    if (this.site) throw new Error(`the locals of compiled ${this.method.toString()} cannot be read`);
-    return this.area.memory.word(this.fp + index * WORD);
+    const { memory } = this.area;
+    if (!this.position) return memory.word(this.fp + index * WORD);
+    return readSource(memory, this.fp, this.position.sources[index], []);
   }
 
   private moveTo(position: Position): void {
     this.method = position.method;
     this.bci = position.bci;
-    this.inliner = position.caller;
+    this.position = position;
   }
 }
 

@@ -1,19 +1,9 @@
 import type { JavaClass } from "../../classes/java-class.js";
 import type { Method } from "../../classes/method.js";
-import type { Position, Site } from "../../threads/sites.js";
+import type { Site } from "../../threads/sites.js";
 import type { Kind } from "../kinds.js";
 import type { Assumption } from "./frontend/java-builder.js";
 import type { Cause } from "./ir/node.js";
-
-/** Where deoptimisation finds one word: `payload * SOURCE_KINDS + kind`. */
-export const Source = { constant: 0, frame: 1, root: 2, virtual: 3 } as const;
-export const SOURCE_KINDS = 4;
-
-/** An interpreted frame to be: a source for each of its slots. */
-export interface FrameRecipe extends Position {
-  readonly sources: readonly number[];
-  readonly caller: FrameRecipe | null;
-}
 
 /** An object that compiled code did without. A field has a source for each word. */
 export interface ObjectRecipe {
@@ -24,7 +14,6 @@ export interface ObjectRecipe {
 /** A call or an exit, with all that it takes to go on from there in the interpreter. */
 export interface DeoptimizationSite extends Site {
   readonly code: CompiledCode;
-  readonly position: FrameRecipe;
   readonly objects: readonly ObjectRecipe[];
   /** For a call, why it would leave: an exception that it has no code for. */
   readonly cause: Cause;

@@ -5,7 +5,8 @@ import { FRAME_HEADER_BYTES, FrameHeader, Link } from "../../memory/frame-layout
 import { Globals } from "../../memory/globals.js";
 import { MethodRecord } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
-import { type DeoptimizationSite, type FrameRecipe, Source, SOURCE_KINDS } from "./compiled-code.js";
+import { type Position, readSource } from "../../threads/sites.js";
+import type { DeoptimizationSite } from "./compiled-code.js";
 
 /**
  * Rewrites the compiled frame at `fp`, the top one of the running thread, as the interpreted frames of its site.
@@ -15,14 +16,7 @@ export function unpackFrame(area: MethodArea, fp: number, site: DeoptimizationSi
   const { memory } = area;
   const handleMark = area.objects.handles.length;
   const objects = site.objects.length === 0 ? [] : allocateObjects(area, site, outOfMemory);
-  const read = (source: number): number => {
-    const payload = Math.floor(source / SOURCE_KINDS);
-    const kind = source % SOURCE_KINDS;
-    if (kind === Source.constant) return payload;
-    return kind === Source.virtual
-      ? objects[payload].address
-      : memory.word(kind === Source.frame ? fp + payload : payload);
-  };
+  const read = (source: number): number => readSource(memory, fp, source, objects);
 
   site.objects.forEach(({ fields }, index) => {
     if (objects[index].isNull) return;
@@ -36,8 +30,8 @@ export function unpackFrame(area: MethodArea, fp: number, site: DeoptimizationSi
   });
 
   // The new frames overwrite the old one, so all is read first.
-  const frames: { recipe: FrameRecipe; words: number[] }[] = [];
-  for (let recipe: FrameRecipe | null = site.position; recipe; recipe = recipe.caller)
+  const frames: { recipe: Position; words: number[] }[] = [];
+  for (let recipe: Position | null = site.position; recipe; recipe = recipe.caller)
     frames.push({ recipe, words: recipe.sources.map(read) });
   area.objects.releaseHandles(handleMark);
   let top = fp;

@@ -2,15 +2,9 @@ import type { MethodArea } from "../../../classes/method-area.js";
 import { Link } from "../../../memory/frame-layout.js";
 import { MethodRecord } from "../../../memory/metadata-layout.js";
 import { WORD } from "../../../memory/record.js";
-import type { SiteTable } from "../../../threads/sites.js";
+import { type Position, type SiteTable, Source, SOURCE_KINDS } from "../../../threads/sites.js";
 import { ValueType } from "../../../wasm/operators.js";
-import {
-  type CompiledCode,
-  type DeoptimizationSite,
-  type FrameRecipe,
-  Source,
-  SOURCE_KINDS,
-} from "../compiled-code.js";
+import type { CompiledCode, DeoptimizationSite } from "../compiled-code.js";
 import type { FrameState, Node } from "../ir/node.js";
 
 /** The root slot from which code reads a constant object. */
@@ -38,7 +32,7 @@ export class SiteRecorder {
       return value.slots === 2 ? [first, first + WORD * SOURCE_KINDS] : [first];
     };
     let interpretedBytes = 0;
-    const recipeOf = ({ method, bci, slots, caller }: FrameState): FrameRecipe => {
+    const recipeOf = ({ method, bci, slots, caller }: FrameState): Position => {
       const sources: number[] = [];
       while (sources.length < slots.length) sources.push(...wordsOf(slots[sources.length]));
       interpretedBytes += method.word(MethodRecord.frameBytes);
