@@ -27,6 +27,7 @@ public class LinkageMessages {
     /** Prefers its own classes to its parent's. */
     static class Loader extends ClassLoader {
         final Map<String, ClassWriter> classes = new HashMap<>();
+        int version = 61;
 
         Loader(String name, ClassLoader parent) {
             super(name, parent);
@@ -47,7 +48,7 @@ public class LinkageMessages {
 
         ClassWriter declare(int access, String name, String parent, String... interfaces) {
             ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-            writer.visit(61, access, name, null, parent, interfaces);
+            writer.visit(version, access, name, null, parent, interfaces);
             classes.put(name, writer);
             if (access != INTERFACE) method(writer, ACC_PUBLIC, "<init>()V", self(), call(INVOKESPECIAL, parent, "<init>()V"));
             return writer;
@@ -269,6 +270,18 @@ public class LinkageMessages {
         }
     }
 
+    /** A public method, narrowed by a subclass, then declared again in another package. */
+    static void transitiveOverriding() {
+        for (int version : new int[] {V1_6, V1_7}) {
+            Loader loader = newLoader();
+            loader.version = version;
+            method(loader.declare(ACC_PUBLIC, "p/Top", OBJECT), ACC_PUBLIC, "go()V");
+            method(loader.declare(ACC_PUBLIC, "p/Middle", "p/Top"), 0, "go()V");
+            method(loader.declare(ACC_PUBLIC, "q/Bottom", "p/Middle"), ACC_PUBLIC, "go()V", create("ReachedBottom"));
+            loader.run("override " + version, create("q/Bottom"), call(INVOKEVIRTUAL, "p/Top", "go()V"));
+        }
+    }
+
     static void nests() {
         Loader loader = newLoader();
         ClassWriter host = loader.declare(ACC_PUBLIC, "Host", OBJECT);
@@ -364,6 +377,7 @@ public class LinkageMessages {
         derivation();
         members();
         selection();
+        transitiveOverriding();
         nests();
         constraints();
         bootstrapping();

@@ -130,6 +130,32 @@ public class ReflectionEdges {
         }
     }
 
+    static double same(double value) {
+        return value;
+    }
+
+    /** NaNs keep their signs and payloads. */
+    static void payloads() {
+        for (int bits : new int[] {0x7fc01234, 0xffc04321}) {
+            float value = Float.intBitsToFloat(bits);
+            show("float payload", () -> {
+                float[] array = new float[2];
+                Array.set(array, 0, Blob.class.getDeclaredMethod("widen", float.class).invoke(null, value));
+                Array.setFloat(array, 1, (Float) Array.get(array, 0));
+                return Integer.toHexString(Float.floatToRawIntBits(Array.getFloat(array, 1)));
+            });
+        }
+        for (long bits : new long[] {0x7ff8000000001234L, 0xfff8000000004321L}) {
+            double value = Double.longBitsToDouble(bits);
+            show("double payload", () -> {
+                double[] array = new double[2];
+                Array.set(array, 0, ReflectionEdges.class.getDeclaredMethod("same", double.class).invoke(null, value));
+                Array.setDouble(array, 1, (Double) Array.get(array, 0));
+                return Long.toHexString(Double.doubleToRawLongBits(Array.getDouble(array, 1)));
+            });
+        }
+    }
+
     static void handles() {
         MethodHandles.Lookup lookup = MethodHandles.lookup();
         MethodType toInt = MethodType.methodType(int.class);
@@ -168,6 +194,7 @@ public class ReflectionEdges {
         structure();
         arrays();
         calls();
+        payloads();
         handles();
     }
 }

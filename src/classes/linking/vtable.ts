@@ -1,4 +1,5 @@
 import { Access } from "../../classfile/access-flags.js";
+import { Version } from "../../classfile/version.js";
 import { ClassRecord, Dispatch, MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import type { JavaClass } from "../java-class.js";
@@ -34,7 +35,9 @@ export function buildVtable(type: JavaClass): void {
       const slot = (other?.word(MethodRecord.vtableOffset) ?? Dispatch.direct) / WORD;
       if (!other || slot < 0) continue;
       const occupant = area.methodAt(table[slot]);
-      if (occupant !== method && !canOverride(method, other) && !canOverride(method, occupant)) continue;
+      // In class files from before Java 7, only the slot's latest method counts.
+      const overridesOther = type.file.majorVersion >= Version.java7 && canOverride(method, other);
+      if (!overridesOther && !canOverride(method, occupant)) continue;
       table[slot] = method.address;
       markOverridden(other);
       if (occupant !== method) markOverridden(occupant);

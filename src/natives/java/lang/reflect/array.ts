@@ -55,8 +55,7 @@ export const arrayNatives = nativesOf("java/lang/reflect/Array", {
   },
 
   "static multiNewArray(Ljava/lang/Class;[I)Ljava/lang/Object;"({ objects }, { mirroredClass: component }, dimensions) {
-    if (dimensions.length === 0 || dimensions.length > MAX_DIMENSIONS)
-      throw javaLang("IllegalArgumentException");
+    if (dimensions.length === 0 || dimensions.length > MAX_DIMENSIONS) throw javaLang("IllegalArgumentException");
     const lengths = Array.from(dimensions.ints());
     const negative = lengths.find((length) => length < 0);
     if (negative) throw javaLang("NegativeArraySizeException", String(negative));

@@ -52,7 +52,7 @@ function* reflect(simpleName: string, holder: JavaClass, info: AttributeOwner): 
   const object = yield* instantiate(area.bootClass(`java/lang/reflect/${simpleName}`));
   const signature = genericSignature(holder.file, info);
   object.setObject("clazz", holder.mirror);
-  if (signature !== null) object.setObject("signature", area.objects.newString(signature));
+  if (signature !== null) object.setObject("signature", area.objects.intern(signature));
   object.setObject("annotations", attributeArray(holder, info, "RuntimeVisibleAnnotations"));
   return object;
 }
