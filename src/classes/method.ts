@@ -86,8 +86,9 @@ export class Method {
     return this.is(Access.static);
   }
 
+  /** The VM also supplies `Object`'s constructor, whose end is what makes an object finalizable (JLS §12.6.1). */
   get isNative(): boolean {
-    return this.is(Access.native);
+    return this.is(Access.native) || (this.holder.superclass === null && this.name === "<init>");
   }
 
   get isAbstract(): boolean {

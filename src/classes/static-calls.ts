@@ -1,6 +1,5 @@
 import { JavaError } from "../control/java-error.js";
 import type { Routine } from "../control/routine.js";
-import { ClassTrait } from "../memory/metadata-layout.js";
 import { call, type CallArgument } from "./calls.js";
 import { initialize } from "./initialization.js";
 import type { JavaClass } from "./java-class.js";
@@ -21,13 +20,7 @@ export function* callStatic<Signature extends string>(
 /** What the `new` instruction does once its class is resolved. */
 export function* instantiate(type: JavaClass): Routine<Handle> {
   if (!type.isInitialized) yield* initialize(type);
-  const object = type.area.objects.newInstance(type);
-  if (type.has(ClassTrait.finalizable)) yield* registerFinalizer(object);
-  return object;
-}
-
-export function* registerFinalizer(object: Handle): Routine {
-  yield* callStatic(object.area.bootClass("java/lang/ref/Finalizer"), "register(Ljava/lang/Object;)V", object);
+  return type.area.objects.newInstance(type);
 }
 
 /** Makes an instance and runs the constructor that has this descriptor. */

@@ -18,6 +18,15 @@ public class References {
         }
     }
 
+    /** An object has no finalizer until the constructor of Object has run. */
+    static class Stillborn extends Phoenix {
+        Stillborn(int divisor) {
+            this(1 / divisor, divisor);
+        }
+
+        Stillborn(int quotient, int divisor) {}
+    }
+
     public static class Guest {
         static final Object SELF = new Guest();
     }
@@ -59,6 +68,13 @@ public class References {
     public static void main(String[] args) throws Exception {
         strengths();
         finalization();
+        try {
+            new Stillborn(0);
+        } catch (ArithmeticException e) {
+            System.gc();
+            System.runFinalization();
+            System.out.println(risen);
+        }
 
         CountDownLatch cleaned = new CountDownLatch(1);
         Cleaner.create().register(new Object(), cleaned::countDown);

@@ -34,12 +34,7 @@ export const putStatic =
   (b, value) =>
     b.store(classVariable(b, kind), narrow(value, kind));
 
-/** An object with a finalizer must be registered, which is Java code. */
-export const newInstance: Meaning = (b) => {
-  const type = b.resolved();
-  b.slowIf(fixedWord(b, type, ClassRecord.traits).and(ClassTrait.finalizable), Service.newInstance, type);
-  return b.allocate(type);
-};
+export const newInstance: Meaning = (b) => b.allocate(b.resolved());
 
 export const checkCast: Meaning = (b, object) => {
   b.slowIf(

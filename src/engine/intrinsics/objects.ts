@@ -7,7 +7,7 @@ import type { Value } from "../../wasm/value.js";
 import { type Builder, classOf, fixedWord } from "../instructions/builder.js";
 import { Kinds } from "../kinds.js";
 import { helper } from "../stubs/helper.js";
-import { type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
+import { deferIf, type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 
 /** An object's hash never changes once it is given, so this counts as pure. */
 export const identityHash = helper("identityHash", "A>I", "pure", (f, object) => {
@@ -45,6 +45,8 @@ const refersTo: IntrinsicMeaning = (b, reference, object) =>
 
 export const OBJECT_INTRINSICS = [
   ...intrinsicsOf("java/lang/Object", {
+    "<init>()V": (b, object) =>
+      deferIf(b, fixedWord(b, classOf(b, object), ClassRecord.traits).and(ClassTrait.finalizable)),
     "getClass()Ljava/lang/Class;": (b, object) => mirrorOf(b, classOf(b, object)),
     "hashCode()I": (b, object) => b.call(identityHash, object),
   }),

@@ -5,7 +5,6 @@ import { addToLookup } from "../../classes/linking/lookup-table.js";
 import { notImplemented } from "../../classes/linking/selection.js";
 import type { MethodArea } from "../../classes/method-area.js";
 import { type Handle, Thrown } from "../../classes/objects/handle.js";
-import { instantiate } from "../../classes/static-calls.js";
 import type { ExceptionHandler } from "../../classfile/class-file.js";
 import { Op } from "../../classfile/opcodes.js";
 import { JavaError, javaLang } from "../../control/java-error.js";
@@ -79,7 +78,7 @@ export class Services {
       case Service.notImplemented:
         return receiverError(frame, area.classAt(first), area.classAt(second));
       case Service.newInstance:
-        return newInstance(frame, area.classAt(first));
+        return frame.complete(0, area.objects.newInstance(area.classAt(first)).address);
       case Service.newArray:
         return frame.complete(second, area.objects.newMultiArray(area.classAt(first), frame.peek(second)).address);
       case Service.enterMonitor:
@@ -130,10 +129,6 @@ export class Services {
 
 function* makeWay(): Routine {
   yield SUSPEND;
-}
-
-function* newInstance(frame: InterpretedFrame, type: JavaClass): Routine {
-  frame.complete(0, (yield* instantiate(type)).address);
 }
 
 /** As on HotSpot, a failure to resolve the class is thrown from the handler's first instruction. */

@@ -1,5 +1,5 @@
 import type { Handle } from "../../../classes/objects/handle.js";
-import { registerFinalizer } from "../../../classes/static-calls.js";
+import { callStatic } from "../../../classes/static-calls.js";
 import { javaLang } from "../../../control/java-error.js";
 import type { Routine } from "../../../control/routine.js";
 import { ClassRecord, ClassTrait, ObjectKind } from "../../../memory/metadata-layout.js";
@@ -9,6 +9,9 @@ import { nativesOf } from "../../native-method.js";
 import { throwIfInterrupted } from "./thread-signals.js";
 
 export const objectNatives = nativesOf("java/lang/Object", {
+  /** The engine comes here only for an object that has a finalizer. */
+  "<init>()V": (_env, self) => registerFinalizer(self),
+
   "clone()Ljava/lang/Object;"(env, self) {
     const type = self.class;
     if (type.isArray) {
@@ -45,4 +48,8 @@ function copyContents({ memory }: NativeEnv, original: Handle, copy: Handle, siz
 function* withFinalizer(object: Handle): Routine<Handle> {
   yield* registerFinalizer(object);
   return object;
+}
+
+function registerFinalizer(object: Handle): Routine {
+  return callStatic(object.area.bootClass("java/lang/ref/Finalizer"), "register(Ljava/lang/Object;)V", object);
 }

@@ -5,7 +5,7 @@ import { type Handle, Thrown } from "../../../../classes/objects/handle.js";
 import { instantiate } from "../../../../classes/static-calls.js";
 import { Access } from "../../../../classfile/access-flags.js";
 import { JavaError, javaLang } from "../../../../control/java-error.js";
-import { ClassRecord, ClassTrait } from "../../../../memory/metadata-layout.js";
+import { ClassRecord } from "../../../../memory/metadata-layout.js";
 import { ArrayHeader } from "../../../../memory/object-layout.js";
 import { defineOrdinaryClass } from "../../../java/lang/class-loader.js";
 import { reflectedField } from "../../../java/lang/reflect/reflected-members.js";
@@ -44,7 +44,7 @@ export const unsafeNatives = nativesOf("jdk/internal/misc/Unsafe", {
     if (type.isArray || type.is(Access.abstract | Access.interface))
       throw javaLang("InstantiationException", type.externalName);
     if (type.name === "java/lang/Class") throw javaLang("IllegalAccessException", type.externalName);
-    return type.isInitialized && !type.has(ClassTrait.finalizable) ? env.objects.newInstance(type) : instantiate(type);
+    return type.isInitialized ? env.objects.newInstance(type) : instantiate(type);
   },
 
   "defineClass0(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;": (
