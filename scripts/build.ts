@@ -1,4 +1,5 @@
-// Builds dist/: the VM's Wasm core, the JavaScript bundle and V8's code cache for it. Types are not checked here.
+// Builds dist/: the class library, the VM's Wasm core, the JavaScript bundle and V8's code cache for it.
+// Types are not checked here.
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import Module from "node:module";
@@ -6,7 +7,10 @@ import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
+import { EMBEDDED_LIBRARY } from "../src/cli/installation.js";
 import { buildCoreModule } from "../src/engine/core-module.js";
+import { embedClassLibrary, type Sources } from "./class-library/embedding.js";
+import { condaJdk, downloadJdk, installedJdks, TEMURIN_API } from "./class-library/sources.js";
 
 const ROOT = join(import.meta.dirname, "..");
 const DIST = join(ROOT, "dist");
@@ -67,8 +71,24 @@ function publishBundle(code: string, sourceMap: string): void {
   publish(BUNDLE, source);
 }
 
+async function embedLibrary(): Promise<void> {
+  const sources: Sources = {
+    installed: installedJdks(process.env),
+    conda: (release) => condaJdk(release, join(ROOT, `build/conda-jdk-${release}`), process.env),
+    download: (release) => downloadJdk(release, join(ROOT, `build/temurin-${release}`), TEMURIN_API),
+  };
+  try {
+    await embedClassLibrary(EMBEDDED_LIBRARY, sources, console.error);
+  } catch (error) {
+    console.error(`Error: Could not get a class library: ${(error as Error).message}`);
+    console.error("Install or unpack a Linux JDK 25, 21 or 17, name its folder in DALGONA_JAVA_HOME, and build again.");
+    process.exit(1);
+  }
+}
+
 console.error("Building Dalgona...");
 mkdirSync(DIST, { recursive: true });
+await embedLibrary();
 publish("core.wasm", buildCoreModule());
 const { code, sourceMap } = await bundle().catch(() => process.exit(1)); // esbuild has printed its errors.
 publishBundle(code, sourceMap);

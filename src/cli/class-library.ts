@@ -1,12 +1,11 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
-import { listFolder } from "./class-path.js";
+import { join } from "node:path";
+import { EMBEDDED_LIBRARY, INSTALLATION } from "./installation.js";
 import { launcherError } from "./refusal.js";
 import type { Surroundings } from "./surroundings.js";
 
-/** The one feature release whose class library this VM runs. */
-const SUPPORTED_RELEASE = 17;
+/** The feature releases whose class libraries this VM runs, in the order that the build prefers them. */
+export const SUPPORTED_RELEASES: readonly number[] = [17, 25, 21];
 
 /** A JDK's run-time image, as its `release` file describes it. */
 export interface ClassLibrary {
@@ -17,45 +16,24 @@ export interface ClassLibrary {
   readonly system: string;
 }
 
-/** `DALGONA_JAVA_HOME` if it is set, or else the first installed JDK that is supported. No JDK is run. */
-export function findClassLibrary(env: Surroundings["env"]): ClassLibrary {
-  const wanted = `a Linux JDK ${SUPPORTED_RELEASE}`;
-  const chosen = env.DALGONA_JAVA_HOME;
-  if (chosen) {
-    const library = describe(chosen);
-    if (library && isSupported(library)) return library;
-    const found = library
-      ? `a ${library.system} JDK ${library.release}`
-      : "not a JDK (it needs the files release and lib/modules)";
-    throw launcherError(`DALGONA_JAVA_HOME names ${chosen}, which is ${found}. Dalgona needs ${wanted}.`);
-  }
-  for (const home of installedHomes(env)) {
-    const library = describe(home);
-    if (library && isSupported(library)) return library;
-  }
-  throw launcherError(
-    `Dalgona needs the class library of ${wanted} and found none. Install one (Debian and Ubuntu: ` +
-      `apt install openjdk-${SUPPORTED_RELEASE}-jdk-headless), or unpack one and set DALGONA_JAVA_HOME to its folder.`,
-  );
+/** `DALGONA_JAVA_HOME` if it is set, or else the embedded library. No JDK is run. */
+export function findClassLibrary({ DALGONA_JAVA_HOME: chosen }: Surroundings["env"]): ClassLibrary {
+  const library = describeLibrary(chosen || EMBEDDED_LIBRARY);
+  if (library && isSupported(library)) return library;
+  if (!chosen) throw launcherError(`Dalgona has no class library. Run "npm run setup" in ${INSTALLATION}`);
+  const found = library
+    ? `a ${library.system} JDK ${library.release}`
+    : "not a JDK (it needs the files release and lib/modules)";
+  const releases = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(SUPPORTED_RELEASES.map(String).sort());
+  throw launcherError(`DALGONA_JAVA_HOME names ${chosen}, which is ${found}. Dalgona needs a Linux JDK ${releases}.`);
 }
 
 /** The natives are those of Linux's library, whatever system the VM itself runs on. */
-function isSupported({ release, system }: ClassLibrary): boolean {
-  return release === SUPPORTED_RELEASE && system === "Linux";
+export function isSupported({ release, system }: ClassLibrary): boolean {
+  return SUPPORTED_RELEASES.includes(release) && system === "Linux";
 }
 
-function* installedHomes(env: Surroundings["env"]): Generator<string> {
-  const within = (parent: string) => listFolder(parent).map((name) => join(parent, name));
-  if (env.JAVA_HOME) yield env.JAVA_HOME;
-  for (const folder of env.PATH?.split(delimiter) ?? []) {
-    const java = join(folder, "java");
-    if (existsSync(java)) yield join(realpathSync.native(java), "../..");
-  }
-  for (const parent of ["/usr/lib/jvm", "/usr/lib64/jvm", "/usr/java", "/opt/java", "/opt"]) yield* within(parent);
-  for (const parent of [".sdkman/candidates/java", ".jdks"]) yield* within(join(homedir(), parent));
-}
-
-function describe(home: string): ClassLibrary | null {
+export function describeLibrary(home: string): ClassLibrary | null {
   const releaseFile = join(home, "release");
   if (!existsSync(releaseFile) || !existsSync(join(home, "lib/modules"))) return null;
   const text = readFileSync(releaseFile, "utf8");
@@ -64,9 +42,16 @@ function describe(home: string): ClassLibrary | null {
   if (version === undefined) return null;
   return {
     home: realpathSync.native(home),
-    release: parseInt(version),
+    release: parseInt(version.replace(/^1\./, "")),
     fullVersion: field("JAVA_RUNTIME_VERSION") ?? version,
     // An image made by jlink does not name its system.
     system: field("OS_NAME") ?? (existsSync(join(home, "lib/libjava.so")) ? "Linux" : "non-Linux"),
   };
+}
+
+/** The parts of a JDK that a class library may read, relative to its home. None of them is native code. */
+export function libraryParts(home: string): string[] {
+  const inLib = ["modules", "ct.sym", "jrt-fs.jar", "tzdb.dat", "security", "jfr", "psfontj2d.properties"];
+  const parts = ["release", "NOTICE", "conf", "include", "legal", ...inLib.map((name) => `lib/${name}`)];
+  return parts.filter((part) => existsSync(join(home, part)));
 }

@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { MAX_HEAP_SIZE } from "../memory/address-map.js";
 import { DEFAULT_STACK_SIZE, defaultMaxHeapSize, defaultVmOptions } from "../vm/options.js";
 import type { Launch, OutputStream, ProgramLaunch, VmOptions } from "../vm/options.js";
-import { findClassLibrary, type ClassLibrary } from "./class-library.js";
 import { expandWildcards } from "./class-path.js";
 import { helpText } from "./help.js";
 import { checkJar } from "./jar-check.js";
+import { findJavaHome, HOME_COMMAND_OPTION, homeOfCommand, type JavaHome } from "./java-home.js";
 import { checkedExtraOptions, parseLauncherArguments } from "./launcher-arguments.js";
 import { launcherError, optionError, Refusal } from "./refusal.js";
 import { settleHeapSizes } from "./sizes.js";
@@ -21,10 +22,24 @@ export type Command =
 
 /** Decides what a command line asks for, or throws a `Refusal`. */
 export function parseCommandLine(args: readonly string[], surroundings: Surroundings): Command {
-  const { action, vmArguments, showSettings, ...preamble } = parseLauncherArguments(javaArguments(args, surroundings));
+  if (args[0] === HOME_COMMAND_OPTION && args.length > 1)
+    return parseCommand(basename(args[1]), args.slice(2), homeOfCommand(args[1]), surroundings);
+  const home = findJavaHome(surroundings.env);
+  if (args[0] === "home" && args.length === 1) return { kind: "print", stream: "stdout", text: `${home.path}\n` };
+  return TOOLS.has(args[0])
+    ? parseCommand(args[0], args.slice(1), home, surroundings)
+    : parseCommand("java", args, home, surroundings);
+}
+
+/** `name` is `java` or a tool's. */
+function parseCommand(name: string, args: readonly string[], home: JavaHome, surroundings: Surroundings): Command {
+  const tool = TOOLS.get(name);
+  const { action, vmArguments, showSettings, ...preamble } = parseLauncherArguments(
+    tool ? toolArguments(tool, args, home.path, surroundings.env) : withLauncherOptions(args, surroundings),
+  );
   if (action?.mode === "help") return { kind: "print", stream: action.stream, text: helpText() };
 
-  const library = findClassLibrary(surroundings.env);
+  const { library } = home;
   if (action?.mode === "full-version") {
     const version = action.stream === "stdout" ? library.fullVersion : `full version "${library.fullVersion}"`;
     return { kind: "print", stream: action.stream, text: `openjdk ${version}\n` };
@@ -33,7 +48,7 @@ export function parseCommandLine(args: readonly string[], surroundings: Surround
 
   const { CLASSPATH } = surroundings.env;
   const program = action && "args" in action ? action : null;
-  const { options, heap } = settleVmOptions(library, surroundings, [
+  const { options, heap } = settleVmOptions(home, surroundings, [
     `-Djava.class.path=${program?.mode === "module" ? "" : "."}`,
     ...optionsFromVariable("JAVA_TOOL_OPTIONS", surroundings),
     ...(CLASSPATH === undefined ? [] : [`-Djava.class.path=${expandWildcards(CLASSPATH)}`]),
@@ -55,11 +70,7 @@ export function parseCommandLine(args: readonly string[], surroundings: Surround
   return { kind: "run", options, launch };
 }
 
-/** The arguments as `java` would get them: a tool's translated, any others behind `JDK_JAVA_OPTIONS`. */
-function javaArguments(args: readonly string[], { env, note }: Surroundings): string[] {
-  const tool = TOOLS.get(args[0]);
-  if (tool) return toolArguments(tool, args.slice(1), findClassLibrary(env).home, env);
-
+function withLauncherOptions(args: readonly string[], { env, note }: Surroundings): string[] {
   const variable = "JDK_JAVA_OPTIONS";
   const text = env[variable];
   if (text === undefined) return [...args];
@@ -103,7 +114,7 @@ function programArguments({ mode, what, args }: ProgramLaunch): string[] {
   ];
 }
 
-function settleVmOptions(library: ClassLibrary, surroundings: Surroundings, given: string[]): VmSettings {
+function settleVmOptions({ library, path }: JavaHome, surroundings: Surroundings, given: string[]): VmSettings {
   const args = given.flatMap(expandOptionsFile);
   const options = defaultVmOptions(library.home, surroundings.physicalMemory);
   const setProperties = (properties: Record<string, string>) => {
@@ -117,7 +128,7 @@ function settleVmOptions(library: ClassLibrary, surroundings: Surroundings, give
     warn: (message) => surroundings.note(`${VM_NAME} warning: ${message}`),
   };
 
-  setProperties(defaultProperties(library, surroundings.env));
+  setProperties(defaultProperties(path, surroundings.env));
   for (const argument of args) applyVmArgument(argument, settings);
   setProperties(fixedProperties(library, options));
 

@@ -6,9 +6,11 @@ export function helpText(): string {
    or  dalgona [options] -m <module>[/<main class>] [args...]
    or  dalgona [options] <source file> [args...]
    or  dalgona <tool> [-J<option>...] [args...]
+   or  dalgona home
 
 Dalgona is a Java Virtual Machine that takes java's arguments.
 Tools: ${[...TOOLS.keys()].join(", ")}
+"home" prints a folder to use as JAVA_HOME, whose java and tools run on Dalgona.
 
 Classes and modules
   -cp, --class-path <path>     folders and jars to search; lib/* means the jars in lib
@@ -51,6 +53,6 @@ Watching the VM
   -version, --version          prints the version
   -h, --help                   prints this text
 
-DALGONA_JAVA_HOME names the JDK whose class library runs.
+DALGONA_JAVA_HOME names a JDK whose class library runs instead of the embedded one.
 `;
 }

@@ -10,7 +10,7 @@ interface Tool {
   readonly wildcards?: boolean;
 }
 
-/** The JDK's tools that are subcommands. */
+/** The JDK's tools that are subcommands, and commands of the Java home. */
 export const TOOLS: ReadonlyMap<string, Tool> = new Map([
   ["javac", { main: "jdk.compiler/com.sun.tools.javac.Main", allModules: true, wildcards: true }],
   ["javap", { main: "jdk.jdeps/com.sun.tools.javap.Main", wildcards: true }],
@@ -22,7 +22,12 @@ export const TOOLS: ReadonlyMap<string, Tool> = new Map([
 ]);
 
 /** The `java` arguments that run a tool. `-J<option>` gives an option to the VM. */
-export function toolArguments(tool: Tool, args: string[], javaHome: string, env: Surroundings["env"]): string[] {
+export function toolArguments(
+  tool: Tool,
+  args: readonly string[],
+  javaHome: string,
+  env: Surroundings["env"],
+): string[] {
   if (args.includes("-J")) throw launcherError("The -J option should not be followed by a space.");
   const vmArguments = args.filter((arg) => arg.startsWith("-J")).map((arg) => arg.slice("-J".length));
   const own = args.filter((arg) => !arg.startsWith("-J"));

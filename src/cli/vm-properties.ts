@@ -8,7 +8,7 @@ import type { Surroundings } from "./surroundings.js";
 export const VM_NAME = "Dalgona 64-Bit Server VM";
 
 /** Properties that `-D` may replace. */
-export function defaultProperties({ home }: ClassLibrary, env: Surroundings["env"]): Record<string, string> {
+export function defaultProperties(home: string, env: Surroundings["env"]): Record<string, string> {
   const multiarch = `${process.arch === "arm64" ? "aarch64" : "x86_64"}-linux-gnu`;
   const libraryPath = [
     ...(env.LD_LIBRARY_PATH ? [env.LD_LIBRARY_PATH] : []),

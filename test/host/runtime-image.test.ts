@@ -1,14 +1,14 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findClassLibrary } from "../../src/cli/class-library.js";
+import { LIBRARY } from "../support/jdk.js";
 import { NodeHost } from "../../src/host/node/node-host.js";
 import { RuntimeImage, RuntimeImageError } from "../../src/host/runtime-image.js";
 import { hotSpot } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 
 const host = new NodeHost();
-const image = new RuntimeImage(host, findClassLibrary(process.env).home);
+const image = new RuntimeImage(host, LIBRARY.home);
 const scratch = scratchFolder({ "short/release": 'JAVA_VERSION="17.0.1"\r\n', "empty/release": "" });
 
 test("finds the module of a package that has classes", () => {

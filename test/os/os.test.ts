@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { findClassLibrary } from "../../src/cli/class-library.js";
+import { REFERENCE_HOME } from "../support/jdk.js";
 import { compile, dalgona, hotSpot, ROOT } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 
@@ -32,7 +32,7 @@ test.each(["Streams", "Attributes", "FileChannels", "Compression", "Children", "
 
 describe("with other processes", () => {
   function startPartner(vm: "dalgona" | "hotSpot", cwd = newFolder()) {
-    const command = vm === "dalgona" ? join(ROOT, "bin/dalgona") : join(findClassLibrary(process.env).home, "bin/java");
+    const command = vm === "dalgona" ? join(ROOT, "bin/dalgona") : join(REFERENCE_HOME, "bin/java");
     const child = spawn(command, ["-cp", classes, "Partner"], { cwd, stdio: ["pipe", "pipe", "inherit"] });
     onTestFinished(() => void child.kill("SIGKILL"));
     const lines = createInterface(child.stdout)[Symbol.asyncIterator]();

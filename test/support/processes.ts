@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { join } from "node:path";
-import { findClassLibrary } from "../../src/cli/class-library.js";
+import { REFERENCE_HOME } from "./jdk.js";
 
 export const ROOT = join(import.meta.dirname, "../..");
 
@@ -44,7 +44,7 @@ export function dalgona(args: readonly string[], options?: RunOptions): Promise<
 
 /** Runs `java`, `javac` or another command of the JDK whose class library Dalgona uses. */
 export function hotSpot(command: string, args: readonly string[], options?: RunOptions): Promise<Outcome> {
-  return run(join(findClassLibrary(process.env).home, "bin", command), args, options);
+  return run(join(REFERENCE_HOME, "bin", command), args, options);
 }
 
 /** Compiles with HotSpot's `javac`, and throws its messages if it fails. */
