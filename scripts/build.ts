@@ -1,9 +1,10 @@
-// Builds dist/: the class library, the VM's Wasm core, the JavaScript bundle and V8's code cache for it.
-// Types are not checked here.
+// Builds dist/: the class library, the VM's Wasm core, the JavaScript bundle, V8's code cache for it, and the
+// snapshots' warm-up program. Types are not checked here.
+import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import Module from "node:module";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
@@ -15,6 +16,7 @@ import { condaJdk, downloadJdk, installedJdks, TEMURIN_API } from "./class-libra
 const ROOT = join(import.meta.dirname, "..");
 const DIST = join(ROOT, "dist");
 const BUNDLE = "dalgona.cjs";
+const WARM_UP = join(ROOT, "src/vm/snapshot/WarmUp.java");
 
 /** Renaming is atomic, so a VM that starts during a build never reads half a file. */
 function publish(name: string, content: string | Uint8Array): void {
@@ -86,9 +88,33 @@ async function embedLibrary(): Promise<void> {
   }
 }
 
+function dalgona(...args: string[]): void {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [join(ROOT, "bin/dalgona"), ...args], {
+    encoding: "utf8",
+  });
+  if (status === 0) return;
+  console.error(stdout + stderr);
+  process.exit(1);
+}
+
+/** The VM compiles its own warm-up program. A copy of the source says whether that is needed. */
+function compileWarmUp(source: Buffer): void {
+  const copy = join(DIST, basename(WARM_UP));
+  if (existsSync(copy) && readFileSync(copy).equals(source)) return;
+  console.error("Compiling the warm-up program...");
+  dalgona("javac", "-J-Xshare:off", "-source", "17", "-target", "17", "-Xlint:-options", "-d", DIST, WARM_UP);
+  publish(basename(WARM_UP), source);
+}
+
 console.error("Building Dalgona...");
 mkdirSync(DIST, { recursive: true });
 await embedLibrary();
-publish("core.wasm", buildCoreModule());
+const core = buildCoreModule();
+const warmUp = readFileSync(WARM_UP);
+publish("core.wasm", core);
 const { code, sourceMap } = await bundle().catch(() => process.exit(1)); // esbuild has printed its errors.
 publishBundle(code, sourceMap);
+publish("build-id", createHash("sha256").update(core).update(code).update(warmUp).digest("hex"));
+compileWarmUp(warmUp);
+// The second run with the same settings makes their snapshot.
+for (let run = 0; run < 2; run++) dalgona("-version");

@@ -3,9 +3,8 @@ import type { Forward } from "../heap/roots.js";
 import { KB } from "../memory/address-map.js";
 import type { Allocator } from "../memory/allocator.js";
 import type { Memory } from "../memory/memory.js";
-import { ArenaRecord, Chunk } from "../memory/metadata-layout.js";
+import { ArenaRecord, Chunk, ClassRecord } from "../memory/metadata-layout.js";
 import { alignUp, WORD } from "../memory/record.js";
-import type { JavaClass } from "./java-class.js";
 
 /** Chunks double in size between these bounds, so that a hidden class costs little and a big loader few chunks. */
 const FIRST_CHUNK = 1 * KB;
@@ -15,16 +14,29 @@ const LARGEST_CHUNK = 64 * KB;
 /** The metadata of one loader or hidden class. It is allocated piecemeal and freed all at once. */
 export class Arena {
   readonly address: number;
-  readonly classes: JavaClass[] = [];
 
   constructor(
     private readonly memory: Memory,
     private readonly allocator: Allocator,
     readonly isPermanent: boolean,
-    loaderArena?: Arena,
+    /** The record of one that a snapshot holds, or the loader's arena for a new one of a hidden class. */
+    origin?: number | Arena,
   ) {
-    this.address = this.clearedBlock(ArenaRecord.end);
-    memory.setWord(this.address + ArenaRecord.loader, (loaderArena ?? this).address);
+    this.address = typeof origin === "number" ? origin : this.clearedBlock(ArenaRecord.end);
+    if (typeof origin !== "number") memory.setWord(this.address + ArenaRecord.loader, (origin ?? this).address);
+  }
+
+  /** The addresses of its classes' records. */
+  get classes(): number[] {
+    const { memory } = this;
+    const classes = [];
+    for (
+      let at = memory.word(this.address + ArenaRecord.lastClass);
+      at !== 0;
+      at = memory.word(at + ClassRecord.previous)
+    )
+      classes.push(at);
+    return classes;
   }
 
   get holder(): number {

@@ -1,11 +1,9 @@
 import type { Arena } from "./arena.js";
-import type { JavaClass } from "./java-class.js";
+import type { Dictionary } from "./dictionary.js";
 import type { JavaModule, JavaPackage } from "./modules.js";
 
 /** The VM's side of a class loader (JVMS §5.3). Its arena's holder is the `ClassLoader` object. */
 export class ClassLoader {
-  /** The classes for which it is recorded as an initiating loader, by name. */
-  readonly classes = new Map<string, JavaClass>();
   /** The packages of its named modules. */
   readonly packages = new Map<string, JavaPackage>();
   /** Names whose supertypes are being loaded, and by which threads: a thread that meets one again has found a cycle. */
@@ -19,6 +17,8 @@ export class ClassLoader {
     readonly kind: "bootstrap" | "platform" | "application" | "user",
     /** As error messages name it: `'app'`, `Plugins @1b6d3586`. */
     readonly description: string,
+    /** The classes for which it is recorded as an initiating loader. */
+    readonly classes: Dictionary,
   ) {}
 
   get isBootstrap(): boolean {

@@ -2,6 +2,7 @@ import { Access } from "../classfile/access-flags.js";
 import { type BootstrapMethod, bootstrapMethods } from "../classfile/attributes.js";
 import type { ClassFile } from "../classfile/class-file.js";
 import { externalName } from "../classfile/descriptors.js";
+import { parseClassFile } from "../classfile/parser.js";
 import { ClassRecord, ClassTrait, FieldRecord, MethodRecord, ObjectKind } from "../memory/metadata-layout.js";
 import { WORD } from "../memory/record.js";
 import type { Arena } from "./arena.js";
@@ -57,8 +58,7 @@ export class JavaClass {
     readonly loader: ClassLoader,
     /** In internal form: `java/lang/String`, `[I`, `int`. A hidden class's ends in `+0x…`. */
     readonly name: string,
-    /** Null for array classes and primitive types. */
-    readonly classFile: ClassFile | null,
+    private parsed: ClassFile | null,
   ) {
     const list = this.word(ClassRecord.interfaces);
     const { memory } = area;
@@ -83,6 +83,14 @@ export class JavaClass {
   classAt(offset: number): JavaClass | null {
     const address = this.word(offset);
     return address === 0 ? null : this.area.classAt(address);
+  }
+
+  /** Null for array classes and primitive types. */
+  get classFile(): ClassFile | null {
+    if (this.parsed || this.word(ClassRecord.classFile) === 0) return this.parsed;
+    return (this.parsed = parseClassFile(
+      this.area.memory.bytes(this.word(ClassRecord.classFile), this.word(ClassRecord.classFileLength)),
+    ));
   }
 
   /** The class file of a class or interface. */

@@ -6,15 +6,17 @@ import { ArenaRecord, ClassRecord, ClassTrait, FieldRecord, MethodRecord } from 
 import { ObjectHeader } from "../memory/object-layout.js";
 import { Arena } from "./arena.js";
 import { ClassLoader } from "./class-loader.js";
+import { Dictionary } from "./dictionary.js";
 import type { Field } from "./field.js";
-import type { JavaClass } from "./java-class.js";
+import { JavaClass } from "./java-class.js";
 import { LoaderConstraints } from "./linking/loader-constraints.js";
 import { createArrayClass, createPrimitiveTypes } from "./loading/array-classes.js";
 import { findBootClass } from "./loading/bootstrap-loader.js";
-import type { Method } from "./method.js";
+import { Method } from "./method.js";
 import { Modules } from "./modules.js";
 import type { Handle } from "./objects/handle.js";
 import { Objects } from "./objects/objects.js";
+import type { SavedArea } from "./saved-area.js";
 
 /** What the method area needs from the parts above it. */
 export interface MethodAreaServices {
@@ -53,13 +55,15 @@ export class MethodArea {
   readonly constraints = new LoaderConstraints();
   /** By name: `int`, `void`. */
   readonly primitives: ReadonlyMap<string, JavaClass>;
-  /** The methods of `MethodHandle` that the VM makes for each signature they are called with. */
-  readonly polymorphicMethods: Method[] = [];
+
   readonly permanentArenas: Arena[] = [];
   readonly unloadableArenas = new Map<number, Arena>();
   readonly counts = { loaded: 0, unloaded: 0, hidden: 0 };
 
-  private readonly views: (JavaClass | null)[] = [];
+  /** By class id: each record's address or 0, and its view if there is one. */
+  private records: number[] = [];
+  private views: (JavaClass | null)[] = [];
+  private polymorphic: Method[] | null = null;
   private readonly freeIds: number[] = [];
   private readonly loaders = new Map<number, ClassLoader>();
 
@@ -68,21 +72,28 @@ export class MethodArea {
     readonly allocator: Allocator,
     heap: Heap,
     readonly services: MethodAreaServices,
+    /** For memory that comes from a snapshot. */
+    private readonly saved?: SavedArea,
   ) {
-    this.bootLoader = new ClassLoader(this.createArena(true), "bootstrap", "'bootstrap'");
     this.objects = new Objects(this, heap);
-    this.modules = new Modules(this);
-    this.primitives = createPrimitiveTypes(this);
+    if (saved) this.restore(saved);
+    this.bootLoader = saved
+      ? this.loaderAt(saved.loaders[0].arena)
+      : this.addLoader(this.createArena(true), "bootstrap", "'bootstrap'");
+    this.modules = new Modules(this, saved?.modules);
+    const primitives = saved?.primitives.map((address) => this.classAt(address));
+    this.primitives = primitives ? new Map(primitives.map((type) => [type.name, type])) : createPrimitiveTypes(this);
   }
 
   classAt(address: number): JavaClass {
-    return this.views[this.memory.int(address + ClassRecord.id)]!;
+    const id = this.memory.int(address + ClassRecord.id);
+    return this.views[id] ?? this.rebuildView(id);
   }
 
   /** For an address that may no longer be a class's. */
   findClassAt(address: number): JavaClass | undefined {
-    const view = this.views[this.memory.int(address + ClassRecord.id)];
-    return view?.address === address ? view : undefined;
+    const isClass = this.records[this.memory.int(address + ClassRecord.id)] === address;
+    return isClass ? this.classAt(address) : undefined;
   }
 
   classOfObject(reference: number): JavaClass {
@@ -112,17 +123,28 @@ export class MethodArea {
   }
 
   allClasses(): JavaClass[] {
-    return this.views.filter((view) => view !== null);
+    return this.records.filter((address) => address !== 0).map((address) => this.classAt(address));
+  }
+
+  /** The methods of `MethodHandle` that the VM makes for each signature they are called with. */
+  get polymorphicMethods(): Method[] {
+    return (this.polymorphic ??= (this.saved?.polymorphicMethods ?? []).map(
+      ([address, name, descriptor, accessFlags], index) => {
+        const holder = this.classAt(this.memory.word(address + MethodRecord.holder));
+        return new Method(holder, address, ~index, { accessFlags, name, descriptor, attributes: [], code: null });
+      },
+    ));
   }
 
   /** Makes a new record known, so that `classAt` finds it. */
   register(type: JavaClass): void {
     const id = this.freeIds.pop() ?? this.views.length;
     this.views[id] = type;
+    this.records[id] = type.address;
     type.setWord(ClassRecord.id, id);
     type.setWord(ClassRecord.previous, this.memory.word(type.arena.address + ArenaRecord.lastClass));
     this.memory.setWord(type.arena.address + ArenaRecord.lastClass, type.address);
-    type.arena.classes.push(type);
+
     type.superclass?.addTrait(ClassTrait.subclassed);
   }
 
@@ -133,19 +155,22 @@ export class MethodArea {
     if (known) return known;
     const kind = (object.class.loader.isBootstrap && BUILT_IN_LOADERS[object.class.name]) || "user";
     const description = object.getObject("nameAndId").textOrNull ?? object.class.externalName;
-    const loader = new ClassLoader(this.createArena(kind !== "user"), kind, description);
+    const loader = this.addLoader(this.createArena(kind !== "user"), kind, description);
     loader.arena.holder = object.address;
     object.setInt("vmArena", loader.arena.address);
-    this.loaders.set(loader.arena.address, loader);
     return loader;
+  }
+
+  loaderAt(arena: number): ClassLoader {
+    return this.loaders.get(arena)!;
   }
 
   loaderObject(loader: ClassLoader): Handle {
     return this.objects.handle(loader.arena.holder);
   }
 
-  createArena(isPermanent: boolean, loaderArena?: Arena): Arena {
-    const arena = new Arena(this.memory, this.allocator, isPermanent, loaderArena);
+  createArena(isPermanent: boolean, origin?: number | Arena): Arena {
+    const arena = new Arena(this.memory, this.allocator, isPermanent, origin);
     if (isPermanent) this.permanentArenas.push(arena);
     else this.unloadableArenas.set(arena.address, arena);
     return arena;
@@ -155,7 +180,7 @@ export class MethodArea {
   unload(addresses: readonly number[]): void {
     if (addresses.length === 0) return;
     const arenas = addresses.map((address) => this.unloadableArenas.get(address)!);
-    const types = new Set(arenas.flatMap((arena) => arena.classes));
+    const types = new Set(arenas.flatMap((arena) => arena.classes.map((address) => this.classAt(address))));
     const loaders = new Set(addresses.flatMap((address) => this.loaders.get(address) ?? []));
     this.services.classesUnloading(types);
     this.constraints.forget(loaders);
@@ -163,6 +188,7 @@ export class MethodArea {
     for (const type of types) {
       const id = type.word(ClassRecord.id);
       this.views[id] = null;
+      this.records[id] = 0;
       this.freeIds.push(id);
       if (!type.isArray) this.counts.unloaded++;
     }
@@ -171,5 +197,72 @@ export class MethodArea {
       this.loaders.delete(arena.address);
       arena.free();
     }
+  }
+
+  save(): SavedArea {
+    const classes = this.records.map((address) => (address === 0 ? null : this.classAt(address)));
+    return {
+      classes: classes.map((type) => type && [type.address, type.name, type.source]),
+      arenas: [...this.permanentArenas, ...this.unloadableArenas.values()].map((arena) => [
+        arena.address,
+        arena.isPermanent,
+      ]),
+      loaders: Array.from(this.loaders, ([arena, { kind, description, classes }]) => ({
+        arena,
+        kind,
+        description,
+        classes: [...classes.addresses],
+      })),
+      primitives: Array.from(this.primitives.values(), (type) => type.address),
+      polymorphicMethods: this.polymorphicMethods.map(({ address, name, descriptor, info }) => [
+        address,
+        name,
+        descriptor,
+        info.accessFlags,
+      ]),
+      counts: this.counts,
+      modules: this.modules.save(),
+      strings: this.objects.strings.save(),
+    };
+  }
+
+  private restore(saved: SavedArea): void {
+    this.records = saved.classes.map((type) => type?.[0] ?? 0);
+    this.views = this.records.map(() => null);
+    for (const [address, isPermanent] of saved.arenas) this.createArena(isPermanent, address);
+    for (const { arena, kind, description, classes } of saved.loaders)
+      this.addLoader(this.arenaAt(arena), kind, description, new Map(classes));
+    Object.assign(this.counts, saved.counts);
+    this.objects.strings.restore(saved.strings);
+  }
+
+  private rebuildView(id: number): JavaClass {
+    const [address, name, source] = this.saved!.classes[id]!;
+    const arena = this.arenaAt(this.memory.word(address + ClassRecord.arena));
+    const type = new JavaClass(
+      this,
+      address,
+      arena,
+      this.loaderAt(this.memory.word(arena.address + ArenaRecord.loader)),
+      name,
+      null,
+    );
+    type.source = source;
+    return (this.views[id] = type);
+  }
+
+  private arenaAt(address: number): Arena {
+    return this.unloadableArenas.get(address) ?? this.permanentArenas.find((arena) => arena.address === address)!;
+  }
+
+  private addLoader(
+    arena: Arena,
+    kind: ClassLoader["kind"],
+    description: string,
+    classes?: Map<string, number>,
+  ): ClassLoader {
+    const loader = new ClassLoader(arena, kind, description, new Dictionary(this, classes));
+    this.loaders.set(arena.address, loader);
+    return loader;
   }
 }

@@ -1,12 +1,39 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { NodeHost } from "../host/node/node-host.js";
 import { launch } from "../vm/launcher.js";
 import type { Launch, VmOptions } from "../vm/options.js";
-import { Vm } from "../vm/vm.js";
+import { bootInputs } from "../vm/snapshot/boot-inputs.js";
+import { captureSnapshot } from "../vm/snapshot/capture.js";
+import type { Snapshot } from "../vm/snapshot/snapshot.js";
+import { Vm, type VmParts } from "../vm/vm.js";
+import { SnapshotFile } from "./snapshot-cache.js";
 
-/** Gives the exit status. The build puts the Wasm core beside the bundle. */
-export function runVm(options: VmOptions, what: Launch): Promise<number> {
-  const core = new WebAssembly.Module(readFileSync(join(import.meta.dirname, "core.wasm")));
-  return new Vm({ host: new NodeHost(), options, core }).run((env) => launch(env, what));
+/** The build puts these beside the bundle. */
+const built = (name: string): Buffer<ArrayBuffer> => readFileSync(join(import.meta.dirname, name));
+
+/** Gives the exit status. */
+export async function runVm(options: VmOptions, what: Launch): Promise<number> {
+  const parts = { host: new NodeHost(), options, core: new WebAssembly.Module(built("core.wasm")) };
+  return new Vm({ ...parts, snapshot: await snapshotFor(parts) }).run((env) => launch(env, what));
+}
+
+/**
+ * Making a snapshot takes longer than a boot, so it waits until the same inputs come a second time.
+ * It is kept in the Java home, which is private to the user.
+ */
+async function snapshotFor(parts: VmParts): Promise<Snapshot | undefined> {
+  const inputs = bootInputs(parts.options, parts.host);
+  if (inputs === null) return undefined;
+  const { size, mtimeMs } = statSync(join(parts.options.javaHome, "lib/modules"));
+  const file = new SnapshotFile(
+    join(parts.options.javaHome, "snapshots"),
+    `${built("build-id").toString()} ${size} ${mtimeMs} ${inputs}`,
+  );
+  const found = file.read();
+  if (found === null) file.write("seen");
+  if (found !== "seen") return found === null || found === "unrepeatable" ? undefined : found;
+  const snapshot = await captureSnapshot(parts, built("WarmUp.class"));
+  file.write(snapshot ?? "unrepeatable");
+  return snapshot ?? undefined;
 }

@@ -67,7 +67,8 @@ const RULES: readonly (readonly [RegExp, Handler])[] = [
     ({ warn }, option) => warn(`Ignoring option ${option}; Dalgona does not support it`),
   ],
   // These tune parts of HotSpot that are not here.
-  [/^-X(batch|debug|noagent|noclassgc|rs|check:jni|share:(auto|on|off)|(maxf|minf|maxjitcodesize).+)$/, () => {}],
+  [/^-Xshare:(auto|on|off)$/, ({ options }, _, mode) => (options.usesSnapshot = mode !== "off")],
+  [/^-X(batch|debug|noagent|noclassgc|rs|check:jni|(maxf|minf|maxjitcodesize).+)$/, () => {}],
 ];
 
 export function applyVmArgument(argument: string, settings: VmSettings): void {

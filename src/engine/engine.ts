@@ -6,6 +6,7 @@ import type { Method } from "../classes/method.js";
 import { Op } from "../classfile/opcodes.js";
 import type { Routine } from "../control/routine.js";
 import { Globals } from "../memory/globals.js";
+import type { AddressRange } from "../memory/memory.js";
 import { MethodRecord } from "../memory/metadata-layout.js";
 import type { JavaThread } from "../threads/java-thread.js";
 import type { Monitors } from "../threads/monitors.js";
@@ -18,6 +19,7 @@ import { Driver } from "./runtime/driver.js";
 import { Executor } from "./runtime/executor.js";
 import { MethodPreparation } from "./runtime/method-preparation.js";
 import { NativeCalls, type NativeFunction } from "./runtime/native-calls.js";
+import { forgetRuns } from "./runtime/profile-reset.js";
 import { Quickening } from "./runtime/quickening.js";
 import { Services } from "./runtime/services.js";
 import { Throwables } from "./runtime/throwables.js";
@@ -91,6 +93,13 @@ export class Engine implements SchedulerExecutor {
   bindLibrary(): void {
     for (const [global, className, field] of FIELD_OFFSETS)
       this.area.memory.setWord(global, this.area.bootClass(className).field(field).offset);
+  }
+
+  /** Makes the engine's memory fit for a snapshot, and says where it is. Nothing may have been compiled. */
+  save(): AddressRange[] {
+    for (const type of this.area.allClasses()) type.methods.forEach(forgetRuns);
+    this.area.polymorphicMethods.forEach(forgetRuns);
+    return this.preparation.ranges;
   }
 
   preallocateErrors(): Routine {

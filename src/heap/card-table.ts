@@ -1,5 +1,5 @@
 import { CARD_DIRTY, CARD_SHIFT, CARD_TABLE } from "../memory/address-map.js";
-import type { Memory } from "../memory/memory.js";
+import type { AddressRange, Memory } from "../memory/memory.js";
 import { alignUp, WORD } from "../memory/record.js";
 import { toIndex } from "./objects.js";
 
@@ -35,6 +35,11 @@ export class CardTable {
     for (let card = ((object - 1) >> INDEX_SHIFT) + 1; card << INDEX_SHIFT < end; card++) {
       this.words[this.objectStarts + card] = object;
     }
+  }
+
+  /** The part of the table of object starts that describes a range of the old generation. */
+  startsOf(start: number, end: number): AddressRange {
+    return [(this.objectStarts + (start >>> CARD_SHIFT)) * WORD, (this.objectStarts + (end >>> CARD_SHIFT) + 1) * WORD];
   }
 
   /** The object that covers the first word of a place's card. */

@@ -1,5 +1,6 @@
+import { HEAP_START } from "../memory/address-map.js";
 import { Globals } from "../memory/globals.js";
-import type { Memory } from "../memory/memory.js";
+import type { AddressRange, Memory } from "../memory/memory.js";
 import { FullCollector } from "./full-collector.js";
 import { DEFAULT_MAX_TENURING_THRESHOLD, type HeapOptions } from "./heap-options.js";
 import { HeapVerifier } from "./heap-verifier.js";
@@ -8,7 +9,7 @@ import { fillWords, objectSize, toIndex } from "./objects.js";
 import { type ReferenceLayout, ReferenceProcessor } from "./references.js";
 import type { RootSet } from "./roots.js";
 import { SizingPolicy } from "./sizing.js";
-import { Spaces } from "./spaces.js";
+import { HeapHeader, Spaces } from "./spaces.js";
 import { type CollectionReport, CollectorStatistics, MemoryPool, type Occupancy, total } from "./statistics.js";
 import { Stress } from "./stress.js";
 import { adaptTenuring, type Tenuring } from "./tenuring.js";
@@ -84,6 +85,12 @@ export class Heap {
 
   set referenceLayout(layout: ReferenceLayout | null) {
     this.references.layout = layout;
+  }
+
+  /** The memory that a snapshot must hold, just after a full collection. */
+  get ranges(): AddressRange[] {
+    const { old, cards } = this.spaces;
+    return [[HEAP_START, HeapHeader.end], [old.start, old.top], cards.startsOf(old.start, old.top)];
   }
 
   get used(): number {

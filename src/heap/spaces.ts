@@ -24,7 +24,8 @@ export class Space {
     private readonly topAddress: number,
     public start: number,
   ) {
-    this.top = start;
+    // Memory from a snapshot has its tops already.
+    if (this.top === 0) this.top = start;
   }
 
   get top(): number {

@@ -1,4 +1,4 @@
-import type { Memory } from "./memory.js";
+import type { AddressRange, Memory } from "./memory.js";
 import { alignUp, record, WORD } from "./record.js";
 
 const ALIGNMENT = 16;
@@ -52,6 +52,11 @@ export class Allocator {
   /** The sum of `sizeOf` over all that is allocated. */
   get usedBytes(): number {
     return this.memory.word(this.start + Control.usedBytes);
+  }
+
+  /** All that it has touched. */
+  get range(): AddressRange {
+    return [this.start, this.top];
   }
 
   /** Returns a 16-aligned address whose contents are not cleared, or 0 if there is no room. */

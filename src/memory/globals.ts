@@ -34,6 +34,8 @@ export const Globals = record(
     formEntryOffset: WORD,
     memberTargetOffset: WORD,
     referentOffset: WORD,
+    /** The root slot of the `OutOfMemoryError` that is thrown when not even an error fits in the heap. */
+    lastResortSlot: WORD,
     /** Operands of a call from Wasm to the runtime. */
     operand0: WORD,
     operand1: WORD,

@@ -1,6 +1,8 @@
 import { CARD_DIRTY, CARD_SHIFT, CARD_TABLE, MEMORY_END, WASM_PAGE } from "./address-map.js";
 
-export const MEMORY_PAGES = MEMORY_END / WASM_PAGE;
+export type AddressRange = readonly [start: number, end: number];
+
+const MEMORY_PAGES = MEMORY_END / WASM_PAGE;
 
 /** The machine's linear memory. It never grows, so these views never detach. Index them with `>>>`: addresses pass 2 GiB. */
 export class Memory {

@@ -77,7 +77,7 @@ function* initializeAll(area: MethodArea, ...names: string[]): Routine {
   for (const name of names) yield* initialize(area.bootClass(name));
 }
 
-function describeReferences({ area, heap }: NativeEnv): void {
+export function describeReferences({ area, heap }: NativeEnv): void {
   const soft = area.bootClass("java/lang/ref/SoftReference");
   const [referent, discovered, next, softTimestamp, softClock] = [
     "referent",

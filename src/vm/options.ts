@@ -14,6 +14,8 @@ export interface VmOptions {
   /** Which classes are verified. "remote" means those outside the bootstrap loader. */
   verify: "none" | "remote" | "all";
   previewEnabled: boolean;
+  /** Whether a snapshot may take the place of boot. */
+  usesSnapshot: boolean;
   assertions: {
     user: boolean;
     system: boolean;
@@ -53,6 +55,7 @@ export function defaultVmOptions(javaHome: string, physicalMemory: number): VmOp
     execution: "mixed",
     verify: "remote",
     previewEnabled: false,
+    usesSnapshot: true,
     assertions: { user: false, system: false, directives: [] },
     logTags: new Set(),
     printCompilation: false,

@@ -1,10 +1,12 @@
 import { MethodArea } from "../classes/method-area.js";
+import type { Method } from "../classes/method.js";
 import { type Handle, Thrown } from "../classes/objects/handle.js";
 import type { Objects } from "../classes/objects/objects.js";
 import { externalName } from "../classfile/descriptors.js";
 import { JavaError } from "../control/java-error.js";
 import type { Routine } from "../control/routine.js";
 import { Engine } from "../engine/engine.js";
+import type { NativeFunction } from "../engine/runtime/native-calls.js";
 import { formatCollection, formatHeapStart } from "../heap/gc-log.js";
 import { type CollectionReport, Heap } from "../heap/heap.js";
 import type { Host } from "../host/host.js";
@@ -20,10 +22,23 @@ import type { FrameWalker } from "../threads/frames.js";
 import type { JavaThread } from "../threads/java-thread.js";
 import { Monitors } from "../threads/monitors.js";
 import { Scheduler } from "../threads/scheduler.js";
-import { boot, shutDown } from "./boot.js";
+import { boot, describeReferences, shutDown } from "./boot.js";
 import { ClassServices } from "./class-services.js";
 import type { VmOptions } from "./options.js";
 import { VmRoots } from "./roots.js";
+import { finishRestoring } from "./snapshot/restore.js";
+import type { Snapshot, SnapshotState } from "./snapshot/snapshot.js";
+
+export interface VmParts {
+  readonly host: Host;
+  readonly options: VmOptions;
+  /** What `buildCoreModule` made. */
+  readonly core: WebAssembly.Module;
+  /** Takes the place of boot. It must have been captured with the same `bootInputs`, and the VM takes its memory over. */
+  readonly snapshot?: Snapshot;
+  /** For a VM that is to become a snapshot, and so compiles nothing: sees each native method as it is bound. */
+  readonly intercept?: (method: Method, code: NativeFunction | undefined) => NativeFunction | undefined;
+}
 
 /** One Java Virtual Machine: its parts, wired together. */
 export class Vm implements NativeEnv {
@@ -31,7 +46,7 @@ export class Vm implements NativeEnv {
   readonly options: VmOptions;
   readonly started: NativeEnv["started"];
   readonly image: RuntimeImage;
-  readonly memory = new Memory();
+  readonly memory: Memory;
   readonly heap: Heap;
   readonly offHeap: Allocator;
   readonly area: MethodArea;
@@ -43,9 +58,11 @@ export class Vm implements NativeEnv {
   private readonly states = new Map<unknown, unknown>();
   private readonly collectionListeners: ((report: CollectionReport) => void)[] = [];
 
-  /** `core` is what `buildCoreModule` made. */
-  constructor({ host, options, core }: { host: Host; options: VmOptions; core: WebAssembly.Module }) {
-    const { memory } = this;
+  private readonly restored: SnapshotState | undefined;
+
+  constructor({ host, options, core, snapshot, intercept }: VmParts) {
+    const memory = (this.memory = snapshot?.memory ?? new Memory());
+    this.restored = snapshot?.state;
     this.host = host;
     this.options = options;
     this.started = { monotonicMs: host.monotonicMs(), epochMs: host.epochMs() };
@@ -60,6 +77,7 @@ export class Vm implements NativeEnv {
       new Allocator(memory, METADATA_START, METADATA_END),
       this.heap,
       new ClassServices(this),
+      snapshot?.state.area,
     );
     this.objects = this.area.objects;
     this.scheduler = new Scheduler(this.area, host);
@@ -67,7 +85,8 @@ export class Vm implements NativeEnv {
     this.engine = this.scheduler.executor = new Engine(this.area, this.scheduler, this.monitors, {
       ...options,
       core,
-      findNative: (method) => findNative(this, method),
+      execution: intercept ? "interpreted" : options.execution,
+      findNative: (method) => (intercept ? intercept(method, findNative(this, method)) : findNative(this, method)),
       uptimeMs: () => this.uptimeMs(),
       print: (text) => host.print(1, text),
     });
@@ -132,7 +151,10 @@ export class Vm implements NativeEnv {
 
   private *boot(): Routine<boolean> {
     try {
-      return yield* boot(this, this.engine);
+      if (!this.restored) return yield* boot(this, this.engine);
+      describeReferences(this);
+      yield* finishRestoring(this, this.restored);
+      return true;
     } catch (error) {
       this.log(["Error occurred during initialization of VM", ...describeFailure(error)]);
       return false;

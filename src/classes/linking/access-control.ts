@@ -1,7 +1,7 @@
 import { Access } from "../../classfile/access-flags.js";
 import { externalName } from "../../classfile/descriptors.js";
 import type { JavaClass } from "../java-class.js";
-import type { JavaModule } from "../modules.js";
+import { isExportedTo, type JavaModule } from "../modules.js";
 import { identityHash } from "../objects/identity-hash.js";
 
 /** Reflection's generated accessors may touch anything, and are not verified. */
@@ -21,9 +21,10 @@ export function classAccessProblem(from: JavaClass, target: JavaClass): string |
   const reads =
     reader.name === null ||
     owner === from.area.modules.javaBase ||
-    reader.reads.has(owner) ||
+    reader.reads.includes(owner.id) ||
     (owner.name === null && reader.readsAllUnnamed);
-  if (reads && (type.loader.packages.get(type.packageName)?.isExportedTo(reader) ?? true)) return null;
+  const named = type.loader.packages.get(type.packageName);
+  if (reads && (!named || isExportedTo(named, reader))) return null;
   const [readerName, ownerName] = [describeModule(from, reader), describeModule(type, owner)];
   const reason = reads
     ? `${ownerName} does not export ${externalName(type.packageName)} to ${readerName}`

@@ -2,6 +2,7 @@ import type { Forward } from "../../heap/roots.js";
 import { ArrayHeader } from "../../memory/object-layout.js";
 import type { JavaClass } from "../java-class.js";
 import type { MethodArea } from "../method-area.js";
+import type { SavedArea } from "../saved-area.js";
 import type { Handle } from "./handle.js";
 import type { Objects } from "./objects.js";
 
@@ -16,8 +17,8 @@ const CHARACTERS_AT_ONCE = 8192;
 export class Strings {
   /** The table holds its strings weakly. A text leads to its place in `interned`, which the collector sweeps. */
   private readonly places = new Map<string, number>();
-  private readonly interned: number[] = [];
-  private readonly texts: string[] = [];
+  private interned: number[] = [];
+  private texts: string[] = [];
   private layout: { type: JavaClass; value: number; coder: number } | null = null;
 
   constructor(
@@ -69,6 +70,15 @@ export class Strings {
     this.interned.push(string.address);
     this.texts.push(text);
     return string;
+  }
+
+  save(): SavedArea["strings"] {
+    return { texts: this.texts, interned: this.interned };
+  }
+
+  restore(saved: SavedArea["strings"]): void {
+    ({ texts: this.texts, interned: this.interned } = saved);
+    this.texts.forEach((text, place) => this.places.set(text, place));
   }
 
   updateWeak(forward: Forward): void {

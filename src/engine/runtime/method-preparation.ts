@@ -8,6 +8,7 @@ import { javaLang } from "../../control/java-error.js";
 import { BYTECODE_END, BYTECODE_START, SITE_WORD_SHIFT } from "../../memory/address-map.js";
 import { Allocator } from "../../memory/allocator.js";
 import { FRAME_HEADER_BYTES } from "../../memory/frame-layout.js";
+import type { AddressRange } from "../../memory/memory.js";
 import { MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import { typedOpcode } from "../instructions/instruction-set.js";
@@ -41,6 +42,15 @@ export class MethodPreparation {
     const intrinsic = intrinsicIndexOf(method);
     const entry = method.isNative ? this.bindNative(method, intrinsic >= 0) : this.copyBytecode(method);
     method.setWord(MethodRecord.entry, intrinsic >= 0 ? STUB_COUNT + intrinsic : entry);
+  }
+
+  /** The executable bytecode, and its site words. */
+  get ranges(): AddressRange[] {
+    const [start, end] = this.bytecode.range;
+    return [
+      [start, end],
+      [start << SITE_WORD_SHIFT, end << SITE_WORD_SHIFT],
+    ];
   }
 
   release(type: JavaClass): void {

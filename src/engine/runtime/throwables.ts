@@ -12,9 +12,6 @@ const STACK_OVERFLOW = "java/lang/StackOverflowError";
 
 /** Turns the VM's `JavaError`s into objects. Two kinds are made without running Java, for which there may be no room. */
 export class Throwables {
-  /** The root slot of the error that is thrown when not even an error fits in the heap. */
-  private lastResort = 0;
-
   constructor(
     private readonly area: MethodArea,
     private readonly scheduler: Scheduler,
@@ -26,7 +23,11 @@ export class Throwables {
     // With these null, a throwable ignores attempts to change it.
     for (const field of ["backtrace", "stackTrace", "suppressedExceptions", "cause"]) error.setObject(field, null);
     error.setInt("depth", 0);
-    this.lastResort = this.area.bootLoader.arena.allocateRoot(error.address);
+    this.area.memory.setWord(Globals.lastResortSlot, this.area.bootLoader.arena.allocateRoot(error.address));
+  }
+
+  private get lastResort(): number {
+    return this.area.memory.word(Globals.lastResortSlot);
   }
 
   *create(error: JavaError): Routine<Thrown> {

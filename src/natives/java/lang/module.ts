@@ -1,5 +1,5 @@
 import type { ClassLoader } from "../../../classes/class-loader.js";
-import type { JavaModule, JavaPackage } from "../../../classes/modules.js";
+import { ALL_MODULES, ALL_UNNAMED_MODULES, type JavaModule, type JavaPackage } from "../../../classes/modules.js";
 import type { Handle } from "../../../classes/objects/handle.js";
 import { externalName } from "../../../classfile/descriptors.js";
 import { javaLang } from "../../../control/java-error.js";
@@ -28,21 +28,19 @@ export const moduleNatives = nativesOf("java/lang/Module", {
   /** A null target stands for every unnamed module. */
   "static addReads0(Ljava/lang/Module;Ljava/lang/Module;)V"(env, from, to) {
     if (to.isNull) moduleOf(env, from).readsAllUnnamed = true;
-    else moduleOf(env, from).reads.add(moduleOf(env, to));
+    else include(moduleOf(env, from).reads, moduleOf(env, to).id);
   },
 
   "static addExports0(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V"(env, from, name, to) {
-    packageOf(env, from, name)?.exportedTo.add(moduleOf(env, to));
+    include(packageOf(env, from, name)?.exportedTo, moduleOf(env, to).id);
   },
 
   "static addExportsToAll0(Ljava/lang/Module;Ljava/lang/String;)V"(env, from, name) {
-    const exported = packageOf(env, from, name);
-    if (exported) exported.exportedToAll = true;
+    include(packageOf(env, from, name)?.exportedTo, ALL_MODULES);
   },
 
   "static addExportsToAllUnnamed0(Ljava/lang/Module;Ljava/lang/String;)V"(env, from, name) {
-    const exported = packageOf(env, from, name);
-    if (exported) exported.exportedToAllUnnamed = true;
+    include(packageOf(env, from, name)?.exportedTo, ALL_UNNAMED_MODULES);
   },
 });
 
@@ -65,6 +63,10 @@ function checkDefinition(loader: ClassLoader, name: string, packageNames: readon
     const message = `Package ${packageName} for module ${name} is already in ${place} defined to the class loader`;
     throw javaLang("IllegalStateException", message);
   }
+}
+
+function include(ids: number[] | undefined, id: number): void {
+  if (!ids?.includes(id)) ids?.push(id);
 }
 
 function moduleOf(env: NativeEnv, object: Handle): JavaModule {

@@ -1,3 +1,4 @@
+import type { Host } from "../../../../host/host.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { localeOf, type PosixLocale } from "./posix-locale.js";
@@ -16,7 +17,7 @@ export const systemPropsNatives = nativesOf(RAW, {
   "static platformProperties()[Ljava/lang/String;"(env) {
     const raw = env.area.bootClass(RAW);
     const values = new Array<string | null>(env.memory.int(raw.field("FIXED_LENGTH").offset)).fill(null);
-    for (const [name, value] of Object.entries(platformProperties(env))) {
+    for (const [name, value] of Object.entries(platformProperties(env.host))) {
       values[env.memory.int(raw.field(`_${name}_NDX`).offset)] = value;
     }
     return env.objects.arrayOf("java/lang/String", values);
@@ -47,7 +48,7 @@ export function vmProperties({ options, image, host }: NativeEnv): ReadonlyMap<s
   return new Map([...Object.entries(defaults), ...options.properties, ...Object.entries(fixed)]);
 }
 
-function platformProperties({ host }: NativeEnv): Record<string, string | null> {
+export function platformProperties(host: Host): Record<string, string | null> {
   const { system } = host;
   const platform = system.platform();
   const user = system.user();

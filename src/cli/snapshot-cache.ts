@@ -1,0 +1,90 @@
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writevSync,
+} from "node:fs";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import { Memory } from "../memory/memory.js";
+import type { Snapshot, SnapshotState } from "../vm/snapshot/snapshot.js";
+
+/** A file is: the length of its JSON, a checksum of the rest, the JSON, then each range of memory. */
+const HEADER_BYTES = 8;
+const MAX_FILES = 24;
+
+/** A file with no snapshot in it says that the key was seen once, or that its boot cannot be repeated. */
+type Entry = { key: string; state: SnapshotState | "seen" | "unrepeatable" };
+
+/** The snapshot for one key, in a folder of the user's. It is disposable: whatever is wrong with it, it counts as absent. */
+export class SnapshotFile {
+  private readonly path: string;
+
+  constructor(
+    private readonly folder: string,
+    private readonly key: string,
+  ) {
+    this.path = join(folder, `${crc32(key).toString(16)}.snapshot`);
+  }
+
+  read(): Snapshot | "seen" | "unrepeatable" | null {
+    let fd;
+    try {
+      fd = openSync(this.path, "r");
+      const header = new Uint32Array(HEADER_BYTES / Uint32Array.BYTES_PER_ELEMENT);
+      readSync(fd, header);
+      const json = Buffer.alloc(header[0]);
+      readSync(fd, json);
+      const { key, state } = JSON.parse(json.toString()) as Entry;
+      if (key !== this.key) return null;
+      if (typeof state === "string") return state;
+      const snapshot = { memory: new Memory(), state };
+      const ranges = rangesOf(snapshot);
+      for (const range of ranges) readSync(fd, range);
+      return checksum([json, ...ranges]) === header[1] ? snapshot : null;
+    } catch {
+      return null;
+    } finally {
+      if (fd !== undefined) closeSync(fd);
+    }
+  }
+
+  /** Renaming is atomic, so another VM reads the whole of the old file or of the new. Without room or permission, nothing is kept. */
+  write(content: Snapshot | "seen" | "unrepeatable"): void {
+    const entry: Entry = { key: this.key, state: typeof content === "string" ? content : content.state };
+    const parts = [Buffer.from(JSON.stringify(entry)), ...(typeof content === "string" ? [] : rangesOf(content))];
+    const temporary = `${this.path}.${process.pid}.tmp`;
+    try {
+      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      this.evictOldest();
+      const fd = openSync(temporary, "w", 0o600);
+      writevSync(fd, [Uint32Array.of(parts[0].length, checksum(parts)), ...parts]);
+      closeSync(fd);
+      renameSync(temporary, this.path);
+    } catch {
+      rmSync(temporary, { force: true });
+    }
+  }
+
+  private evictOldest(): void {
+    const files = readdirSync(this.folder).map((name) => ({
+      path: join(this.folder, name),
+      used: statSync(join(this.folder, name)).atimeMs,
+    }));
+    for (const { path } of files.sort((one, other) => other.used - one.used).slice(MAX_FILES))
+      rmSync(path, { force: true });
+  }
+}
+
+function rangesOf({ memory, state }: Snapshot): Uint8Array[] {
+  return state.ranges.map(([start, end]) => memory.bytes(start, end - start));
+}
+
+function checksum(parts: readonly Uint8Array[]): number {
+  return parts.reduce((sum, part) => crc32(part, sum), 0);
+}

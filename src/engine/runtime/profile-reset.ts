@@ -1,0 +1,29 @@
+import { instructionLength } from "../../classfile/bytecode.js";
+import { flowOf, Op } from "../../classfile/opcodes.js";
+import type { Method } from "../../classes/method.js";
+import { MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
+import { WORD } from "../../memory/record.js";
+import { INSTRUCTIONS } from "../instructions/instruction-set.js";
+import { siteOf, SiteWord } from "../instructions/site-words.js";
+import { Entry } from "../linkage.js";
+
+const PROFILES_CLASSES = ["invoke_vtable", "invoke_lookup", "invoke_interface", "checkcast_quick", "instanceof_quick"];
+
+/** Makes a method as if it had never run, except that what was resolved stays so. A native method will be bound again. */
+export function forgetRuns(method: Method): void {
+  if (method.isNative) method.setWord(MethodRecord.entry, Entry.firstCall);
+  const start = method.word(MethodRecord.bytecode);
+  if (start === 0) return;
+  const { u8 } = method.holder.area.memory;
+  const { bytecode } = method.code;
+  method.setWord(MethodRecord.heat, 0);
+  method.setWord(MethodRecord.traits, method.word(MethodRecord.traits) & ~MethodTrait.sawException);
+  for (let bci = 0, length; bci < bytecode.length; bci += length) {
+    length = instructionLength(bytecode, bci);
+    const site = siteOf(method, bci);
+    const flow = flowOf(bytecode[bci]);
+    if (flow === "branch" || flow === "switch" || bytecode[bci] === Op.aastore) u8.fill(0, site, site + length * WORD);
+    else if (PROFILES_CLASSES.includes(INSTRUCTIONS[u8[start + bci]].name))
+      u8.fill(0, site + SiteWord.firstClass, site + SiteWord.secondClass + WORD);
+  }
+}

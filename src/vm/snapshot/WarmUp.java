@@ -1,0 +1,107 @@
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.PrintStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.security.CodeSigner;
+import java.security.CodeSource;
+import java.security.ProtectionDomain;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.IntBinaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Runs once before a snapshot is taken, so that what most programs start with is loaded, resolved and generated already.
+ * It must touch nothing outside the VM: no files, clocks, random numbers or threads.
+ */
+final class WarmUp {
+    /** Loaded and linked, but not initialised, which for some would ask the operating system. */
+    private static final String[] START_UP_CLASSES = {
+        "java.io.FileNotFoundException", "java.io.RandomAccessFile", "java.lang.ClassNotFoundException",
+        "java.lang.Package", "java.lang.Shutdown", "java.util.jar.Attributes", "java.util.jar.JarFile",
+        "java.util.jar.Manifest", "java.util.zip.Inflater", "java.util.zip.ZipFile$Source",
+        "jdk.internal.loader.Resource", "jdk.internal.loader.URLClassPath$FileLoader",
+        "jdk.internal.loader.URLClassPath$JarLoader", "sun.launcher.LauncherHelper",
+    };
+
+    private WarmUp() {}
+
+    static void run() throws Exception {
+        PrintStream out = new PrintStream(new BufferedOutputStream(new ByteArrayOutputStream()), true);
+        launching(out);
+        concatenation(out, "text", 1, 2L, 'c', 3.0, List.of());
+        lambdas(out, "text", 1);
+        collections(out);
+    }
+
+    private static void launching(PrintStream out) throws Exception {
+        for (String name : START_UP_CLASSES) Class.forName(name, false, null).getDeclaredConstructors();
+        URL url = new URL(new URL("file", "", "/classes/"), "Main.class");
+        out.println(new File(new File(url.getFile()), "a/b").getPath());
+        out.println(new ProtectionDomain(new CodeSource(url, (CodeSigner[]) null), null).getCodeSource().getLocation());
+        out.println(WarmUp.class.getMethod("toString").getReturnType().getSimpleName());
+        try {
+            // The working folder is a placeholder, and so a file may be looked for there.
+            URL folder = new URL("file", "", System.getProperty("user.dir") + "/");
+            new URLClassLoader(new URL[] {folder}).loadClass("Absent");
+        } catch (ClassNotFoundException expected) {
+            out.println(expected.getMessage());
+        }
+    }
+
+    private static void concatenation(PrintStream out, String s, int i, long l, char c, double d, Object o) {
+        out.println("a" + s);
+        out.println("a" + i);
+        out.println("a" + l);
+        out.println(s + s);
+        out.println("a" + s + "b");
+        out.println("a" + i + "b");
+        out.println("a" + s + "b" + s);
+        out.println("a" + s + "b" + i);
+        out.println("a" + i + "b" + s);
+        out.println("a" + i + "b" + i + "c");
+        out.println(s + "a" + o + "b" + l);
+        out.println("a" + s + "b" + s + "c" + s + "d");
+        out.println("a" + c + "b" + d + "c" + (i > 0));
+    }
+
+    private static void lambdas(PrintStream out, String s, int i) {
+        Runnable plain = () -> {};
+        Runnable capturing = () -> out.print(s);
+        Supplier<String> bound = s::trim;
+        Supplier<Integer> boxing = () -> i;
+        Supplier<List<String>> constructing = ArrayList::new;
+        Consumer<Object> printing = out::println;
+        IntBinaryOperator adding = (a, b) -> a + b + i + s.length();
+        BiFunction<Integer, Integer, Integer> adapting = Integer::sum;
+        plain.run();
+        capturing.run();
+        printing.accept(bound.get());
+        printing.accept(constructing.get());
+        out.println(adding.applyAsInt(boxing.get(), adapting.apply(1, 2)));
+        out.println(new AtomicReference<>(s).compareAndSet(s, null));
+    }
+
+    private static void collections(PrintStream out) {
+        Map<String, Integer> lengths = new TreeMap<>();
+        List<String> words = new ArrayList<>(new ArrayDeque<>(List.of("b a,c".split("[ ,]+"))));
+        words.sort(Comparator.comparing(String::length));
+        words.forEach(word -> lengths.merge(word, word.length(), Integer::sum));
+        out.println(new LinkedHashMap<>(lengths));
+        out.println(words.stream().filter(word -> !word.isEmpty()).map(String::trim).collect(Collectors.toList()));
+        out.println(IntStream.range(0, 2).mapToObj(Integer::toString).collect(Collectors.joining(",")));
+        out.println(String.format("%s %5s", words, 1));
+    }
+}

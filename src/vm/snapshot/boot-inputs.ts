@@ -1,0 +1,44 @@
+import type { Host } from "../../host/host.js";
+import { platformProperties } from "../../natives/jdk/internal/util/system-props.js";
+import type { VmOptions } from "../options.js";
+
+/**
+ * These differ from run to run, and boot only stores them. A snapshot is booted with a placeholder for each,
+ * which is checked to have stayed one string, and overwritten on restoring.
+ */
+export const VARYING_PROPERTIES = ["user.dir", "java.class.path", "sun.java.command"] as const;
+
+/** The library may act on these while it boots. Other properties are set after it has. */
+const LIBRARY_PROPERTY =
+  /^(java|javax|jdk|sun|com\.sun|file|native|user|os|line|path|stdin|stdout|stderr|http|https|ftp|socks\w*)\./;
+
+/** With these, boot reads files or runs the user's code. */
+const UNREPEATABLE =
+  /^(jdk\.module\.(path|upgrade|patch|showModuleResolution|validation)|java\.security\.manager|java\.system\.class\.loader|jdk\.boot\.class\.path)/;
+
+export function isBootProperty(name: string): boolean {
+  return LIBRARY_PROPERTY.test(name) && !(VARYING_PROPERTIES as readonly string[]).includes(name);
+}
+
+/** All that the state after boot depends on, but for the VM's build and the library. Null if boot cannot be replaced by a snapshot. */
+export function bootInputs(options: VmOptions, host: Host): string | null {
+  const properties = [...options.properties].filter(([name]) => isBootProperty(name));
+  const watchesBoot = options.logTags.size > 0 || options.verify === "all";
+  if (
+    !options.usesSnapshot ||
+    watchesBoot ||
+    options.bootClassPath.length > 0 ||
+    properties.some(([name]) => UNREPEATABLE.test(name))
+  )
+    return null;
+  const { maxSize, youngSize, survivorRatio } = options.heap;
+  return JSON.stringify([
+    properties,
+    { ...platformProperties(host), user_dir: null },
+    host.system.environment().get("LD_LIBRARY_PATH"),
+    host.system.processorCount(),
+    [options.javaHome, options.execution, options.previewEnabled],
+    [maxSize, youngSize, survivorRatio],
+    [options.assertions.system, options.assertions.directives],
+  ]);
+}
