@@ -101,6 +101,13 @@ export class RuntimeImage {
     return this.decompress(this.readRange(start, compressedSize));
   }
 
+  /** The paths of a module's resources, in no order. */
+  list(module: string): string[] {
+    const prefix = `/${module}/`;
+    const names = Array.from(this.locationOffsets, (offset) => this.nameOf(this.decodeLocation(offset)));
+    return names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
+  }
+
   /** `/packages/java.lang` lists the modules with such a folder, as pairs: whether it is empty, and the module's name. */
   private findModule(packageName: string): string | undefined {
     const entries = packageName.includes(".") ? null : this.read("packages", packageName.replaceAll("/", "."));

@@ -5,7 +5,7 @@ import { langNatives } from "./lang-natives.js";
 import { osNatives } from "./os-natives.js";
 import { reflectNatives } from "./reflect-natives.js";
 
-const NATIVE_CLASSES = [...langNatives, ...reflectNatives, ...osNatives];
+export const NATIVE_CLASSES = [...langNatives, ...reflectNatives, ...osNatives];
 
 /** The code of one of the library's native methods, if it has been written. */
 export function findNative(env: NativeEnv, method: Method): NativeFunction | undefined {
