@@ -8,24 +8,24 @@ import { findClassLibrary } from "../src/cli/class-library.js";
 import { INTRINSICS } from "../src/engine/intrinsics/intrinsics.js";
 import { NodeHost } from "../src/host/node/node-host.js";
 import { RuntimeImage } from "../src/host/runtime-image.js";
-import { NATIVE_CLASSES } from "../src/natives/registry.js";
+import { nativeCodeOf } from "../src/natives/registry.js";
 
-const bound = new Set([
-  ...INTRINSICS.map(({ name }) => name),
-  ...NATIVE_CLASSES.flatMap(({ className, methods }) =>
-    Object.keys(methods).map((key) => `${className}.${key.replace("static ", "")}`),
-  ),
-]);
+const intrinsics = new Set(INTRINSICS.map(({ name }) => name));
 
 /** Calls of these are linked, not bound (JVMS §2.9.3). */
 function isSignaturePolymorphic(file: ClassFile, method: MethodInfo): boolean {
   return /^java\/lang\/invoke\/(Method|Var)Handle$/.test(file.name) && (method.accessFlags & Access.varargs) !== 0;
 }
 
-function nativeMethodsOf(file: ClassFile): string[] {
+function nativeMethodsOf(file: ClassFile): { name: string; isBound: boolean }[] {
   return file.methods
     .filter((method) => (method.accessFlags & Access.native) !== 0 && !isSignaturePolymorphic(file, method))
-    .map(({ name, descriptor }) => `${file.name}.${name}${descriptor}`);
+    .map((method) => {
+      const signature = method.name + method.descriptor;
+      const name = `${file.name}.${signature}`;
+      const key = method.accessFlags & Access.static ? `static ${signature}` : signature;
+      return { name, isBound: intrinsics.has(name) || nativeCodeOf(file.name, key) !== undefined };
+    });
 }
 
 const library = findClassLibrary(process.env);
@@ -33,7 +33,7 @@ const image = new RuntimeImage(new NodeHost(), library.home);
 for (const module of process.argv.length > 2 ? process.argv.slice(2) : ["java.base"]) {
   const classFiles = image.list(module).filter((path) => path.endsWith(".class") && path !== "module-info.class");
   const natives = classFiles.flatMap((path) => nativeMethodsOf(parseClassFile(image.read(module, path)!)));
-  const unbound = natives.filter((name) => !bound.has(name)).sort();
+  const unbound = natives.flatMap(({ name, isBound }) => (isBound ? [] : name)).sort();
   for (const name of unbound) console.log(name);
   console.log(`${module} ${library.fullVersion}: ${unbound.length} of ${natives.length} native methods are unbound`);
 }

@@ -18,5 +18,12 @@ interface SuspendRequest {
 
 export const SUSPEND: SuspendRequest = { kind: "suspend" };
 
+/** The routine has taken itself off its thread, which goes on as its `resumption` says. */
+interface TransferRequest {
+  readonly kind: "transfer";
+}
+
+export const TRANSFER: TransferRequest = { kind: "transfer" };
+
 /** VM code that may call Java or block. It is a generator, so that it can wait on its thread's native method stack. */
-export type Routine<Result = void> = Generator<CallRequest | SuspendRequest, Result, unknown>;
+export type Routine<Result = void> = Generator<CallRequest | SuspendRequest | TransferRequest, Result, unknown>;

@@ -6,6 +6,8 @@ export const Globals = record(
   {
     /** A method's result on its way between Wasm and TypeScript, which spares a BigInt. */
     result: 2 * WORD,
+    /** The `long` from which Java 21 and later number their threads. */
+    nextThreadId: 2 * WORD,
     /** Zero, `UNWINDING`, or the exception being thrown. Tested after every call. */
     pending: WORD,
     /** Counts down at calls and loop back edges. Below zero, the scheduler is asked what to do. */
@@ -22,6 +24,9 @@ export const Globals = record(
     lockLimit: WORD,
     /** The running thread's `java.lang.Thread`. */
     currentThread: WORD,
+    /** The same, or if that is virtual, the platform thread that carries it. */
+    currentCarrier: WORD,
+    scopedValueCache: WORD,
     /** The head of the list of cleared `Reference`s that wait for the reference handler. */
     pendingReferences: WORD,
     /** The state of the identity hash generator. */

@@ -7,6 +7,7 @@ import type { Host } from "../host/host.js";
 import type { RuntimeImage } from "../host/runtime-image.js";
 import type { Allocator } from "../memory/allocator.js";
 import type { Memory } from "../memory/memory.js";
+import type { Continuations } from "../threads/continuations.js";
 import type { FrameWalker } from "../threads/frames.js";
 import type { JavaThread } from "../threads/java-thread.js";
 import type { Monitors } from "../threads/monitors.js";
@@ -42,6 +43,7 @@ export interface NativeEnv {
   readonly area: MethodArea;
   readonly objects: Objects;
   readonly scheduler: Scheduler;
+  readonly continuations: Continuations;
   readonly monitors: Monitors;
   /** When the VM started, on the host's two clocks. */
   readonly started: { readonly monotonicMs: number; readonly epochMs: number };

@@ -7,10 +7,12 @@ import { classLoaderNatives } from "./java/lang/class-loader.js";
 import { moduleNatives } from "./java/lang/module.js";
 import { nullPointerExceptionNatives } from "./java/lang/null-pointer-exception.js";
 import { objectNatives } from "./java/lang/object.js";
+import { finalizerNatives } from "./java/lang/ref/finalizer.js";
 import { referenceNatives } from "./java/lang/ref/reference.js";
 import { runtimeNatives } from "./java/lang/runtime.js";
 import { securityManagerNatives } from "./java/lang/security-manager.js";
 import { shutdownNatives } from "./java/lang/shutdown.js";
+import { stackFrameInfoNatives } from "./java/lang/stack-frame-info.js";
 import { stackStreamFactoryNatives, stackWalkerNatives } from "./java/lang/stack-stream-factory.js";
 import { stackTraceElementNatives } from "./java/lang/stack-trace-element.js";
 import { strictMathNatives } from "./java/lang/strict-math.js";
@@ -19,11 +21,13 @@ import { stringUtf16Natives } from "./java/lang/string-utf16.js";
 import { systemNatives } from "./java/lang/system.js";
 import { threadNatives } from "./java/lang/thread.js";
 import { throwableNatives } from "./java/lang/throwable.js";
+import { virtualThreadNatives } from "./java/lang/virtual-thread.js";
 import { accessControllerNatives } from "./java/security/access-controller.js";
 import { atomicLongNatives } from "./java/util/concurrent/atomic/atomic-long.js";
 import { bootLoaderNatives } from "./jdk/internal/loader/boot-loader.js";
-import { nativeLibrariesNatives } from "./jdk/internal/loader/native-libraries.js";
+import { nativeLibrariesNatives, nativeLibraryNatives } from "./jdk/internal/loader/native-libraries.js";
 import { cdsNatives } from "./jdk/internal/misc/cds.js";
+import { previewFeaturesNatives } from "./jdk/internal/misc/preview-features.js";
 import { scopedMemoryAccessNatives } from "./jdk/internal/misc/scoped-memory-access.js";
 import { unsafeNatives } from "./jdk/internal/misc/unsafe.js";
 import { unsafeMemoryNatives } from "./jdk/internal/misc/unsafe-memory.js";
@@ -31,6 +35,9 @@ import { vmNatives } from "./jdk/internal/misc/vm.js";
 import { perfNatives } from "./jdk/internal/perf/perf.js";
 import { cgroupMetricsNatives } from "./jdk/internal/platform/cgroup-metrics.js";
 import { systemPropsNatives } from "./jdk/internal/util/system-props.js";
+import { continuationNatives, continuationSupportNatives } from "./jdk/internal/vm/continuation.js";
+import { foreignLinkerSupportNatives } from "./jdk/internal/vm/foreign-linker-support.js";
+import { vectorSupportNatives } from "./jdk/internal/vm/vector/vector-support.js";
 import { vmSupportNatives } from "./jdk/internal/vm/vm-support.js";
 import { classLoadingImplNatives } from "./sun/management/class-loading-impl.js";
 import { garbageCollectorImplNatives } from "./sun/management/garbage-collector-impl.js";
@@ -53,11 +60,13 @@ export const langNatives: readonly NativeClass[] = [
   nullPointerExceptionNatives,
   objectNatives,
   referenceNatives,
+  finalizerNatives,
   runtimeNatives,
   securityManagerNatives,
   shutdownNatives,
   stackStreamFactoryNatives,
   stackWalkerNatives,
+  stackFrameInfoNatives,
   stackTraceElementNatives,
   strictMathNatives,
   stringNatives,
@@ -65,11 +74,14 @@ export const langNatives: readonly NativeClass[] = [
   systemNatives,
   threadNatives,
   throwableNatives,
+  virtualThreadNatives,
   accessControllerNatives,
   atomicLongNatives,
   bootLoaderNatives,
   nativeLibrariesNatives,
+  nativeLibraryNatives,
   cdsNatives,
+  previewFeaturesNatives,
   scopedMemoryAccessNatives,
   unsafeNatives,
   unsafeMemoryNatives,
@@ -78,6 +90,10 @@ export const langNatives: readonly NativeClass[] = [
   cgroupMetricsNatives,
   systemPropsNatives,
   vmSupportNatives,
+  continuationNatives,
+  continuationSupportNatives,
+  vectorSupportNatives,
+  foreignLinkerSupportNatives,
   classLoadingImplNatives,
   garbageCollectorImplNatives,
   memoryImplNatives,

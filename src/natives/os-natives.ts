@@ -63,7 +63,7 @@ export const osNatives: readonly NativeClass[] = [
   ...networkSettingsNatives,
   datagramChannelNatives,
   datagramDispatcherNatives,
-  fileChannelNatives,
+  ...fileChannelNatives,
   socketDispatcherNatives,
   fileDispatcherNatives,
   fileKeyNatives,
@@ -80,5 +80,5 @@ export const osNatives: readonly NativeClass[] = [
   linuxWatchServiceNatives,
   linuxNativeDispatcherNatives,
   unixNativeDispatcherNatives,
-  unixCopyFileNatives,
+  ...unixCopyFileNatives,
 ];

@@ -1,16 +1,24 @@
 import type { Method } from "../classes/method.js";
 import type { NativeFunction } from "../engine/runtime/native-calls.js";
 import type { NativeEnv } from "./env.js";
+import { formerName } from "./former-names.js";
 import { langNatives } from "./lang-natives.js";
+import type { NativeClass } from "./native-method.js";
 import { osNatives } from "./os-natives.js";
 import { reflectNatives } from "./reflect-natives.js";
 
-export const NATIVE_CLASSES = [...langNatives, ...reflectNatives, ...osNatives];
+const NATIVE_CLASSES = [...langNatives, ...reflectNatives, ...osNatives];
 
 /** The code of one of the library's native methods, if it has been written. */
 export function findNative(env: NativeEnv, method: Method): NativeFunction | undefined {
   if (!method.holder.loader.isPrivileged) return undefined;
   const key = method.isStatic ? `static ${method.signature}` : method.signature;
-  const owner = NATIVE_CLASSES.find(({ className, methods }) => className === method.holder.name && key in methods);
-  return owner?.methods[key].bind(null, env) as NativeFunction | undefined;
+  return nativeCodeOf(method.holder.name, key)?.bind(null, env) as NativeFunction | undefined;
+}
+
+/** `key` is as `nativesOf` takes it. */
+export function nativeCodeOf(className: string, key: string): NativeClass["methods"][string] | undefined {
+  const find = (name: string, key: string) =>
+    NATIVE_CLASSES.find(({ className, methods }) => className === name && key in methods)?.methods[key];
+  return find(className, key) ?? find(...formerName(className, key));
 }

@@ -5,7 +5,6 @@ import type { Forward } from "../heap/roots.js";
 import { FrameHeader, Link } from "../memory/frame-layout.js";
 import { MethodRecord } from "../memory/metadata-layout.js";
 import { WORD } from "../memory/record.js";
-import type { JvmStack } from "./jvm-stack.js";
 import { type Position, readSource, type Site, type SiteTable } from "./sites.js";
 
 /** The `bci` of a native method's frame. */
@@ -25,6 +24,8 @@ export class FrameWalker {
     private readonly area: MethodArea,
     private readonly sites: SiteTable,
     top: number,
+    /** The `fp` of the last frame to walk, or 0 for all. */
+    private readonly bottom = 0,
   ) {
     this.fp = top;
   }
@@ -38,6 +39,7 @@ export class FrameWalker {
 
   /** Steps to the next frame in memory, at its innermost method; false at the bottom. */
   nextFrame(): boolean {
+    if (this.fp === this.bottom) return false;
     const { memory } = this.area;
     let link = memory.int(this.fp + FrameHeader.link);
     while ((link & Link.kindMask) === Link.routine) {
@@ -73,10 +75,9 @@ export class FrameWalker {
   }
 }
 
-/** Presents every reference in a stack's frames, and the holder of each running method's class. */
-export function updateStackRoots(area: MethodArea, sites: SiteTable, stack: JvmStack, forward: Forward): void {
+/** Presents every reference in the frames, and the holder of each running method's class. */
+export function updateFrameRoots(area: MethodArea, frames: FrameWalker, forward: Forward): void {
   const { u32 } = area.memory;
-  const frames = new FrameWalker(area, sites, stack.top);
   const readSlot = (index: number): number => u32[(frames.fp >>> 2) + index];
   while (frames.nextFrame()) {
     const { fp, site, method, bci } = frames;

@@ -22,13 +22,13 @@ export const ThreadStatus = {
 export interface Activation {
   routine: Routine<unknown>;
   /** The JVM stack's top when it began, as an offset from the stack's base. */
-  readonly top: number;
+  top: number;
   /** What happens when it ends: a native method's frame returns, an instruction is resumed, or the thread ends. */
   readonly serves: Method | "interpreter" | "thread";
   /** For a native method: its `fp`, as an offset. */
-  readonly frame: number;
+  frame: number;
   /** The handles past this many are its own. */
-  readonly handleMark: number;
+  handleMark: number;
   /** The Java method that it is waiting for. */
   callee: Method | null;
 }
@@ -49,6 +49,12 @@ export class JavaThread {
   resumption: Resumption = { kind: "routine" };
   /** An exception that another thread asked this one to throw, or 0. */
   asyncException = 0;
+  /** The `VirtualThread` that is mounted on it, or 0. */
+  virtualThread = 0;
+  /** The `fp` of that thread's first frame, as an offset from the stack's base, or 0. */
+  virtualFrames = 0;
+  /** An `Object[]` that the library keeps here, or 0. */
+  scopedValueCache = 0;
 
   status: number = ThreadStatus.runnable;
   /** It is waiting for `wake`. */

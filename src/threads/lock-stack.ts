@@ -45,6 +45,10 @@ export class LockStack {
     return this.memory.u32.subarray((this.base >>> 2) + 1, (this.top >>> 2) + 1);
   }
 
+  get depth(): number {
+    return (this.top - this.base) / WORD;
+  }
+
   holds(object: number): boolean {
     return this.entries.some((entry) => objectOf(entry) === object);
   }

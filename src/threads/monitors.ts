@@ -1,5 +1,5 @@
 import type { Handle } from "../classes/objects/handle.js";
-import { type JavaError, javaLang } from "../control/java-error.js";
+import { JavaError, javaLang } from "../control/java-error.js";
 import type { Routine } from "../control/routine.js";
 import type { Forward } from "../heap/roots.js";
 import type { Memory } from "../memory/memory.js";
@@ -7,13 +7,14 @@ import { LockEntry, Mark, ObjectHeader } from "../memory/object-layout.js";
 import { type JavaThread, ThreadStatus } from "./java-thread.js";
 import { objectOf } from "./lock-stack.js";
 import type { Scheduler } from "./scheduler.js";
+import { VirtualWaiter, type VirtualWaiters } from "./virtual-waiters.js";
 
 /** A woken thread competes for the monitor again. After this many losses it is handed over, so that nobody starves. */
 const DENIALS_BEFORE_HANDOVER = 2;
 
 interface Queues {
-  readonly entering: JavaThread[];
-  readonly waiting: JavaThread[];
+  readonly entering: (JavaThread | VirtualWaiter)[];
+  readonly waiting: (JavaThread | VirtualWaiter)[];
 }
 
 /**
@@ -26,13 +27,17 @@ export class Monitors {
   constructor(
     private readonly memory: Memory,
     private readonly scheduler: Scheduler,
+    readonly virtualThreads: VirtualWaiters,
   ) {}
 
-  *enter(object: Handle, flags = 0): Routine {
-    const { locks } = this.scheduler.current;
-    const isReentry = locks.holds(object.target);
-    if (!isReentry) yield* this.acquire(object);
-    locks.push(object.address | flags | (isReentry ? LockEntry.reentered : 0));
+  /** With `mayUnmount`, the routine may go on on another thread, as a virtual thread's next carrier. */
+  *enter(object: Handle, flags = 0, mayUnmount = false): Routine {
+    const isReentry = this.scheduler.current.locks.holds(object.target);
+    if (!isReentry) {
+      const waiter = mayUnmount && this.virtualThreads.current();
+      yield* waiter ? this.acquireUnmounted(object, waiter) : this.acquire(object);
+    }
+    this.scheduler.current.locks.push(object.address | flags | (isReentry ? LockEntry.reentered : 0));
   }
 
   exit(object: number): void {
@@ -66,19 +71,23 @@ export class Monitors {
   /** Returns when notified, interrupted or out of time, with the monitor held again, and says whether it was notified. */
   *wait(object: Handle, timeoutMs: number): Routine<boolean> {
     const thread = this.requireOwner(object);
-    this.queuesOf(object.address).waiting.push(thread);
-    this.release(object.address);
-    thread.monitorObject = object;
-    yield* this.scheduler.block(
-      timeoutMs === Infinity ? ThreadStatus.waiting : ThreadStatus.timedWaiting,
-      true,
-      timeoutMs,
-    );
+    const waiter = this.virtualThreads.current();
+    const startWaiting = (): void => {
+      this.queuesOf(object.address).waiting.push(waiter ?? thread);
+      this.release(object.address);
+    };
+    if (waiter) yield* this.virtualThreads.wait(waiter, timeoutMs, startWaiting);
+    else {
+      startWaiting();
+      thread.monitorObject = object;
+      const status = timeoutMs === Infinity ? ThreadStatus.waiting : ThreadStatus.timedWaiting;
+      yield* this.scheduler.block(status, true, timeoutMs);
+    }
     const waiting = this.queues.get(object.address)?.waiting ?? [];
-    const place = waiting.indexOf(thread);
+    const place = waiting.indexOf(waiter ?? thread);
     if (place >= 0) waiting.splice(place, 1);
     this.dropIfEmpty(object.address);
-    yield* this.acquire(object);
+    yield* waiter ? this.acquireUnmounted(object, waiter) : this.acquire(object);
     return place < 0;
   }
 
@@ -89,14 +98,18 @@ export class Monitors {
     for (let place = 0; queues && place < queues.waiting.length && count > 0; place++) {
       const thread = queues.waiting[place];
       // One that has timed out or been interrupted is on its way already, and must not use up the notification.
-      if (!thread.isBlocked) continue;
+      if (!(thread instanceof VirtualWaiter || thread.isBlocked)) continue;
       queues.waiting.splice(place--, 1);
       count--;
+      this.enqueue(object.address, thread);
+      if (thread instanceof VirtualWaiter) {
+        this.virtualThreads.notify(thread);
+        continue;
+      }
       this.scheduler.cancelTimeout(thread);
       thread.isInterruptible = false;
       thread.statistics.blockedCount++;
       this.scheduler.setStatus(thread, ThreadStatus.blocked);
-      this.enqueue(object.address, thread);
     }
   }
 
@@ -113,16 +126,22 @@ export class Monitors {
     if ((mark & Mark.contended) !== 0) {
       const { entering } = this.queuesOf(object);
       const next = entering.shift()!;
-      next.wasGrantedMonitor = next.timesDenied >= DENIALS_BEFORE_HANDOVER;
-      if (next.wasGrantedMonitor) mark |= Mark.locked;
+      if (next instanceof VirtualWaiter) {
+        next.isEntering = false;
+        this.virtualThreads.wake(next);
+      } else {
+        next.wasGrantedMonitor = next.timesDenied >= DENIALS_BEFORE_HANDOVER;
+        if (next.wasGrantedMonitor) mark |= Mark.locked;
+        this.scheduler.wake(next);
+      }
       if (entering.length === 0) mark &= ~Mark.contended;
       this.dropIfEmpty(object);
-      this.scheduler.wake(next);
     }
     this.memory.setWord(object + ObjectHeader.mark, mark);
   }
 
   updateRoots(forward: Forward): void {
+    this.virtualThreads.updateRoots(forward);
     if (this.queues.size > 0)
       this.queues = new Map([...this.queues].map(([object, queues]) => [forward(object), queues]));
   }
@@ -139,6 +158,25 @@ export class Monitors {
     thread.wasGrantedMonitor = false;
     thread.timesDenied = 0;
     this.memory.setWord(object.address + ObjectHeader.mark, this.markOf(object.address) | Mark.locked);
+  }
+
+  private *acquireUnmounted(object: Handle, waiter: VirtualWaiter): Routine {
+    try {
+      while ((this.markOf(object.address) & Mark.locked) !== 0)
+        yield* this.virtualThreads.block(waiter, () => waiter.isEntering || this.enqueue(object.address, waiter));
+    } catch (error) {
+      // The heap has no room for its frames, so it keeps its carrier.
+      if (!(error instanceof JavaError)) throw error;
+    }
+    if (waiter.isEntering) this.withdraw(object.address, waiter);
+    yield* this.acquire(object);
+  }
+
+  private withdraw(object: number, waiter: VirtualWaiter): void {
+    const { entering } = this.queuesOf(object);
+    entering.splice(entering.indexOf(waiter), 1);
+    if (entering.length === 0) this.memory.setWord(object + ObjectHeader.mark, this.markOf(object) & ~Mark.contended);
+    this.dropIfEmpty(object);
   }
 
   private exitWhere(matches: (entry: number) => boolean): void {
@@ -159,7 +197,8 @@ export class Monitors {
     return this.scheduler.current;
   }
 
-  private enqueue(object: number, thread: JavaThread): void {
+  private enqueue(object: number, thread: JavaThread | VirtualWaiter): void {
+    if (thread instanceof VirtualWaiter) thread.isEntering = true;
     this.queuesOf(object).entering.push(thread);
     this.memory.setWord(object + ObjectHeader.mark, this.markOf(object) | Mark.contended);
   }

@@ -4,11 +4,12 @@ import { type Routine, SUSPEND } from "../control/routine.js";
 import type { Forward } from "../heap/roots.js";
 import type { Host } from "../host/host.js";
 import { Globals } from "../memory/globals.js";
-import { FrameWalker, updateStackRoots } from "./frames.js";
+import { FrameWalker, updateFrameRoots } from "./frames.js";
 import { JavaThread, ThreadStatus } from "./java-thread.js";
 import { JvmStack } from "./jvm-stack.js";
 import { LockStack } from "./lock-stack.js";
 import type { SiteTable } from "./sites.js";
+import { writeThreadStatus } from "./thread-object.js";
 import { Timers } from "./timers.js";
 
 /** What the scheduler needs from the engine. */
@@ -207,7 +208,7 @@ export class Scheduler {
   setStatus(thread: JavaThread, status: number): void {
     if (this.timesContention) thread.statistics.account(thread.status, this.host.monotonicMs());
     thread.status = status;
-    if (thread.object !== 0) this.area.memory.setWord(thread.object + this.threadField("threadStatus"), status);
+    if (thread.object !== 0) writeThreadStatus(this.area, thread.object, status);
   }
 
   /** The offset of a field of `java.lang.Thread`. */
@@ -220,19 +221,38 @@ export class Scheduler {
     return thread.statistics.cpuMs + (isRunning ? this.host.monotonicMs() - this.turnStarted : 0);
   }
 
+  /** The frames of the `Thread` that is current on it, which may be a virtual one. */
   framesOf(thread: JavaThread): FrameWalker {
-    return new FrameWalker(this.area, this.sites, thread.stack.top);
+    const { base, top } = thread.stack;
+    return new FrameWalker(this.area, this.sites, top, thread.virtualFrames === 0 ? 0 : base + thread.virtualFrames);
+  }
+
+  /** The platform thread's own frames, beneath those of a virtual thread that it carries. */
+  carrierFramesOf(thread: JavaThread): FrameWalker {
+    const { base, top } = thread.stack;
+    return new FrameWalker(this.area, this.sites, thread.virtualFrames === 0 ? top : base + thread.virtualFrames);
+  }
+
+  /** Copies what generated code reads of the running thread into the machine's registers. */
+  publishCurrent(): void {
+    const { memory } = this.area;
+    const { object, virtualThread, scopedValueCache } = this.current;
+    memory.setWord(Globals.currentThread, virtualThread || object);
+    memory.setWord(Globals.currentCarrier, object);
+    memory.setWord(Globals.scopedValueCache, scopedValueCache);
   }
 
   updateRoots(forward: Forward): void {
     for (const thread of this.threads.values()) {
       if (thread.object !== 0) thread.object = forward(thread.object);
+      if (thread.virtualThread !== 0) thread.virtualThread = forward(thread.virtualThread);
+      if (thread.scopedValueCache !== 0) thread.scopedValueCache = forward(thread.scopedValueCache);
       if (thread.asyncException !== 0) thread.asyncException = forward(thread.asyncException);
       for (const handle of thread.handles) handle.address = forward(handle.address);
       thread.locks.updateRoots(forward);
-      updateStackRoots(this.area, this.sites, thread.stack, forward);
+      updateFrameRoots(this.area, new FrameWalker(this.area, this.sites, thread.stack.top), forward);
     }
-    this.area.memory.setWord(Globals.currentThread, this.current.object);
+    this.publishCurrent();
   }
 
   private makeReady(thread: JavaThread): void {
@@ -256,7 +276,7 @@ export class Scheduler {
       thread.locks.activate();
       this.current = thread;
       this.area.objects.handles = thread.handles;
-      this.area.memory.setWord(Globals.currentThread, thread.object);
+      this.publishCurrent();
     }
     this.startSlice();
   }

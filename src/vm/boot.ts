@@ -1,4 +1,4 @@
-// The order in which a VM brings the class library up and takes it down. This is Java 17's.
+// The order in which a VM brings the class library up and takes it down.
 import { call } from "../classes/calls.js";
 import { initialize } from "../classes/initialization.js";
 import type { MethodArea } from "../classes/method-area.js";
@@ -9,10 +9,10 @@ import { callStatic, construct, instantiate } from "../classes/static-calls.js";
 import type { Routine } from "../control/routine.js";
 import type { Engine } from "../engine/engine.js";
 import { KB } from "../memory/address-map.js";
-import { Globals } from "../memory/globals.js";
 import type { NativeEnv } from "../natives/env.js";
 import { exitThread } from "../natives/java/lang/thread-lifecycle.js";
 import { ThreadStatus } from "../threads/java-thread.js";
+import { joinThreadGroup, platformFieldsOf } from "../threads/thread-object.js";
 
 const NORMAL_PRIORITY = 5;
 
@@ -65,10 +65,10 @@ export function* boot(env: NativeEnv, engine: Engine): Routine<boolean> {
 /** What follows `main`: its thread ends, the other threads that are not daemons end, and the shutdown hooks run (JLS §12.8). */
 export function* shutDown(env: NativeEnv): Routine {
   const { area, objects, scheduler, thread } = env;
-  const group = objects.handle(thread.object).getObject("group");
+  const group = platformFieldsOf(objects.handle(thread.object)).getObject("group");
   yield* exitThread(env);
   yield* becomeThread(env, group, "DestroyJavaVM");
-  yield* call(group.class.method("add(Ljava/lang/Thread;)V"), group, objects.handle(thread.object));
+  yield* joinThreadGroup(objects.handle(thread.object));
   yield* scheduler.awaitLastUserThread();
   yield* callStatic(area.bootClass("java/lang/Shutdown"), "shutdown()V");
 }
@@ -97,13 +97,13 @@ function* createMainThread(env: NativeEnv): Routine {
 }
 
 /** Gives the running thread a new `Thread` object. Its constructor copies from the current thread, which is already itself. */
-function* becomeThread({ area, memory, scheduler, thread }: NativeEnv, group: Handle, name: string): Routine {
+function* becomeThread({ area, scheduler, thread }: NativeEnv, group: Handle, name: string): Routine {
   const type = area.bootClass("java/lang/Thread");
   const object = yield* instantiate(type);
-  object.setInt("priority", NORMAL_PRIORITY);
+  if (type.findField("priority")) object.setInt("priority", NORMAL_PRIORITY);
   object.setLong("eetop", BigInt(thread.id));
   thread.object = object.address;
-  memory.setWord(Globals.currentThread, object.address);
+  scheduler.publishCurrent();
   yield* call(type.method("<init>(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"), object, group, name);
   scheduler.setStatus(thread, ThreadStatus.runnable);
 }

@@ -2,13 +2,18 @@
 import { call } from "../classes/calls.js";
 import { initialize } from "../classes/initialization.js";
 import type { JavaClass } from "../classes/java-class.js";
-import { callStatic } from "../classes/static-calls.js";
+import { selectMethod } from "../classes/linking/selection.js";
+import { callStatic, construct } from "../classes/static-calls.js";
+import { externalName } from "../classfile/descriptors.js";
 import type { Routine } from "../control/routine.js";
 import type { NativeEnv } from "../natives/env.js";
 import type { Launch, LaunchPreamble, OutputStream, ProgramLaunch } from "./options.js";
 
 /** LauncherHelper's `LM_` constants. */
 const LAUNCH_MODES = { class: 1, jar: 2, module: 3, source: 4 } as const;
+
+/** The bits of Java 21's `LauncherHelper.mainType`. */
+const MainType = { noArguments: 1, instance: 2 } as const;
 
 /** The helper's methods take this for their `printToStderr` parameter. */
 const TO_STDERR = true;
@@ -60,11 +65,33 @@ function* runProgram(env: NativeEnv, { mode, what, args, dryRun }: ProgramLaunch
     "checkAndLoadMain(ZILjava/lang/String;)Ljava/lang/Class;",
     TO_STDERR,
     LAUNCH_MODES[mode],
-    what,
+    mode === "source" ? sourceLauncher(env, what) : what,
   );
   if (dryRun) return;
   // The named class is initialised even if it only inherits `main`.
   const mainClass = mirror.mirroredClass;
   yield* initialize(mainClass);
-  yield* call(mainClass.method("main([Ljava/lang/String;)V"), env.objects.arrayOf("java/lang/String", args));
+  const { isStatic, takesArguments } = mainMethodForm(env);
+  const descriptor = takesArguments ? "([Ljava/lang/String;)V" : "()V";
+  const passed = takesArguments ? [env.objects.arrayOf("java/lang/String", args)] : [];
+  if (isStatic) return void (yield* call(mainClass.method(`main${descriptor}`), ...passed));
+  const declared = [mainClass, ...mainClass.allInterfaces].flatMap((type) => type.findMethod("main", descriptor) ?? []);
+  yield* call(selectMethod(mainClass, declared[0]), yield* construct(mainClass, "()V"), ...passed);
+}
+
+/** Java 25 has it under another name. */
+function sourceLauncher({ image }: NativeEnv, original: string): string {
+  const renamed = "com/sun/tools/javac/launcher/SourceLauncher";
+  return image.read("jdk.compiler", `${renamed}.class`) ? `jdk.compiler/${externalName(renamed)}` : original;
+}
+
+/** Which form of `main` the helper has found (JLS §12.1.4). Java 25 notes it in two fields, and 21 in the bits of one. */
+function mainMethodForm(env: NativeEnv): { isStatic: boolean; takesArguments: boolean } {
+  const [isStatic, noArguments, bits] = ["isStaticMain", "noArgMain", "mainType"].map((name) => {
+    const field = helper(env).findField(name);
+    return field && env.memory.u8[field.offset];
+  });
+  if (bits !== undefined)
+    return { isStatic: !(bits & MainType.instance), takesArguments: !(bits & MainType.noArguments) };
+  return { isStatic: isStatic !== 0, takesArguments: noArguments !== 1 };
 }

@@ -18,10 +18,12 @@ import type { NativeEnv } from "../natives/env.js";
 import { reportUncaught } from "../natives/java/lang/thread-lifecycle.js";
 import { findNative } from "../natives/registry.js";
 import { readBacktrace } from "../threads/backtrace.js";
+import { Continuations } from "../threads/continuations.js";
 import type { FrameWalker } from "../threads/frames.js";
 import type { JavaThread } from "../threads/java-thread.js";
 import { Monitors } from "../threads/monitors.js";
 import { Scheduler } from "../threads/scheduler.js";
+import { VirtualWaiters } from "../threads/virtual-waiters.js";
 import { boot, describeReferences, shutDown } from "./boot.js";
 import { ClassServices } from "./class-services.js";
 import type { VmOptions } from "./options.js";
@@ -52,6 +54,7 @@ export class Vm implements NativeEnv {
   readonly area: MethodArea;
   readonly objects: Objects;
   readonly scheduler: Scheduler;
+  readonly continuations: Continuations;
   readonly monitors: Monitors;
   readonly engine: Engine;
 
@@ -81,7 +84,12 @@ export class Vm implements NativeEnv {
     );
     this.objects = this.area.objects;
     this.scheduler = new Scheduler(this.area, host);
-    this.monitors = new Monitors(memory, this.scheduler);
+    this.continuations = new Continuations(this.area, this.scheduler);
+    this.monitors = new Monitors(
+      memory,
+      this.scheduler,
+      new VirtualWaiters(this.area, this.scheduler, this.continuations),
+    );
     this.engine = this.scheduler.executor = new Engine(this.area, this.scheduler, this.monitors, {
       ...options,
       core,

@@ -7,7 +7,7 @@ import { WORD } from "../../memory/record.js";
 import type { CallArgument } from "../calls.js";
 import type { JavaClass } from "../java-class.js";
 import { loadType } from "../loading/loading.js";
-import { describeMethod } from "../method.js";
+import { describeMethod, type Method } from "../method.js";
 import { type Handle, Thrown } from "../objects/handle.js";
 import { box, readValue, unbox, type Value, writeSlot } from "../objects/values.js";
 import { callStatic } from "../static-calls.js";
@@ -22,28 +22,26 @@ import {
 import { linkMethod } from "./member-use.js";
 import { isSignaturePolymorphic } from "./signature-polymorphism.js";
 
-/** The library's side of linking. These signatures are Java 17's. */
+/** The library's side of linking: methods of `MethodHandleNatives`, none of them overloaded. */
 const Upcall = {
-  methodType: "findMethodHandleType(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
-  methodHandle:
-    "linkMethodHandleConstant(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;",
-  constant:
-    "linkDynamicConstant(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
-  callSite:
-    "linkCallSite(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
-  method:
-    "linkMethod(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+  methodType: "findMethodHandleType",
+  methodHandle: "linkMethodHandleConstant",
+  constant: "linkDynamicConstant",
+  callSite: "linkCallSite",
+  method: "linkMethod",
 } as const;
+type Upcall = (typeof Upcall)[keyof typeof Upcall];
 
 /** A dynamic constant that depends on itself ends in `StackOverflowError` (JVMS §5.4.3.6). */
 const MAX_CONSTANT_NESTING = 256;
 
-function upcall(
-  from: JavaClass,
-  signature: (typeof Upcall)[keyof typeof Upcall],
-  ...args: CallArgument[]
-): Routine<Handle> {
-  return callStatic(from.area.bootClass("java/lang/invoke/MethodHandleNatives"), signature, ...args);
+function upcallMethod({ area }: JavaClass, name: Upcall): Method {
+  return area.bootClass("java/lang/invoke/MethodHandleNatives").methods.find((method) => method.name === name)!;
+}
+
+function* upcall(from: JavaClass, name: Upcall, ...args: CallArgument[]): Routine<Handle> {
+  const { holder, signature } = upcallMethod(from, name);
+  return (yield* callStatic(holder, signature, ...args)) as Handle;
 }
 
 /** The descriptor of the value that a loadable entry of the constant pool gives. */
@@ -165,7 +163,9 @@ function* bootstrapSpecifier(from: JavaClass, index: number, nesting: number): R
   const args = [];
   for (const each of argumentIndices) args.push(yield* constantObject(from, each, nesting + 1));
   const staticArguments = args.length === 0 ? null : objects.arrayOf("java/lang/Object", args);
-  return [from.mirror, index, bootstrapMethod, objects.intern(name), type, staticArguments];
+  // Java 17 also wants the entry's index.
+  const entry = upcallMethod(from, Upcall.callSite).parameterTypes[1] === "I" ? [index] : [];
+  return [from.mirror, ...entry, bootstrapMethod, objects.intern(name), type, staticArguments];
 }
 
 /** Runs an entry's bootstrap method. Any exception that is no `Error` becomes a `BootstrapMethodError`. */

@@ -112,7 +112,7 @@ export function* defineClass(area: MethodArea, definition: ClassDefinition): Rou
   if (previous) throw duplicateDefinition(loader, previous);
   const type = createClass(area, loader, file, superclass, interfaces, hidden ?? null);
   const { mirror } = type;
-  mirror.setObject("vmProtectionDomain", definition.protectionDomain ?? null);
+  mirror.setObject("protectionDomain", definition.protectionDomain ?? null);
   if (hidden) type.setWord(ClassRecord.nestHost, (hidden.nestHost ?? type).address);
   if (hidden?.nestHost) type.arena.allocateRoot(hidden.nestHost.mirror.address);
   publish(type, definition.source);

@@ -43,6 +43,14 @@ const hasBits =
 const refersTo: IntrinsicMeaning = (b, reference, object) =>
   b.load({ kind: Kinds.A, region: "anywhere", ...fieldAt(b, reference, Globals.referentOffset) }).eq(object);
 
+const register =
+  (global: number): IntrinsicMeaning =>
+  (b) =>
+    b.load({ kind: Kinds.A, region: "anywhere", base: b.int(global) });
+
+/** No agent can be attached, so there is nobody to tell. */
+const notifyJvmti: IntrinsicMeaning = () => undefined;
+
 export const OBJECT_INTRINSICS = [
   ...intrinsicsOf("java/lang/Object", {
     "<init>()V": (b, object) =>
@@ -61,10 +69,20 @@ export const OBJECT_INTRINSICS = [
     "isInterface()Z": hasBits(ClassRecord.accessFlags, Access.interface),
   }),
   ...intrinsicsOf("java/lang/Thread", {
-    "static currentThread()Ljava/lang/Thread;": (b) =>
-      b.load({ kind: Kinds.A, region: "anywhere", base: b.int(Globals.currentThread) }),
+    "static currentThread()Ljava/lang/Thread;": register(Globals.currentThread),
+    "static currentCarrierThread()Ljava/lang/Thread;": register(Globals.currentCarrier),
+    "static scopedValueCache()[Ljava/lang/Object;": register(Globals.scopedValueCache),
+    "static ensureMaterializedForStackWalk(Ljava/lang/Object;)V": (b, object) => b.keepAlive(object),
     /** What the thread waits for cannot happen while it runs, so its slice ends. */
     "static onSpinWait()V": (b) => b.store({ kind: Kinds.I, region: "anywhere", base: b.int(Globals.ticks) }, b.int(0)),
+  }),
+  ...intrinsicsOf("java/lang/VirtualThread", {
+    "notifyJvmtiStart()V": notifyJvmti,
+    "notifyJvmtiEnd()V": notifyJvmti,
+    "notifyJvmtiMount(Z)V": notifyJvmti,
+    "notifyJvmtiUnmount(Z)V": notifyJvmti,
+    "notifyJvmtiHideFrames(Z)V": notifyJvmti,
+    "static notifyJvmtiDisableSuspend(Z)V": notifyJvmti,
   }),
   ...intrinsicsOf("java/lang/ref/Reference", {
     "refersTo0(Ljava/lang/Object;)Z": refersTo,

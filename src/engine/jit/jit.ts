@@ -5,6 +5,7 @@ import { identityHash } from "../../classes/objects/identity-hash.js";
 import { FrameHeader, Link } from "../../memory/frame-layout.js";
 import { Globals } from "../../memory/globals.js";
 import { MethodRecord } from "../../memory/metadata-layout.js";
+import { FrameWalker } from "../../threads/frames.js";
 import type { Scheduler } from "../../threads/scheduler.js";
 import { ModuleBuilder } from "../../wasm/module-builder.js";
 import { intrinsicIndexOf } from "../intrinsics/intrinsics.js";
@@ -140,7 +141,7 @@ export class Jit implements MethodLibrary {
     for (const code of codes) if (code.entry !== 0) this.retire(code);
     const thread = this.scheduler.current;
     if (thread.nativeMethodStack.length === 0) return;
-    for (const frames = this.scheduler.framesOf(thread); frames.nextFrame();) {
+    for (const frames = new FrameWalker(this.area, this.scheduler.sites, thread.stack.top); frames.nextFrame();) {
       if (frames.site && codes.has((frames.site as DeoptimizationSite).code)) return this.engine.unwindSoon();
     }
   }

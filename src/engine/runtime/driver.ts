@@ -79,6 +79,10 @@ export class Driver {
         this.unwind(thread, { kind: "routine" });
         return false;
       }
+      if (step.value.kind === "transfer") {
+        this.unwind(thread, thread.resumption);
+        return false;
+      }
       this.call(thread, activation, step.value);
       if (memory.word(Globals.pending) === UNWINDING) return false;
     }

@@ -87,7 +87,7 @@ export class Services {
         monitors.exit(frame.peek(1)[0] >>> 0);
         return frame.complete(1);
       case Service.enterMethodMonitor:
-        return monitors.enter(area.objects.handle(first), LockEntry.byMethod);
+        return monitors.enter(area.objects.handle(first), LockEntry.byMethod, true);
       case Service.exitMethodMonitor:
         monitors.exitBlocksOfMethod();
         return javaLang("IllegalMonitorStateException");
@@ -103,8 +103,9 @@ export class Services {
   }
 
   private *enterMonitor(frame: InterpretedFrame): Routine {
-    yield* this.monitors.enter(this.area.objects.handle(frame.peek(1)[0] >>> 0));
-    frame.complete(1);
+    yield* this.monitors.enter(this.area.objects.handle(frame.peek(1)[0] >>> 0), 0, true);
+    // A virtual thread's frame may be on another stack by now.
+    new InterpretedFrame(this.area, this.scheduler.current.stack).complete(1);
   }
 
   /** JVMS §2.10. */

@@ -3,7 +3,6 @@ import type { Handle } from "../../classes/objects/handle.js";
 import { writeValue } from "../../classes/objects/values.js";
 import { callStatic, construct } from "../../classes/static-calls.js";
 import type { Routine } from "../../control/routine.js";
-import { Globals } from "../../memory/globals.js";
 import type { NativeEnv } from "../../natives/env.js";
 import { isBootProperty, VARYING_PROPERTIES } from "./boot-inputs.js";
 import type { SnapshotState } from "./snapshot.js";
@@ -12,7 +11,7 @@ import type { SnapshotState } from "./snapshot.js";
 export function* finishRestoring(env: NativeEnv, state: SnapshotState): Routine {
   const { area, objects, memory, options, thread } = env;
   thread.object = memory.word(state.mainThreadSlot);
-  memory.setWord(Globals.currentThread, thread.object);
+  env.scheduler.publishCurrent();
 
   const values = new Map([["user.dir", env.host.system.cwd()], ["java.class.path", ""], ...options.properties]);
   const properties = objects.handleAt(area.bootClass("java/lang/System").field("props").offset);

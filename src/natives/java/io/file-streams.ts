@@ -2,7 +2,7 @@ import type { Handle } from "../../../classes/objects/handle.js";
 import { JavaError, javaLang } from "../../../control/java-error.js";
 import type { Routine } from "../../../control/routine.js";
 import { type Descriptor, WOULD_BLOCK } from "../../../host/descriptor.js";
-import { hasType, OpenFile, type OpenOptions, S_IFDIR } from "../../../host/file-system.js";
+import { hasType, OpenFile, type OpenOptions, S_IFDIR, S_IFREG } from "../../../host/file-system.js";
 import { HostError } from "../../../host/host-error.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
@@ -93,6 +93,7 @@ export const fileInputStreamNatives = reporting(
     "readBytes([BII)I": readBytes,
     "length0()J": lengthOf,
     "position0()J": positionOf,
+    "isRegularFile0(Ljava/io/FileDescriptor;)Z": (env, self) => hasType(descriptorOf(env, self).status(), S_IFREG),
     "skip0(J)J"(env, self, count) {
       const file = fileOf(env, self);
       const start = file.position();

@@ -1,10 +1,6 @@
+import { ownInnerClassEntry } from "../../../classes/class-modifiers.js";
 import { permittedSubclassIndices } from "../../../classfile/attributes.js";
-import {
-  enclosingMethod,
-  type InnerClass,
-  innerClasses,
-  nestMemberIndices,
-} from "../../../classfile/reflective-attributes.js";
+import { enclosingMethod, innerClasses, nestMemberIndices } from "../../../classfile/reflective-attributes.js";
 import type { JavaClass } from "../../../classes/java-class.js";
 import { resolveClass, tryResolveClass } from "../../../classes/linking/class-resolution.js";
 import { nestHostOf } from "../../../classes/linking/nests.js";
@@ -13,11 +9,6 @@ import { javaLang } from "../../../control/java-error.js";
 import type { Routine } from "../../../control/routine.js";
 import { nativesOf } from "../../native-method.js";
 import { classArray } from "./reflect/reflected-members.js";
-
-/** What a nested class's `InnerClasses` attribute says of the class itself. */
-export function ownInnerClassEntry({ classFile: file }: JavaClass): InnerClass | undefined {
-  return file ? innerClasses(file).find((entry) => file.pool.className(entry.innerIndex) === file.name) : undefined;
-}
 
 /** A class is nested in another only if that one says so too. */
 function* checkNesting(outer: JavaClass, inner: JavaClass, isMember: boolean): Routine {

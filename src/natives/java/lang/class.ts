@@ -1,4 +1,4 @@
-import { Access } from "../../../classfile/access-flags.js";
+import { modifiersOf } from "../../../classes/class-modifiers.js";
 import { genericSignature } from "../../../classfile/reflective-attributes.js";
 import type { ClassLoader } from "../../../classes/class-loader.js";
 import { initialize } from "../../../classes/initialization.js";
@@ -10,26 +10,19 @@ import { javaLang } from "../../../control/java-error.js";
 import type { Routine } from "../../../control/routine.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
-import { ownInnerClassEntry } from "./class-nesting.js";
 import { attributeArray, classArray } from "./reflect/reflected-members.js";
 
 /** A binary name in internal form (JVMS §4.2.1), or an array class's name. */
 const CLASS_NAME = /^(?:[^/;[]+(?:\/[^/;[]+)*\/?|\[+(?:[ZBCSIJFD]|L[^/;[]+(?:\/[^/;[]+)*\/?;))$/;
 
-/** What `Class.getModifiers` gives, which for a nested class is not what its access flags say. */
+/** Spares reading the class file at each `Class.getModifiers`. */
 class Modifiers {
   private readonly known = new WeakMap<JavaClass, number>();
 
   of(type: JavaClass): number {
     let modifiers = this.known.get(type);
-    if (modifiers === undefined) this.known.set(type, (modifiers = this.compute(type)));
+    if (modifiers === undefined) this.known.set(type, (modifiers = modifiersOf(type)));
     return modifiers;
-  }
-
-  private compute(type: JavaClass): number {
-    if (!type.component) return (ownInnerClassEntry(type) ?? type).accessFlags & ~(Access.super | Access.module);
-    const visibility = this.of(type.component) & (Access.public | Access.protected | Access.private);
-    return visibility | Access.abstract | Access.final;
   }
 }
 
@@ -75,6 +68,11 @@ export const classNatives = nativesOf("java/lang/Class", {
   "isPrimitive()Z": (_, self) => self.mirroredClass.isPrimitive,
   "isHidden()Z": (_, self) => self.mirroredClass.isHidden,
   "getModifiers()I": (env, self) => env.state(Modifiers).of(self.mirroredClass),
+  "getClassAccessFlagsRaw0()I": (_, { mirroredClass: type }) => type.classFile?.accessFlags ?? type.accessFlags,
+
+  /** The minor version is in the high half. A primitive type is as new as the library. */
+  "getClassFileVersion0()I": ({ area }, { mirroredClass: { classFile } }) =>
+    classFile ? (classFile.minorVersion << 16) | classFile.majorVersion : area.services.maxMajorVersion,
 
   "initClassName()Ljava/lang/String;"({ objects }, self) {
     const name = objects.intern(self.mirroredClass.externalName);
@@ -97,7 +95,7 @@ export const classNatives = nativesOf("java/lang/Class", {
   },
 
   "getProtectionDomain0()Ljava/security/ProtectionDomain;": (_, self) =>
-    self.mirroredClass.elementType.mirror.getObject("vmProtectionDomain"),
+    self.mirroredClass.elementType.mirror.getObject("protectionDomain"),
 
   "getGenericSignature0()Ljava/lang/String;": (_, { mirroredClass: { classFile } }) =>
     classFile && genericSignature(classFile, classFile),

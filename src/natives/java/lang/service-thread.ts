@@ -1,6 +1,6 @@
-import { callVirtual } from "../../../classes/calls.js";
 import { construct } from "../../../classes/static-calls.js";
 import type { Routine } from "../../../control/routine.js";
+import { joinThreadGroup, platformFieldsOf } from "../../../threads/thread-object.js";
 import type { NativeEnv } from "../../env.js";
 import { type JavaThread, ThreadStatus } from "../../../threads/java-thread.js";
 import { reportUncaught } from "./thread-lifecycle.js";
@@ -23,7 +23,7 @@ export class ServiceThread {
     if (this.isStarted) return;
     this.isStarted = true;
     const { area, objects, options, scheduler, thread } = this.env;
-    let group = objects.handle(thread.object).getObject("group");
+    let group = platformFieldsOf(objects.handle(thread.object)).getObject("group");
     while (!group.getObject("parent").isNull) group = group.getObject("parent");
     const object = yield* construct(
       area.bootClass("java/lang/Thread"),
@@ -31,9 +31,9 @@ export class ServiceThread {
       group,
       this.name,
     );
-    object.setBoolean("daemon", true);
-    object.setInt("priority", PRIORITY);
-    yield* callVirtual(group, "add(Ljava/lang/Thread;)V", object);
+    platformFieldsOf(object).setBoolean("daemon", true);
+    platformFieldsOf(object).setInt("priority", PRIORITY);
+    yield* joinThreadGroup(object);
     object.setLong("eetop", BigInt(scheduler.start(object.address, true, options.stackSize, () => this.serve()).id));
   }
 

@@ -2,64 +2,110 @@ import { call } from "../../../classes/calls.js";
 import type { JavaClass } from "../../../classes/java-class.js";
 import type { Handle } from "../../../classes/objects/handle.js";
 import { javaLang } from "../../../control/java-error.js";
+import type { Routine } from "../../../control/routine.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
 import type { BacktraceFrame } from "../../../threads/backtrace.js";
-import { bindMethod } from "./invoke/member-name.js";
+import { fillFrameInfo } from "./stack-frame-info.js";
 
 const FACTORY = "java/lang/StackStreamFactory";
 const WALKER = `${FACTORY}$AbstractStackWalker`;
 
-/** The bits of a walk's mode, under the names that the library has for them. */
+/** The bits of a walk's mode, under the names that the libraries have for them. */
 const Mode = {
   FILL_CLASS_REFS_ONLY: 0x2,
+  CLASS_INFO_ONLY: 0x2,
   GET_CALLER_CLASS: 0x4,
   SHOW_HIDDEN_FRAMES: 0x20,
   FILL_LIVE_STACK_FRAMES: 0x100,
 } as const;
 
-/** The walks in progress. Each is a list of the frames that it has yet to give, the next one last. */
+interface Walk {
+  readonly mode: number;
+  /** Those that it has yet to give, the next one last. */
+  frames: BacktraceFrame[];
+}
+
+/** The walks in progress. */
 class StackWalks {
-  readonly byAnchor = new Map<bigint, BacktraceFrame[]>();
+  readonly byAnchor = new Map<bigint, Walk>();
   lastAnchor = 0n;
+
+  at(anchor: bigint): Walk {
+    const walk = this.byAnchor.get(anchor);
+    if (!walk) throw javaLang("InternalError", "doStackWalk: corrupted buffers");
+    return walk;
+  }
 }
 
 export const stackStreamFactoryNatives = nativesOf(FACTORY, {
   "static checkStackWalkModes()Z": ({ area, memory }) =>
-    Object.entries(Mode).every(([name, bit]) => memory.int(area.bootClass(FACTORY).field(name).offset) === bit),
+    Object.entries(Mode).every(([name, bit]) => {
+      const field = area.bootClass(FACTORY).findField(name);
+      return !field || memory.int(field.offset) === bit;
+    }),
 });
 
+/** Java 21 added continuations. Java 25 speaks of the buffer's size and the frames given, not of a batch's size and its end. */
 export const stackWalkerNatives = nativesOf(WALKER, {
-  /** Fills the first batch and calls back. The frames below stay as they are until that call returns. */
-  *"callStackWalk(JIII[Ljava/lang/Object;)Ljava/lang/Object;"(env, self, mode, skipped, batchSize, start, buffer) {
-    if (Number(mode) & Mode.FILL_LIVE_STACK_FRAMES) {
-      throw javaLang("UnsupportedOperationException", "this VM does not show locals and operands");
-    }
-    const frames = framesToWalk(env, Number(mode), skipped).reverse();
-    const end = fillBatch(env, frames, Number(mode), batchSize, start, buffer);
-    const walks = env.state(StackWalks);
-    const anchor = ++walks.lastAnchor;
-    walks.byAnchor.set(anchor, frames);
-    try {
-      const consume = env.area.bootClass(WALKER).method("doStackWalk(JIIII)Ljava/lang/Object;");
-      return (yield* call(consume, self, anchor, skipped, batchSize, start, end)) as Handle;
-    } finally {
-      walks.byAnchor.delete(anchor);
-    }
+  "callStackWalk(JIII[Ljava/lang/Object;)Ljava/lang/Object;"(env, self, mode, skipped, size, start, buffer) {
+    const walk = startWalk(env, Number(mode), skipped, env.objects.null, env.objects.null);
+    return consume(env, self, walk, skipped, size, start, start + fillBatch(env, walk, size, start, buffer));
   },
 
-  "fetchStackFrames(JJII[Ljava/lang/Object;)I"(env, _self, mode, anchor, batchSize, start, buffer) {
-    const frames = env.state(StackWalks).byAnchor.get(anchor);
-    if (!frames) throw javaLang("InternalError", "doStackWalk: corrupted buffers");
-    return fillBatch(env, frames, Number(mode), batchSize, start, buffer);
+  "callStackWalk(JILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;"(
+    env,
+    self,
+    mode,
+    skipped,
+    scope,
+    continuation,
+    size,
+    start,
+    buffer,
+  ) {
+    const walk = startWalk(env, Number(mode), skipped, scope, continuation);
+    return consume(env, self, walk, skipped, size, start, start + fillBatch(env, walk, size, start, buffer));
+  },
+
+  "callStackWalk(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;"(
+    env,
+    self,
+    mode,
+    skipped,
+    scope,
+    continuation,
+    bufferSize,
+    start,
+    buffer,
+  ) {
+    const walk = startWalk(env, mode, skipped, scope, continuation);
+    const count = fillBatch(env, walk, bufferSize - start, start, buffer);
+    return consume(env, self, walk, skipped, count, start, start + count);
+  },
+
+  "fetchStackFrames(JJII[Ljava/lang/Object;)I": (env, _self, _mode, anchor, size, start, buffer) =>
+    start + fillBatch(env, env.state(StackWalks).at(anchor), size, start, buffer),
+
+  "fetchStackFrames(IJIII[Ljava/lang/Object;)I": (env, _self, _mode, anchor, _lastCount, bufferSize, start, buffer) =>
+    fillBatch(env, env.state(StackWalks).at(anchor), bufferSize - start, start, buffer),
+
+  /** The walk goes on in the parent of a nested continuation. */
+  "setContinuation(J[Ljava/lang/Object;Ljdk/internal/vm/Continuation;)V"(env, _self, anchor, _buffer, continuation) {
+    const walk = env.state(StackWalks).at(anchor);
+    walk.frames = startWalk(env, walk.mode, 0, env.objects.null, continuation).frames;
   },
 });
 
-function framesToWalk(env: NativeEnv, mode: number, skipped: number): BacktraceFrame[] {
+/** Walks a suspended continuation if one is given, and otherwise the running thread as far as the end of `scope`. */
+function startWalk(env: NativeEnv, mode: number, skipped: number, scope: Handle, continuation: Handle): Walk {
+  if (mode & Mode.FILL_LIVE_STACK_FRAMES)
+    throw javaLang("UnsupportedOperationException", "this VM does not show locals and operands");
   const showsHidden = (mode & (Mode.SHOW_HIDDEN_FRAMES | Mode.GET_CALLER_CLASS)) === Mode.SHOW_HIDDEN_FRAMES;
   const isWalkerClass = (type: JavaClass): boolean =>
     type.name === "java/lang/StackWalker" || type.name === WALKER || type.superclass?.name === WALKER;
-  const frames = env.frames();
+  const { continuations } = env;
+  const frames = continuation.isNull ? continuations.framesWithin(scope) : continuations.frozenFramesOf(continuation);
   const result = [];
   let more = frames.next();
   while (more && isWalkerClass(frames.method.holder)) more = frames.next();
@@ -67,33 +113,43 @@ function framesToWalk(env: NativeEnv, mode: number, skipped: number): BacktraceF
   for (; more; more = frames.next()) {
     if (showsHidden || !frames.method.isHidden) result.push({ method: frames.method, bci: frames.bci });
   }
-  return result;
+  return { mode, frames: result.reverse() };
 }
 
-/** Returns the index after the last that it filled. */
+/** Calls back with the first batch. The frames below stay as they are until that call returns. */
+function* consume(env: NativeEnv, walker: Handle, walk: Walk, ...batch: number[]): Routine<Handle> {
+  const walks = env.state(StackWalks);
+  const anchor = ++walks.lastAnchor;
+  walks.byAnchor.set(anchor, walk);
+  try {
+    const method = env.area.bootClass(WALKER).method("doStackWalk(JIIII)Ljava/lang/Object;");
+    return (yield* call(method, walker, anchor, ...batch)) as Handle;
+  } finally {
+    walks.byAnchor.delete(anchor);
+  }
+}
+
+/** Returns how many it filled. */
 function fillBatch(
   { objects }: NativeEnv,
-  frames: BacktraceFrame[],
-  mode: number,
+  { mode, frames }: Walk,
   size: number,
   start: number,
   buffer: Handle,
 ): number {
-  const end = start + Math.min(size, frames.length);
+  const count = Math.min(size, frames.length);
+  const holdsClasses = buffer.class.component!.name === "java/lang/Class";
   const mark = objects.handles.length;
-  for (let index = start; index < end; index++) {
-    const { method, bci } = frames.pop()!;
+  for (let index = start; index < start + count; index++) {
+    const frame = frames.pop()!;
+    const { method } = frame;
     if (mode & Mode.GET_CALLER_CLASS && index === start && method.isCallerSensitive) {
       const message = `StackWalker::getCallerClass called from @CallerSensitive '${method.toString()}' method`;
       throw javaLang("UnsupportedOperationException", message);
     }
-    if (mode & Mode.FILL_CLASS_REFS_ONLY) buffer.setElement(index, method.holder.mirror);
-    else {
-      const info = buffer.getElement(index);
-      bindMethod(info.getObject("memberName"), method, method.holder);
-      info.setInt("bci", bci);
-    }
+    if (holdsClasses) buffer.setElement(index, method.holder.mirror);
+    else fillFrameInfo(buffer.getElement(index), frame, (mode & Mode.CLASS_INFO_ONLY) !== 0);
     objects.releaseHandles(mark);
   }
-  return end;
+  return count;
 }

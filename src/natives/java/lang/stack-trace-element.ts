@@ -6,23 +6,25 @@ import type { Routine } from "../../../control/routine.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
 import { type BacktraceFrame, readBacktrace } from "../../../threads/backtrace.js";
+import { methodOfFrameInfo } from "./stack-frame-info.js";
 
 const STACK_TRACE_ELEMENT = "java/lang/StackTraceElement";
 const NATIVE_LINE_NUMBER = -2;
 
 export const stackTraceElementNatives = nativesOf(STACK_TRACE_ELEMENT, {
-  "static initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V"(env, elements, throwable) {
-    if (elements.length !== throwable.getInt("depth")) throw javaLang("IndexOutOfBoundsException");
-    const backtrace = throwable.getObject("backtrace");
-    if (backtrace.isNull) return;
-    readBacktrace(env.area, backtrace).frames.forEach((frame, i) => describeFrame(env, elements.getElement(i), frame));
-  },
+  "static initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V": (env, elements, throwable) =>
+    describeBacktrace(env, elements, throwable.getObject("backtrace"), throwable.getInt("depth")),
+  "static initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V": describeBacktrace,
 
-  "static initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V"(env, element, info) {
-    const method = env.area.methodAt(info.getObject("memberName").getInt("vmTarget"));
-    describeFrame(env, element, { method, bci: info.getInt("bci") });
-  },
+  "static initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V": (env, element, info) =>
+    describeFrame(env, element, { method: methodOfFrameInfo(info), bci: info.getInt("bci") }),
 });
+
+function describeBacktrace(env: NativeEnv, elements: Handle, backtrace: Handle, depth: number): void {
+  if (elements.length !== depth) throw javaLang("IndexOutOfBoundsException");
+  if (backtrace.isNull) return;
+  readBacktrace(env.area, backtrace).frames.forEach((frame, i) => describeFrame(env, elements.getElement(i), frame));
+}
 
 /** It may run Java code, so it must come before the stacks are read. */
 export function prepareStackTraces({ area }: NativeEnv): Routine {

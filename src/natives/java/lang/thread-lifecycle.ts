@@ -5,6 +5,7 @@ import { externalName } from "../../../classfile/descriptors.js";
 import { JavaError } from "../../../control/java-error.js";
 import type { Routine } from "../../../control/routine.js";
 import { KB } from "../../../memory/address-map.js";
+import { platformFieldsOf } from "../../../threads/thread-object.js";
 import type { NativeEnv } from "../../env.js";
 import { ThreadStatus } from "../../../threads/java-thread.js";
 
@@ -12,16 +13,19 @@ import { ThreadStatus } from "../../../threads/java-thread.js";
 const MIN_STACK_BYTES = 64 * KB;
 
 export function startThread(env: NativeEnv, object: Handle): void {
-  const requested = Number(object.getLong("stackSize"));
+  const fields = platformFieldsOf(object);
+  const requested = Number(fields.getLong("stackSize"));
   const stackBytes = requested > 0 ? Math.max(requested, MIN_STACK_BYTES) : env.options.stackSize;
-  const thread = env.scheduler.start(object.address, object.getBoolean("daemon"), stackBytes, () => runThread(env));
+  const thread = env.scheduler.start(object.address, fields.getBoolean("daemon"), stackBytes, () => runThread(env));
   object.setLong("eetop", BigInt(thread.id));
 }
 
 function* runThread(env: NativeEnv): Routine {
   const object = env.objects.handle(env.thread.object);
   try {
-    if (!object.getBoolean("stillborn")) yield* callVirtual(object, "run()V");
+    // Only Java 17 can stop a thread, and so stop one before it starts.
+    const stillborn = env.area.bootClass("java/lang/Thread").findField("stillborn");
+    if (!stillborn || !object.getBoolean(stillborn)) yield* callVirtual(object, "run()V");
   } catch (error) {
     yield* reportUncaught(env, error);
   }

@@ -1,5 +1,7 @@
 import { type Handle, Thrown } from "../../../classes/objects/handle.js";
 import { javaLang } from "../../../control/java-error.js";
+import type { Routine } from "../../../control/routine.js";
+import { Globals } from "../../../memory/globals.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
 import { visibleFrames } from "../../../threads/backtrace.js";
@@ -14,12 +16,31 @@ export const threadNatives = nativesOf("java/lang/Thread", {
   "static yield()V": (env) => env.scheduler.yield(),
   "static holdsLock(Ljava/lang/Object;)Z": (env, object) => env.thread.locks.holds(object.target),
 
-  *"static sleep(J)V"(env, milliseconds) {
-    if (milliseconds < 0n) throw javaLang("IllegalArgumentException", "timeout value is negative");
-    throwIfInterrupted(env, "sleep interrupted");
-    if (milliseconds === 0n) yield* env.scheduler.yield();
-    else yield* env.scheduler.block(ThreadStatus.sleeping, true, Number(milliseconds));
-    throwIfInterrupted(env, "sleep interrupted");
+  "static sleep(J)V": (env, milliseconds) => sleep(env, Number(milliseconds)),
+  "static sleep0(J)V": (env, nanoseconds) => sleep(env, Number(nanoseconds) / 1e6),
+  "static sleepNanos0(J)V": (env, nanoseconds) => sleep(env, Number(nanoseconds) / 1e6),
+
+  /** The receiver is the running platform thread. */
+  "setCurrentThread(Ljava/lang/Thread;)V"({ thread, scheduler }, self, current) {
+    thread.virtualThread = current.address === self.address ? 0 : current.address;
+    thread.virtualFrames = 0;
+    scheduler.publishCurrent();
+  },
+
+  "static setScopedValueCache([Ljava/lang/Object;)V"({ thread, scheduler }, cache) {
+    thread.scopedValueCache = cache.address;
+    scheduler.publishCurrent();
+  },
+
+  /** HotSpot drops the field's value when the stack overflows, and must then search the frames. This VM keeps it. */
+  "static findScopedValueBindings()Ljava/lang/Object;": ({ objects }) =>
+    objects.handleAt(Globals.currentThread).getObject("scopedValueBindings"),
+
+  /** Asked once. The numbers up to the main thread's are taken. */
+  "static getNextThreadIdOffset()J"({ area, memory }) {
+    const primordial = area.bootClass("java/lang/Thread").findField("PRIMORDIAL_TID");
+    memory.setWord(Globals.nextThreadId, (primordial ? memory.int(primordial.offset) : 1) + 1);
+    return BigInt(Globals.nextThreadId);
   },
 
   "interrupt0()V": interrupt,
@@ -52,9 +73,19 @@ export const threadNatives = nativesOf("java/lang/Thread", {
     yield* prepareStackTraces(env);
     const traces = threads.elements.map((object) => {
       const thread = liveThreadOf(env, object);
-      return thread ? newStackTrace(env, visibleFrames(env.scheduler.framesOf(thread))) : null;
+      return thread ? newStackTrace(env, visibleFrames(env.scheduler.carrierFramesOf(thread))) : null;
     });
     return env.objects.arrayOf("[Ljava/lang/StackTraceElement;", traces);
+  },
+
+  /** Null for a thread that is not alive, or is virtual and not mounted. */
+  *"getStackTrace0()Ljava/lang/Object;"(env, self) {
+    yield* prepareStackTraces(env);
+    const { scheduler } = env;
+    const platform = liveThreadOf(env, self);
+    if (platform) return newStackTrace(env, visibleFrames(scheduler.carrierFramesOf(platform)));
+    const carrier = [...scheduler.threads.values()].find(({ virtualThread }) => virtualThread === self.address);
+    return carrier?.virtualFrames ? newStackTrace(env, visibleFrames(scheduler.framesOf(carrier))) : null;
   },
 
   // These three inform the operating system, which knows nothing of our threads. As on Linux, priorities do not count.
@@ -62,6 +93,14 @@ export const threadNatives = nativesOf("java/lang/Thread", {
   "setNativeName(Ljava/lang/String;)V"() {},
   "static clearInterruptEvent()V"() {},
 });
+
+function* sleep(env: NativeEnv, milliseconds: number): Routine {
+  if (milliseconds < 0) throw javaLang("IllegalArgumentException", "timeout value is negative");
+  throwIfInterrupted(env, "sleep interrupted");
+  if (milliseconds === 0) yield* env.scheduler.yield();
+  else yield* env.scheduler.block(ThreadStatus.sleeping, true, milliseconds);
+  throwIfInterrupted(env, "sleep interrupted");
+}
 
 /** The library has set the status already. An interrupt also leaves a permit for `park`. */
 function interrupt(env: NativeEnv, object: Handle): void {

@@ -12,6 +12,8 @@ import { polling } from "../../os/waiting.js";
 /** The values of `InetAddress.preferIPv6Address` other than "as the system orders them". */
 const V4_FIRST = 0;
 const V6_FIRST = 1;
+/** The bits of a `LookupPolicy`, which says the same from Java 21 on. */
+const Policy = { v4: 1, v6: 2, v4First: 4, v6First: 8 } as const;
 const ECHO_PORT = 7;
 
 const isV6 = (address: string) => address.includes(":");
@@ -52,6 +54,7 @@ export const inetAddressNatives: readonly NativeClass[] = [
   ...["InetAddress", "Inet4Address", "Inet6Address", "DatagramPacket"].map((name) =>
     nativesOf(`java/net/${name}`, { "static init()V"() {} }),
   ),
+  nativesOf("java/net/InetAddress", { "static isIPv4Available()Z": () => true }),
   nativesOf("java/net/InetAddressImplFactory", { "static isIPv6Supported()Z": hasIpV6 }),
   nativesOf("java/net/Inet4AddressImpl", {
     "getLocalHostName()Ljava/lang/String;": (env) => env.host.system.hostName(),
@@ -67,6 +70,11 @@ export const inetAddressNatives: readonly NativeClass[] = [
       const preference = env.memory.int(env.area.bootClass("java/net/InetAddress").field("preferIPv6Address").offset);
       const rank = (address: string) => Number(preference === (isV6(address) ? V4_FIRST : V6_FIRST));
       return lookUp(env, name.text, (addresses) => addresses.sort((a, b) => rank(a) - rank(b)));
+    },
+    "lookupAllHostAddr(Ljava/lang/String;I)[Ljava/net/InetAddress;"(env, _self, name, policy) {
+      const isWanted = (address: string) => policy & (isV6(address) ? Policy.v6 : Policy.v4);
+      const rank = (address: string) => policy & (isV6(address) ? Policy.v4First : Policy.v6First);
+      return lookUp(env, name.text, (addresses) => addresses.filter(isWanted).sort((a, b) => rank(a) - rank(b)));
     },
     "getHostByAddr([B)Ljava/lang/String;": nameOf,
     "isReachable0([BII[BII)Z": (env, _self, address, scopeId, timeoutMs) =>

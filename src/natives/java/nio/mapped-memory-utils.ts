@@ -5,6 +5,7 @@ import { Mappings } from "../../os/mappings.js";
 export const mappedMemoryUtilsNatives = reporting(
   ioException,
   nativesOf("java/nio/MappedMemoryUtils", {
+    "static registerNatives()V"() {},
     "static isLoaded0(JJJ)Z"(env, address, length) {
       const [mapping, offset] = env.state(Mappings).find(Number(address));
       return mapping.isResident(offset, Number(length));

@@ -9,7 +9,7 @@ const PrivilegedLocal = { context: 1, caller: 2 } as const;
 
 export const accessControllerNatives = nativesOf("java/security/AccessController", {
   "static getProtectionDomain(Ljava/lang/Class;)Ljava/security/ProtectionDomain;": (_env, mirror) =>
-    mirror.getObject("vmProtectionDomain"),
+    mirror.getObject("protectionDomain"),
 
   /** The call itself is the point: it keeps its argument alive in the caller's frame. */
   "static ensureMaterializedForStackWalk(Ljava/lang/Object;)V"() {},
@@ -37,7 +37,7 @@ function inspectStack(env: NativeEnv): { domains: Handle[]; privilegedContext: H
   const { objects } = env;
   const domains: Handle[] = [];
   const noteDomain = (mirror: Handle): void => {
-    const domain = mirror.getObject("vmProtectionDomain");
+    const domain = mirror.getObject("protectionDomain");
     if (!domain.isNull && !domains.some(({ address }) => address === domain.address)) domains.push(domain);
   };
   for (const frames = env.frames(); frames.next();) {

@@ -1,5 +1,6 @@
 import type { Handle } from "../../../classes/objects/handle.js";
 import { sourceFile } from "../../../classfile/attributes.js";
+import { platformFieldsOf } from "../../../threads/thread-object.js";
 import type { NativeEnv } from "../../env.js";
 import { lineNumberOf } from "../../java/lang/stack-trace-element.js";
 import { liveThreads } from "../../java/lang/thread-signals.js";
@@ -42,7 +43,7 @@ function describeThread(env: NativeEnv, snapshot: ThreadSnapshot): string[] {
   const { thread, object, status } = snapshot;
   const [activity, state] = STATUS_TEXTS[status];
   const identity = `${quotedName(env, thread)} #${object.getLong("tid")}${thread.isDaemon ? " daemon" : ""}`;
-  const details = `prio=${object.getInt("priority")} cpu=${env.scheduler.cpuMsOf(thread).toFixed(2)}ms tid=${hex(thread.id)}`;
+  const details = `prio=${platformFieldsOf(object).getInt("priority")} cpu=${env.scheduler.cpuMsOf(thread).toFixed(2)}ms tid=${hex(thread.id)}`;
   return [`${identity} ${details} ${activity}`, `   java.lang.Thread.State: ${state}`, ...describeStack(snapshot), ""];
 }
 

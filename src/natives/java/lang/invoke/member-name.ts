@@ -19,6 +19,7 @@ export const MemberFlag = {
   field: 0x40000,
   callerSensitive: 0x100000,
   trustedFinal: 0x200000,
+  hidden: 0x400000,
 } as const;
 
 const KIND_SHIFT = 24;

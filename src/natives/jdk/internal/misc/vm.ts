@@ -1,3 +1,4 @@
+import { isTrustedAccessor } from "../../../../classes/linking/access-control.js";
 import { nativesOf } from "../../../native-method.js";
 
 /** `Instant.now` picks a new origin when the clock is this many seconds from the old one. */
@@ -23,11 +24,9 @@ export const vmNatives = nativesOf("jdk/internal/misc/VM", {
   },
 
   "static latestUserDefinedLoader0()Ljava/lang/ClassLoader;"(env) {
-    const generatedAccessor = env.area.bootClass("jdk/internal/reflect/MagicAccessorImpl");
     for (const frames = env.frames(); frames.next();) {
       const { holder } = frames.method;
-      if (!holder.loader.isPrivileged && !holder.isSubclassOf(generatedAccessor))
-        return env.area.loaderObject(holder.loader);
+      if (!holder.loader.isPrivileged && !isTrustedAccessor(holder)) return env.area.loaderObject(holder.loader);
     }
     return null;
   },

@@ -13,12 +13,13 @@ export const systemPropsNatives = nativesOf(RAW, {
   "static vmProperties()[Ljava/lang/String;": (env) =>
     env.objects.arrayOf("java/lang/String", [...vmProperties(env)].flat()),
 
-  /** The class has a constant `_name_NDX` for each property's place in the array. */
+  /** The class has a constant `_name_NDX` for the place in the array of each property that it wants. */
   "static platformProperties()[Ljava/lang/String;"(env) {
     const raw = env.area.bootClass(RAW);
     const values = new Array<string | null>(env.memory.int(raw.field("FIXED_LENGTH").offset)).fill(null);
     for (const [name, value] of Object.entries(platformProperties(env.host))) {
-      values[env.memory.int(raw.field(`_${name}_NDX`).offset)] = value;
+      const place = raw.findField(`_${name}_NDX`);
+      if (place) values[env.memory.int(place.offset)] = value;
     }
     return env.objects.arrayOf("java/lang/String", values);
   },
@@ -61,10 +62,14 @@ export function platformProperties(host: Host): Record<string, string | null> {
     file_separator: "/",
     java_io_tmpdir: "/tmp",
     line_separator: "\n",
+    native_encoding: format.encoding,
     os_arch: platform.arch,
     os_name: platform.name,
     os_version: platform.version,
     path_separator: ":",
+    stdin_encoding: terminalEncoding(0),
+    stdout_encoding: terminalEncoding(1),
+    stderr_encoding: terminalEncoding(2),
     sun_arch_data_model: "64",
     sun_cpu_endian: "little",
     sun_io_unicode_encoding: "UnicodeLittle",

@@ -1,4 +1,7 @@
+import type { Handle } from "../../../../classes/objects/handle.js";
+import type { Routine } from "../../../../control/routine.js";
 import { HostError } from "../../../../host/host-error.js";
+import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { fileOf, write } from "../../../os/descriptors.js";
 import { ioException, reporting } from "../../../os/host-errors.js";
@@ -7,37 +10,56 @@ import { Mappings } from "../../../os/mappings.js";
 /** `FileChannelImpl.MAP_RW`. */
 const READ_WRITE = 1;
 const TRANSFER_CHUNK = 256 * 1024;
+/** `IOStatus.UNSUPPORTED`, upon which the library does the work with reads and writes. */
+const UNSUPPORTED = -4n;
 
-export const fileChannelNatives = reporting(
-  ioException,
+const pageSize = (env: NativeEnv) => BigInt(env.host.files.pageSize);
+
+function map(env: NativeEnv, fd: Handle, mode: number, position: bigint, size: bigint, isSync: boolean): bigint {
+  if (isSync) throw new HostError("ENOTSUP", "map with mode MAP_SYNC unsupported");
+  const sharing = mode === READ_WRITE ? "shared" : "private";
+  return BigInt(env.state(Mappings).map(fileOf(env, fd), sharing, Number(position), Number(size)));
+}
+
+function unmap(env: NativeEnv, address: bigint): number {
+  env.state(Mappings).unmap(Number(address));
+  return 0;
+}
+
+/** Like `sendfile`. */
+function* transferTo(env: NativeEnv, source: Handle, position: bigint, size: bigint, target: Handle): Routine<bigint> {
+  const buffer = new Uint8Array(Math.min(Number(size), TRANSFER_CHUNK));
+  let done = 0;
+  while (done < size) {
+    const count = fileOf(env, source).readAt(buffer.subarray(0, Number(size) - done), Number(position) + done);
+    if (count === 0) break;
+    const written = yield* write(env, target, buffer.subarray(0, count));
+    if (written < 0) return BigInt(done || written);
+    done += written;
+    if (written < count) break;
+  }
+  return BigInt(done);
+}
+
+/** Mapping and transfers, where Java 17 has them and where later libraries do. */
+export const fileChannelNatives = [
   nativesOf("sun/nio/ch/FileChannelImpl", {
     /** Gives the unit in which files are mapped. */
-    "static initIDs()J": (env) => BigInt(env.host.files.pageSize),
+    "static initIDs()J": pageSize,
     "static maxDirectTransferSize0()I": () => 2 ** 31 - 1,
-    "map0(IJJZ)J"(env, self, mode, position, size, isSync) {
-      if (isSync) throw new HostError("ENOTSUP", "map with mode MAP_SYNC unsupported");
-      const file = fileOf(env, self.getObject("fd"));
-      return BigInt(
-        env.state(Mappings).map(file, mode === READ_WRITE ? "shared" : "private", Number(position), Number(size)),
-      );
-    },
-    "static unmap0(JJ)I"(env, address) {
-      env.state(Mappings).unmap(Number(address));
-      return 0;
-    },
-    /** Like `sendfile`. */
-    *"transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J"(env, _self, source, position, size, target) {
-      const buffer = new Uint8Array(Math.min(Number(size), TRANSFER_CHUNK));
-      let done = 0;
-      while (done < size) {
-        const count = fileOf(env, source).readAt(buffer.subarray(0, Number(size) - done), Number(position) + done);
-        if (count === 0) break;
-        const written = yield* write(env, target, buffer.subarray(0, count));
-        if (written < 0) return BigInt(done || written);
-        done += written;
-        if (written < count) break;
-      }
-      return BigInt(done);
-    },
+    "map0(IJJZ)J": (env, self, ...range) => map(env, self.getObject("fd"), ...range),
+    "static unmap0(JJ)I": unmap,
+    "transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J": (env, _self, ...args) =>
+      transferTo(env, ...args),
   }),
-);
+  nativesOf("sun/nio/ch/UnixFileDispatcherImpl", {
+    "static allocationGranularity0()J": pageSize,
+    "static map0(Ljava/io/FileDescriptor;IJJZ)J": map,
+    "static unmap0(JJ)I": unmap,
+  }),
+  nativesOf("sun/nio/ch/FileDispatcherImpl", {
+    "static init0()V"() {},
+    "static transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;Z)J": transferTo,
+    "static transferFrom0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;JJZ)J": () => UNSUPPORTED,
+  }),
+].map((natives) => reporting(ioException, natives));

@@ -2,7 +2,7 @@ import type { Handle } from "../../../../classes/objects/handle.js";
 import { JavaError, javaLang } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
 import { Descriptor, POLLHUP } from "../../../../host/descriptor.js";
-import { OpenFile } from "../../../../host/file-system.js";
+import { hasType, OpenFile, S_IFDIR, S_IFREG } from "../../../../host/file-system.js";
 import { HostError } from "../../../../host/host-error.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
@@ -76,6 +76,12 @@ const { className, methods } = nativesOf("sun/nio/ch/FileDispatcherImpl", {
     return BigInt(file.position());
   },
   "static size0(Ljava/io/FileDescriptor;)J": (env, fd) => BigInt(descriptorOf(env, fd).status().size),
+  "static available0(Ljava/io/FileDescriptor;)I": (env, fd) =>
+    Math.max(0, Math.min(descriptorOf(env, fd).available(), 2 ** 31 - 1)),
+  "static isOther0(Ljava/io/FileDescriptor;)Z"(env, fd) {
+    const status = descriptorOf(env, fd).status();
+    return !hasType(status, S_IFREG) && !hasType(status, S_IFDIR);
+  },
   "static truncate0(Ljava/io/FileDescriptor;J)I"(env, fd, size) {
     fileOf(env, fd).truncate(Number(size));
     return 0;
@@ -117,6 +123,10 @@ export const fileKeyNatives = reporting(
       const { dev, ino } = descriptorOf(env, fd).status();
       self.setLong("st_dev", dev);
       self.setLong("st_ino", ino);
+    },
+    "static init(Ljava/io/FileDescriptor;[J)V"(env, fd, into) {
+      const { dev, ino } = descriptorOf(env, fd).status();
+      into.longs().set([dev, ino]);
     },
   }),
 );

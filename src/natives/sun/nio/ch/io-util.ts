@@ -13,6 +13,7 @@ export const ioUtilNatives = reporting(
   nativesOf("sun/nio/ch/IOUtil", {
     "static initIDs()V"() {},
     "static iovMax()I": () => IOV_MAX,
+    "static writevMax()J": () => 2n ** 63n - 1n,
     "static fdLimit()I": (env) => Math.min(env.host.system.descriptorLimit(), 2 ** 31 - 1),
     "static fdVal(Ljava/io/FileDescriptor;)I": (_env, fd) => numberOf(fd),
     "static setfdVal(Ljava/io/FileDescriptor;I)V": (_env, fd, number) => fd.setInt("fd", number),

@@ -80,6 +80,13 @@ class EPoll extends Descriptor {
     return count;
   }
 
+  /** One epoll may watch another, as the pollers of virtual threads do. */
+  override readiness(interest: number): number {
+    for (const each of this.candidates)
+      if (each.descriptor.readiness(each.interest & ~EPOLLONESHOT)) return interest & POLLIN;
+    return 0;
+  }
+
   override close(): void {
     for (const registration of this.registrations.values()) this.remove(registration);
   }

@@ -5,13 +5,16 @@ import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { bytesAt, textAt } from "../../../os/c-memory.js";
 import { descriptorOf, fileOf } from "../../../os/descriptors.js";
+import { errnoOf } from "./unix-exception.js";
 
 const NANOS_PER_MICRO = 1000n;
+/** Stands for the working directory where an open one is expected. */
+const AT_FDCWD = -100;
 
 /** A path relative to an open directory, as the `...at` calls take it. */
 export function pathAt(env: NativeEnv, directory: number, address: bigint): string {
   const path = textAt(env, address);
-  return path.startsWith("/") ? path : `${fileOf(env, directory).stablePath}/${path}`;
+  return path.startsWith("/") || directory === AT_FDCWD ? path : `${fileOf(env, directory).stablePath}/${path}`;
 }
 
 function fill(attributes: Handle, status: FileStatus | null): void {
@@ -25,12 +28,15 @@ function fill(attributes: Handle, status: FileStatus | null): void {
     // Earlier updates of the library keep only the seconds of a birth.
     if (attributes.class.findField(`st_${name}_nsec`)) attributes.setLong(`st_${name}_nsec`, nanos);
   }
+  if (attributes.class.findField("birthtime_available")) attributes.setBoolean("birthtime_available", true);
 }
 
 /** The part of `UnixNativeDispatcher` that reads and sets what is known about a file. */
 export const { methods: fileAttributeMethods } = nativesOf("sun/nio/fs/UnixNativeDispatcher", {
   "static stat0(JLsun/nio/fs/UnixFileAttributes;)V": (env, path, into) =>
     fill(into, env.host.files.status(textAt(env, path), true)),
+  "static stat0(JLsun/nio/fs/UnixFileAttributes;)I": (env, path, into) =>
+    errnoOf(() => fill(into, env.host.files.status(textAt(env, path), true))),
   "static lstat0(JLsun/nio/fs/UnixFileAttributes;)V": (env, path, into) =>
     fill(into, env.host.files.status(textAt(env, path), false)),
   "static fstat(ILsun/nio/fs/UnixFileAttributes;)V": (env, fd, into) => fill(into, descriptorOf(env, fd).status()),
@@ -47,6 +53,8 @@ export const { methods: fileAttributeMethods } = nativesOf("sun/nio/fs/UnixNativ
   },
 
   "static chmod0(JI)V": (env, path, mode) => env.host.files.setMode(textAt(env, path), mode),
+  /** Says that the library must open a link's target itself, to be sure that it follows none. */
+  "static fchmodatNoFollowSupported0()Z": () => false,
   "static fchmod(II)V": (env, fd, mode) => fileOf(env, fd).setMode(mode),
   "static chown0(JII)V": (env, path, uid, gid) => env.host.files.setOwner(textAt(env, path), uid, gid, true),
   "static lchown0(JII)V": (env, path, uid, gid) => env.host.files.setOwner(textAt(env, path), uid, gid, false),
@@ -55,6 +63,8 @@ export const { methods: fileAttributeMethods } = nativesOf("sun/nio/fs/UnixNativ
     env.host.files.setTimes(textAt(env, path), atime * NANOS_PER_MICRO, mtime * NANOS_PER_MICRO, true),
   "static lutimes0(JJJ)V": (env, path, atime, mtime) =>
     env.host.files.setTimes(textAt(env, path), atime * NANOS_PER_MICRO, mtime * NANOS_PER_MICRO, false),
+  "static utimensat0(IJJJI)V": (env, fd, path, atime, mtime, flags) =>
+    env.host.files.setTimes(pathAt(env, fd, path), atime, mtime, flags === 0),
   "static futimes(IJJ)V": (env, fd, atime, mtime) =>
     fileOf(env, fd).setTimes(atime * NANOS_PER_MICRO, mtime * NANOS_PER_MICRO),
   "static futimens(IJJ)V": (env, fd, atime, mtime) => fileOf(env, fd).setTimes(atime, mtime),

@@ -11,7 +11,7 @@ import { descriptorOf, fileOf, open, read, write } from "../../../os/descriptors
 import { reporting } from "../../../os/host-errors.js";
 import { fileAttributeMethods, pathAt } from "./file-attributes.js";
 import { MountTables } from "./mount-table.js";
-import { unixException } from "./unix-exception.js";
+import { errnoOf, unixException } from "./unix-exception.js";
 
 /** The bits with which `init` says what the system has. */
 const HAS_OPENAT = 1 << 1;
@@ -76,6 +76,7 @@ const { className, methods } = nativesOf("sun/nio/fs/UnixNativeDispatcher", {
   "static write(IJI)I": (env, fd, address, length) => orTryAgain(write(env, fd, bytesAt(env, address, length))),
 
   "static access0(JI)V": (env, path, mode) => env.host.files.access(textAt(env, path), mode),
+  "static access0(JI)I": (env, path, mode) => errnoOf(() => env.host.files.access(textAt(env, path), mode)),
   "static exists0(J)Z": (env, path) => orElse(() => env.host.files.status(textAt(env, path), true), null) !== null,
   "static readlink0(J)[B": (env, path) => textAsBytes(env, env.host.files.readLink(textAt(env, path))),
   "static realpath0(J)[B": (env, path) => textAsBytes(env, env.host.files.realPath(textAt(env, path))),
@@ -122,17 +123,25 @@ export const unixNativeDispatcherNatives = reporting(unixException, {
   methods: { ...methods, ...fileAttributeMethods },
 });
 
-export const unixCopyFileNatives = reporting(
-  unixException,
-  nativesOf("sun/nio/fs/UnixCopyFile", {
-    /** Another thread cancels the copy by storing to `cancelFlag`, if that is not 0. */
-    *"static transfer(IIJ)V"(env, target, source, cancelFlag) {
-      const buffer = new Uint8Array(Math.min(descriptorOf(env, source).status().size || COPY_CHUNK, COPY_CHUNK));
-      for (let count; (count = yield* orTryAgain(read(env, source, buffer))) > 0;) {
-        if (cancelFlag !== 0n && env.memory.int(Number(cancelFlag)) !== 0) throw new HostError("ECANCELED");
-        for (let done = 0; done < count;) done += yield* orTryAgain(write(env, target, buffer.subarray(done, count)));
-        yield* env.scheduler.yield();
-      }
+/** Another thread cancels the copy by storing to `cancelFlag`, if that is not 0. */
+function* copy(env: NativeEnv, target: number, source: number, cancelFlag: bigint): Routine {
+  const buffer = new Uint8Array(Math.min(descriptorOf(env, source).status().size || COPY_CHUNK, COPY_CHUNK));
+  for (let count; (count = yield* orTryAgain(read(env, source, buffer))) > 0;) {
+    if (cancelFlag !== 0n && env.memory.int(Number(cancelFlag)) !== 0) throw new HostError("ECANCELED");
+    for (let done = 0; done < count;) done += yield* orTryAgain(write(env, target, buffer.subarray(done, count)));
+    yield* env.scheduler.yield();
+  }
+}
+
+/** Copying a file's contents, where Java 17 has it and where later libraries do. */
+export const unixCopyFileNatives = [
+  nativesOf("sun/nio/fs/UnixCopyFile", { "static transfer(IIJ)V": copy }),
+  nativesOf("sun/nio/fs/LinuxNativeDispatcher", {
+    /** Advice to the kernel, which may be ignored. */
+    "static posix_fadvise(IJJI)I": () => 0,
+    *"static directCopy0(IIJ)I"(env, ...args) {
+      yield* copy(env, ...args);
+      return 0;
     },
   }),
-);
+].map((natives) => reporting(unixException, natives));
