@@ -190,11 +190,29 @@ public class ReflectionEdges {
         });
     }
 
+    /** Compiled code meets primitive types, new array classes and errors only once it is hot. */
+    static void hot() {
+        Class<?>[] types = {String.class, Object.class, long.class, int[].class, Comparable.class, Partial[].class, void.class, null};
+        int hash = 0;
+        for (int i = 0; i < 40_000; i++) {
+            Class<?> type = types[i < 39_000 ? i % 2 : i % types.length];
+            try {
+                hash = hash * 31 + (Object.class.isAssignableFrom(type) ? 1 : 0) + (type.isAssignableFrom(String.class) ? 2 : 0);
+                Object array = Array.newInstance(type, i < 39_900 ? i % 3 : i % 3 - 1);
+                hash = hash * 31 + Array.getLength(i % 39_990 == 39_989 ? type : array) + array.getClass().getName().length();
+            } catch (RuntimeException e) {
+                hash = hash * 31 + e.getClass().getName().hashCode();
+            }
+        }
+        System.out.println(hash);
+    }
+
     public static void main(String[] args) throws Exception {
         structure();
         arrays();
         calls();
         payloads();
         handles();
+        hot();
     }
 }

@@ -4,11 +4,13 @@ import { ARRAY_COPY_INTRINSICS, arrayCopy } from "./array-copy.js";
 import type { Intrinsic } from "./intrinsic.js";
 import { NUMBER_INTRINSICS } from "./numbers.js";
 import { identityHash, OBJECT_INTRINSICS } from "./objects.js";
+import { REFLECTION_INTRINSICS } from "./reflection.js";
 import { UNSAFE_INTRINSICS } from "./unsafe.js";
 
 /** In the order of their entries in the function table. */
 export const INTRINSICS: readonly Intrinsic[] = [
   ...OBJECT_INTRINSICS,
+  ...REFLECTION_INTRINSICS,
   ...NUMBER_INTRINSICS,
   ...UNSAFE_INTRINSICS,
   ...ARRAY_COPY_INTRINSICS,
