@@ -88,9 +88,10 @@ export class JavaClass {
   /** Null for array classes and primitive types. */
   get classFile(): ClassFile | null {
     if (this.parsed || this.word(ClassRecord.classFile) === 0) return this.parsed;
-    return (this.parsed = parseClassFile(
+    const file = parseClassFile(
       this.area.memory.bytes(this.word(ClassRecord.classFile), this.word(ClassRecord.classFileLength)),
-    ));
+    );
+    return (this.parsed = this.isHidden ? renamed(file, this.name) : file);
   }
 
   /** The class file of a class or interface. */
@@ -297,6 +298,12 @@ export const PRIMITIVE_DESCRIPTORS: Readonly<Record<string, string>> = {
   double: "D",
   void: "V",
 };
+
+/** Only the class file's own `this_class` entry gets the new name. */
+export function renamed(file: ClassFile, name: string): ClassFile {
+  file.pool.renameClass(file.thisClass, name);
+  return { ...file, name };
+}
 
 export function packageOf(className: string): string {
   return className.slice(0, Math.max(className.lastIndexOf("/"), 0));

@@ -5,7 +5,7 @@ import { javaLang } from "../../control/java-error.js";
 import { ClassRecord, ClassTrait, MethodRecord } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import type { ClassLoader } from "../class-loader.js";
-import type { JavaClass } from "../java-class.js";
+import { type JavaClass, renamed } from "../java-class.js";
 import { layOutFields } from "../linking/preparation.js";
 import type { MethodArea } from "../method-area.js";
 import { createMirror } from "../objects/mirrors.js";
@@ -33,11 +33,10 @@ export function parseFor(area: MethodArea, loader: ClassLoader, name: string | n
   return file;
 }
 
-/** A hidden class gets a name that no class file can spell. Only its own `this_class` entry refers to it. */
+/** A hidden class gets a name that no class file can spell.  */
 export function withHiddenName(area: MethodArea, file: ClassFile, prefix: string | null): ClassFile {
   const name = `${prefix ?? file.name}+0x${(HIDDEN_BASE + ++area.counts.hidden * HIDDEN_STEP).toString(16).padStart(16, "0")}`;
-  file.pool.renameClass(file.thisClass, name);
-  return { ...file, name };
+  return renamed(file, name);
 }
 
 /** JVMS §5.3.5, step 3: marks a name as in derivation by this thread, until the result is called. */

@@ -68,6 +68,8 @@ export interface InstructionBuilder extends Builder {
   immediate(at: number, kind: "u1" | "s1" | "s2"): Value;
   /** What resolution left in the first of the instruction's site words. */
   resolved(): Value;
+  /** Has the instruction resolved and run again if the condition holds. */
+  unresolvedIf(condition: Value): void;
   /** The class of an object, or 0 for null. The interpreter notes it in the profile, and compiled code may count on that. */
   profiledClassOf(object: Value): Value;
 }

@@ -13,6 +13,7 @@ import {
   newMatrix,
   putField,
   putStatic,
+  UNRESOLVED_TESTS,
 } from "./objects.js";
 
 /** An opcode of executable bytecode: one of the JVMS's, or a quick form that resolution rewrites one to. */
@@ -30,7 +31,7 @@ function instruction(name: string, length: number, effect: string, meaning: Mean
   return { name, length, pops: [...pops].map(slotKindOf), pushes: pushes ? slotKindOf(pushes) : null, meaning };
 }
 
-const MEANINGS = { ...ARITHMETIC, ...CONDITIONS, ...ARRAYS, ...MONITORS };
+const MEANINGS = { ...ARITHMETIC, ...CONDITIONS, ...ARRAYS, ...MONITORS, ...UNRESOLVED_TESTS };
 
 const STANDARD = Array.from({ length: OPCODE_COUNT }, (_, opcode) => {
   const effect = stackEffect(opcode);

@@ -46,6 +46,20 @@ export const checkCast: Meaning = (b, object) => {
   return object;
 };
 
+/** Both instructions let null pass without resolving their class, and so stay in this form until they meet an object. */
+const testNull: Meaning = (b, object) => {
+  b.unresolvedIf(object.ne(0));
+  return b.null();
+};
+
+export const UNRESOLVED_TESTS: Partial<Record<Mnemonic, Meaning>> = {
+  checkcast: testNull,
+  instanceof(b, object) {
+    testNull(b, object);
+    return b.int(0);
+  },
+};
+
 export const instanceOf: Meaning = (b, object) => b.isSubtype(b.profiledClassOf(object), b.resolved());
 
 /** `multianewarray` with two dimensions. The runtime makes the others. */

@@ -149,6 +149,11 @@ export class Machine extends WasmBuilder implements InstructionBuilder {
     return load(this.site(), SiteWord.resolved);
   }
 
+  unresolvedIf(condition: Value): void {
+    this.slowIf(condition, Service.resolve);
+    this.f.store(this.site(), SiteWord.secondClass, MANY_CLASSES);
+  }
+
   profiledClassOf(object: Value): Value {
     const { f } = this;
     const type = this.keep(load(object, ObjectHeader.class));

@@ -18,7 +18,7 @@ import { javaLang } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
 import { CallSiteRecord, Dispatch, MethodRecord } from "../../memory/metadata-layout.js";
 import { opcodeOf, typedOpcode } from "../instructions/instruction-set.js";
-import { MANY_CLASSES, siteOf, SiteWord } from "../instructions/site-words.js";
+import { siteOf, SiteWord } from "../instructions/site-words.js";
 import { slotKindOf } from "../kinds.js";
 import type { InterpretedFrame } from "./interpreted-frame.js";
 
@@ -140,11 +140,7 @@ export class Quickening {
       }
       case Op.checkcast:
       case Op.instanceof:
-        // Null passes without the class's being resolved.
-        if (frame.peek(1)[0] !== 0) return quick(yield* resolveClass(from, index));
-        this.area.memory.setWord(siteOf(method, bci) + SiteWord.secondClass, MANY_CLASSES);
-        frame.complete(1, 0);
-        return null;
+        return quick(yield* resolveClass(from, index));
       default:
         return yield* this.invocation(from, opcode, index);
     }

@@ -102,6 +102,10 @@ export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
     return expected;
   }
 
+  unresolvedIf(condition: Value): void {
+    this.guard(condition as Node, "unreached");
+  }
+
   slowIf(condition: Value): void {
     this.guard(condition as Node, "slow path");
   }
