@@ -20,7 +20,7 @@ export class ModuleBuilder {
   private readonly exports: Callee[] = [];
   private readonly types: Signature[] = [];
   private elements: readonly Callee[] = [];
-  private usesTable = false;
+  usesTable = false;
 
   /** A function must be defined before code that calls it is written. */
   define(callee: Callee, isExported = true): FunctionBuilder {

@@ -4,8 +4,9 @@ import type { JavaClass } from "../java-class.js";
 /**
  * Each class has an open-addressed hash table that answers in constant time what its display and vtable cannot:
  * which method an interface method selects, and whether a type is a supertype. Generated code probes it,
- * and the runtime adds the answer on a miss. It is never more than half full, so every probe ends.
+ * and the runtime adds the answer on a miss. It is never more than a quarter full, so most keys are at their first place.
  */
+const MAX_LOAD_INVERSE = 4;
 const FIRST_CAPACITY = 4;
 
 export function createLookup(type: JavaClass, capacity = FIRST_CAPACITY): void {
@@ -14,13 +15,17 @@ export function createLookup(type: JavaClass, capacity = FIRST_CAPACITY): void {
   type.setWord(ClassRecord.lookupCount, 0);
 }
 
+export function lookupHash(key: number): number {
+return Math.imul(key, LOOKUP_MULTIPLIER) >>> LOOKUP_SHIFT;
+}
+
 export function addToLookup(type: JavaClass, key: number, value: number): void {
   const { memory } = type.area;
   const table = type.word(ClassRecord.lookup);
   const mask = type.word(ClassRecord.lookupMask);
   const capacity = mask / LookupEntry.end + 1;
   const count = type.word(ClassRecord.lookupCount) + 1;
-  if (2 * count > capacity) {
+  if (MAX_LOAD_INVERSE * count > capacity) {
     createLookup(type, 2 * capacity);
     for (let entry = table; entry <= table + mask; entry += LookupEntry.end) {
       const oldKey = memory.word(entry + LookupEntry.key);
@@ -28,7 +33,7 @@ export function addToLookup(type: JavaClass, key: number, value: number): void {
     }
     return addToLookup(type, key, value);
   }
-  let offset = (Math.imul(key, LOOKUP_MULTIPLIER) >>> LOOKUP_SHIFT) & mask;
+  let offset = lookupHash(key) & mask;
   while (memory.word(table + offset + LookupEntry.key) !== 0) offset = (offset + LookupEntry.end) & mask;
   memory.setWord(table + offset + LookupEntry.key, key);
   memory.setWord(table + offset + LookupEntry.value, value);

@@ -1,9 +1,14 @@
+import type { ModuleBuilder } from "../../wasm/module-builder.js";
 import type { CompiledCode } from "./compiled-code.js";
 import type { Assumption } from "./frontend/java-builder.js";
 
+/** V8 keeps a copy of the table in each instance that imports it. This many entries in all take a few megabytes. */
+const MAX_TABLE_COPIES = 150_000;
+
 /** The compiled code that may be entered: its places in the function table, and what each piece counts on. */
 export class CodeCache {
-  private readonly freeEntries: number[] = [];
+  private tableImporters = 0;
+private readonly freeEntries: number[] = [];
   private readonly dependents = new Map<Assumption, Set<CompiledCode>>();
 
   constructor(
@@ -12,9 +17,13 @@ export class CodeCache {
     private readonly imports: WebAssembly.ModuleImports,
   ) {}
 
-  /** `wasm` is a module whose one export is the code. */
-  install(code: CompiledCode, wasm: Uint8Array<ArrayBuffer>): void {
-    const { exports } = new WebAssembly.Instance(new WebAssembly.Module(wasm), { vm: this.imports });
+  get canShareTable(): boolean {
+ return this.tableImporters * this.table.length < MAX_TABLE_COPIES;
+}
+
+/** The module's one export is the code. */
+install(code: CompiledCode, module: ModuleBuilder): void { const { exports } = new WebAssembly.Instance(new WebAssembly.Module(module.encode()), { vm: this.imports });
+if (module.usesTable) this.tableImporters++;
     if (this.freeEntries.length === 0) {
       const first = this.table.grow(this.table.length);
       for (let entry = this.table.length - 1; entry >= first; entry--) this.freeEntries.push(entry);

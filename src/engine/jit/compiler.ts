@@ -24,6 +24,7 @@ import { Bailout } from "./ir/flow.js";
 import { printGraph } from "./ir/printer.js";
 import { removeDeadCode } from "./passes/dead-code.js";
 import { replaceScalars } from "./passes/escape-analysis.js";
+import { convertBranches } from "./passes/if-conversion.js";
 import { optimizeLoops } from "./passes/loop-optimization.js";
 import { removeRedundantPhis } from "./passes/redundant-phis.js";
 
@@ -39,6 +40,8 @@ export interface CompilerSettings {
   readonly sites: SiteTable;
   readonly isCautious: boolean;
   readonly mayHoist: boolean;
+/** Whether the module may import the function table. */
+readonly mayUseTable: boolean;
   readonly printIr: ((text: string) => void) | null;
 }
 
@@ -54,6 +57,7 @@ export function compile(code: CompiledCode, f: FunctionBuilder, settings: Compil
   code.nodeCount = graph.nodeCount;
 
   removeRedundantPhis(graph);
+convertBranches(b);
   replaceScalars(b);
   if (settings.mayHoist) optimizeLoops(b, loopBci !== null);
   removeDeadCode(graph);
@@ -70,8 +74,7 @@ export function compile(code: CompiledCode, f: FunctionBuilder, settings: Compil
     code,
     f,
     plan,
-    homesEnd,
-    frameBytes,
+    homesEnd, frameBytes, mayUseTable: settings.mayUseTable,
     sites: new SiteRecorder(area, settings.sites, code),
   });
   nodes.withExits(() => new ControlEmitter(graph, f, nodes).emit());

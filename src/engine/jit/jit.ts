@@ -197,12 +197,13 @@ export class Jit implements MethodLibrary {
         sites: this.scheduler.sites,
         isCautious: point.compilations++ >= COMPILATIONS_BEFORE_CAUTION,
         mayHoist: this.historyOf(method).mayHoist,
+mayUseTable: this.cache.canShareTable,
         printIr:
           settings.printIr !== null && name.includes(settings.printIr)
             ? (text) => settings.print(`${name}\n${text}`)
             : null,
       });
-      this.cache.install(code, module.encode());
+      this.cache.install(code, module);
       point.code = code;
       this.scheduler.shortenSlices();
     } catch (error) {

@@ -1,9 +1,15 @@
+import { lookupHash } from "../../classes/linking/lookup-table.js";
 import { ClassRecord, LOOKUP_MULTIPLIER, LOOKUP_SHIFT, LookupEntry } from "../../memory/metadata-layout.js";
 import { load, type Local } from "../../wasm/expression.js";
 import type { FunctionBuilder } from "../../wasm/function-builder.js";
 import type { Value } from "../../wasm/value.js";
 import { Imports } from "../linkage.js";
 import { helper } from "./helper.js";
+
+/** Where a probe for a constant key starts. */
+export function firstLookupEntry(type: Value, key: number): Value {
+ return load(type, ClassRecord.lookupMask).and(lookupHash(key)).add(load(type, ClassRecord.lookup));
+}
 
 /** Puts what a class's lookup table holds for `key` into `result`. `ifMissing` must leave. */
 export function probeLookup(f: FunctionBuilder, result: Local, type: Value, key: Value, ifMissing: () => void): void {

@@ -1,17 +1,18 @@
 import type { MethodArea } from "../../../classes/method-area.js";
 import { FRAME_HEADER_BYTES, FrameHeader } from "../../../memory/frame-layout.js";
 import { Globals } from "../../../memory/globals.js";
-import { ClassRecord, MethodRecord } from "../../../memory/metadata-layout.js";
+import { ClassRecord, Dispatch, LookupEntry, MethodRecord } from "../../../memory/metadata-layout.js";
 import { OBJECT_ALIGNMENT, ObjectHeader } from "../../../memory/object-layout.js";
 import { WORD } from "../../../memory/record.js";
-import { constant, Expression, load, Local } from "../../../wasm/expression.js";
-import type { Callee, FunctionBuilder, Label } from "../../../wasm/function-builder.js";
+import { constant, Expression, int, load, Local } from "../../../wasm/expression.js";
+import type {  FunctionBuilder, Label } from "../../../wasm/function-builder.js";
 import { operatorFor, ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
 import { fromResult, toResult } from "../../kinds.js";
-import { Stubs } from "../../linkage.js";
+import { Entry, METHOD_SIGNATURE, Stubs } from "../../linkage.js";
 import { bumpAllocate, clear, markCard } from "../../stubs/allocation.js";
-import { callMethod, callVirtual, deoptimize } from "../../stubs/calls.js";
+import { callMethod, callVirtual, deoptimize, vtableEntry } from "../../stubs/calls.js";
+import { firstLookupEntry, isSubtype } from "../../stubs/lookup.js";
 import type { CompiledCode } from "../compiled-code.js";
 import { AND, IS_ZERO } from "../frontend/folding.js";
 import type { Node } from "../ir/node.js";
@@ -22,13 +23,17 @@ import type { Exit, SpillPlan } from "./spilling.js";
 /** Objects up to this size are cleared without a loop. */
 const UNROLLED_CLEAR_BYTES = 128;
 
+/** In runs for each run of the method. */
+const HOT_DISPATCH = 0.1;
+
 export interface EmitterContext {
   readonly area: MethodArea;
   readonly code: CompiledCode;
   readonly f: FunctionBuilder;
   readonly plan: SpillPlan;
   readonly sites: SiteRecorder;
-  readonly homesEnd: number;
+  readonly mayUseTable: boolean;
+readonly homesEnd: number;
   /** From the frame's `fp` to a callee's. */
   readonly frameBytes: number;
 }
@@ -37,6 +42,7 @@ export interface EmitterContext {
 export class NodeEmitter {
   private readonly f: FunctionBuilder;
   private readonly fp: Local;
+private scratchLocals: [Local, Local] | null = null;
   private readonly exitLabels = new Map<Exit, Label>();
   /** Where a call goes that finds something pending. */
   private readonly abruptLabels = { return: 0, deoptimize: 0 };
@@ -92,7 +98,8 @@ export class NodeEmitter {
       case "call":
         return this.emitCall(node);
       default:
-        return this.assign(node, new Expression(node.type, () => this.compute(node)));
+if (node.detail === isSubtype && node.inputs[1].isConstant) return this.emitSubtypeTest(node);
+return this.assign(node, new Expression(node.type, () => this.compute(node)));
     }
   }
 
@@ -176,8 +183,7 @@ export class NodeEmitter {
 
   private emitCall(node: Node): void {
     const { f, fp } = this;
-    const { frameBytes, plan, sites, code } = this.context;
-    const { target, dispatch, onException } = node.call;
+    const { frameBytes, plan, sites } = this.context; const { onException } = node.call;
     let offset = frameBytes;
     for (const argument of node.inputs) {
       f.store(fp, offset, this.expression(argument));
@@ -189,20 +195,61 @@ export class NodeEmitter {
       sites.record(node, frameBytes, plan.outliving.get(node)!, (value) => value.home),
     );
 
-    const isRecursive = target === code.method && code.loopBci === null;
-    const callee: Callee = { exact: isRecursive ? f.self : callMethod, vtable: callVirtual, select: Stubs.select }[
-      dispatch
-    ];
-    const result = f.call(
-      callee,
-      fp.add(frameBytes),
-      dispatch === "vtable" ? target.word(MethodRecord.vtableOffset) : target.address,
-    );
+    const result = this.dispatch(node, fp.add(frameBytes));
     this.assign(node, node.local < 0 ? result : fromResult(result, node.type));
     if (onException !== "continue") f.branchIf(load(Globals.pending), this.abruptLabels[onException]);
   }
 
-  /** Stores the values that are not in their homes after them, and hands the frame over. */
+  /** A call site with an indirect call of its own is predicted better than one that shares a stub's. */
+private dispatch(node: Node, top: Value): Value {
+ const { f, scratch } = this;
+ const { code, mayUseTable } = this.context;
+ const { target, dispatch } = node.call;
+ const offset = target.word(MethodRecord.vtableOffset);
+ if (dispatch === "exact") return f.call(target === code.method && code.loopBci === null ? f.self : callMethod, top, target.address);
+ if (!mayUseTable || node.block!.frequency < HOT_DISPATCH || offset === Dispatch.direct) {
+  return dispatch === "vtable" ? f.call(callVirtual, top, offset) : f.call(Stubs.select, top, target.address);
+ }
+ const [method, entry] = scratch;
+ f.set(method, load(node.inputs[0].isFused ? load(top) : this.expression(node.inputs[0]), ObjectHeader.class));
+ if (dispatch === "vtable") {
+  f.set(method, vtableEntry(method, int(offset)));
+  return f.callIndirect(METHOD_SIGNATURE, load(method, MethodRecord.entry), top, method);
+ }
+ f.set(entry, firstLookupEntry(method, target.address));
+ f.if(
+  load(entry, LookupEntry.key).eq(target.address),
+  () => {
+   f.set(method, load(entry, LookupEntry.value));
+   f.set(entry, load(method, MethodRecord.entry));
+  },
+  () => {
+   f.set(method, target.address);
+   f.set(entry, Entry.select);
+  },
+ );
+ return f.callIndirect(METHOD_SIGNATURE, entry, top, method);
+}
+
+/** The answer for a constant supertype is nearly always in the first place that it could be. */
+private emitSubtypeTest(node: Node): void {
+ const { f } = this;
+ const [type, entry] = this.scratch;
+ const supertype = node.inputs[1].number;
+ f.set(type, this.expression(node.inputs[0]));
+ f.set(entry, firstLookupEntry(type, supertype));
+ f.if(
+  load(entry, LookupEntry.key).eq(supertype),
+  () => this.assign(node, load(entry, LookupEntry.value)),
+  () => this.assign(node, f.call(isSubtype, type, supertype)),
+ );
+}
+
+private get scratch(): [Local, Local] {
+ return (this.scratchLocals ??= [this.f.local(), this.f.local()]);
+}
+
+/** Stores the values that are not in their homes after them, and hands the frame over. */
   private emitExit({ node, homed }: Exit): void {
     const { f, fp } = this;
     const offsets = new Map<Node, number>();
