@@ -1,3 +1,5 @@
+export const PLACEHOLDER_BYTES = 3;
+
 /** A growing buffer with Wasm's encodings of numbers. */
 export class ByteWriter {
   length = 0;
@@ -40,8 +42,8 @@ export class ByteWriter {
 
   /** Leaves room for a number below 2^21 that is not known yet, and returns where to `patch` it in. */
   placeholder(): number {
-    for (let i = 0; i < 3; i++) this.byte(0);
-    return this.length - 3;
+    for (let i = 0; i < PLACEHOLDER_BYTES; i++) this.byte(0);
+    return this.length - PLACEHOLDER_BYTES;
   }
 
   patch(at: number, value: number): void {
@@ -54,7 +56,7 @@ export class ByteWriter {
   sized(content: () => void): void {
     const at = this.placeholder();
     content();
-    this.patch(at, this.length - at - 3);
+    this.patch(at, this.length - at - PLACEHOLDER_BYTES);
   }
 
   vector<Item>(items: readonly Item[], write: (item: Item, index: number) => void): void {

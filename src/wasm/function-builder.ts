@@ -51,6 +51,8 @@ export class FunctionBuilder {
   readonly localTypes: ValueType[] = [];
   /** Calls of the module's own functions, whose indices depend on how many imports there will be. */
   readonly calls: { at: number; callee: Callee }[] = [];
+  /** The places in `code` of branches that are nearly always, or hardly ever, taken. */
+  readonly hints: { at: number; isLikely: boolean }[] = [];
   private depth = 0;
 
   constructor(
@@ -135,6 +137,26 @@ export class FunctionBuilder {
       otherwise();
     }
     this.close();
+  }
+
+  /** For a slow path. V8 moves its code away, and keeps its spills out of the rest. */
+  ifRare(condition: Value, then: () => void): void {
+    this.push(condition);
+    this.hint(false);
+    this.open("if");
+    then();
+    this.close();
+  }
+
+  branchIfRare(condition: Value, label: Label): void {
+    this.push(condition);
+    this.hint(false);
+    this.branchIf(null, label);
+  }
+
+  /** Describes the conditional branch that comes next. */
+  hint(isLikely: boolean): void {
+    this.hints.push({ at: this.code.length, isLikely });
   }
 
   branch(label: Label): void {

@@ -1,4 +1,4 @@
-import { ByteWriter } from "./byte-writer.js";
+import { ByteWriter, PLACEHOLDER_BYTES } from "./byte-writer.js";
 import { type Callee, FunctionBuilder, type Signature } from "./function-builder.js";
 import { ValueType } from "./operators.js";
 
@@ -85,6 +85,14 @@ export class ModuleBuilder {
       out.append(SEGMENT_AT_ZERO);
       out.vector(elements, (callee) => out.unsigned(all.indexOf(callee)));
     });
+    out.byte(Section.custom);
+    out.sized(() => {
+      out.name("metadata.code.branch_hint");
+      out.vector(defined, (f, index) => {
+        out.unsigned(this.imports.length + index);
+        writeHints(out, f);
+      });
+    });
     section(Section.code, defined, (f) => {
       for (const { at, callee } of f.calls) f.code.patch(at, all.indexOf(callee));
       out.sized(() => writeBody(out, f));
@@ -113,11 +121,21 @@ export class ModuleBuilder {
   }
 }
 
+/** A hint's offset counts from the start of the locals. */
+function writeHints(out: ByteWriter, f: FunctionBuilder): void {
+  out.vector(f.hints, ({ at, isLikely }) => {
+    out.unsigned(PLACEHOLDER_BYTES + 2 * f.localTypes.length + at);
+    out.byte(1);
+    out.byte(isLikely ? 1 : 0);
+  });
+}
+
 function writeBody(out: ByteWriter, f: FunctionBuilder): void {
-  out.vector(f.localTypes, (type) => {
+  out.patch(out.placeholder(), f.localTypes.length);
+  for (const type of f.localTypes) {
     out.byte(1);
     out.byte(type);
-  });
+  }
   out.append(f.code.bytes);
   out.byte(END);
 }

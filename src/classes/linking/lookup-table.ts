@@ -16,7 +16,7 @@ export function createLookup(type: JavaClass, capacity = FIRST_CAPACITY): void {
 }
 
 export function lookupHash(key: number): number {
-return Math.imul(key, LOOKUP_MULTIPLIER) >>> LOOKUP_SHIFT;
+  return Math.imul(key, LOOKUP_MULTIPLIER) >>> LOOKUP_SHIFT;
 }
 
 export function addToLookup(type: JavaClass, key: number, value: number): void {

@@ -118,7 +118,7 @@ export function enterStep(m: Machine): void {
   f.set(m.pc, load(method, MethodRecord.bytecode));
   f.set(m.sp, fp.add(load(method, MethodRecord.localBytes)));
   const traits = m.keep(load(method, MethodRecord.traits));
-  f.if(traits.and(MethodTrait.synchronized), () => {
+  f.ifRare(traits.and(MethodTrait.synchronized), () => {
     const mirror = load(load(load(method, MethodRecord.holder), ClassRecord.mirrorSlot));
     const object = m.keep(traits.and(MethodTrait.static).select(mirror, load(fp)));
     m.slowIf(m.call(enterMonitor, object, int(LockEntry.byMethod)).isZero(), Service.enterMethodMonitor, object);
@@ -138,7 +138,7 @@ function finishInvoke(m: Machine, result: Value | undefined, bytes: Value | numb
 export function returnHandler(m: Machine, narrowTo?: Kind): void {
   const { f } = m;
   const isSynchronized = load(currentMethod(m), MethodRecord.traits).and(MethodTrait.synchronized);
-  f.if(isSynchronized, () => m.slowIf(m.call(exitMethodMonitor).isZero(), Service.exitMethodMonitor));
+  f.ifRare(isSynchronized, () => m.slowIf(m.call(exitMethodMonitor).isZero(), Service.exitMethodMonitor));
   const [popped] = m.peek(m.instruction.pops);
   const value = popped && narrowTo ? narrow(popped, narrowTo) : (popped as Value | undefined);
   f.returnIf(load(m.fp, FrameHeader.link).and(Link.kindMask).ne(Link.inLoop), value ? toResult(value) : 0);

@@ -117,7 +117,7 @@ export class Machine extends WasmBuilder implements InstructionBuilder {
   }
 
   slowIf(condition: Value, service: Service, ...operands: Value[]): void {
-    this.f.if(condition, () => this.requestService(service, ...operands));
+    this.f.ifRare(condition, () => this.requestService(service, ...operands));
   }
 
   override call(helper: Helper, ...args: Value[]): Value {

@@ -8,7 +8,7 @@ const MAX_TABLE_COPIES = 150_000;
 /** The compiled code that may be entered: its places in the function table, and what each piece counts on. */
 export class CodeCache {
   private tableImporters = 0;
-private readonly freeEntries: number[] = [];
+  private readonly freeEntries: number[] = [];
   private readonly dependents = new Map<Assumption, Set<CompiledCode>>();
 
   constructor(
@@ -18,12 +18,13 @@ private readonly freeEntries: number[] = [];
   ) {}
 
   get canShareTable(): boolean {
- return this.tableImporters * this.table.length < MAX_TABLE_COPIES;
-}
+    return this.tableImporters * this.table.length < MAX_TABLE_COPIES;
+  }
 
-/** The module's one export is the code. */
-install(code: CompiledCode, module: ModuleBuilder): void { const { exports } = new WebAssembly.Instance(new WebAssembly.Module(module.encode()), { vm: this.imports });
-if (module.usesTable) this.tableImporters++;
+  /** The module's one export is the code. */
+  install(code: CompiledCode, module: ModuleBuilder): void {
+    const { exports } = new WebAssembly.Instance(new WebAssembly.Module(module.encode()), { vm: this.imports });
+    if (module.usesTable) this.tableImporters++;
     if (this.freeEntries.length === 0) {
       const first = this.table.grow(this.table.length);
       for (let entry = this.table.length - 1; entry >= first; entry--) this.freeEntries.push(entry);

@@ -40,8 +40,8 @@ export interface CompilerSettings {
   readonly sites: SiteTable;
   readonly isCautious: boolean;
   readonly mayHoist: boolean;
-/** Whether the module may import the function table. */
-readonly mayUseTable: boolean;
+  /** Whether the module may import the function table. */
+  readonly mayUseTable: boolean;
   readonly printIr: ((text: string) => void) | null;
 }
 
@@ -57,7 +57,7 @@ export function compile(code: CompiledCode, f: FunctionBuilder, settings: Compil
   code.nodeCount = graph.nodeCount;
 
   removeRedundantPhis(graph);
-convertBranches(b);
+  convertBranches(b);
   replaceScalars(b);
   if (settings.mayHoist) optimizeLoops(b, loopBci !== null);
   removeDeadCode(graph);
@@ -74,7 +74,9 @@ convertBranches(b);
     code,
     f,
     plan,
-    homesEnd, frameBytes, mayUseTable: settings.mayUseTable,
+    homesEnd,
+    frameBytes,
+    mayUseTable: settings.mayUseTable,
     sites: new SiteRecorder(area, settings.sites, code),
   });
   nodes.withExits(() => new ControlEmitter(graph, f, nodes).emit());
@@ -87,8 +89,8 @@ function writePrologue({ method }: CompiledCode, f: FunctionBuilder, makesCalls:
   if (!makesCalls && !method.has(MethodTrait.synchronized)) return;
   f.block((ready) => {
     f.block((interpret) => {
-      f.branchIf(fp.above(load(Globals.activationLimit)), interpret);
-      f.branchIf(load(Globals.ticks).lt(0), interpret);
+      f.branchIfRare(fp.above(load(Globals.activationLimit)), interpret);
+      f.branchIfRare(load(Globals.ticks).lt(0), interpret);
       f.store(Globals.ticks, 0, load(Globals.ticks).sub(1));
       if (!method.has(MethodTrait.synchronized)) return f.branch(ready);
       const object = load(method.isStatic ? method.holder.word(ClassRecord.mirrorSlot) : fp);

@@ -197,7 +197,7 @@ export class Jit implements MethodLibrary {
         sites: this.scheduler.sites,
         isCautious: point.compilations++ >= COMPILATIONS_BEFORE_CAUTION,
         mayHoist: this.historyOf(method).mayHoist,
-mayUseTable: this.cache.canShareTable,
+        mayUseTable: this.cache.canShareTable,
         printIr:
           settings.printIr !== null && name.includes(settings.printIr)
             ? (text) => settings.print(`${name}\n${text}`)

@@ -8,17 +8,20 @@ import { helper } from "./helper.js";
 
 /** Where a probe for a constant key starts. */
 export function firstLookupEntry(type: Value, key: number): Value {
- return load(type, ClassRecord.lookupMask).and(lookupHash(key)).add(load(type, ClassRecord.lookup));
+  return load(type, ClassRecord.lookupMask).and(lookupHash(key)).add(load(type, ClassRecord.lookup));
 }
 
 /** Puts what a class's lookup table holds for `key` into `result`. `ifMissing` must leave. */
 export function probeLookup(f: FunctionBuilder, result: Local, type: Value, key: Value, ifMissing: () => void): void {
   const entry = result.and(load(type, ClassRecord.lookupMask)).add(load(type, ClassRecord.lookup));
   f.set(result, key.mul(LOOKUP_MULTIPLIER).ushr(LOOKUP_SHIFT));
-  f.while(load(entry, LookupEntry.key).ne(key), () => {
-    f.if(load(entry, LookupEntry.key).isZero(), ifMissing);
-    f.set(result, result.add(LookupEntry.end));
-  });
+  const isOther = load(entry, LookupEntry.key).ne(key);
+  f.ifRare(isOther, () =>
+    f.while(isOther, () => {
+      f.if(load(entry, LookupEntry.key).isZero(), ifMissing);
+      f.set(result, result.add(LookupEntry.end));
+    }),
+  );
   f.set(result, load(entry, LookupEntry.value));
 }
 

@@ -69,7 +69,15 @@ export class ControlEmitter {
         return jump(targets[0]);
       case "branch": {
         const isInverted = targets[0] === next;
-        nodes.branchIf(block.control!, !isInverted, labelOf(targets[isInverted ? 1 : 0]));
+        const [taken, other] = isInverted ? block.successors.toReversed() : block.successors;
+        // A loop's exit is rare, but what follows the loop is not.
+        const leavesLoop = taken.loop !== other.loop;
+        nodes.branchIf(
+          block.control!,
+          !isInverted,
+          labelOf(destination(taken)),
+          leavesLoop ? 0.5 : taken.frequency / (taken.frequency + other.frequency),
+        );
         return jump(targets[isInverted ? 0 : 1]);
       }
       case "switch":

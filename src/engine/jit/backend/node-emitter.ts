@@ -5,7 +5,7 @@ import { ClassRecord, Dispatch, LookupEntry, MethodRecord } from "../../../memor
 import { OBJECT_ALIGNMENT, ObjectHeader } from "../../../memory/object-layout.js";
 import { WORD } from "../../../memory/record.js";
 import { constant, Expression, int, load, Local } from "../../../wasm/expression.js";
-import type {  FunctionBuilder, Label } from "../../../wasm/function-builder.js";
+import type { FunctionBuilder, Label } from "../../../wasm/function-builder.js";
 import { operatorFor, ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
 import { fromResult, toResult } from "../../kinds.js";
@@ -26,6 +26,8 @@ const UNROLLED_CLEAR_BYTES = 128;
 /** In runs for each run of the method. */
 const HOT_DISPATCH = 0.1;
 
+const RARE = 0.02;
+
 export interface EmitterContext {
   readonly area: MethodArea;
   readonly code: CompiledCode;
@@ -33,7 +35,7 @@ export interface EmitterContext {
   readonly plan: SpillPlan;
   readonly sites: SiteRecorder;
   readonly mayUseTable: boolean;
-readonly homesEnd: number;
+  readonly homesEnd: number;
   /** From the frame's `fp` to a callee's. */
   readonly frameBytes: number;
 }
@@ -42,7 +44,7 @@ readonly homesEnd: number;
 export class NodeEmitter {
   private readonly f: FunctionBuilder;
   private readonly fp: Local;
-private scratchLocals: [Local, Local] | null = null;
+  private scratchLocals: [Local, Local] | null = null;
   private readonly exitLabels = new Map<Exit, Label>();
   /** Where a call goes that finds something pending. */
   private readonly abruptLabels = { return: 0, deoptimize: 0 };
@@ -89,29 +91,34 @@ private scratchLocals: [Local, Local] | null = null;
       case "store":
         return this.emitStore(node);
       case "guard":
-        return this.branchIf(first, true, this.exitOf(node));
+        return this.branchIf(first, true, this.exitOf(node), 0);
       case "poll":
-        f.branchIf(load(Globals.ticks).lt(0), this.exitOf(node));
+        f.branchIfRare(load(Globals.ticks).lt(0), this.exitOf(node));
         return f.store(Globals.ticks, 0, load(Globals.ticks).sub(this.expression(first)));
       case "allocate":
         return this.emitAllocation(node);
       case "call":
         return this.emitCall(node);
       default:
-if (node.detail === isSubtype && node.inputs[1].isConstant) return this.emitSubtypeTest(node);
-return this.assign(node, new Expression(node.type, () => this.compute(node)));
+        if (node.detail === isSubtype && node.inputs[1].isConstant) return this.emitSubtypeTest(node);
+        return this.assign(node, new Expression(node.type, () => this.compute(node)));
     }
   }
 
-  /** Branches if the condition is, or is not, true. */
-  branchIf(condition: Node, isTrue: boolean, label: Label): void {
+  /** Branches if the condition is, or is not, true, which happens with this probability. */
+  branchIf(condition: Node, isTrue: boolean, label: Label, probability: number): void {
     const { f } = this;
-    if (condition.isFused && condition.is(IS_ZERO)) return this.branchIf(condition.inputs[0], !isTrue, label);
+    if (condition.isFused && condition.is(IS_ZERO))
+      return this.branchIf(condition.inputs[0], !isTrue, label, probability);
     if (isTrue && condition.isFused && condition.is(AND) && condition.inputs.every((input) => input.is(IS_ZERO))) {
-      return f.if(this.expression(condition.inputs[0]), () => this.branchIf(condition.inputs[1], true, label));
+      const then = (): void => this.branchIf(condition.inputs[1], true, label, 0.5);
+      return probability < RARE
+        ? f.ifRare(this.expression(condition.inputs[0]), then)
+        : f.if(this.expression(condition.inputs[0]), then);
     }
     this.push(condition);
     if (!isTrue) f.operator(IS_ZERO);
+    if (probability < RARE || probability > 1 - RARE) f.hint(probability > RARE);
     f.branchIf(null, label);
   }
 
@@ -175,7 +182,7 @@ return this.assign(node, new Expression(node.type, () => this.compute(node)));
     const { f } = this;
     const object = new Local(ValueType.i32, node.local);
     const size = this.context.area.memory.word(node.number + ClassRecord.instanceSize);
-    bumpAllocate(f, object, node.number, size, (isFull) => f.branchIf(isFull, this.exitOf(node)));
+    bumpAllocate(f, object, node.number, size, (isFull) => f.branchIfRare(isFull, this.exitOf(node)));
     if (size > UNROLLED_CLEAR_BYTES) return clear(f, object.add(ObjectHeader.end), object.add(size));
     for (let offset = ObjectHeader.end; offset < size; offset += OBJECT_ALIGNMENT)
       f.store(object, offset, constant(ValueType.i64, 0));
@@ -183,7 +190,8 @@ return this.assign(node, new Expression(node.type, () => this.compute(node)));
 
   private emitCall(node: Node): void {
     const { f, fp } = this;
-    const { frameBytes, plan, sites } = this.context; const { onException } = node.call;
+    const { frameBytes, plan, sites } = this.context;
+    const { onException } = node.call;
     let offset = frameBytes;
     for (const argument of node.inputs) {
       f.store(fp, offset, this.expression(argument));
@@ -197,59 +205,55 @@ return this.assign(node, new Expression(node.type, () => this.compute(node)));
 
     const result = this.dispatch(node, fp.add(frameBytes));
     this.assign(node, node.local < 0 ? result : fromResult(result, node.type));
-    if (onException !== "continue") f.branchIf(load(Globals.pending), this.abruptLabels[onException]);
+    if (onException !== "continue") f.branchIfRare(load(Globals.pending), this.abruptLabels[onException]);
   }
 
   /** A call site with an indirect call of its own is predicted better than one that shares a stub's. */
-private dispatch(node: Node, top: Value): Value {
- const { f, scratch } = this;
- const { code, mayUseTable } = this.context;
- const { target, dispatch } = node.call;
- const offset = target.word(MethodRecord.vtableOffset);
- if (dispatch === "exact") return f.call(target === code.method && code.loopBci === null ? f.self : callMethod, top, target.address);
- if (!mayUseTable || node.block!.frequency < HOT_DISPATCH || offset === Dispatch.direct) {
-  return dispatch === "vtable" ? f.call(callVirtual, top, offset) : f.call(Stubs.select, top, target.address);
- }
- const [method, entry] = scratch;
- f.set(method, load(node.inputs[0].isFused ? load(top) : this.expression(node.inputs[0]), ObjectHeader.class));
- if (dispatch === "vtable") {
-  f.set(method, vtableEntry(method, int(offset)));
-  return f.callIndirect(METHOD_SIGNATURE, load(method, MethodRecord.entry), top, method);
- }
- f.set(entry, firstLookupEntry(method, target.address));
- f.if(
-  load(entry, LookupEntry.key).eq(target.address),
-  () => {
-   f.set(method, load(entry, LookupEntry.value));
-   f.set(entry, load(method, MethodRecord.entry));
-  },
-  () => {
-   f.set(method, target.address);
-   f.set(entry, Entry.select);
-  },
- );
- return f.callIndirect(METHOD_SIGNATURE, entry, top, method);
-}
+  private dispatch(node: Node, top: Value): Value {
+    const { f, scratch } = this;
+    const { code, mayUseTable } = this.context;
+    const { target, dispatch } = node.call;
+    const offset = target.word(MethodRecord.vtableOffset);
+    if (dispatch === "exact")
+      return f.call(target === code.method && code.loopBci === null ? f.self : callMethod, top, target.address);
+    if (!mayUseTable || node.block!.frequency < HOT_DISPATCH || offset === Dispatch.direct) {
+      return dispatch === "vtable" ? f.call(callVirtual, top, offset) : f.call(Stubs.select, top, target.address);
+    }
+    const [method, entry] = scratch;
+    f.set(method, load(node.inputs[0].isFused ? load(top) : this.expression(node.inputs[0]), ObjectHeader.class));
+    if (dispatch === "vtable") {
+      f.set(method, vtableEntry(method, int(offset)));
+      return f.callIndirect(METHOD_SIGNATURE, load(method, MethodRecord.entry), top, method);
+    }
+    f.set(entry, firstLookupEntry(method, target.address));
+    f.block((found) => {
+      f.ifRare(load(entry, LookupEntry.key).ne(target.address), () => {
+        f.set(method, target.address);
+        f.set(entry, Entry.select);
+        f.branch(found);
+      });
+      f.set(method, load(entry, LookupEntry.value));
+      f.set(entry, load(method, MethodRecord.entry));
+    });
+    return f.callIndirect(METHOD_SIGNATURE, entry, top, method);
+  }
 
-/** The answer for a constant supertype is nearly always in the first place that it could be. */
-private emitSubtypeTest(node: Node): void {
- const { f } = this;
- const [type, entry] = this.scratch;
- const supertype = node.inputs[1].number;
- f.set(type, this.expression(node.inputs[0]));
- f.set(entry, firstLookupEntry(type, supertype));
- f.if(
-  load(entry, LookupEntry.key).eq(supertype),
-  () => this.assign(node, load(entry, LookupEntry.value)),
-  () => this.assign(node, f.call(isSubtype, type, supertype)),
- );
-}
+  /** The answer for a constant supertype is nearly always in the first place that it could be. */
+  private emitSubtypeTest(node: Node): void {
+    const { f } = this;
+    const [type, entry] = this.scratch;
+    const supertype = node.inputs[1].number;
+    f.set(type, this.expression(node.inputs[0]));
+    f.set(entry, firstLookupEntry(type, supertype));
+    this.assign(node, load(entry, LookupEntry.value));
+    f.ifRare(load(entry, LookupEntry.key).ne(supertype), () => this.assign(node, f.call(isSubtype, type, supertype)));
+  }
 
-private get scratch(): [Local, Local] {
- return (this.scratchLocals ??= [this.f.local(), this.f.local()]);
-}
+  private get scratch(): [Local, Local] {
+    return (this.scratchLocals ??= [this.f.local(), this.f.local()]);
+  }
 
-/** Stores the values that are not in their homes after them, and hands the frame over. */
+  /** Stores the values that are not in their homes after them, and hands the frame over. */
   private emitExit({ node, homed }: Exit): void {
     const { f, fp } = this;
     const offsets = new Map<Node, number>();

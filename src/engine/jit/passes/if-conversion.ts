@@ -41,10 +41,15 @@ export function convertBranches(b: GraphBuilder): void {
 function isChoice({ successors: arms }: Block): boolean {
   const merge = arms[0].successors.at(0);
   if (!merge || merge.isLoopHeader || merge.predecessors.length !== 2) return false;
-  if (arms.some((arm) => arm.ending !== "goto" || arm.successors[0] !== merge || !arm.nodes.every(isHarmless))) return false;
+  if (arms.some((arm) => arm.ending !== "goto" || arm.successors[0] !== merge || !arm.nodes.every(isHarmless)))
+    return false;
   const isInteger = ({ type }: Node): boolean => type === ValueType.i32 || type === ValueType.i64;
   const share = Math.min(arms[0].frequency, arms[1].frequency) / (arms[0].frequency + arms[1].frequency);
-  return share >= MIN_SHARE && merge.phis.every(isInteger) && arms[0].nodes.length + arms[1].nodes.length + merge.phis.length <= MAX_COST;
+  return (
+    share >= MIN_SHARE &&
+    merge.phis.every(isInteger) &&
+    arms[0].nodes.length + arms[1].nodes.length + merge.phis.length <= MAX_COST
+  );
 }
 
 function isHarmless(node: Node): boolean {
