@@ -236,6 +236,11 @@ export type Mnemonic = keyof typeof INSTRUCTIONS;
 const MNEMONICS = Object.keys(INSTRUCTIONS) as Mnemonic[];
 const ROWS: readonly Row[] = Object.values(INSTRUCTIONS);
 const FIXED_LENGTHS = ROWS.map((row) => LENGTHS[row[1]]);
+const EFFECTS = ROWS.map(([, , effect]) =>
+  effect === null
+    ? null
+    : { pops: effect.slice(0, effect.indexOf(">")), pushes: effect.slice(effect.indexOf(">") + 1) },
+);
 const FLOWS = ROWS.map((row) => row[3] ?? "next");
 
 export const Op = Object.fromEntries(MNEMONICS.map((mnemonic, opcode) => [mnemonic, opcode])) as {
@@ -269,8 +274,5 @@ export interface StackEffect {
 
 /** The two halves of the instruction's effect, in the letters that `Row` explains. */
 export function stackEffect(opcode: number): StackEffect | null {
-  const effect = ROWS[opcode][2];
-  if (effect === null) return null;
-  const [pops, pushes] = effect.split(">");
-  return { pops, pushes };
+  return EFFECTS[opcode];
 }

@@ -41,6 +41,7 @@ const FLAGS: Readonly<Record<string, Flag>> = {
 
   UseCompiler: onOff(({ options }, on) => on || (options.execution = "interpreted")),
   TieredStopAtLevel: number(({ options }, level) => level > 0 || (options.execution = "interpreted"), 0, 4),
+  CompileThresholdScaling: number(({ options }, factor) => (options.compileThresholdScaling = factor)),
   PrintCompilation: onOff(({ options }, on) => (options.printCompilation = on)),
   PrintDeoptimization: onOff(({ options }, on) => (options.printDeoptimization = on)),
   PrintIR: text(({ options }, part) => (options.printIr = part)),
@@ -75,7 +76,7 @@ export function applyFlag(argument: string, settings: VmSettings): void {
   if (value === undefined) throw optionError(improper);
   if (flag.type === "text") return flag.set(settings, value);
 
-  const amount = name.endsWith("Percentage") && /^\d+\.\d*$/.test(value) ? Number(value) : parseSize(value);
+  const amount = /(Percentage|Scaling)$/.test(name) && /^\d+\.\d*$/.test(value) ? Number(value) : parseSize(value);
   if (amount === null) throw optionError(improper);
   if (amount < flag.min || amount > flag.max) {
     const range = flag.max === Infinity ? `[ ${flag.min} ... ]` : `[ ${flag.min} ... ${flag.max} ]`;

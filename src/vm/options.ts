@@ -24,7 +24,8 @@ export interface VmOptions {
   };
   /** Those of `LOG_TAGS` that are on. */
   logTags: Set<string>;
-  printCompilation: boolean;
+  compileThresholdScaling: number;
+printCompilation: boolean;
   /** The JIT prints its intermediate form for methods whose name contains this. */
   printIr: string | null;
   printDeoptimization: boolean;
@@ -58,7 +59,8 @@ export function defaultVmOptions(javaHome: string, physicalMemory: number): VmOp
     usesSnapshot: true,
     assertions: { user: false, system: false, directives: [] },
     logTags: new Set(),
-    printCompilation: false,
+    compileThresholdScaling: 1,
+printCompilation: false,
     printIr: null,
     printDeoptimization: false,
     helpfulNullMessages: true,

@@ -9,6 +9,8 @@ export interface Operator {
   readonly prefix: number;
   readonly code: number;
   readonly result: ValueType;
+  /** It gives 0 or 1. */
+  readonly isTest: boolean;
 }
 
 const INT_TESTS = "eqz eq ne lt_s lt_u gt_s gt_u le_s le_u ge_s ge_u";
@@ -72,7 +74,13 @@ const FAMILIES: Map<string, Operator>[] = [];
 for (const [prefix, first, family, result, names] of RUNS) {
   const type = (ValueType as Record<string, number>)[family] ?? v128;
   names.split(" ").forEach((name, index) => {
-    const operator = { name: `${family}.${name}`, prefix, code: first + index, result };
+    const operator = {
+      name: `${family}.${name}`,
+      prefix,
+      code: first + index,
+      result,
+      isTest: names === INT_TESTS || names === FLOAT_TESTS,
+    };
     OPERATORS.set(operator.name, operator);
     // Floats have one comparison and one division where integers have a signed one.
     const isFloat = type === f32 || type === f64;
@@ -96,4 +104,4 @@ export function operatorFor(type: ValueType, name: string): Operator {
 }
 
 /** Chooses its first or second operand by its third. Its result has their type. */
-export const SELECT: Operator = { name: "select", prefix: 0, code: 0x1b, result: none };
+export const SELECT: Operator = { name: "select", prefix: 0, code: 0x1b, result: none, isTest: false };

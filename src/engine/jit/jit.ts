@@ -24,6 +24,8 @@ import { Bailout } from "./ir/flow.js";
 
 export interface JitSettings {
   readonly execution: "mixed" | "interpreted" | "compiled";
+  /** Multiplies the heat at which a method is compiled. */
+  readonly compileThresholdScaling: number;
   readonly printCompilation: boolean;
   readonly printIr: string | null;
   readonly printDeoptimization: boolean;
@@ -45,7 +47,7 @@ export interface JitEngine {
  * Compiled code never resolves, so even `-Xcomp` lets a method run once first.
  */
 const THRESHOLDS = {
-  mixed: { heat: 12_000, loopStep: 1000, loopVisits: 6, surprises: 60 },
+  mixed: { heat: 100_000, loopStep: 2000, loopVisits: 5, surprises: 100 },
   compiled: { heat: CALL_WARMTH, loopStep: 2, loopVisits: 2, surprises: 2 },
   interpreted: { heat: 2 ** 30, loopStep: 0, loopVisits: 0, surprises: 0 },
 };
@@ -82,7 +84,11 @@ export class Jit implements MethodLibrary {
     private readonly settings: JitSettings,
     private readonly engine: JitEngine,
   ) {
-    this.thresholds = THRESHOLDS[settings.execution];
+    const usual = THRESHOLDS[settings.execution];
+    this.thresholds = {
+      ...usual,
+      heat: Math.min(Math.round(usual.heat * settings.compileThresholdScaling), THRESHOLDS.interpreted.heat),
+    };
     area.memory.setWord(Globals.compileThreshold, this.thresholds.heat);
   }
 

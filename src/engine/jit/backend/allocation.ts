@@ -6,6 +6,8 @@ import type { Block, Graph } from "../ir/graph.js";
 import type { Node } from "../ir/node.js";
 import { endingInputs, forEachKept, forEachOperand } from "./fusion.js";
 
+const NONE: readonly Node[] = [];
+
 /**
  * Gives each value a Wasm local, and a home in the frame if it is ever spilled. Values whose stretches of code do not overlap
  * share them: V8's time grows with the number of locals. Returns the offset at which the homes end.
@@ -16,7 +18,8 @@ export function allocateLocalsAndHomes(graph: Graph, f: FunctionBuilder, firstHo
   for (const block of graph.blocks) ends.push((time += block.nodes.length + 1));
 
   /** The values that start at each time. A phi starts when it is first assigned. */
-  const starting: Node[][] = Array.from({ length: time + 1 }, () => []);
+  const starting = new Array<Node[] | undefined>(time + 1);
+  const ending = new Array<Node[] | undefined>(time + 1);
   const spilled = new Set<Node>();
   for (const block of graph.blocks) {
     time = ends[block.order] - block.nodes.length;
@@ -25,14 +28,14 @@ export function allocateLocalsAndHomes(graph: Graph, f: FunctionBuilder, firstHo
     };
     for (const phi of block.phis) {
       const assignments = block.predecessors.map(({ order }) => ends[order]);
-      starting[Math.min(...assignments)].push(phi);
+      (starting[Math.min(...assignments)] ??= []).push(phi);
       phi.lastUse = Math.max(phi.lastUse, ...assignments);
     }
     for (const node of block.nodes) {
       forEachOperand(node.inputs, use);
       forEachKept(node, use);
       if (node.kind === "spill") spilled.add(node.inputs[0]);
-      if (node.type !== ValueType.none && node.uses > 0) starting[time].push(node);
+      if (node.type !== ValueType.none && node.uses > 0) (starting[time] ??= []).push(node);
       time++;
     }
     forEachOperand(endingInputs(block), use);
@@ -41,21 +44,20 @@ export function allocateLocalsAndHomes(graph: Graph, f: FunctionBuilder, firstHo
   let homesEnd = firstHome;
   const freeLocals = new Map<ValueType, number[]>();
   const freeHomes: number[][] = [[], [], []];
-  const ending: Node[][] = starting.map(() => []);
-  starting.forEach((values, now) => {
-    for (const value of values) {
+  for (let now = 0; now < starting.length; now++) {
+    for (const value of starting[now] ?? NONE) {
       value.local = freeLocals.get(value.type)?.pop() ?? f.local(value.type).index;
       if (value.kind === "parameter") value.home = value.number;
       else if (spilled.has(value))
         value.home = freeHomes[value.slots].pop() ?? (homesEnd += value.slots * WORD) - value.slots * WORD;
-      ending[Math.max(value.lastUse, now)].push(value);
+      (ending[Math.max(value.lastUse, now)] ??= []).push(value);
     }
-    for (const value of ending[now]) {
+    for (const value of ending[now] ?? NONE) {
       if (!freeLocals.has(value.type)) freeLocals.set(value.type, []);
       freeLocals.get(value.type)!.push(value.local);
       if (value.home >= 0) freeHomes[value.slots].push(value.home);
     }
-  });
+  }
   return homesEnd;
 }
 

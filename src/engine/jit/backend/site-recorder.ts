@@ -14,6 +14,8 @@ export function rootSlotOf({ object, number }: Node): number {
 
 /** Describes a compiled frame at its calls and exits, for the collector, the stack walker and the deoptimiser. */
 export class SiteRecorder {
+  private readonly framesAtCalls = new Map<FrameState, Position>();
+
   constructor(
     private readonly area: MethodArea,
     private readonly sites: SiteTable,
@@ -22,32 +24,30 @@ export class SiteRecorder {
 
   /** `live` is the values in the frame, and `offsetOf` where each is. Returns the link that names the site. */
   record(node: Node, frameBytes: number, live: readonly Node[], offsetOf: (value: Node) => number): number {
-    const virtuals = node.virtuals ? [...node.virtuals.keys()] : [];
-    const wordsOf = (value: Node | null): number[] => {
-      if (!value) return [source(Source.constant, 0)];
-      if (value.kind === "constant") return constantWords(value).map((word) => source(Source.constant, word));
-      if (value.kind === "object") return [source(Source.root, rootSlotOf(value))];
-      if (value.isVirtual) return [source(Source.virtual, virtuals.indexOf(value))];
-      const first = source(Source.frame, offsetOf(value));
-      return value.slots === 2 ? [first, first + WORD * SOURCE_KINDS] : [first];
+    const virtuals = node.virtuals ? [...node.virtuals.keys()] : NONE;
+    // At a call everything is in its home, so the frames of the methods that it is inlined into are described once.
+    const shared = node.kind === "call" && virtuals.length === 0 ? this.framesAtCalls : null;
+    const describe = (state: FrameState): Position => {
+      let position = shared?.get(state);
+      if (position) return position;
+      const { method, bci, slots, caller } = state;
+      position = { method, bci, sources: sourcesOf(slots, virtuals, offsetOf), caller: caller && describe(caller) };
+      shared?.set(state, position);
+      return position;
     };
     let interpretedBytes = 0;
-    const recipeOf = ({ method, bci, slots, caller }: FrameState): Position => {
-      const sources: number[] = [];
-      while (sources.length < slots.length) sources.push(...wordsOf(slots[sources.length]));
-      interpretedBytes += method.word(MethodRecord.frameBytes);
-      return { method, bci, sources, caller: caller && recipeOf(caller) };
-    };
+    for (let { state } = node; state; state = state.caller)
+      interpretedBytes += state.method.word(MethodRecord.frameBytes);
     const site: DeoptimizationSite = {
       code: this.code,
       frameBytes,
-      position: recipeOf(node.state!),
+      position: describe(node.state!),
       references: live.filter((value) => value.isReference).map(offsetOf),
       objects: virtuals.map((object) => ({
         type: this.area.classAt(object.number),
         fields: node
           .virtuals!.get(object)!
-          .map(({ offset, storage, value }) => ({ offset, storage, sources: wordsOf(value) })),
+          .map(({ offset, storage, value }) => ({ offset, storage, sources: sourcesOf([value], virtuals, offsetOf) })),
       })),
       cause: node.kind === "call" ? "exception" : node.cause,
       returnsReference: node.kind === "call" && node.isReference,
@@ -56,6 +56,29 @@ export class SiteRecorder {
     this.code.siteIds.push(this.sites.length);
     return ((this.sites.push(site) - 1) << Link.siteShift) | Link.compiled;
   }
+}
+
+const NONE: readonly Node[] = [];
+
+/** A source for each word of the slots. */
+function sourcesOf(
+  slots: readonly (Node | null)[],
+  virtuals: readonly Node[],
+  offsetOf: (value: Node) => number,
+): number[] {
+  const sources: number[] = [];
+  while (sources.length < slots.length) {
+    const value = slots[sources.length];
+    if (!value) sources.push(source(Source.constant, 0));
+    else if (value.kind === "constant")
+      for (const word of constantWords(value)) sources.push(source(Source.constant, word));
+    else if (value.kind === "object") sources.push(source(Source.root, rootSlotOf(value)));
+    else if (value.isVirtual) sources.push(source(Source.virtual, virtuals.indexOf(value)));
+    else
+      for (let word = 0; word < value.slots; word++) sources.push(source(Source.frame, offsetOf(value) + word * WORD));
+  }
+  // Sites last long, and a copy has no spare capacity.
+  return sources.slice();
 }
 
 function source(kind: number, payload: number): number {

@@ -30,7 +30,7 @@ function rule(names: string, simplify: Rule): void {
 
 const isNumber = (node: Node): boolean => node.kind === "constant";
 const equals = (node: Node, value: number): boolean => isNumber(node) && Number(node.value) === value;
-const isCondition = ({ operator }: Node): boolean => operator !== null && /\.(eq|ne|lt|le|gt|ge)/.test(operator.name);
+const isCondition = ({ operator }: Node): boolean => operator?.isTest === true;
 
 /** Evaluates an operator on two constants, in as many bits as their type has. */
 function evaluate(name: string, compute: (a: bigint, b: bigint, bits: number) => bigint | boolean): void {

@@ -74,8 +74,8 @@ export class GraphBuilder implements NodeFactory {
     return node;
   }
 
-  pure(operator: Operator, operands: Node[]): Node {
-    const inputs = operands.map((operand) => this.known(operand));
+  pure(operator: Operator, inputs: Node[]): Node {
+    for (let i = 0; i < inputs.length; i++) inputs[i] = this.known(inputs[i]);
     if (operator === IS_ZERO && this.isNonZero(inputs[0])) return this.int(0);
     const simpler = fold(this, operator, inputs) ?? this.findEqual(inputs, (node) => node.operator === operator);
     if (simpler) return this.known(simpler);

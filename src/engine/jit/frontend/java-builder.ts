@@ -207,13 +207,9 @@ export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
     const isFolded = index?.kind === "constant" && index.number >= 0 && index.number < 2 ** 24;
     const offset = (place.offset ?? 0) + (isFolded ? index.number << (place.shift ?? 0) : 0);
     const field = place.region === "field" ? this.currentField() : null;
-    const regions = {
-      fixed: FIXED,
-      anywhere: ANYWHERE,
-      element: place.kind.letter.charCodeAt(0),
-      field: field?.address ?? FIXED,
-    };
-    return { inputs: index && !isFolded ? [base, index] : [base], offset, region: regions[place.region], field };
+    let region = place.region === "anywhere" ? ANYWHERE : (field?.address ?? FIXED);
+    if (place.region === "element") region = place.kind.letter.charCodeAt(0);
+    return { inputs: index && !isFolded ? [base, index] : [base], offset, region, field };
   }
 
   /** Null for `ldc`, which reads its constant as `getstatic` reads a variable. */

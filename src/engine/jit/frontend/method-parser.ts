@@ -167,21 +167,30 @@ export class MethodParser {
     const flow = flowOf(opcode);
     let popped = 0;
     for (const kind of instruction.pops) popped += kind.slots;
-    const operands = (): Node[] => this.slots.slice(this.slots.length - popped).filter((value) => value !== null);
+    // No instruction with a meaning has more than three operands.
+    const first = this.slots.length - popped;
+    const second = first + (instruction.pops[0]?.slots ?? 0);
+    const third = second + (instruction.pops[1]?.slots ?? 0);
+    const { slots } = this;
+    const top = popped > 0 ? slots[first]! : undefined;
+    const result = instruction.meaning?.(
+      b,
+      top!,
+      second < slots.length ? slots[second]! : top!,
+      third < slots.length ? slots[third]! : top!,
+    );
 
-    if (flow === "branch") this.parseBranch(instruction.meaning!(b, ...operands()) as Node, popped);
-    else if (instruction.meaning) {
-      const result = instruction.meaning(b, ...operands());
-      this.complete(popped, instruction.pushes ? (result as Node) : null);
-    } else if (isLoad(opcode) || isStore(opcode) || opcode === Op.iinc) this.parseLocalAccess(opcode);
+    if (flow === "branch") this.parseBranch(result as Node, popped);
+    else if (instruction.meaning) this.complete(popped, instruction.pushes ? (result as Node) : null);
+    else if (isLoad(opcode) || isStore(opcode) || opcode === Op.iinc) this.parseLocalAccess(opcode);
     else if (opcode >= Op.pop && opcode <= Op.swap) {
       const { pops, pushes } = stackEffect(opcode)!;
       const values = this.slots.splice(-pops.length);
       for (const name of pushes) this.slots.push(values[pops.indexOf(name)]);
     } else if (flow === "goto") this.goTo(branchTarget(bytecode, bci), this.suspend());
     else if (flow === "switch") parseSwitch(this);
-    else if (flow === "throw") this.dispatchException(nonNull(b, operands()[0]) as Node);
-    else if (flow === "return") this.parseReturn(operands()[0]);
+    else if (flow === "throw") this.dispatchException(nonNull(b, top!) as Node);
+    else if (flow === "return") this.parseReturn(top);
     else if (instruction.name.startsWith("invoke_")) this.invoke(this, instruction);
     // Compiled code never resolves. Arrays of more than two dimensions are always the runtime's.
     else b.trap(opcode === Op.multianewarray && bytecode[bci + 3] !== 2 ? "slow path" : "unreached");
