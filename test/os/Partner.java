@@ -18,6 +18,12 @@ public class Partner {
                 case "lock" -> System.out.println(channel.lock().isValid());
                 case "increment" -> System.out.println(mapped.put(0, (byte) (mapped.get(0) + 1)).get(0));
                 case "later" -> new Thread(Partner::answerLater).start();
+                case "stall" -> {
+                    new Thread(() -> System.out.println("x".repeat(1_000_000))).start();
+                    Thread.sleep(100);
+                    System.err.println("still running");
+                    Runtime.getRuntime().halt(0);
+                }
                 case "flood" -> {
                     System.out.println("x".repeat(1_000_000));
                     Runtime.getRuntime().halt(0);

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { REFERENCE_HOME } from "../support/jdk.js";
-import { compile, dalgona, hotSpot, ROOT } from "../support/processes.js";
+import { compile, dalgona, hotSpot, ROOT, run } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 
 const classes = scratchFolder();
@@ -86,7 +86,20 @@ describe("with other processes", () => {
     expect(await once(child, "exit")).toEqual([0, null]);
   });
 
-  test("output is whole at a halt", async () => {
+  /** Runs one command with standard output going into a shell pipeline. */
+  function pipeInto(command: string, reader: string) {
+    const script = `echo ${command} | "$0" -cp "$1" Partner 2>log | ${reader}`;
+    return run("sh", ["-c", script, join(ROOT, "bin/dalgona"), classes], { cwd: newFolder() });
+  }
+
+  test("output is whole at a halt, into a socket and into a slow pipe", async () => {
     expect(await startPartner("dalgona").ask("flood")).toHaveLength(1_000_000);
+    const { stdout } = await pipeInto("flood", "{ dd bs=1 count=1 2>/dev/null; sleep 0.2; cat; }");
+    expect(stdout).toHaveLength(1_000_001);
+  });
+
+  test("a full pipe blocks only its writer", async () => {
+    const reader = "{ until [ -s log ]; do sleep 0.1; done; cat log; }";
+    expect(await pipeInto("stall", reader)).toMatchObject({ stdout: "still running\n" });
   });
 });

@@ -1,10 +1,11 @@
 import * as fs from "node:fs";
 import { Descriptor, POLLIN, WOULD_BLOCK } from "../descriptor.js";
-import { type FileStatus, hasType, S_IFREG } from "../file-system.js";
-import type { HostError } from "../host-error.js";
+import { type FileStatus, hasType, S_IFIFO, S_IFREG } from "../file-system.js";
+import { type HostError, orElse } from "../host-error.js";
 import type { Libc } from "./libc.js";
-import { toHostError } from "./node-errors.js";
-import { NodeFile } from "./node-file.js";
+import { systemCall, toHostError, unlessBlocked } from "./node-errors.js";
+import { NodeFile, statusOf } from "./node-file.js";
+import { NodePipe } from "./node-pipe.js";
 
 /** Writes every byte. Another process may have made a shared pipe non-blocking, so a full one is waited for here. */
 export function writeFully(fd: number, bytes: Uint8Array): void {
@@ -31,6 +32,33 @@ class InheritedFile extends NodeFile {
   }
 
   override close(): void {}
+}
+
+/**
+ * Standard output or error into a pipe. Opened again through `/proc`, the pipe can be non-blocking for this VM alone,
+ * so that a slow reader holds up only the thread that writes.
+ */
+class PipedOutput extends InheritedFile {
+  /** Null where the pipe cannot be opened again. */
+  private ownFd: number | null | undefined;
+  /** Takes over once the pipe has been full. Not before, as it loads Node's network module. */
+  private pipe: NodePipe | undefined;
+
+  override write(bytes: Uint8Array): number {
+    if (this.ownFd === undefined) {
+      const { O_WRONLY, O_NONBLOCK } = fs.constants;
+      this.ownFd = orElse(() => systemCall(() => fs.openSync(this.stablePath, O_WRONLY | O_NONBLOCK)), null);
+    }
+    const { ownFd } = this;
+    if (ownFd === null) return super.write(bytes);
+    if (this.pipe === undefined) {
+      const count = unlessBlocked(() => fs.writeSync(ownFd, bytes));
+      if (count !== WOULD_BLOCK) return count;
+      this.pipe = new NodePipe(ownFd, { readable: false, writable: true });
+      this.pipe.watch(() => this.notifyWatchers());
+    }
+    return this.pipe.write(bytes);
+  }
 }
 
 /** Standard input from anything but a regular file. It reads only on demand, to leave a child its share. */
@@ -91,6 +119,7 @@ class StreamedInput extends Descriptor {
 
 /** Standard input, output and error. */
 export function standardStreams(libc: Libc): Descriptor[] {
-  const [input, ...outputs] = [0, 1, 2].map((fd) => new InheritedFile(fd, libc));
+  const input = new InheritedFile(0, libc);
+  const outputs = [1, 2].map((fd) => new (hasType(statusOf(fd), S_IFIFO) ? PipedOutput : InheritedFile)(fd, libc));
   return [hasType(input.status(), S_IFREG) ? input : new StreamedInput(input), ...outputs];
 }

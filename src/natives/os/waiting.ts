@@ -3,7 +3,7 @@ import { type Descriptor, WOULD_BLOCK } from "../../host/descriptor.js";
 import type { NativeEnv } from "../env.js";
 
 /** What a wait gives when `NativeThread.signal` ends it. This and `WOULD_BLOCK` are also the library's `IOStatus` values. */
-export const INTERRUPTED = -3;
+const INTERRUPTED = -3;
 
 /** The threads that are waiting for the host, by id, each with the way to interrupt it. */
 class Waiters extends Map<number, () => void> {
