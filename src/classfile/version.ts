@@ -13,6 +13,8 @@ export const Version = {
   java12: 56,
   java16: 60,
   java17: 61,
+  java21: 65,
+  java25: 69,
 } as const;
 
 const PREVIEW_MINOR_VERSION = 0xffff;

@@ -66,6 +66,17 @@ public class LinkageMessages {
         }
     }
 
+    /** The method's name depends on the version of ASM. */
+    static void seal(ClassWriter writer, String permitted) {
+        try {
+            for (var method : ClassWriter.class.getMethods()) {
+                if (method.getName().startsWith("visitPermittedSubclass")) method.invoke(writer, permitted);
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+
     static void method(ClassWriter writer, int access, String signature, Code... body) {
         int split = signature.indexOf('(');
         MethodVisitor code = writer.visitMethod(access, signature.substring(0, split), signature.substring(split), null, null);
@@ -139,8 +150,8 @@ public class LinkageMessages {
         loader.declare(ACC_ABSTRACT, "p/ShyAbstract", OBJECT);
         loader.classes.put("p/ShyFace", new ClassWriter(0));
         loader.classes.get("p/ShyFace").visit(61, INTERFACE & ~ACC_PUBLIC, "p/ShyFace", null, OBJECT, null);
-        loader.declare(ACC_PUBLIC, "Sealed", OBJECT).visitPermittedSubclassExperimental("Permitted");
-        loader.declare(INTERFACE, "SealedFace", OBJECT).visitPermittedSubclassExperimental("Permitted");
+        seal(loader.declare(ACC_PUBLIC, "Sealed", OBJECT), "Permitted");
+        seal(loader.declare(INTERFACE, "SealedFace", OBJECT), "Permitted");
         loader.declare(ACC_PUBLIC, "Permitted", "Sealed", "SealedFace");
         loader.declare(INTERFACE, "UnsealedFace", OBJECT, "SealedFace");
         String[][] cases = {

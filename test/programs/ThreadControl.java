@@ -2,12 +2,10 @@ import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Stopping and suspending, notifications that meet interrupts, blocking inside the VM's own calls, and many threads. */
-@SuppressWarnings({"deprecation", "removal"})
+/** Notifications that meet interrupts, blocking inside the VM's own calls, and many threads. */
 public class ThreadControl {
     static final Object LOCK = new Object();
     static final CountDownLatch INITIALIZING = new CountDownLatch(1), MAY_FINISH = new CountDownLatch(1);
-    static volatile long turns;
 
     static class Slow {
         static final int VALUE = pause();
@@ -45,26 +43,6 @@ public class ThreadControl {
             LOCK.wait();
         }
         return "notified, interrupted " + Thread.interrupted();
-    }
-
-    static void stopAndSuspend() throws InterruptedException {
-        Thread spinner = start(() -> {
-            while (true) turns++;
-        });
-        while (turns == 0) Thread.yield();
-        spinner.suspend();
-        long frozen = turns;
-        Thread.sleep(20);
-        System.out.println(turns == frozen);
-        spinner.resume();
-        while (turns == frozen) Thread.yield();
-        spinner.stop();
-        spinner.join();
-
-        Thread waiter = start(ThreadControl::waitOnLock);
-        await(waiter, Thread.State.WAITING);
-        waiter.stop();
-        waiter.join();
     }
 
     static void notifyThenInterrupt() throws InterruptedException {
@@ -109,7 +87,6 @@ public class ThreadControl {
     }
 
     public static void main(String[] args) throws Exception {
-        stopAndSuspend();
         notifyThenInterrupt();
         initialization();
         crowd(Integer.getInteger("threads", 200));

@@ -1,5 +1,7 @@
 // Each Java program in this folder must give HotSpot's output and exit status in every mode.
-// A first line `// options: ...` gives options to both VMs.
+// A line `// options: ...` gives options to both VMs, and `// until: 21` names the last release that can run the program.
+import { ASM_PACKAGE, isAsmAvailable, provideAsm } from "../support/asm.js";
+import { LIBRARY } from "../support/jdk.js";
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -14,16 +16,24 @@ const programs = readdirSync(import.meta.dirname)
   .map((file) => {
     const path = join(import.meta.dirname, file);
     const source = readFileSync(path, "utf8");
-    const options = /^\/\/ options: (.*)/.exec(source)?.[1].split(" ") ?? [];
-    return { name: basename(file, ".java"), path, options, usesInvoke: source.includes("import java.lang.invoke") };
-  });
+    const options = /^\/\/ options: (.*)/m.exec(source)?.[1].split(" ") ?? [];
+    const [usesInvoke, usesAsm] = ["import java.lang.invoke", ASM_PACKAGE].map((text) => source.includes(text));
+    const until = Number(/^\/\/ until: (\d+)/m.exec(source)?.[1] ?? Infinity);
+    return { name: basename(file, ".java"), path, options, usesInvoke, usesAsm, until };
+  })
+  .filter(({ usesAsm, until }) => LIBRARY.release <= until && (isAsmAvailable || !usesAsm));
 
 beforeAll(async () => {
-  const exported = programs.flatMap(({ options }) => options.filter((option) => option.startsWith("--add-exports")));
+  const isAsmCopied = provideAsm(classes);
+  const exported = programs
+    .flatMap(({ options }) => options.filter((option) => option.startsWith("--add-exports")))
+    .filter((option) => !(isAsmCopied && option.includes(ASM_PACKAGE)));
   // Only programs that are about java.lang.invoke concatenate through it. The others start sooner and fail on their own subject.
   const compileGroup = (usesInvoke: boolean) =>
     compile(classes, [
       "-g",
+      "-cp",
+      classes,
       `-XDstringConcat=${usesInvoke ? "indyWithConstants" : "inline"}`,
       ...new Set(exported),
       ...programs.filter((program) => program.usesInvoke === usesInvoke).map(({ path }) => path),

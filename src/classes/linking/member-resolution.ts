@@ -4,6 +4,7 @@ import type { Routine } from "../../control/routine.js";
 import type { Field } from "../field.js";
 import { ClassState, type JavaClass } from "../java-class.js";
 import { describeMethod, type Method } from "../method.js";
+import { noSuchFieldMessage } from "../reworded-messages.js";
 import { describeLocations, isMemberAccessible } from "./access-control.js";
 import { link } from "./linking.js";
 import { areNestmates } from "./nests.js";
@@ -19,7 +20,7 @@ export function* resolveField(
   descriptor: string,
 ): Routine<Field> {
   const field = type.declaredField(name, descriptor) ?? inheritedField(type, name, descriptor, new Set());
-  if (!field) throw javaLang("NoSuchFieldError", name);
+  if (!field) throw javaLang("NoSuchFieldError", noSuchFieldMessage(type, name, descriptor));
   if (!from) return field;
   if (!isMemberAccessible(from, type, field.holder, field.info.accessFlags))
     yield* checkNestAccess(from, field, descriptor);

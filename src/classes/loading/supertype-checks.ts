@@ -6,6 +6,8 @@ import { type JavaError, javaLang } from "../../control/java-error.js";
 import type { JavaClass } from "../java-class.js";
 import { classAccessProblem, describeLocations } from "../linking/access-control.js";
 import { canOverride, isVirtual } from "../linking/vtable.js";
+import { notPermittedMessage, type SealingRule } from "../reworded-messages.js";
+import { findBootClass } from "./bootstrap-loader.js";
 
 function incompatible(name: string, problem: string): JavaError {
   return javaLang("IncompatibleClassChangeError", `class ${externalName(name)} ${problem}`);
@@ -20,32 +22,33 @@ export function checkIsInterface(name: string, parent: JavaClass): JavaClass {
 
 export function checkSupertypes(type: JavaClass): void {
   const superclass = type.superclass!;
-  const refuse = (problem: string, parent: JavaClass): JavaError =>
-    incompatible(type.name, `cannot ${problem} ${parent.externalName}`);
   if (superclass.isInterface) throw incompatible(type.name, `has interface ${superclass.externalName} as super class`);
-  if (superclass.is(Access.final)) throw refuse("inherit from final class", superclass);
-  if (!permits(superclass, type)) throw refuse("inherit from sealed class", superclass);
+  if (superclass.is(Access.final))
+    throw incompatible(type.name, `cannot inherit from final class ${superclass.externalName}`);
+  checkIsPermitted(type, superclass);
   if (superclass.packageName === "jdk/internal/reflect") checkIsAccessor(type);
   checkAccess(type, superclass);
   for (const parent of [...type.interfaces].reverse()) {
-    if (!permits(parent, type)) throw refuse(`${type.isInterface ? "extend" : "implement"} sealed interface`, parent);
+    checkIsPermitted(type, parent);
     checkAccess(type, parent);
   }
 }
 
-function permits(parent: JavaClass, type: JavaClass): boolean {
+function checkIsPermitted(type: JavaClass, parent: JavaClass): void {
   const permitted = permittedSubclassIndices(parent.file);
-  if (!permitted) return true;
-  return (
-    type.module === parent.module &&
-    (type.is(Access.public) || type.isInSamePackageAs(parent)) &&
-    permitted.some((index) => parent.file.pool.className(index) === type.name)
-  );
+  if (!permitted) return;
+  const refuse = (rule: SealingRule) =>
+    javaLang("IncompatibleClassChangeError", notPermittedMessage(type, parent, rule));
+  if (type.module !== parent.module) throw refuse("module");
+  if (!type.is(Access.public) && !type.isInSamePackageAs(parent)) throw refuse("package");
+  if (!permitted.some((index) => parent.file.pool.className(index) === type.name)) throw refuse("listed");
 }
 
 /** Reflection's classes pass on the right to touch anything, so only reflection's own loaders may subclass them. */
 function checkIsAccessor({ area, loader, externalName: name, superclass }: JavaClass): void {
-  if (area.loaderObject(loader).class === area.bootClass("jdk/internal/reflect/DelegatingClassLoader")) return;
+  // Java 25 has neither that right nor such loaders.
+  const accessorLoader = findBootClass(area, "jdk/internal/reflect/DelegatingClassLoader");
+  if (!accessorLoader || area.loaderObject(loader).class === accessorLoader) return;
   const problem = `cannot access jdk/internal/reflect superclass ${superclass!.externalName}`;
   throw javaLang("IllegalAccessError", `class ${name} loaded by ${loader.description} ${problem}`);
 }

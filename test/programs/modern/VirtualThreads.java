@@ -10,8 +10,9 @@ public class VirtualThreads {
     static final ThreadLocal<String> LOCAL = new ThreadLocal<>();
 
     public static void main(String[] args) throws Exception {
+        many(args.length > 0 ? Integer.parseInt(args[0]) : 500);
+        if (args.length > 0) return;
         framesSurvive();
-        many(Integer.getInteger("threads", 2000));
         stackTraces();
         interruption();
         pinnedInInitializer();

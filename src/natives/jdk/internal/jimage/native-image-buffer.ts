@@ -1,6 +1,6 @@
-import { construct } from "../../../../classes/static-calls.js";
 import { javaLang } from "../../../../control/java-error.js";
 import { orElse } from "../../../../host/host-error.js";
+import { newDirectBuffer } from "../../../java/nio/direct-byte-buffer.js";
 import { nativesOf } from "../../../native-method.js";
 
 export const nativeImageBufferNatives = nativesOf("jdk/internal/jimage/NativeImageBuffer", {
@@ -15,6 +15,6 @@ export const nativeImageBufferNatives = nativesOf("jdk/internal/jimage/NativeIma
     const address = offHeap.allocate(image.index.length);
     if (address === 0) throw javaLang("OutOfMemoryError");
     memory.u8.set(image.index, address);
-    return yield* construct(area.bootClass("java/nio/DirectByteBuffer"), "(JI)V", BigInt(address), image.index.length);
+    return yield* newDirectBuffer(area, address, image.index.length);
   },
 });

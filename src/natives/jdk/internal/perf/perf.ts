@@ -1,9 +1,9 @@
 import type { Handle } from "../../../../classes/objects/handle.js";
-import { construct } from "../../../../classes/static-calls.js";
 import { javaLang } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
 import type { NativeEnv } from "../../../env.js";
 import { nanoseconds } from "../../../java/lang/system.js";
+import { newDirectBuffer } from "../../../java/nio/direct-byte-buffer.js";
 import { nativesOf } from "../../../native-method.js";
 
 /** The library's counters work, but no file shares them with other processes, as under `-XX:+PerfDisableSharedMem`. */
@@ -34,5 +34,5 @@ function* newCounter({ area, memory, offHeap }: NativeEnv, contents: Uint8Array)
   const address = offHeap.allocate(contents.length);
   if (address === 0) throw javaLang("OutOfMemoryError");
   memory.u8.set(contents, address);
-  return yield* construct(area.bootClass("java/nio/DirectByteBuffer"), "(JI)V", BigInt(address), contents.length);
+  return yield* newDirectBuffer(area, address, contents.length);
 }
