@@ -16,6 +16,9 @@ import { countAndPoll } from "./branch-handlers.js";
 import { currentMethod } from "./data-handlers.js";
 import type { Machine } from "./machine.js";
 
+/** Copying slots that may not be arguments is cheaper than a branch that is hard to predict. */
+const ALWAYS_COPIED = 4 * WORD;
+
 function loadResolvedMethod(m: Machine): void {
   m.f.set(m.method, m.resolved());
   m.f.set(m.argumentBytes, load(m.method, MethodRecord.argumentBytes));
@@ -96,9 +99,10 @@ export function invokeStep(m: Machine): void {
   const { f, top, method } = m;
   const args = m.keep(m.sp.sub(m.argumentBytes));
   f.set(top, m.sp.add(FRAME_HEADER_BYTES));
-  // Copying two slots that may not be arguments is cheaper than asking.
-  for (const offset of [0, WORD]) f.store(top, offset, load(args, offset));
-  f.for(2 * WORD, m.argumentBytes, WORD, (offset) => f.store(top.add(offset), 0, load(args.add(offset))));
+  for (let offset = 0; offset < ALWAYS_COPIED; offset += WORD) f.store(top, offset, load(args, offset));
+  f.ifRare(m.argumentBytes.above(ALWAYS_COPIED), () =>
+    f.for(ALWAYS_COPIED, m.argumentBytes, WORD, (offset) => f.store(top.add(offset), 0, load(args.add(offset)))),
+  );
   f.if(m.entry.eq(Entry.interpret), () =>
     f.if(top.add(load(method, MethodRecord.frameBytes)).below(load(Globals.stackEnd)), () => {
       m.saveFrame(args, Link.inLoop);

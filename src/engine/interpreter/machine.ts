@@ -159,16 +159,13 @@ export class Machine extends WasmBuilder implements InstructionBuilder {
     const type = this.keep(load(object, ObjectHeader.class));
     const site = this.site();
     const words = this.instruction.length === 1 ? [SiteWord.resolved] : [SiteWord.firstClass, SiteWord.secondClass];
-    f.block((done) => {
-      for (const word of words) {
-        // Null fits no word, so that compiled code never assumes that it will not come.
-        f.branchIf(load(site, word).eq(type).and(type.ne(0)), done);
-        f.if(load(site, word).isZero().and(type.ne(0)), () => {
-          f.store(site, word, type);
-          f.branch(done);
-        });
-      }
-      f.store(site, words.at(-1)!, MANY_CLASSES);
+    const last = words.at(-1)!;
+    const isMegamorphic = load(site, last).eq(MANY_CLASSES);
+    // One test, which nearly always fails. Null fits no word, so that compiled code never assumes that it will not come.
+    const isNoted = words.map((word) => load(site, word).eq(type)).reduce((one, other) => one.or(other));
+    f.ifRare(isNoted.and(type.ne(0)).or(isMegamorphic).isZero(), () => {
+      const free = words.map((word) => load(site, word).isZero().and(type.ne(0)));
+      f.store(site.add(free[0].select(words[0], last)), 0, free.at(-1)!.select(type, MANY_CLASSES));
     });
     return type;
   }
