@@ -25,6 +25,9 @@ const SHORTEST_SLICE = 10_000;
 const LONGEST_SLICE = 1_000_000;
 const SHARED_SLICE = 100_000;
 
+/** Stacks share their memory with the method area. This many leave it room, so that a program can recover. */
+const MAX_THREADS = 20_000;
+
 /** How long Java may keep the event loop waiting: while a thread waits for the host, and otherwise. */
 const EVENT_LOOP_PERIOD_MS = { busy: 4, quiet: 100 };
 
@@ -60,7 +63,7 @@ export class Scheduler {
   start(object: number, isDaemon: boolean, stackBytes: number, body: (thread: JavaThread) => Routine): JavaThread {
     const { memory, allocator } = this.area;
     const stack = new JvmStack(memory, allocator, stackBytes);
-    if (!stack.create())
+    if (this.threads.size >= MAX_THREADS || !stack.create())
       throw javaLang(
         "OutOfMemoryError",
         "unable to create native thread: possibly out of memory or process/resource limits reached",
