@@ -24,6 +24,8 @@ export interface Executor {
 const SHORTEST_SLICE = 10_000;
 const LONGEST_SLICE = 1_000_000;
 const SHARED_SLICE = 100_000;
+/** The limit for a slice that is spent in native methods. */
+const LONGEST_SLICE_MS = 5;
 
 /** Stacks share their memory with the method area. This many leave it room, so that a program can recover. */
 const MAX_THREADS = 20_000;
@@ -51,6 +53,7 @@ export class Scheduler {
   private lastUserThread: JavaThread | null = null;
   private lastEventLoopTurn = 0;
   private turnStarted = 0;
+  private lastPoll = 0;
   private isIdle = false;
   private exitStatus: number | null = null;
 
@@ -128,11 +131,17 @@ export class Scheduler {
 
   /** Called when the ticks run out: starts a new slice, and says whether the thread should make way. */
   poll(): boolean {
-    const now = this.host.monotonicMs();
+    const now = (this.lastPoll = this.host.monotonicMs());
     this.wakeDueThreads(now);
     this.slice = Math.min(this.slice + (this.slice >> 2), LONGEST_SLICE);
     this.startSlice();
     return this.ready.length > 0 || this.isEventLoopDue(now);
+  }
+
+  /** For native methods that may be slow: each call costs one tick, so a loop of them would starve the other threads. */
+  endSliceIfOverdue(): void {
+    const elapsed = this.host.monotonicMs() - Math.max(this.turnStarted, this.lastPoll);
+    if (elapsed > LONGEST_SLICE_MS) this.area.memory.setWord(Globals.ticks, 0);
   }
 
   /** New code was compiled. */

@@ -37,6 +37,16 @@ public class Compression extends Check {
         inflater.setInput(DATA);
         value("corrupt", () -> inflater.inflate(new byte[9]));
         value("read before the fault", inflater::getBytesRead);
+
+        // A thread that spends its time in slow native methods must still make way.
+        background(() -> {
+            byte[] output = new byte[DATA.length];
+            for (Deflater busy = new Deflater(9); ; busy.reset()) {
+                busy.setInput(DATA);
+                busy.deflate(output);
+            }
+        });
+        value("preempted", () -> true);
     }
 
     static List<Object> roundTrip(Deflater deflater, java.util.function.Consumer<Deflater> midway) throws IOException {

@@ -11,7 +11,7 @@ function isRoutine(result: unknown): result is Routine<unknown> {
   return typeof result === "object" && result !== null && Symbol.iterator in result;
 }
 
-/** Turns every `HostError` that escapes one of the class's methods into a Java exception. */
+/** For natives that call the host: a `HostError` that escapes becomes a Java exception, and their time is counted. */
 export function reporting(translate: Translation, { className, methods }: NativeClass): NativeClass {
   function fail(error: unknown, env: NativeEnv): Routine<never> {
     if (!(error instanceof HostError)) throw error;
@@ -29,6 +29,7 @@ export function reporting(translate: Translation, { className, methods }: Native
   const guarded: Record<string, NativeClass["methods"][string]> = {};
   for (const [key, method] of Object.entries(methods)) {
     guarded[key] = (env, ...args) => {
+      env.scheduler.endSliceIfOverdue();
       try {
         const result = method(env, ...args);
         return isRoutine(result) ? guard(result, env) : result;

@@ -77,6 +77,7 @@ function deflate(
   flush: number,
   change: number,
 ): bigint {
+  env.scheduler.endSliceIfOverdue();
   const stream = env.state(ZlibStreams).prepare(pointer, input, output);
   if (change & 1) return packProgress(stream, false, !retune(stream, change >> 3, (change >> 1) & 3));
   const status = zlibDeflate(stream, flush as Z_FlushMode);

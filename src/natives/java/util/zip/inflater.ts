@@ -19,6 +19,7 @@ import { bytesAt } from "../../../os/c-memory.js";
 import { packProgress, windowBits, ZlibStreams } from "./zlib-streams.js";
 
 function inflate(env: NativeEnv, self: Handle, pointer: bigint, input: Uint8Array, output: Uint8Array): bigint {
+  env.scheduler.endSliceIfOverdue();
   const stream = env.state(ZlibStreams).prepare(pointer, input, output);
   const status = zlibInflate(stream, Z_SYNC_FLUSH);
   if (status === Z_STREAM_ERROR) throw javaLang("InternalError", stream.msg || null);
