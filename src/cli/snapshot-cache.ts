@@ -11,12 +11,15 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
+import { KB } from "../memory/address-map.js";
 import { Memory } from "../memory/memory.js";
 import type { Snapshot, SnapshotState } from "../vm/snapshot/snapshot.js";
 
 /** A file is: the length of its JSON, a checksum of the rest, the JSON, then each range of memory. */
 const HEADER_BYTES = 8;
-const MAX_FILES = 24;
+/** Of snapshots, and again of the small files that hold none. */
+const MAX_FILES = 16;
+const SMALL_FILE_BYTES = 64 * KB;
 
 /** A file with no snapshot in it says that the key was seen once, or that its boot cannot be repeated. */
 type Entry = { key: string; state: SnapshotState | "seen" | "unrepeatable" };
@@ -74,10 +77,13 @@ export class SnapshotFile {
   private evictOldest(): void {
     const files = readdirSync(this.folder).map((name) => ({
       path: join(this.folder, name),
-      used: statSync(join(this.folder, name)).atimeMs,
+      ...statSync(join(this.folder, name)),
     }));
-    for (const { path } of files.sort((one, other) => other.used - one.used).slice(MAX_FILES))
-      rmSync(path, { force: true });
+    files.sort((one, other) => other.atimeMs - one.atimeMs);
+    for (const isSmall of [true, false]) {
+      const alike = files.filter(({ size }) => size < SMALL_FILE_BYTES === isSmall);
+      for (const { path } of alike.slice(MAX_FILES)) rmSync(path, { force: true });
+    }
   }
 }
 

@@ -25,7 +25,7 @@ export interface VmOptions {
   /** Those of `LOG_TAGS` that are on. */
   logTags: Set<string>;
   compileThresholdScaling: number;
-printCompilation: boolean;
+  printCompilation: boolean;
   /** The JIT prints its intermediate form for methods whose name contains this. */
   printIr: string | null;
   printDeoptimization: boolean;
@@ -60,7 +60,7 @@ export function defaultVmOptions(javaHome: string, physicalMemory: number): VmOp
     assertions: { user: false, system: false, directives: [] },
     logTags: new Set(),
     compileThresholdScaling: 1,
-printCompilation: false,
+    printCompilation: false,
     printIr: null,
     printDeoptimization: false,
     helpfulNullMessages: true,

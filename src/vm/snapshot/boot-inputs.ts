@@ -1,3 +1,5 @@
+import { hasType, S_IFDIR } from "../../host/file-system.js";
+import { orElse } from "../../host/host-error.js";
 import type { Host } from "../../host/host.js";
 import { platformProperties } from "../../natives/jdk/internal/util/system-props.js";
 import type { VmOptions } from "../options.js";
@@ -6,7 +8,14 @@ import type { VmOptions } from "../options.js";
  * These differ from run to run, and boot only stores them. A snapshot is booted with a placeholder for each,
  * which is checked to have stayed one string, and overwritten on restoring.
  */
-export const VARYING_PROPERTIES = ["user.dir", "java.class.path", "sun.java.command"] as const;
+export const PLACEHOLDERS: Readonly<Record<string, string>> = {
+  "user.dir": "/dalgona-placeholder-folder",
+  "user.home": "/dalgona-placeholder-home",
+  "java.class.path": "/dalgona-placeholder-classes",
+  "sun.java.command": "/dalgona-placeholder-command",
+  // Java 21 and later check that this is a folder.
+  "java.io.tmpdir": "/./././././././.",
+};
 
 /** The library may act on these while it boots. Other properties are set after it has. */
 const LIBRARY_PROPERTY =
@@ -17,7 +26,7 @@ const UNREPEATABLE =
   /^(jdk\.module\.(path|upgrade|patch|showModuleResolution|validation)|java\.security\.manager|java\.system\.class\.loader|jdk\.boot\.class\.path)/;
 
 export function isBootProperty(name: string): boolean {
-  return LIBRARY_PROPERTY.test(name) && !(VARYING_PROPERTIES as readonly string[]).includes(name);
+  return LIBRARY_PROPERTY.test(name) && !Object.hasOwn(PLACEHOLDERS, name);
 }
 
 /** All that the state after boot depends on, but for the VM's build and the library. Null if boot cannot be replaced by a snapshot. */
@@ -31,10 +40,19 @@ export function bootInputs(options: VmOptions, host: Host): string | null {
     properties.some(([name]) => UNREPEATABLE.test(name))
   )
     return null;
+  const temporaryFolder = options.properties.get("java.io.tmpdir");
+  if (
+    temporaryFolder !== undefined &&
+    !hasType(
+      orElse(() => host.files.status(temporaryFolder, true), null),
+      S_IFDIR,
+    )
+  )
+    return null;
   const { maxSize, youngSize, survivorRatio } = options.heap;
   return JSON.stringify([
     properties,
-    { ...platformProperties(host), user_dir: null },
+    { ...platformProperties(host), user_dir: null, user_home: null },
     host.system.environment().get("LD_LIBRARY_PATH"),
     host.system.processorCount(),
     [options.javaHome, options.execution, options.previewEnabled],

@@ -10,11 +10,9 @@ import type { NativeEnv } from "../../natives/env.js";
 import { osNatives } from "../../natives/os-natives.js";
 import type { VmOptions } from "../options.js";
 import { Vm, type VmParts } from "../vm.js";
-import { isBootProperty, VARYING_PROPERTIES } from "./boot-inputs.js";
+import { isBootProperty, PLACEHOLDERS } from "./boot-inputs.js";
 import { applicationLoader } from "./restore.js";
 import type { DeferredCall, Snapshot, SnapshotState } from "./snapshot.js";
-
-const PLACEHOLDER = "/dalgona-placeholder-";
 
 /** These start threads and signal handlers, which no snapshot can hold. Boot makes no use of their results. */
 const DEFERRED = ["java/lang/Thread.start0", "jdk/internal/misc/Signal.handle0"];
@@ -73,7 +71,10 @@ export async function captureSnapshot({ host, options, core }: VmParts, warmUp: 
 function namesPlaceholder(arg: Value): boolean {
   if (typeof arg !== "object" || arg.isNull) return false;
   const path = arg.class.name === "java/io/File" ? arg.getObject("path") : arg;
-  return path.class.name === "java/lang/String" && path.text.startsWith(PLACEHOLDER);
+  return (
+    path.class.name === "java/lang/String" &&
+    Object.values(PLACEHOLDERS).some((placeholder) => path.text.startsWith(placeholder))
+  );
 }
 
 function describeStack(env: NativeEnv): string {
@@ -84,7 +85,7 @@ function describeStack(env: NativeEnv): string {
 
 function withPlaceholders(options: VmOptions): VmOptions {
   const properties = new Map([...options.properties].filter(([name]) => isBootProperty(name)));
-  for (const name of VARYING_PROPERTIES) properties.set(name, PLACEHOLDER + name);
+  for (const [name, placeholder] of Object.entries(PLACEHOLDERS)) properties.set(name, placeholder);
   const { maxSize, youngSize, survivorRatio } = options.heap;
   return { ...options, properties, heap: { maxSize, youngSize, survivorRatio } };
 }
@@ -104,7 +105,7 @@ function* runWarmUp({ area, objects }: NativeEnv, classFile: Uint8Array): Routin
 
 function* findPlaceholders({ area }: NativeEnv): Routine<Record<string, number>> {
   const slots: Record<string, number> = {};
-  for (const name of VARYING_PROPERTIES) {
+  for (const name of Object.keys(PLACEHOLDERS)) {
     const value = yield* callStatic(
       area.bootClass("java/lang/System"),
       "getProperty(Ljava/lang/String;)Ljava/lang/String;",
@@ -124,7 +125,7 @@ function save(vm: Vm, placeholderSlots: Record<string, number>, deferredCalls: D
   const heapText = heap.ranges
     .map(([start, end]) => new TextDecoder("latin1").decode(memory.bytes(start, end - start)))
     .join("");
-  if (heapText.split(PLACEHOLDER).length - 1 !== VARYING_PROPERTIES.length)
+  if (Object.values(PLACEHOLDERS).some((text) => heapText.indexOf(text) !== heapText.lastIndexOf(text)))
     throw new Unrepeatable("a placeholder was copied");
   const ranges = [
     [GLOBALS_START, Globals.end] as const,

@@ -4,7 +4,8 @@ import { writeValue } from "../../classes/objects/values.js";
 import { callStatic, construct } from "../../classes/static-calls.js";
 import type { Routine } from "../../control/routine.js";
 import type { NativeEnv } from "../../natives/env.js";
-import { isBootProperty, VARYING_PROPERTIES } from "./boot-inputs.js";
+import { platformProperties } from "../../natives/jdk/internal/util/system-props.js";
+import { isBootProperty } from "./boot-inputs.js";
 import type { SnapshotState } from "./snapshot.js";
 
 /** Takes the place of boot: gives the restored library what belongs to this run, and starts its threads. */
@@ -13,14 +14,18 @@ export function* finishRestoring(env: NativeEnv, state: SnapshotState): Routine 
   thread.object = memory.word(state.mainThreadSlot);
   env.scheduler.publishCurrent();
 
-  const values = new Map([["user.dir", env.host.system.cwd()], ["java.class.path", ""], ...options.properties]);
+  const platform = platformProperties(env.host);
+  const defaults = ["user.dir", "user.home", "java.io.tmpdir"].map(
+    (name) => [name, platform[name.replaceAll(".", "_")]!] as const,
+  );
+  const values = new Map([...defaults, ["java.class.path", ""], ...options.properties]);
   const properties = objects.handleAt(area.bootClass("java/lang/System").field("props").offset);
-  for (const name of VARYING_PROPERTIES) {
+  for (const name of Object.keys(state.placeholderSlots)) {
     overwrite(objects.handleAt(state.placeholderSlots[name]), values.get(name) ?? "");
     if (!values.has(name)) yield* callVirtual(properties, "remove(Ljava/lang/Object;)Ljava/lang/Object;", name);
   }
   for (const [name, value] of options.properties) {
-    if (isBootProperty(name) || name in state.placeholderSlots) continue;
+    if (isBootProperty(name) || Object.hasOwn(state.placeholderSlots, name)) continue;
     yield* callVirtual(properties, "put(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", name, value);
   }
   yield* setClassPath(env, values.get("java.class.path")!);

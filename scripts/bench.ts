@@ -1,0 +1,90 @@
+// Prints Dalgona's figures beside those of the HotSpot whose class library it uses. Run it on a quiet machine.
+// Usage: npm run bench -- [startup] [growth] [kernels] [apps]
+import { mkdirSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { LIBRARY, REFERENCE_HOME } from "../test/support/jdk.js";
+import { median, memoryMeter, run, scratch } from "./bench/measure.js";
+import { DALGONA, hasSuite, ROOT, suiteFolder } from "./bench/suites.js";
+
+const HOTSPOT = join(REFERENCE_HOME, "bin/java");
+const JAVAC = join(REFERENCE_HOME, "bin/javac");
+const STARTS = 21;
+
+function row(what: string, hotSpot: number | null, dalgona: number, unit: string): void {
+  const cell = (value: number | null): string =>
+    (value === null ? "" : `${value.toFixed(value < 20 ? 2 : 0)} ${unit}`).padStart(12);
+  console.log(
+    `${what.padEnd(44)}${cell(hotSpot)}${cell(dalgona)}${hotSpot === null ? "" : (dalgona / hotSpot).toFixed(2).padStart(9)}`,
+  );
+}
+
+function startup(): void {
+  for (const [name, what] of [
+    ["Hello", "hello world"],
+    ["Lambda", "with a lambda and a concatenation"],
+  ]) {
+    const args = ["-cp", scratch, name];
+    const times = Array.from({ length: STARTS }, () => [HOTSPOT, DALGONA].map((java) => run(java, args).ms));
+    row(`Start-up: ${what}`, median(times.map(([ms]) => ms)), median(times.map(([, ms]) => ms)), "ms");
+  }
+  const [hotSpot, dalgona] = [HOTSPOT, DALGONA].map((java) => {
+    const meter = memoryMeter("hello", java);
+    if (meter) run(meter.command, ["-cp", scratch, "Hello"]);
+    return meter && Math.max(...meter.takePeaks().values());
+  });
+  if (dalgona !== null) row("Memory: hello world", hotSpot, dalgona, "MB");
+}
+
+function growth(): void {
+  for (const [what, count] of [
+    ["heap", 150],
+    ["classes", 1000],
+    ["threads", 1000],
+  ] as const) {
+    const [hotSpot, dalgona] = [[HOTSPOT, "-XX:+UseSerialGC"], [DALGONA]].map(([java, ...options]) => {
+      const time = (size: number): number =>
+        Number(run(java, [...options, "-Xmx2g", "-cp", scratch, "Growth", what, String(size)]).stdout);
+      return time(10 * count) / median([time(count), time(count), time(count)]);
+    });
+    row(`Growth: time for 10 times the ${what}`, hotSpot, dalgona, "x");
+  }
+}
+
+function kernels(): void {
+  const { stdout } = run(join(suiteFolder("kernels"), "run"), ["--java", DALGONA, "--reference", HOTSPOT]);
+  for (const [, name, hotSpot, dalgona] of stdout.matchAll(/^(\w+) +([\d.]+) +([\d.]+) +[\d.]+$/gm))
+    row(`Peak: ${name}`, Number(hotSpot), Number(dalgona), "ms");
+  console.log(`Peak: ${stdout.trimEnd().split("\n").at(-1)}`);
+}
+
+function apps(): void {
+  mkdirSync(join(scratch, "reference"));
+  const [hotSpot, dalgona] = [memoryMeter("reference/java", HOTSPOT), memoryMeter("dalgona", DALGONA)];
+  // The suite looks for the reference's compiler beside it.
+  if (hotSpot) symlinkSync(JAVAC, join(dirname(hotSpot.command), "javac"));
+  const args = ["--java", dalgona?.command ?? DALGONA, "--reference", hotSpot?.command ?? HOTSPOT];
+  const { stdout } = run(join(suiteFolder("apps"), "compare"), args, true);
+  for (const [, name, reference, tested] of stdout.matchAll(/^ok +(\S+) +reference +([\d.]+) s +tested +([\d.]+) s/gm))
+    row(`Cold: ${name}`, Number(reference), Number(tested), "s");
+  for (const line of stdout.trimEnd().split("\n")) if (!line.startsWith("ok")) console.log(`Cold: ${line}`);
+  const hotSpotPeaks = hotSpot?.takePeaks();
+  for (const [name, peak] of dalgona?.takePeaks() ?? []) row(`Memory: ${name}`, hotSpotPeaks!.get(name)!, peak, "MB");
+}
+
+const PARTS: Readonly<Record<string, () => void>> = { startup, growth, kernels, apps };
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(PARTS).join(", ")}`);
+
+run(JAVAC, [
+  "-d",
+  scratch,
+  ...["examples/Hello", "scripts/bench/Lambda", "scripts/bench/Growth"].map((name) => join(ROOT, `${name}.java`)),
+]);
+console.log(
+  `Library ${LIBRARY.fullVersion}, Node ${process.version}\n${"".padEnd(44)}${"HotSpot".padStart(12)}${"Dalgona".padStart(12)}${"ratio".padStart(9)}`,
+);
+for (const [name, part] of Object.entries(PARTS)) {
+  const isAvailable = (name !== "kernels" && name !== "apps") || hasSuite(name);
+  if (asked.length > 0 ? asked.includes(name) : isAvailable) part();
+}
