@@ -18,7 +18,8 @@ import type { VmSettings } from "./vm-settings.js";
 import { splitQuoted } from "./words.js";
 
 export type Command =
-  { kind: "print"; stream: OutputStream; text: string } | { kind: "run"; options: VmOptions; launch: Launch };
+  | { kind: "print"; stream: OutputStream; text: string }
+  | { kind: "run"; home: JavaHome; options: VmOptions; launch: Launch };
 
 /** Decides what a command line asks for, or throws a `Refusal`. */
 export function parseCommandLine(args: readonly string[], surroundings: Surroundings): Command {
@@ -67,7 +68,7 @@ function parseCommand(name: string, args: readonly string[], home: JavaHome, sur
       stackSize: options.stackSize === DEFAULT_STACK_SIZE ? 0 : options.stackSize,
     };
   }
-  return { kind: "run", options, launch };
+  return { kind: "run", home, options, launch };
 }
 
 function withLauncherOptions(args: readonly string[], { env, note }: Surroundings): string[] {

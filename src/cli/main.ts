@@ -18,7 +18,7 @@ async function main(): Promise<number> {
     physicalMemory: Math.min(totalmem(), process.constrainedMemory() || Infinity),
     note: (line) => print("stderr", `${line}\n`),
   });
-  if (command.kind === "run") return runVm(command.options, command.launch);
+  if (command.kind === "run") return runVm(command.home, command.options, command.launch);
   print(command.stream, command.text);
   return 0;
 }

@@ -7,27 +7,29 @@ import { bootInputs } from "../vm/snapshot/boot-inputs.js";
 import { captureSnapshot } from "../vm/snapshot/capture.js";
 import type { Snapshot } from "../vm/snapshot/snapshot.js";
 import { Vm, type VmParts } from "../vm/vm.js";
+import type { JavaHome } from "./java-home.js";
 import { SnapshotFile } from "./snapshot-cache.js";
 
 /** The build puts these beside the bundle. */
 const built = (name: string): Buffer<ArrayBuffer> => readFileSync(join(import.meta.dirname, name));
 
 /** Gives the exit status. */
-export async function runVm(options: VmOptions, what: Launch): Promise<number> {
+export async function runVm(home: JavaHome, options: VmOptions, what: Launch): Promise<number> {
   const parts = { host: new NodeHost(), options, core: new WebAssembly.Module(built("core.wasm")) };
-  return new Vm({ ...parts, snapshot: await snapshotFor(parts) }).run((env) => launch(env, what));
+  return new Vm({ ...parts, snapshot: await snapshotFor(home, parts) }).run((env) => launch(env, what));
 }
 
 /**
  * Making a snapshot takes longer than a boot, so it waits until the same inputs come a second time.
  * It is kept in the Java home, which is private to the user.
  */
-async function snapshotFor(parts: VmParts): Promise<Snapshot | undefined> {
+async function snapshotFor({ path, library }: JavaHome, parts: VmParts): Promise<Snapshot | undefined> {
   const inputs = bootInputs(parts.options, parts.host);
-  if (inputs === null) return undefined;
-  const { size, mtimeMs } = statSync(join(parts.options.javaHome, "lib/modules"));
+  // A library that is its own home is not private.
+  if (inputs === null || path === library.home) return undefined;
+  const { size, mtimeMs } = statSync(join(library.home, "lib/modules"));
   const file = new SnapshotFile(
-    join(parts.options.javaHome, "snapshots"),
+    join(path, "snapshots"),
     `${built("build-id").toString()} ${size} ${mtimeMs} ${inputs}`,
   );
   const found = file.read();

@@ -29,7 +29,7 @@ let snapshotFile: string;
 
 beforeAll(async () => {
   await compile(folder, [join(folder, "Probe.java")]);
-  for (let run = 0; run < 2; run++) await probe(["-Dsecret=first"], "first", { COLOUR: "red", TZ: "Asia/Seoul" });
+  for (let run = 0; run < 2; run++) await probe(["-Dsecret=open-sesame"], "first", { COLOUR: "red", TZ: "Asia/Seoul" });
   const snapshots = join((await dalgona(["home"], { env: cache })).stdout.trim(), "snapshots");
   [snapshotFile] = readdirSync(snapshots).map((name) => join(snapshots, name));
 });
@@ -42,7 +42,8 @@ test("the second run leaves a snapshot that only its user can read", () => {
 
 test("nothing of the run that made it is in it", () => {
   const content = readFileSync(snapshotFile, "latin1");
-  for (const trace of [join(folder, "first"), "Asia/Seoul", "COLOUR", "Probe"]) expect(content).not.toContain(trace);
+  for (const trace of [join(folder, "first"), "Asia/Seoul", "COLOUR", "open-sesame"])
+    expect(content.includes(trace), trace).toBe(false);
 });
 
 test("a restored VM sees what a booted one does", async () => {
@@ -66,7 +67,7 @@ test("immutable sets iterate in an order that differs from run to run", async ()
 test("a damaged snapshot is not used, and is made again", async () => {
   const expected = await probe([], "first");
   const damaged = readFileSync(snapshotFile);
-  writeFileSync(snapshotFile, damaged.fill(0xff, damaged.length / 2, damaged.length / 2 + 4096));
+  writeFileSync(snapshotFile, damaged.fill(0xff, 1_000_000, 1_004_096));
   for (let run = 0; run < 2; run++) expect(await probe([], "first")).toEqual(expected);
   expect(statSync(snapshotFile).size).toBeGreaterThan(1_000_000);
   expect(readFileSync(snapshotFile).equals(damaged)).toBe(false);
