@@ -30,3 +30,8 @@ export function notPermittedMessage(type: JavaClass, sealed: JavaClass, rule: Se
   const subclass = `${rule === "package" ? "non-public " : ""}subclass ${name}`;
   return `Failed same ${rule} check: ${subclass} is in ${placeOf(type)}, and sealed class ${sealedName} is in ${placeOf(sealed)}`;
 }
+
+/** Before Java 25, a call through an interface reports a conflict between default methods as if there were none. */
+export function explainsInterfaceCalls(receiver: JavaClass): boolean {
+  return isSince(receiver, Version.java25);
+}

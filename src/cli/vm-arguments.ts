@@ -17,6 +17,7 @@ const MODULE_PROPERTIES: ReadonlyMap<string, string> = new Map([
   ["--add-opens", "jdk.module.addopens."],
   ["--patch-module", "jdk.module.patch."],
   ["--enable-native-access", "jdk.module.enable.native.access."],
+  ["--illegal-native-access", "jdk.module.illegal.native.access"],
 ]);
 
 /** Takes the settings, then the pattern's match: the whole argument and its groups. */
@@ -25,6 +26,12 @@ type Handler = (settings: VmSettings, argument: string, ...groups: string[]) => 
 /** The first pattern that matches an argument handles it. */
 const RULES: readonly (readonly [RegExp, Handler])[] = [
   [/^-D([^=]*)=?(.*)$/s, setProperty],
+  [
+    /^--sun-misc-unsafe-memory-access=(allow|warn|debug|deny)$/,
+    ({ options }, _, policy) => options.properties.set("sun.misc.unsafe.memory.access", policy),
+  ],
+  [/^--finalization=enabled$/, () => {}],
+  [/^--finalization=disabled$/, ignore],
   [/^(--[a-z-]+)=(.*)$/s, setModuleOption],
   [/^-XX:.*$/s, (settings, argument) => applyFlag(argument, settings)],
   [/^-Xmx(.*)$/, ({ heap }, argument, size) => (heap.maxSize = sizeOf(size, argument, "maximum heap", 1))],
@@ -62,10 +69,7 @@ const RULES: readonly (readonly [RegExp, Handler])[] = [
       throw optionError(`Error: Dalgona does not support agents (${option}).`);
     },
   ],
-  [
-    /^(-Xloggc:|-verbose:|-splash:).*$/,
-    ({ warn }, option) => warn(`Ignoring option ${option}; Dalgona does not support it`),
-  ],
+  [/^(-Xloggc:|-verbose:|-splash:).*$/, ignore],
   // These tune parts of HotSpot that are not here.
   [/^-Xshare:(auto|on|off)$/, ({ options }, _, mode) => (options.usesSnapshot = mode !== "off")],
   [/^-X(batch|debug|noagent|noclassgc|rs|check:jni|(maxf|minf|maxjitcodesize).+)$/, () => {}],
@@ -77,6 +81,10 @@ export function applyVmArgument(argument: string, settings: VmSettings): void {
     if (match) return handle(settings, argument, ...match.slice(1));
   }
   unrecognized(settings, argument);
+}
+
+function ignore({ warn }: VmSettings, option: string): void {
+  warn(`Ignoring option ${option}; Dalgona does not support it`);
 }
 
 function unrecognized({ ignoresUnknown }: VmSettings, argument: string): void {

@@ -1,6 +1,6 @@
 import type { JavaClass } from "../classes/java-class.js";
 import { addToLookup, clearLookup } from "../classes/linking/lookup-table.js";
-import { selectMethod } from "../classes/linking/selection.js";
+import { type CallOrigin, selectMethod } from "../classes/linking/selection.js";
 import type { MethodArea } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
 import { Op } from "../classfile/opcodes.js";
@@ -129,12 +129,14 @@ export class Engine implements SchedulerExecutor {
   private learnSelection(fp: number, resolved: Method): void {
     const { area, scheduler } = this;
     const receiver = area.classOfObject(area.memory.word(fp));
-    const isInvokeinterface = (): boolean => {
+    const originOf = (): CallOrigin => {
       scheduler.current.stack.top = fp;
       const caller = scheduler.framesOf(scheduler.current);
-      return caller.next() && caller.method.info.code?.bytecode[caller.bci] === Op.invokeinterface;
+      const opcode = caller.next() && caller.method.info.code?.bytecode[caller.bci];
+      // The only static methods that select are `linkToVirtual` and `linkToInterface`.
+      return opcode === Op.invokeinterface ? "invokeinterface" : opcode === Op.invokestatic ? "method handle" : "other";
     };
-    addToLookup(receiver, resolved.address, selectMethod(receiver, resolved, isInvokeinterface).address);
+    addToLookup(receiver, resolved.address, selectMethod(receiver, resolved, originOf).address);
   }
 
   /** Does something for a call whose arguments are at `fp` but whose frame is not made yet. If it throws, the call does. */

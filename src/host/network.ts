@@ -24,6 +24,9 @@ export const SOCKET_OPTIONS = {
   keepAliveCount: [6, 6],
   quickAck: [6, 12],
   typeOfService: [0, 1, 0],
+  /** `IP_MTU_DISCOVER`, and below it the same for IPv6. */
+  pathDiscovery: [0, 10, 1],
+  pathDiscovery6: [41, 23, 1],
   multicastHops: [0, 33, 1],
   multicastLoop: [0, 34, 1],
   trafficClass6: [41, 67, 0],

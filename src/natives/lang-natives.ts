@@ -37,6 +37,7 @@ import { cgroupMetricsNatives } from "./jdk/internal/platform/cgroup-metrics.js"
 import { systemPropsNatives } from "./jdk/internal/util/system-props.js";
 import { continuationNatives, continuationSupportNatives } from "./jdk/internal/vm/continuation.js";
 import { foreignLinkerSupportNatives } from "./jdk/internal/vm/foreign-linker-support.js";
+import { threadSnapshotNatives } from "./jdk/internal/vm/thread-snapshot.js";
 import { vectorSupportNatives } from "./jdk/internal/vm/vector/vector-support.js";
 import { vmSupportNatives } from "./jdk/internal/vm/vm-support.js";
 import { classLoadingImplNatives } from "./sun/management/class-loading-impl.js";
@@ -89,6 +90,7 @@ export const langNatives: readonly NativeClass[] = [
   perfNatives,
   cgroupMetricsNatives,
   systemPropsNatives,
+  threadSnapshotNatives,
   vmSupportNatives,
   continuationNatives,
   continuationSupportNatives,

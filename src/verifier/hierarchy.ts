@@ -14,6 +14,8 @@ export interface VerifiedType {
 /** The classes as the class under verification sees them. */
 export interface Hierarchy {
   readonly current: VerifiedType;
+  /** The class file version of the running library, whose HotSpot gives the wording. Java 17's by default. */
+  readonly libraryVersion?: number;
   /** Loads a class or interface, never an array class, through the current class's loader. It does not link it. */
   load(name: string): Routine<VerifiedType>;
 }

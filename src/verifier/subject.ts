@@ -37,7 +37,7 @@ export class Subject {
 
   constructor(
     readonly file: ClassFile,
-    private readonly hierarchy: Hierarchy,
+    readonly hierarchy: Hierarchy,
   ) {
     this.current = hierarchy.current;
     this.loaded.set(file.name, this.current);

@@ -63,6 +63,7 @@ function hierarchyOf(current: JavaClass): Hierarchy {
   };
   return {
     current: viewOf(current),
+    libraryVersion: current.area.services.maxMajorVersion,
     *load(name) {
       return viewOf(name === current.file.name ? current : yield* loadClass(current.area, current.loader, name));
     },

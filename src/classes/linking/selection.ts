@@ -4,27 +4,36 @@ import { type JavaError, javaLang } from "../../control/java-error.js";
 import { ClassRecord, ClassTrait, Dispatch, MethodRecord } from "../../memory/metadata-layout.js";
 import type { JavaClass } from "../java-class.js";
 import { describeMethod, type Method } from "../method.js";
+import { explainsInterfaceCalls } from "../reworded-messages.js";
 import { isVirtual } from "./vtable.js";
 
+/** What made a call. It is asked only to word an error. */
+export type CallOrigin = "invokeinterface" | "method handle" | "other";
+
 /** JVMS §5.4.6. The receiver's class is linked. Throws the errors that `invokevirtual` and `invokeinterface` name. */
-export function selectMethod(receiver: JavaClass, resolved: Method, isInvokeinterface?: () => boolean): Method {
+export function selectMethod(receiver: JavaClass, resolved: Method, originOf?: () => CallOrigin): Method {
   const offset = resolved.word(MethodRecord.vtableOffset);
   if (offset === Dispatch.direct) return resolved;
   const { area } = receiver;
   const selected =
     offset === Dispatch.lookup
-      ? selectInterfaceMethod(receiver, resolved)
+      ? selectInterfaceMethod(receiver, resolved, originOf)
       : area.methodAt(area.memory.word(receiver.word(ClassRecord.vtable) + offset));
   if (selected && !selected.isAbstract) return selected;
-  // HotSpot's `invokeinterface` reports a conflict between default methods as if there were none.
-  const error = selected || isInvokeinterface?.() ? null : defaultMethodError(receiver, resolved);
-  throw error ?? abstractMethodError(receiver, resolved, selected);
+  const origin = originOf?.() ?? "other";
+  const explains = !selected && (origin === "other" || explainsInterfaceCalls(receiver));
+  const error = explains ? defaultMethodError(receiver, resolved) : null;
+  throw (
+    error ??
+    (origin === "method handle" ? javaLang("AbstractMethodError") : abstractMethodError(receiver, resolved, selected))
+  );
 }
 
-function selectInterfaceMethod(receiver: JavaClass, resolved: Method): Method | undefined {
+function selectInterfaceMethod(receiver: JavaClass, resolved: Method, originOf?: () => CallOrigin): Method | undefined {
   if (!receiver.isSubtypeOf(resolved.holder)) throw notImplemented(receiver, resolved.holder);
   const selected = implementationOf(receiver, resolved);
   if (!selected || selected.is(Access.public)) return selected;
+  if (originOf?.() === "method handle") throw javaLang("IllegalAccessError");
   throw javaLang("IllegalAccessError", `'${describeMethod(receiver, selected.name, selected.descriptor)}'`);
 }
 

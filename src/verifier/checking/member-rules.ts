@@ -106,7 +106,9 @@ function checkSpecialHolder(frame: TypeFrame, holder: string, tag: number): void
   if (interfaceNames.includes(holder)) return;
   frame.require(name, holder, "Bad invokespecial instruction: current class isn't assignable to reference class.");
   if (tag === Tag.InterfaceMethodref) {
-    frame.reject("Bad invokespecial instruction: interface method reference is in an indirect superinterface.");
+    const isReworded = (frame.subject.hierarchy.libraryVersion ?? Version.java17) >= Version.java25;
+    const problem = isReworded ? "to invoke is not in a direct" : "reference is in an indirect";
+    frame.reject(`Bad invokespecial instruction: interface method ${problem} superinterface.`);
   }
 }
 

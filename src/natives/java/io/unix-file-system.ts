@@ -58,8 +58,11 @@ export const unixFileSystemNatives = reporting(
   ioException,
   nativesOf("java/io/UnixFileSystem", {
     "static initIDs()V"() {},
-    "canonicalize0(Ljava/lang/String;)Ljava/lang/String;": (env, _self, path) =>
-      canonicalize(env.host.files, path.text),
+    "canonicalize0(Ljava/lang/String;)Ljava/lang/String;": (env, _self, path) => {
+      const canonical = canonicalize(env.host.files, path.text);
+      // Java 25 also knows that the root is its own parent.
+      return env.image.featureVersion >= 25 ? canonical.replace(/^(\/\.\.)+(\/|$)/, "/") : canonical;
+    },
     "getBooleanAttributes0(Ljava/io/File;)I"(env, _self, file) {
       const status = statusOf(env, file);
       if (status === null) return 0;

@@ -32,7 +32,10 @@ export const processEnvironmentNatives = nativesOf("java/lang/ProcessEnvironment
 });
 
 export const processNatives = reporting(
-  ({ errno, message }) => ioException({ message: `error=${errno}, ${message}` }),
+  ({ errno, message }, { image }) =>
+    ioException({
+      message: image.featureVersion >= 21 ? `Exec failed, error: ${errno} (${message}) ` : `error=${errno}, ${message}`,
+    }),
   nativesOf("java/lang/ProcessImpl", {
     "static init()V"() {},
     /** `fds` brings the child's streams, with -1 for a pipe, and takes back this side's ends of the pipes. */

@@ -27,10 +27,12 @@ export interface ThreadSnapshot {
 
 export function snapshotOf(env: NativeEnv, thread: JavaThread, maxDepth: number): ThreadSnapshot {
   const { objects, scheduler } = env;
-  const frames = visibleFrames(scheduler.framesOf(thread), maxDepth);
+  const frames = visibleFrames(scheduler.carrierFramesOf(thread), maxDepth);
   // The handles keep the frames' classes loaded.
   for (const { method } of frames) objects.handle(method.holder.arena.holder);
-  const monitors = heldMonitors(thread, scheduler.framesOf(thread)).map(({ object, depth }) => ({
+  // The monitors on a carrier's lock stack are those of its virtual thread.
+  const held = thread.virtualFrames === 0 ? heldMonitors(thread, scheduler.framesOf(thread)) : [];
+  const monitors = held.map(({ object, depth }) => ({
     object: objects.handle(object),
     depth,
   }));
