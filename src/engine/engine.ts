@@ -17,6 +17,7 @@ import { Jit, type JitSettings } from "./jit/jit.js";
 import { type Imports, type Service, STUB_COUNT } from "./linkage.js";
 import { Driver } from "./runtime/driver.js";
 import { Executor } from "./runtime/executor.js";
+import { ForeignFrames } from "./runtime/foreign-frames.js";
 import { MethodPreparation } from "./runtime/method-preparation.js";
 import { NativeCalls, type NativeFunction } from "./runtime/native-calls.js";
 import { forgetRuns } from "./runtime/profile-reset.js";
@@ -42,6 +43,7 @@ const FIELD_OFFSETS = [
 /** The execution engine: the core module, the runtime that it calls, and the JIT. */
 export class Engine implements SchedulerExecutor {
   readonly jit: Jit;
+  readonly foreignFrames: ForeignFrames;
   private readonly throwables: Throwables;
   private readonly driver: Driver;
   private readonly executor: Executor;
@@ -63,6 +65,7 @@ export class Engine implements SchedulerExecutor {
     }));
     const natives = new NativeCalls(area, scheduler, monitors, driver);
     this.executor = new Executor(area, scheduler, driver, (top) => jit.unpack(top));
+    this.foreignFrames = new ForeignFrames(memory, scheduler, driver, this.executor);
     this.quickening = new Quickening(area, (type) => jit.invalidateDependents(type));
     this.preparation = new MethodPreparation(area, natives, (method) => settings.findNative(method));
     const services = new Services(area, scheduler, monitors, driver, this.quickening, jit);

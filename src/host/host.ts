@@ -1,5 +1,6 @@
 import type { DescriptorTable } from "./descriptor-table.js";
 import type { FileSystem } from "./file-system.js";
+import type { ForeignCode } from "./foreign-code.js";
 import type { Network } from "./network.js";
 import type { Processes } from "./processes.js";
 import type { System } from "./system.js";
@@ -13,6 +14,7 @@ export interface Host {
   readonly files: FileSystem;
   readonly network: Network;
   readonly processes: Processes;
+  readonly foreignCode: ForeignCode;
   /** What the program has open. Standard input, output and error are 0, 1 and 2. */
   readonly descriptors: DescriptorTable;
 

@@ -1,3 +1,4 @@
+import type { ClassLoader } from "../classes/class-loader.js";
 import type { MethodArea } from "../classes/method-area.js";
 import type { Handle } from "../classes/objects/handle.js";
 import type { Objects } from "../classes/objects/objects.js";
@@ -31,6 +32,15 @@ export interface NativeOptions {
   readonly inputArguments: readonly string[];
 }
 
+/** C libraries, by their handles. */
+interface JniLibraries {
+  /** Gives a handle, or the reason why the library cannot be opened. */
+  open(path: string): number | string;
+  /** Runs `JNI_OnLoad` and gives the version that it asks for. */
+  start(library: number, path: string, loader: ClassLoader): Routine<number>;
+  unload(library: number): Routine;
+}
+
 /** The VM as a native method sees it. */
 export interface NativeEnv {
   readonly options: NativeOptions;
@@ -45,6 +55,7 @@ export interface NativeEnv {
   readonly scheduler: Scheduler;
   readonly continuations: Continuations;
   readonly monitors: Monitors;
+  readonly jni: JniLibraries;
   /** When the VM started, on the host's two clocks. */
   readonly started: { readonly monotonicMs: number; readonly epochMs: number };
 

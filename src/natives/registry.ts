@@ -11,7 +11,6 @@ const NATIVE_CLASSES = [...langNatives, ...reflectNatives, ...osNatives];
 
 /** The code of one of the library's native methods, if it has been written. */
 export function findNative(env: NativeEnv, method: Method): NativeFunction | undefined {
-  if (!method.holder.loader.isPrivileged) return undefined;
   const key = method.isStatic ? `static ${method.signature}` : method.signature;
   return nativeCodeOf(method.holder.name, key)?.bind(null, env) as NativeFunction | undefined;
 }

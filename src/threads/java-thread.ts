@@ -23,8 +23,8 @@ export interface Activation {
   routine: Routine<unknown>;
   /** The JVM stack's top when it began, as an offset from the stack's base. */
   top: number;
-  /** What happens when it ends: a native method's frame returns, an instruction is resumed, or the thread ends. */
-  readonly serves: Method | "interpreter" | "thread";
+  /** What happens when it ends: a native method's frame returns, an instruction is resumed, C goes on, or the thread ends. */
+  readonly serves: Method | "interpreter" | "c" | "thread";
   /** For a native method: its `fp`, as an offset. */
   frame: number;
   /** The handles past this many are its own. */
@@ -45,6 +45,8 @@ export type Resumption =
 export class JavaThread {
   /** The native method stack (JVMS §2.5.6). */
   readonly nativeMethodStack: Activation[] = [];
+  /** How many of those routines lie beneath C frames, and so cannot go on until a call from C has ended. */
+  floor = 0;
   readonly handles: Handle[] = [];
   resumption: Resumption = { kind: "routine" };
   /** An exception that another thread asked this one to throw, or 0. */

@@ -33,6 +33,9 @@ const MAX_THREADS = 20_000;
 /** How long Java may keep the event loop waiting: while a thread waits for the host, and otherwise. */
 const EVENT_LOOP_PERIOD_MS = { busy: 4, quiet: 100 };
 
+/** Nothing shows which thread would end a wait, so in a call from C this long a wait with nothing to run counts as a deadlock. */
+const DEADLOCK_IN_C_MS = 10_000;
+
 /** Runs the Java threads in turn on the one JavaScript thread. */
 export class Scheduler {
   readonly threads = new Map<number, JavaThread>();
@@ -42,10 +45,12 @@ export class Scheduler {
   timesContention = false;
   current!: JavaThread;
   executor!: Executor;
+  threadInC: JavaThread | null = null;
 
   private readonly ready: JavaThread[] = [];
   /** Suspended threads whose turn has come. */
   private readonly heldBack = new Set<JavaThread>();
+  private readonly waitingForC: JavaThread[] = [];
   private readonly timers = new Timers();
   private slice = SHORTEST_SLICE;
   private hostWaits = 0;
@@ -101,20 +106,47 @@ export class Scheduler {
         now = this.lastEventLoopTurn = this.host.monotonicMs();
         continue;
       }
-      const thread = this.ready.shift()!;
-      if (thread.isSuspended) {
-        this.heldBack.add(thread);
-        continue;
-      }
-      this.turnStarted = now;
-      this.switchTo(thread);
-      this.executor.run(thread);
-      now = this.host.monotonicMs();
-      thread.statistics.cpuMs += now - this.turnStarted;
-      if (thread.nativeMethodStack.length === 0) this.retire(thread);
-      else if (!thread.isBlocked) this.ready.push(thread);
+      now = this.takeTurn(now);
     }
     return this.exitStatus;
+  }
+
+  /**
+   * Runs threads, without the event loop, until the current one has ended a call from C.
+   * Only the end of the process gets past C's frames, so that is how a halt or a deadlock leaves.
+   */
+  runNested(): void {
+    const { current: caller, host } = this;
+    const isDone = () => caller.nativeMethodStack.length === caller.floor;
+    if (!isDone() && !caller.isBlocked) this.ready.push(caller);
+    let callerWaitMs = 0;
+    while (!isDone()) {
+      if (this.exitStatus !== null) host.foreignCode.exit(this.exitStatus);
+      const now = host.monotonicMs();
+      this.wakeDueThreads(now);
+      if (!caller.isBlocked) callerWaitMs = 0;
+      if (this.ready.length > 0) this.takeTurn(now);
+      else if (callerWaitMs < DEADLOCK_IN_C_MS) {
+        const ms = Math.min(this.timers.nextDeadline - now, DEADLOCK_IN_C_MS);
+        host.foreignCode.sleep(ms);
+        if (caller.deadline === Infinity && this.hostWaits + this.waitingForC.length > 0) callerWaitMs += ms;
+      } else
+        throw new Error("deadlock: a call from C into Java is waiting, while other threads wait for I/O or to enter C");
+    }
+  }
+
+  /** C's locks and thread-local data know only one thread, so only one Java thread may be in C at a time. */
+  *enterC(): Routine {
+    while (this.threadInC) {
+      this.waitingForC.push(this.current);
+      yield* this.block(ThreadStatus.runnable, false);
+    }
+    this.threadInC = this.current;
+  }
+
+  leaveC(): void {
+    this.threadInC = null;
+    while (this.waitingForC.length > 0) this.wake(this.waitingForC.shift()!);
   }
 
   /** Blocks until no other thread is left but daemons. */
@@ -208,6 +240,7 @@ export class Scheduler {
           throw error;
         }),
     );
+    if (thread === this.threadInC) throw javaLang("InternalError", "Dalgona cannot wait for I/O in a call from C");
     this.hostWaits++;
     try {
       while (!outcome) yield* this.block(ThreadStatus.runnable, false);
@@ -265,6 +298,23 @@ export class Scheduler {
       updateFrameRoots(this.area, new FrameWalker(this.area, this.sites, thread.stack.top), forward);
     }
     this.publishCurrent();
+  }
+
+  /** Runs the first ready thread, and gives the time afterwards. */
+  private takeTurn(now: number): number {
+    const thread = this.ready.shift()!;
+    if (thread.isSuspended) {
+      this.heldBack.add(thread);
+      return now;
+    }
+    this.turnStarted = now;
+    this.switchTo(thread);
+    this.executor.run(thread);
+    now = this.host.monotonicMs();
+    thread.statistics.cpuMs += now - this.turnStarted;
+    if (thread.nativeMethodStack.length === 0) this.retire(thread);
+    else if (!thread.isBlocked && thread.nativeMethodStack.length > thread.floor) this.ready.push(thread);
+    return now;
   }
 
   private makeReady(thread: JavaThread): void {

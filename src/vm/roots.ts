@@ -1,5 +1,6 @@
 import type { MethodArea } from "../classes/method-area.js";
 import type { Forward, RootSet } from "../heap/roots.js";
+import type { Jni } from "../jni/jni.js";
 import { Globals, UNWINDING } from "../memory/globals.js";
 import type { Monitors } from "../threads/monitors.js";
 import type { Scheduler } from "../threads/scheduler.js";
@@ -7,13 +8,19 @@ import type { Scheduler } from "../threads/scheduler.js";
 /** Every reference outside the heap, for the collector. */
 export class VmRoots implements RootSet {
   constructor(
-    private readonly vm: { readonly area: MethodArea; readonly scheduler: Scheduler; readonly monitors: Monitors },
+    private readonly vm: {
+      readonly area: MethodArea;
+      readonly scheduler: Scheduler;
+      readonly monitors: Monitors;
+      readonly jni: Jni;
+    },
   ) {}
 
   updateStrong(forward: Forward): void {
     const { area, scheduler, monitors } = this.vm;
     scheduler.updateRoots(forward);
     monitors.updateRoots(forward);
+    this.vm.jni.updateStrong(forward);
     for (const arena of area.permanentArenas) arena.updateRoots(forward);
     const pending = area.memory.word(Globals.pending);
     if (pending > UNWINDING) area.memory.setWord(Globals.pending, forward(pending));
@@ -33,5 +40,6 @@ export class VmRoots implements RootSet {
 
   updateWeak(forward: Forward): void {
     this.vm.area.objects.strings.updateWeak(forward);
+    this.vm.jni.updateWeak(forward);
   }
 }

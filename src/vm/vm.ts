@@ -11,6 +11,7 @@ import { formatCollection, formatHeapStart } from "../heap/gc-log.js";
 import { type CollectionReport, Heap } from "../heap/heap.js";
 import type { Host } from "../host/host.js";
 import { RuntimeImage } from "../host/runtime-image.js";
+import { Jni } from "../jni/jni.js";
 import { MEMORY_END, METADATA_END, METADATA_START } from "../memory/address-map.js";
 import { Allocator } from "../memory/allocator.js";
 import { Memory } from "../memory/memory.js";
@@ -57,6 +58,7 @@ export class Vm implements NativeEnv {
   readonly continuations: Continuations;
   readonly monitors: Monitors;
   readonly engine: Engine;
+  readonly jni = new Jni(this);
 
   private readonly states = new Map<unknown, unknown>();
   private readonly collectionListeners: ((report: CollectionReport) => void)[] = [];
@@ -94,7 +96,10 @@ export class Vm implements NativeEnv {
       ...options,
       core,
       execution: intercept ? "interpreted" : options.execution,
-      findNative: (method) => (intercept ? intercept(method, findNative(this, method)) : findNative(this, method)),
+      findNative: (method) => {
+        const code = method.holder.loader.isPrivileged ? findNative(this, method) : this.jni.nativeFunction(method);
+        return intercept ? intercept(method, code) : code;
+      },
       uptimeMs: () => this.uptimeMs(),
       print: (text) => host.print(1, text),
     });

@@ -124,7 +124,7 @@ export class Driver {
   private finish(thread: JavaThread, value: unknown): void {
     const { memory, objects } = this.area;
     const { serves, handleMark } = thread.nativeMethodStack.pop()!;
-    if (thread.asyncException !== 0) {
+    if (thread.asyncException !== 0 && serves !== "c") {
       memory.setWord(Globals.pending, thread.asyncException);
       thread.asyncException = 0;
     } else if (value instanceof Thrown) memory.setWord(Globals.pending, value.throwable.address);

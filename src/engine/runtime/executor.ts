@@ -17,6 +17,11 @@ import type { Driver } from "./driver.js";
 const ACTIVATION_BUDGET = 80 * KB;
 export const NATIVE_STACK_RATIO = 8;
 
+/** A call into C and back, with the JavaScript frames around it, counts as this much of the budget. */
+const FOREIGN_FRAMES_BYTES = 512;
+/** C is entered with no more than this beneath it, since it cannot be unwound to make room. It must leave this much too. */
+const FOREIGN_MARGIN = 8 * KB;
+
 /** The interpreter returns through at most this many frames before the executor hears of it. */
 const FRAMES_PER_RESUMPTION = 64;
 
@@ -25,6 +30,10 @@ const FRAMES_PER_RESUMPTION = 64;
  * is interpreted, and each frame beneath it that has lost its activation is taken up here when its callee returns.
  */
 export class Executor {
+  /** What is left of `ACTIVATION_BUDGET` above the topmost C frames, and where on the JVM stack it is counted from. */
+  private budget = ACTIVATION_BUDGET;
+  private budgetStart = 0;
+
   constructor(
     private readonly area: MethodArea,
     private readonly scheduler: Scheduler,
@@ -36,13 +45,28 @@ export class Executor {
   run(thread: JavaThread): void {
     const { memory } = this.area;
     this.driver.isDescheduled = false;
-    while (!this.driver.isDescheduled && thread.nativeMethodStack.length > 0) {
+    while (!this.driver.isDescheduled && thread.nativeMethodStack.length > thread.floor) {
       memory.setWord(Globals.pending, 0);
       let returned = this.resume(thread);
-      while (memory.word(Globals.pending) !== UNWINDING && thread.nativeMethodStack.length > 0)
+      while (memory.word(Globals.pending) !== UNWINDING && thread.nativeMethodStack.length > thread.floor)
         returned = this.deliver(thread, returned);
     }
     memory.setWord(Globals.pending, 0);
+  }
+
+  /** Whether the thread should unwind before it enters C. */
+  isActivationDeep({ stack }: JavaThread): boolean {
+    return stack.top - this.budgetStart > FOREIGN_MARGIN;
+  }
+
+  /** Runs `call`, which enters C. What is on V8's stack now stays there until it ends, and so leaves a smaller budget. */
+  withForeignFrames(thread: JavaThread, call: () => void): void {
+    const { budget, budgetStart } = this;
+    const left = budget - (thread.stack.top - budgetStart) - FOREIGN_FRAMES_BYTES;
+    if (left < FOREIGN_MARGIN) throw javaLang("StackOverflowError");
+    this.setBudget(thread, left, thread.stack.top);
+    call();
+    this.setBudget(thread, budget, budgetStart);
   }
 
   /** A frame at `fp` is beyond one of the two limits. */
@@ -99,12 +123,18 @@ export class Executor {
     return last;
   }
 
-  /** No Wasm is running, and it is about to start at `top`. */
-  private startAfresh({ stack }: JavaThread, top: number): number {
+  /** No Wasm is running above the topmost C frames, and it is about to start at `top`. */
+  private startAfresh(thread: JavaThread, top: number): number {
     this.driver.mustUnwind = false;
-    this.area.memory.setWord(Globals.stackEnd, stack.end);
-    this.area.memory.setWord(Globals.activationLimit, Math.min(stack.end, top + ACTIVATION_BUDGET));
+    this.area.memory.setWord(Globals.stackEnd, thread.stack.end);
+    this.setBudget(thread, this.budget, top);
     return top;
+  }
+
+  private setBudget({ stack }: JavaThread, budget: number, start: number): void {
+    this.budget = budget;
+    this.budgetStart = start;
+    this.area.memory.setWord(Globals.activationLimit, Math.min(stack.end, start + budget));
   }
 
   private overflow(thread: JavaThread, method: Method): void {

@@ -24,6 +24,8 @@ const PROTOTYPES = {
   utimensat: "int utimensat(int directory, void *path, void *times, int flags)",
 };
 
+export const KOFFI_REQUIREMENT = "64-bit Linux and the npm package koffi";
+
 type FunctionName = keyof typeof PROTOTYPES;
 /** A typed array is passed as the address of its own bytes, and a string as a C string. */
 type Argument = number | bigint | string | ArrayBufferView;
@@ -41,7 +43,7 @@ export class Libc {
   /** Throws the call's `errno` if it returns -1. */
   call(name: FunctionName, ...args: Argument[]): number {
     const loaded = this.load();
-    if (loaded === null) throw new HostError("ENOSYS", `${name} needs 64-bit Linux and the npm package koffi`);
+    if (loaded === null) throw new HostError("ENOSYS", `${name} needs ${KOFFI_REQUIREMENT}`);
     if (!this.functions.has(name)) this.functions.set(name, loaded.library.func(PROTOTYPES[name]));
     const values = args.map((value) => (typeof value === "string" ? encodeSystemText(`${value}\0`) : value));
     const result = Number(this.functions.get(name)!(...values));
@@ -49,7 +51,8 @@ export class Libc {
     return result;
   }
 
-  private load() {
+  /** Null without koffi. */
+  load() {
     if (this.loaded !== undefined) return this.loaded;
     this.loaded = null;
     if (process.platform !== "linux" || !["x64", "arm64"].includes(process.arch)) return null;

@@ -5,6 +5,7 @@ import type { Host } from "../host.js";
 import { Libc } from "./libc.js";
 import { systemCall } from "./node-errors.js";
 import { NodeFileSystem } from "./node-file-system.js";
+import { NodeForeignCode } from "./node-foreign-code.js";
 import { NodeNetwork } from "./node-network.js";
 import { NodeProcesses } from "./node-processes.js";
 import { NodeSystem } from "./node-system.js";
@@ -19,6 +20,7 @@ export class NodeHost implements Host {
   readonly files = new NodeFileSystem(this.libc);
   readonly network = new NodeNetwork(this.libc);
   readonly processes = new NodeProcesses(this.libc);
+  readonly foreignCode = new NodeForeignCode(this.libc);
   readonly descriptors = new DescriptorTable(standardStreams(this.libc));
   private epochOffset = 0;
   private endIdle: (() => void) | null = null;

@@ -3,9 +3,14 @@ import { recordComponents } from "../../../classfile/reflective-attributes.js";
 import type { JavaClass } from "../../../classes/java-class.js";
 import { link } from "../../../classes/linking/linking.js";
 import type { Handle } from "../../../classes/objects/handle.js";
+import {
+  isRecord,
+  reflectExecutable,
+  reflectField,
+  reflectRecordComponent,
+} from "../../../classes/reflected-members.js";
 import type { Routine } from "../../../control/routine.js";
 import { nativesOf } from "../../native-method.js";
-import { isRecord, reflectExecutable, reflectField, reflectRecordComponent } from "./reflect/reflected-members.js";
 
 /** An array of one of the classes in `java.lang.reflect`, with an object for each member. */
 function* reflectAll<Member>(

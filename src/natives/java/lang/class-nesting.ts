@@ -5,10 +5,10 @@ import type { JavaClass } from "../../../classes/java-class.js";
 import { resolveClass, tryResolveClass } from "../../../classes/linking/class-resolution.js";
 import { nestHostOf } from "../../../classes/linking/nests.js";
 import { isJavaException } from "../../../classes/objects/exceptions.js";
+import { classArray } from "../../../classes/reflected-members.js";
 import { javaLang } from "../../../control/java-error.js";
 import type { Routine } from "../../../control/routine.js";
 import { nativesOf } from "../../native-method.js";
-import { classArray } from "./reflect/reflected-members.js";
 
 /** A class is nested in another only if that one says so too. */
 function* checkNesting(outer: JavaClass, inner: JavaClass, isMember: boolean): Routine {

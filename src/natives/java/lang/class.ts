@@ -5,12 +5,12 @@ import { initialize } from "../../../classes/initialization.js";
 import type { JavaClass } from "../../../classes/java-class.js";
 import { findClass } from "../../../classes/loading/loading.js";
 import type { Handle } from "../../../classes/objects/handle.js";
+import { attributeArray, classArray } from "../../../classes/reflected-members.js";
 import { instantiate } from "../../../classes/static-calls.js";
 import { javaLang } from "../../../control/java-error.js";
 import type { Routine } from "../../../control/routine.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
-import { attributeArray, classArray } from "./reflect/reflected-members.js";
 
 /** A binary name in internal form (JVMS §4.2.1), or an array class's name. */
 const CLASS_NAME = /^(?:[^/;[]+(?:\/[^/;[]+)*\/?|\[+(?:[ZBCSIJFD]|L[^/;[]+(?:\/[^/;[]+)*\/?;))$/;

@@ -1,4 +1,4 @@
-import { classArray } from "./reflect/reflected-members.js";
+import { classArray } from "../../../classes/reflected-members.js";
 import { nativesOf } from "../../native-method.js";
 
 export const securityManagerNatives = nativesOf("java/lang/SecurityManager", {

@@ -8,9 +8,9 @@ import { resolveField } from "../../../../classes/linking/member-resolution.js";
 import { linkMethod } from "../../../../classes/linking/member-use.js";
 import type { Method } from "../../../../classes/method.js";
 import type { Handle } from "../../../../classes/objects/handle.js";
+import { isTrustedFinal } from "../../../../classes/reflected-members.js";
 import { javaLang } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
-import { isTrustedFinal } from "../reflect/reflected-members.js";
 
 /** The bits of `MemberName.flags` above the modifiers. */
 export const MemberFlag = {

@@ -6,8 +6,8 @@ import { javaLang } from "../../../../control/java-error.js";
 import { unsafeOffsetOf } from "../../../jdk/internal/misc/unsafe.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
-import { reflectedField, reflectedMethod } from "../reflect/reflected-members.js";
 import { isSignaturePolymorphic } from "../../../../classes/linking/signature-polymorphism.js";
+import { reflectedField, reflectedMethod } from "../../../../classes/reflected-members.js";
 import {
   bindField,
   bindMethod,

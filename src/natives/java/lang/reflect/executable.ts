@@ -1,9 +1,9 @@
+import { attributeArray, reflectedMethod } from "../../../../classes/reflected-members.js";
 import { methodParameters } from "../../../../classfile/reflective-attributes.js";
 import { Tag } from "../../../../classfile/constant-pool.js";
 import { construct } from "../../../../classes/static-calls.js";
 import { checkEntry } from "../../../jdk/internal/reflect/constant-pool.js";
 import { nativesOf } from "../../../native-method.js";
-import { attributeArray, reflectedMethod } from "./reflected-members.js";
 
 export const executableNatives = nativesOf("java/lang/reflect/Executable", {
   *"getParameters0()[Ljava/lang/reflect/Parameter;"({ area, objects }, self) {

@@ -1,5 +1,5 @@
+import { attributeArray, reflectedField } from "../../../../classes/reflected-members.js";
 import { nativesOf } from "../../../native-method.js";
-import { attributeArray, reflectedField } from "./reflected-members.js";
 
 export const fieldNatives = nativesOf("java/lang/reflect/Field", {
   "getTypeAnnotationBytes0()[B"(_, self) {

@@ -1,9 +1,10 @@
 import type { Handle } from "../../../../classes/objects/handle.js";
 import { javaLang } from "../../../../control/java-error.js";
+import type { Routine } from "../../../../control/routine.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 
-/** The JDK's C libraries whose native methods are part of this VM. */
+/** The JDK's C libraries whose native methods are part of this VM. The handle of each is its place here, from 1. */
 const BUILT_IN: readonly string[] = [
   "java",
   "zip",
@@ -26,34 +27,49 @@ export const nativeLibrariesNatives = nativesOf("jdk/internal/loader/NativeLibra
     library,
     name,
     isBuiltIn,
-    _isJni,
+    isJni,
     shouldThrow,
-  ) => load(env, library, name, isBuiltIn, shouldThrow),
+  ) => load(env, library, name, isBuiltIn, shouldThrow, isJni),
   "static load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZ)Z": load,
 
-  /** A built-in library holds nothing to release. */
-  "static unload(Ljava/lang/String;ZZJ)V"() {},
-  "static unload(Ljava/lang/String;ZJ)V"() {},
+  "static unload(Ljava/lang/String;ZZJ)V": (env, _name, isBuiltIn, isJni, handle) =>
+    isBuiltIn ? undefined : isJni ? env.jni.unload(Number(handle)) : env.host.foreignCode.close(Number(handle)),
+  "static unload(Ljava/lang/String;ZJ)V": (env, _name, isBuiltIn, handle) =>
+    isBuiltIn ? undefined : env.jni.unload(Number(handle)),
 
-  /** Nor has it C symbols: its methods are bound by their Java names. */
-  "static findEntry0(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;)J": () => 0n,
+  "static findEntry0(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;)J": (
+    env,
+    library,
+    name,
+  ) => findEntry(env, library.getLong("handle"), name),
 });
 
 /** Where `findEntry0` is from Java 21 on. */
 export const nativeLibraryNatives = nativesOf("jdk/internal/loader/NativeLibrary", {
-  "static findEntry0(JLjava/lang/String;)J": () => 0n,
+  "static findEntry0(JLjava/lang/String;)J": findEntry,
 });
 
-function load(
-  _env: NativeEnv,
+function* load(
+  { jni }: NativeEnv,
   library: Handle,
   { text: name }: Handle,
   isBuiltIn: boolean,
   shouldThrow: boolean,
-): boolean {
-  if (isBuiltIn) {
-    library.setLong("handle", BigInt(BUILT_IN.indexOf(name) + 1));
-    library.setInt("jniVersion", JNI_VERSION_1_8);
-  } else if (shouldThrow) throw javaLang("UnsatisfiedLinkError", `${name}: this VM cannot load C libraries`);
-  return isBuiltIn;
+  isJni = true,
+): Routine<boolean> {
+  const handle = isBuiltIn ? BUILT_IN.indexOf(name) + 1 : jni.open(name);
+  if (typeof handle === "string") {
+    if (shouldThrow) throw javaLang("UnsatisfiedLinkError", `${name}: ${handle}`);
+    return false;
+  }
+  if (isBuiltIn) library.setInt("jniVersion", JNI_VERSION_1_8);
+  else if (isJni)
+    library.setInt("jniVersion", yield* jni.start(handle, name, library.getObject("fromClass").mirroredClass.loader));
+  library.setLong("handle", BigInt(handle));
+  return true;
+}
+
+/** A built-in library has no C symbols: its methods are bound by their Java names. */
+function findEntry({ host }: NativeEnv, handle: bigint, name: Handle): bigint {
+  return handle <= BUILT_IN.length ? 0n : BigInt(host.foreignCode.symbol(Number(handle), name.text));
 }

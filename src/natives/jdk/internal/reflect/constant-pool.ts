@@ -5,10 +5,10 @@ import { resolveConstant } from "../../../../classes/linking/dynamic-resolution.
 import { resolveField } from "../../../../classes/linking/member-resolution.js";
 import type { Handle } from "../../../../classes/objects/handle.js";
 import { readValue, type ValueOf } from "../../../../classes/objects/values.js";
+import { reflectExecutable, reflectField } from "../../../../classes/reflected-members.js";
 import { javaLang } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
 import type { NativeEnv } from "../../../env.js";
-import { reflectExecutable, reflectField } from "../../../java/lang/reflect/reflected-members.js";
 import { nativesOf } from "../../../native-method.js";
 
 const METHOD_TAGS = [Tag.Methodref, Tag.InterfaceMethodref];

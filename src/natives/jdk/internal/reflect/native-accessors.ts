@@ -4,11 +4,11 @@ import { selectMethod } from "../../../../classes/linking/selection.js";
 import type { Method } from "../../../../classes/method.js";
 import type { Handle } from "../../../../classes/objects/handle.js";
 import { box, type Value } from "../../../../classes/objects/values.js";
+import { reflectedMethod } from "../../../../classes/reflected-members.js";
 import { instantiate, throwableOf } from "../../../../classes/static-calls.js";
 import { JavaError, javaLang } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
 import { typeMismatch, unboxAs } from "../../../java/lang/reflect/conversions.js";
-import { reflectedMethod } from "../../../java/lang/reflect/reflected-members.js";
 import { nativesOf } from "../../../native-method.js";
 
 /** Checks and converts what the caller passed, and adds it to `args`. */

@@ -1,20 +1,16 @@
 /** Converts between the method area's members and the objects of `java.lang.reflect`. An object's `slot` is its member's index. */
-import { Access } from "../../../../classfile/access-flags.js";
-import { attributeBytes, type AttributeOwner } from "../../../../classfile/attributes.js";
-import {
-  exceptionIndices,
-  genericSignature,
-  type RecordComponentInfo,
-} from "../../../../classfile/reflective-attributes.js";
-import type { Field } from "../../../../classes/field.js";
-import type { JavaClass } from "../../../../classes/java-class.js";
-import { resolveClass } from "../../../../classes/linking/class-resolution.js";
-import { loadType } from "../../../../classes/loading/loading.js";
-import type { MethodArea } from "../../../../classes/method-area.js";
-import type { Method } from "../../../../classes/method.js";
-import type { Handle } from "../../../../classes/objects/handle.js";
-import { instantiate } from "../../../../classes/static-calls.js";
-import type { Routine } from "../../../../control/routine.js";
+import { Access } from "../classfile/access-flags.js";
+import { attributeBytes, type AttributeOwner } from "../classfile/attributes.js";
+import { exceptionIndices, genericSignature, type RecordComponentInfo } from "../classfile/reflective-attributes.js";
+import type { Field } from "./field.js";
+import type { JavaClass } from "./java-class.js";
+import { resolveClass } from "./linking/class-resolution.js";
+import { loadType } from "./loading/loading.js";
+import type { MethodArea } from "./method-area.js";
+import type { Method } from "./method.js";
+import type { Handle } from "./objects/handle.js";
+import { instantiate } from "./static-calls.js";
+import type { Routine } from "../control/routine.js";
 
 export function isRecord(type: JavaClass): boolean {
   if (type.superclass?.name !== "java/lang/Record" || !type.is(Access.final)) return false;

@@ -1,0 +1,73 @@
+// C libraries, compiled here with `cc`, must behave as they do on HotSpot.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { LIBRARY } from "../support/jdk.js";
+import { MODES, REFERENCE_OPTIONS } from "../support/modes.js";
+import { compile, dalgona, hotSpot, run } from "../support/processes.js";
+import { scratchFolder } from "../support/scratch.js";
+
+const folder = scratchFolder({
+  "libjunk.so": "This is no library, though it is long enough to have the header of one.",
+  "without-koffi.cjs": `
+    const Module = require("node:module"), load = Module._load;
+    Module._load = (name, ...rest) => load(name === "koffi" ? "absent-package" : name, ...rest);`,
+});
+const source = (name: string) => join(import.meta.dirname, name);
+const options = ["--enable-native-access=ALL-UNNAMED", `-Djava.library.path=${folder}`, "-cp", folder];
+
+async function compileC(name: string, file: string, ...flags: string[]): Promise<void> {
+  const includes = ["include", "include/linux"].map((path) => `-I${join(LIBRARY.home, path)}`);
+  const output = join(folder, `lib${name}.so`);
+  const outcome = await run("cc", ["-O2", "-shared", "-fPIC", ...includes, ...flags, "-o", output, source(file)]);
+  expect(outcome).toMatchObject({ status: 0, stderr: "" });
+}
+
+beforeAll(() =>
+  Promise.all([
+    compile(folder, ["-XDstringConcat=inline", ...["Natives.java", "Loading.java", "Limits.java"].map(source)]),
+    compileC("natives", "natives.c"),
+    compileC("hooks", "hooks.c", "-DVERSION=JNI_VERSION_1_2"),
+    compileC("future", "hooks.c", "-DVERSION=0x7f0000"),
+  ]),
+);
+
+async function expectSameAsHotSpot(mode: string, args: string[], lastLine: RegExp): Promise<void> {
+  const expected = await hotSpot("java", [...REFERENCE_OPTIONS, ...args]);
+  expect(expected.stdout.trimEnd().split("\n").at(-1)).toMatch(lastLine);
+  expect(await dalgona([...MODES[mode], ...args])).toEqual(expected);
+}
+
+describe.concurrent("JNI", () => {
+  test("waits that cannot end in a call from C are reported", async () => {
+    expect(await dalgona([...options, "Limits"])).toEqual({
+      status: 134,
+      stdout: "Dalgona cannot wait for I/O in a call from C\n",
+      stderr: expect.stringMatching(/^FATAL ERROR in native method: deadlock: .*\n$/),
+    });
+  });
+
+  test.each(Object.keys(MODES))("the function table: %s", (mode) =>
+    expectSameAsHotSpot(mode, [...options, "Natives"], /^hook$/),
+  );
+
+  test("loading and unloading", () =>
+    expectSameAsHotSpot("default", ["-XX:-PrintWarnings", ...options, "Loading"], /^unloaded: true$/));
+
+  test("without koffi, Java runs and a library is refused", async () => {
+    const env = { NODE_OPTIONS: `--require "${join(folder, "without-koffi.cjs")}"` };
+    const { status, stderr } = await dalgona([...options, "Natives"], { env });
+    expect(status).toBe(1);
+    expect(stderr).toMatch(/UnsatisfiedLinkError: .*libnatives.so: loading a C library needs .* koffi\n/);
+  });
+
+  // From Debian's libxerial-sqlite-jdbc-java.
+  const sqlite = "/usr/share/java/xerial-sqlite-jdbc.jar";
+  test.runIf(existsSync(sqlite))("sqlite-jdbc", async () => {
+    const classes = join(folder, "sqlite");
+    await compile(classes, ["-cp", sqlite, source("Sqlite.java")]);
+    const libraries = `-Djava.library.path=/usr/lib/${process.arch === "arm64" ? "aarch64" : "x86_64"}-linux-gnu/jni`;
+    const args = [options[0], libraries, "-cp", `${classes}:${sqlite}`, "Sqlite"];
+    await expectSameAsHotSpot("default", args, /UNIQUE constraint failed/);
+  });
+});
