@@ -13,6 +13,7 @@ import type { Monitors } from "../threads/monitors.js";
 import type { Executor as SchedulerExecutor, Scheduler } from "../threads/scheduler.js";
 import { INSTRUCTIONS } from "./instructions/instruction-set.js";
 import { INTRINSICS } from "./intrinsics/intrinsics.js";
+import { STRICT_FUNCTIONS } from "./intrinsics/strict-math.js";
 import { Jit, type JitSettings } from "./jit/jit.js";
 import { type Imports, type Service, STUB_COUNT } from "./linkage.js";
 import { Driver } from "./runtime/driver.js";
@@ -85,7 +86,7 @@ export class Engine implements SchedulerExecutor {
       remainder: (dividend, divisor) => dividend % divisor,
     };
     const table = new WebAssembly.Table({ element: "anyfunc", initial: STUB_COUNT + INTRINSICS.length });
-    const machine = { ...imports, memory: memory.wasm, table };
+    const machine = { ...imports, ...STRICT_FUNCTIONS, memory: memory.wasm, table };
     const { exports } = new WebAssembly.Instance(settings.core, { vm: machine });
     driver.core = exports as unknown as CoreEntries;
     jit.connect(table, { ...machine, ...exports });

@@ -1,7 +1,7 @@
 /**
  * The one linear memory, from low addresses to high. It is reserved whole at start; a page costs nothing until touched.
  *
- *   globals | card table | bytecode | site words | metadata and stacks | Java heap | off-heap (`Unsafe`)
+ *   globals | CRC tables | card table | bytecode | site words | metadata and stacks | Java heap | off-heap (`Unsafe`)
  */
 export const KB = 1024;
 export const MB = 1024 * KB;
@@ -10,9 +10,14 @@ export const GB = 1024 * MB;
 export const WASM_PAGE = 64 * KB;
 /** One page short of 4 GiB, so that the end of every range is itself an unsigned 32-bit number. */
 export const MEMORY_END = 4 * GB - WASM_PAGE;
+/** The bytes in a Wasm vector. Code may read this far past any object or block, so none lies so near the end. */
+export const VECTOR = 16;
 
 /** Nothing lives below this, so small numbers can stand for special values where an address is expected. */
 export const GLOBALS_START = 1 * KB;
+
+/** The tables of CRC-32, which are filled at first use. */
+export const CRC_TABLES = 512 * KB;
 
 /** One byte for each 512 bytes of the whole memory: the write barrier needs no range check. */
 export const CARD_TABLE = 1 * MB;

@@ -15,7 +15,6 @@ import { shutdownNatives } from "./java/lang/shutdown.js";
 import { stackFrameInfoNatives } from "./java/lang/stack-frame-info.js";
 import { stackStreamFactoryNatives, stackWalkerNatives } from "./java/lang/stack-stream-factory.js";
 import { stackTraceElementNatives } from "./java/lang/stack-trace-element.js";
-import { strictMathNatives } from "./java/lang/strict-math.js";
 import { stringNatives } from "./java/lang/string.js";
 import { stringUtf16Natives } from "./java/lang/string-utf16.js";
 import { systemNatives } from "./java/lang/system.js";
@@ -69,7 +68,6 @@ export const langNatives: readonly NativeClass[] = [
   stackWalkerNatives,
   stackFrameInfoNatives,
   stackTraceElementNatives,
-  strictMathNatives,
   stringNatives,
   stringUtf16Natives,
   systemNatives,

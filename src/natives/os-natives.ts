@@ -14,7 +14,6 @@ import { networkInterfaceNatives } from "./java/net/network-interface.js";
 import { mappedMemoryUtilsNatives } from "./java/nio/mapped-memory-utils.js";
 import { fileSystemPreferencesNatives } from "./java/util/prefs/file-system-preferences.js";
 import { timeZoneNatives } from "./java/util/time-zone.js";
-import { adler32Natives, crc32Natives } from "./java/util/zip/checksums.js";
 import { deflaterNatives } from "./java/util/zip/deflater.js";
 import { inflaterNatives } from "./java/util/zip/inflater.js";
 import { nativeImageBufferNatives } from "./jdk/internal/jimage/native-image-buffer.js";
@@ -53,8 +52,6 @@ export const osNatives: readonly NativeClass[] = [
   mappedMemoryUtilsNatives,
   fileSystemPreferencesNatives,
   timeZoneNatives,
-  crc32Natives,
-  adler32Natives,
   deflaterNatives,
   inflaterNatives,
   nativeImageBufferNatives,

@@ -12,7 +12,7 @@ import { type CollectionReport, Heap } from "../heap/heap.js";
 import type { Host } from "../host/host.js";
 import { RuntimeImage } from "../host/runtime-image.js";
 import { Jni } from "../jni/jni.js";
-import { MEMORY_END, METADATA_END, METADATA_START } from "../memory/address-map.js";
+import { MEMORY_END, METADATA_END, METADATA_START, VECTOR } from "../memory/address-map.js";
 import { Allocator } from "../memory/allocator.js";
 import { Memory } from "../memory/memory.js";
 import type { NativeEnv } from "../natives/env.js";
@@ -76,7 +76,7 @@ export class Vm implements NativeEnv {
       now: () => this.uptimeMs(),
       collected: (report) => this.collected(report),
     });
-    this.offHeap = new Allocator(memory, this.heap.end, MEMORY_END);
+    this.offHeap = new Allocator(memory, this.heap.end, MEMORY_END - VECTOR);
     this.area = new MethodArea(
       memory,
       new Allocator(memory, METADATA_START, METADATA_END),

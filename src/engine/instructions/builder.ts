@@ -52,6 +52,11 @@ export interface Builder {
    */
   slowIf(condition: Value, service: Service, ...operands: Value[]): void;
 
+  /** Runs one of two computations, neither of which may change anything or take a slow path. */
+  choose(condition: Value, ifTrue: () => Value, ifFalse: () => Value): Value;
+  /** Whether the value is known, as the code is written, to be a constant other than zero or null. */
+  isKnown(value: Value): boolean;
+
   /** An instance in Eden, with default field values. */
   allocate(type: Value): Value;
   /** Both are class records. The subtype may be 0, which is what `classOf` gives for null, and then the answer is no. */

@@ -1,4 +1,4 @@
-import { CARD_DIRTY, CARD_SHIFT, CARD_TABLE } from "../../memory/address-map.js";
+import { CARD_DIRTY, CARD_SHIFT, CARD_TABLE, VECTOR } from "../../memory/address-map.js";
 import { ClassRecord, ObjectKind } from "../../memory/metadata-layout.js";
 import { ArrayHeader, ObjectHeader } from "../../memory/object-layout.js";
 import { WORD } from "../../memory/record.js";
@@ -9,8 +9,6 @@ import { SHORT_BLOCK } from "../stubs/allocation.js";
 import { helper } from "../stubs/helper.js";
 import { isSubtype } from "../stubs/lookup.js";
 import { deferIf, intrinsicsOf } from "./intrinsic.js";
-
-const VECTOR = 16;
 
 /** The first and the last piece may overlap, and both are read before either is written, so the ranges may overlap too. */
 const PIECES = [
@@ -46,6 +44,13 @@ export function moveBytes(f: FunctionBuilder, to: Value, from: Value, bytes: Val
   });
 }
 
+/** The write barrier for a run of references. */
+export function markCards(f: FunctionBuilder, start: Value, bytes: Value): void {
+  f.for(start.ushr(CARD_SHIFT), start.add(bytes).ushr(CARD_SHIFT).add(1), 1, (card) =>
+    f.store(card, CARD_TABLE, CARD_DIRTY, "i32.store8"),
+  );
+}
+
 /** Does the whole of `System.arraycopy` and returns 1, or changes nothing and returns 0 if an exception is due. */
 export const arrayCopy = helper(
   "arrayCopy",
@@ -78,11 +83,7 @@ export const arrayCopy = helper(
       ),
     );
     moveBytes(f, to, from, bytes);
-    f.if(holdsReferences(targetType), () =>
-      f.for(to.ushr(CARD_SHIFT), to.add(bytes).ushr(CARD_SHIFT).add(1), 1, (card) =>
-        f.store(card, CARD_TABLE, CARD_DIRTY, "i32.store8"),
-      ),
-    );
+    f.if(holdsReferences(targetType), () => markCards(f, to, bytes));
     f.return(1);
   },
 );

@@ -1,11 +1,20 @@
 import type { Method } from "../../classes/method.js";
 import type { Helper } from "../instructions/builder.js";
 import { ARRAY_COPY_INTRINSICS, arrayCopy } from "./array-copy.js";
+import { ARRAY_HELPERS, ARRAY_INTRINSICS } from "./arrays.js";
+import { BIG_INTEGER_HELPERS, BIG_INTEGER_INTRINSICS } from "./big-integers.js";
+import { CHECKSUM_HELPERS, CHECKSUM_INTRINSICS } from "./checksums.js";
+import { CREATION_HELPERS, CREATION_INTRINSICS } from "./creation.js";
+import { DIGEST_HELPERS, DIGEST_INTRINSICS } from "./digests.js";
+import { HASH_CODE_HELPERS, HASH_CODE_INTRINSICS } from "./hash-codes.js";
 import type { Intrinsic } from "./intrinsic.js";
 import { NUMBER_INTRINSICS } from "./numbers.js";
 import { identityHash, OBJECT_INTRINSICS } from "./objects.js";
 import { REFLECTION_INTRINSICS } from "./reflection.js";
-import { UNSAFE_INTRINSICS } from "./unsafe.js";
+import { STRICT_MATH_INTRINSICS } from "./strict-math.js";
+import { STRING_CODING_HELPERS, STRING_CODING_INTRINSICS } from "./string-coding.js";
+import { STRING_SEARCH_HELPERS, STRING_SEARCH_INTRINSICS } from "./string-search.js";
+import { UNSAFE_HELPERS, UNSAFE_INTRINSICS } from "./unsafe.js";
 
 /** In the order of their entries in the function table. */
 export const INTRINSICS: readonly Intrinsic[] = [
@@ -14,9 +23,30 @@ export const INTRINSICS: readonly Intrinsic[] = [
   ...NUMBER_INTRINSICS,
   ...UNSAFE_INTRINSICS,
   ...ARRAY_COPY_INTRINSICS,
+  ...CREATION_INTRINSICS,
+  ...STRICT_MATH_INTRINSICS,
+  ...ARRAY_INTRINSICS,
+  ...HASH_CODE_INTRINSICS,
+  ...STRING_SEARCH_INTRINSICS,
+  ...STRING_CODING_INTRINSICS,
+  ...BIG_INTEGER_INTRINSICS,
+  ...CHECKSUM_INTRINSICS,
+  ...DIGEST_INTRINSICS,
 ];
 
-export const INTRINSIC_HELPERS: readonly Helper[] = [identityHash, arrayCopy];
+export const INTRINSIC_HELPERS: readonly Helper[] = [
+  identityHash,
+  arrayCopy,
+  ...UNSAFE_HELPERS,
+  ...CREATION_HELPERS,
+  ...ARRAY_HELPERS,
+  ...HASH_CODE_HELPERS,
+  ...STRING_SEARCH_HELPERS,
+  ...STRING_CODING_HELPERS,
+  ...BIG_INTEGER_HELPERS,
+  ...CHECKSUM_HELPERS,
+  ...DIGEST_HELPERS,
+];
 
 const INDICES = new Map(INTRINSICS.map(({ name }, index) => [name, index]));
 const CLASSES = new Set(INTRINSICS.map(({ name }) => name.slice(0, name.indexOf("."))));

@@ -68,6 +68,10 @@ export const OBJECT_INTRINSICS = [
     "isHidden()Z": hasBits(ClassRecord.traits, ClassTrait.hidden),
     "isInterface()Z": hasBits(ClassRecord.accessFlags, Access.interface),
   }),
+  ...intrinsicsOf("java/lang/invoke/MethodHandleImpl", {
+    /** Lets method handles skip the counting that would specialise them, which compiled code has no need of. */
+    "static isCompileConstant(Ljava/lang/Object;)Z": (b, object) => b.int(Number(b.isKnown(object))),
+  }),
   ...intrinsicsOf("java/lang/Thread", {
     "static currentThread()Ljava/lang/Thread;": register(Globals.currentThread),
     "static currentCarrierThread()Ljava/lang/Thread;": register(Globals.currentCarrier),

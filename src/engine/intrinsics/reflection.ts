@@ -1,15 +1,26 @@
+import { Access } from "../../classfile/access-flags.js";
 import { ClassRecord } from "../../memory/metadata-layout.js";
 import { classOf, fixedWord, lengthOf, nonNull } from "../instructions/builder.js";
 import { Kinds } from "../kinds.js";
 import { newArray } from "../stubs/allocation.js";
 import { deferIf, intrinsicsOf } from "./intrinsic.js";
-import { mirrored } from "./objects.js";
+import { mirrored, mirrorOf } from "./objects.js";
 
 /** The reflection that ordinary code runs in its loops, such as `Arrays.copyOf` and `toArray`. */
 export const REFLECTION_INTRINSICS = [
   ...intrinsicsOf("java/lang/Class", {
     "isAssignableFrom(Ljava/lang/Class;)Z": (b, mirror, other) =>
       b.isSubtype(mirrored(b, nonNull(b, other)), mirrored(b, mirror)),
+    "getSuperclass()Ljava/lang/Class;"(b, mirror) {
+      const type = mirrored(b, mirror);
+      const superclass = fixedWord(b, type, ClassRecord.superclass);
+      const hasNone = fixedWord(b, type, ClassRecord.accessFlags).and(Access.interface).or(superclass.isZero());
+      return b.choose(
+        hasNone,
+        () => b.null(),
+        () => mirrorOf(b, superclass),
+      );
+    },
   }),
   ...intrinsicsOf("java/lang/reflect/Array", {
     "static getLength(Ljava/lang/Object;)I"(b, array) {

@@ -2,6 +2,8 @@ import { UNSAFE_ABSOLUTE_BIT } from "../../memory/object-layout.js";
 import type { Value } from "../../wasm/value.js";
 import type { Builder, Place } from "../instructions/builder.js";
 import { type Kind, kindOf } from "../kinds.js";
+import { helper } from "../stubs/helper.js";
+import { moveBytes } from "./array-copy.js";
 import { type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 
 const OBJECT = "Ljava/lang/Object;";
@@ -54,10 +56,27 @@ function accessors(name: string, type: string): [string, IntrinsicMeaning][] {
   ];
 }
 
+/** For a helper, during which no object moves. */
+export function addressOf(base: Value, offset: Value): Value {
+  return offset.ushr(UNSAFE_ABSOLUTE_BIT).toInt().select(0, base).add(offset.toInt());
+}
+
+/** The blocks hold no references, so there is no write barrier. */
+const copyMemory = helper("copyMemory", "AJAJJ>", "writes", (f, source, sourceOffset, target, targetOffset, bytes) =>
+  moveBytes(f, f.let(addressOf(target, targetOffset)), f.let(addressOf(source, sourceOffset)), f.let(bytes.toInt())),
+);
+const setMemory = helper("setMemory", "AJJI>", "writes", (f, base, offset, bytes, value) =>
+  f.fill(addressOf(base, offset), value, bytes.toInt()),
+);
+
+export const UNSAFE_HELPERS = [copyMemory, setMemory];
+
 const fence: IntrinsicMeaning = () => undefined;
 
 export const UNSAFE_INTRINSICS = intrinsicsOf("jdk/internal/misc/Unsafe", {
   ...Object.fromEntries(Object.entries(TYPES).flatMap(([name, type]) => accessors(name, type))),
+  [`copyMemory0(${OBJECT}J${OBJECT}JJ)V`]: (b, _, ...args) => b.call(copyMemory, ...args),
+  [`setMemory0(${OBJECT}JJB)V`]: (b, _, ...args) => b.call(setMemory, ...args),
   "loadFence()V": fence,
   "storeFence()V": fence,
   "fullFence()V": fence,

@@ -12,7 +12,7 @@ import type { AddressRange } from "../../memory/memory.js";
 import { MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import { typedOpcode } from "../instructions/instruction-set.js";
-import { intrinsicIndexOf } from "../intrinsics/intrinsics.js";
+import { INTRINSICS, intrinsicIndexOf } from "../intrinsics/intrinsics.js";
 import { Entry, STUB_COUNT } from "../linkage.js";
 import type { NativeCalls, NativeFunction } from "./native-calls.js";
 
@@ -40,6 +40,8 @@ export class MethodPreparation {
   prepare(method: Method, fp: number): void {
     if (method.isAbstract) throw abstractMethodError(this.area.classOfObject(this.area.memory.word(fp)), method);
     const intrinsic = intrinsicIndexOf(method);
+    const field = intrinsic >= 0 && INTRINSICS[intrinsic].field;
+    if (field) this.area.memory.setWord(field.offsetGlobal, method.holder.field(field.name).offset);
     const entry = method.isNative ? this.bindNative(method, intrinsic >= 0) : this.copyBytecode(method);
     method.setWord(MethodRecord.entry, intrinsic >= 0 ? STUB_COUNT + intrinsic : entry);
   }

@@ -9,7 +9,7 @@ import type { Operand, Value } from "../../wasm/value.js";
 import { helper } from "./helper.js";
 
 /** Longer arrays are left to the runtime, so that sizes here cannot overflow. */
-const MAX_LENGTH = 16 * MB;
+export const MAX_LENGTH = 16 * MB;
 /** Up to this many bytes, a loop beats `memory.fill` and `memory.copy`. */
 export const SHORT_BLOCK = 256;
 

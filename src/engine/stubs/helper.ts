@@ -11,12 +11,17 @@ export function helper(
   effect: Helper["effect"],
   body: (f: FunctionBuilder, ...parameters: Local[]) => void,
 ): Helper {
+  return { ...importedHelper(name, type, effect), body: (f) => body(f, ...f.parameters) };
+}
+
+/** A helper that is written in TypeScript. */
+export function importedHelper(name: string, type: string, effect: Helper["effect"]): Helper {
   const [parameters, result] = type.split(">");
   return {
     name,
     parameters: [...parameters].map((letter) => slotKindOf(letter).type),
     result: result ? slotKindOf(result).type : ValueType.none,
     effect,
-    body: (f) => body(f, ...f.parameters),
+    body: null,
   };
 }

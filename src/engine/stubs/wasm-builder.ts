@@ -54,6 +54,20 @@ export abstract class WasmBuilder implements Builder {
     return result;
   }
 
+  choose(condition: Value, ifTrue: () => Value, ifFalse: () => Value): Value {
+    let result: Local | undefined;
+    const assign = (compute: () => Value) => (): void => {
+      const value = compute();
+      this.f.set((result ??= this.temporary(value.type)), value);
+    };
+    this.f.if(condition, assign(ifTrue), assign(ifFalse));
+    return result!;
+  }
+
+  isKnown(): boolean {
+    return false;
+  }
+
   allocate(type: Value): Value {
     const object = this.temporary();
     const size = this.keep(load(type, ClassRecord.instanceSize));

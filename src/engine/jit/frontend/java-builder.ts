@@ -154,6 +154,20 @@ export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
     return node;
   }
 
+  choose(condition: Value, ...computations: (() => Value)[]): Node {
+    const ends = this.branch(condition as Node, 0.5, []).flatMap((path, side) => {
+      if (!path) return [];
+      this.resume([path]);
+      return [this.suspend([computations[side]() as Node])];
+    });
+    return this.resume(ends)[0]!;
+  }
+
+  isKnown(value: Value): boolean {
+    const node = this.known(value as Node);
+    return node.isConstant && node.number !== 0;
+  }
+
   allocate(type: Value): Node {
     const node = this.leaving(this.append("allocate", ValueType.i32, []));
     node.value = (type as Node).value;

@@ -11,24 +11,6 @@ export const unsafeMemoryNatives = nativesOf("jdk/internal/misc/Unsafe", {
 
   "getUncompressedObject(J)Ljava/lang/Object;": (env, _self, address) => env.objects.handleAt(Number(address)),
 
-  "setMemory0(Ljava/lang/Object;JJB)V"({ memory }, _self, base, offset, size, value) {
-    const start = addressOf(base, offset);
-    memory.u8.fill(value, start, start + Number(size));
-  },
-
-  "copyMemory0(Ljava/lang/Object;JLjava/lang/Object;JJ)V"(
-    { memory },
-    _self,
-    fromBase,
-    fromOffset,
-    toBase,
-    toOffset,
-    size,
-  ) {
-    const from = addressOf(fromBase, fromOffset);
-    memory.u8.copyWithin(addressOf(toBase, toOffset), from, from + Number(size));
-  },
-
   "copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V"(
     { memory: { u8 } },
     _self,
