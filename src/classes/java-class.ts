@@ -35,6 +35,8 @@ export class JavaClass {
   readonly accessFlags: number;
   /** How many superclasses it has. */
   readonly depth: number;
+  /** The length of its longest chain of supertypes, interfaces included. */
+  readonly height: number;
   /** In internal form; that of the element type for an array class. */
   readonly packageName: string;
   /** Where it was loaded from, for the log. */
@@ -69,6 +71,7 @@ export class JavaClass {
     );
     this.accessFlags = this.word(ClassRecord.accessFlags);
     this.depth = this.superclass ? this.superclass.depth + 1 : 0;
+    this.height = heightBelow(this.superclass, this.interfaces);
     this.packageName = this.component?.packageName ?? packageOf(name);
   }
 
@@ -303,6 +306,12 @@ export const PRIMITIVE_DESCRIPTORS: Readonly<Record<string, string>> = {
 export function renamed(file: ClassFile, name: string): ClassFile {
   file.pool.renameClass(file.thisClass, name);
   return { ...file, name };
+}
+
+export function heightBelow(superclass: JavaClass | null, interfaces: readonly JavaClass[]): number {
+  let height = superclass?.height ?? -1;
+  for (const parent of interfaces) height = Math.max(height, parent.height);
+  return height + 1;
 }
 
 export function packageOf(className: string): string {

@@ -342,7 +342,11 @@ public class LinkageMessages {
         };
     }
 
-    static void bootstrapping() {
+    public static Object echo(MethodHandles.Lookup lookup, String name, Object type, Object argument) {
+        return argument;
+    }
+
+    static void bootstrapping() throws Exception {
         Loader loader = newLoader();
         String descriptor = MethodType.methodType(Object.class, MethodHandles.Lookup.class, String.class, Object.class).descriptorString();
         Handle handle = new Handle(H_INVOKESTATIC, "LinkageMessages", "bootstrap", descriptor, false);
@@ -351,6 +355,14 @@ public class LinkageMessages {
             loader.run("constant " + name, ldc(new ConstantDynamic(name, "Ljava/lang/Number;", handle)));
         }
         loader.run("missing argument", code -> code.visitInvokeDynamicInsn("text", "()V", handle, Type.getType("LMissing;")));
+        // The class file ends with the constant's one argument, which is then made the constant itself.
+        ClassWriter circular = loader.declare(ACC_PUBLIC, "Circular", OBJECT);
+        Handle echo = new Handle(H_INVOKESTATIC, "LinkageMessages", "echo", descriptor.replace(")", "Ljava/lang/Object;)"), false);
+        method(circular, STATIC, "run()V", ldc(new ConstantDynamic("self", "I", echo, 0)));
+        byte[] bytes = circular.toByteArray();
+        bytes[bytes.length - 1] = (byte) circular.newConstantDynamic("self", "I", echo, 0);
+        Class<?> type = MethodHandles.lookup().defineClass(bytes);
+        report("circular constant", () -> type.getMethod("run").invoke(null));
         loader.run("missing type", ldc(new ConstantDynamic("text", "LMissing;", handle)));
     }
 

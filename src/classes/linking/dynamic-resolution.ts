@@ -101,7 +101,7 @@ function* computeConstant(from: JavaClass, index: number, nesting: number): Rout
 }
 
 /** A loadable constant as an object: primitives are boxed. */
-export function* constantObject(from: JavaClass, index: number, nesting = 0): Routine<Handle> {
+function* constantObject(from: JavaClass, index: number, nesting = 0): Routine<Handle> {
   const type = constantType(from, index);
   const value = readValue(from.area, yield* resolveConstant(from, index, nesting), type);
   return typeof value === "object" ? value : box(from.area, type, value);

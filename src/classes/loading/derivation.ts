@@ -5,7 +5,7 @@ import { javaLang } from "../../control/java-error.js";
 import { ClassRecord, ClassTrait, MethodRecord } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import type { ClassLoader } from "../class-loader.js";
-import { type JavaClass, renamed } from "../java-class.js";
+import { heightBelow, type JavaClass, renamed } from "../java-class.js";
 import { layOutFields } from "../linking/preparation.js";
 import type { MethodArea } from "../method-area.js";
 import { createMirror } from "../objects/mirrors.js";
@@ -13,7 +13,7 @@ import { createClassRecord } from "./class-records.js";
 import { checkFinalMethods, checkSupertypes } from "./supertype-checks.js";
 
 /** Deeper hierarchies than this end in `StackOverflowError`, as they do on HotSpot. */
-const MAX_HIERARCHY_DEPTH = 1500;
+const MAX_HIERARCHY_HEIGHT = 1500;
 
 /** Hidden classes' suffixes look like HotSpot's, which are addresses. */
 const HIDDEN_BASE = 0x800000000;
@@ -61,7 +61,7 @@ export function createClass(
   interfaces: readonly JavaClass[],
   hidden: HiddenClassOptions | null,
 ): JavaClass {
-  if (superclass && superclass.depth >= MAX_HIERARCHY_DEPTH) throw javaLang("StackOverflowError");
+  if (heightBelow(superclass, interfaces) > MAX_HIERARCHY_HEIGHT) throw javaLang("StackOverflowError");
   const hasOwnArena = hidden !== null && !hidden.isStrong;
   const arena = hasOwnArena ? area.createArena(false, loader.arena) : loader.arena;
   // Until the mirror holds the arena, the loader does: making the mirror may collect.
