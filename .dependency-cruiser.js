@@ -2,6 +2,7 @@
 const LAYERS = [
   ["cli", "inspector"],
   ["api"],
+  ["installation"],
   ["vm"],
   ["natives", "jni"],
   ["engine"],
@@ -14,7 +15,7 @@ const LAYERS = [
 ];
 
 const within = (folders) => `^src/(${folders.join("|")})/`;
-const NODE_ONLY = within(["cli", "host/node"]);
+const NODE_ONLY = within(["cli", "api/node", "installation", "host/node"]);
 
 const layerRules = LAYERS.flatMap((row, depth) =>
   row.map((folder) => ({

@@ -26,7 +26,7 @@ export default defineConfig(
   {
     // The VM also runs in a browser.
     files: ["src/**/*.ts"],
-    ignores: ["src/cli/**", "src/host/node/**"],
+    ignores: ["src/cli/**", "src/api/node/**", "src/installation/**", "src/host/node/**"],
     rules: { "no-restricted-globals": ["error", "process", "Buffer", "require", "setImmediate", "global"] },
   },
 );

@@ -8,7 +8,7 @@ import { basename, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
-import { EMBEDDED_LIBRARY } from "../src/cli/installation.js";
+import { EMBEDDED_LIBRARY } from "../src/installation/installation.js";
 import { buildCoreModule } from "../src/engine/core-module.js";
 import { embedClassLibrary, type Sources } from "./class-library/embedding.js";
 import { condaJdk, downloadJdk, installedJdks, TEMURIN_API } from "./class-library/sources.js";

@@ -4,7 +4,7 @@
 import { Access } from "../src/classfile/access-flags.js";
 import type { ClassFile, MethodInfo } from "../src/classfile/class-file.js";
 import { parseClassFile } from "../src/classfile/parser.js";
-import { findClassLibrary } from "../src/cli/class-library.js";
+import { findClassLibrary } from "../src/installation/class-library.js";
 import { INTRINSICS } from "../src/engine/intrinsics/intrinsics.js";
 import { NodeHost } from "../src/host/node/node-host.js";
 import { RuntimeImage } from "../src/host/runtime-image.js";

@@ -4,8 +4,8 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { type ClassLibrary, describeLibrary, isSupported, SUPPORTED_RELEASES } from "../../src/cli/class-library.js";
-import { listFolder } from "../../src/cli/class-path.js";
+import { type ClassLibrary, describeLibrary, isSupported, SUPPORTED_RELEASES } from "../../src/installation/class-library.js";
+import { listFolder } from "../../src/installation/class-path.js";
 
 type Environment = Readonly<Record<string, string | undefined>>;
 

@@ -1,4 +1,4 @@
-import { TOOLS } from "./tools.js";
+import { TOOLS } from "../installation/tools.js";
 
 export function helpText(): string {
   return `Usage: dalgona [options] <main class> [args...]

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import type { LaunchAction, OutputStream, ProgramLaunch } from "../vm/options.js";
 import { ArgumentReader } from "./argument-reader.js";
-import { expandWildcards } from "./class-path.js";
+import { expandWildcards } from "../installation/class-path.js";
 import { helpText } from "./help.js";
-import { launcherError, Refusal } from "./refusal.js";
+import { launcherError, Refusal } from "../installation/refusal.js";
 
 /** A command line as the launcher sees it: what to run, and the options it leaves to the VM, each as one word. */
 export interface LauncherArguments {

@@ -1,5 +1,5 @@
 import { LOG_TAGS } from "../vm/options.js";
-import { optionError } from "./refusal.js";
+import { optionError } from "../installation/refusal.js";
 import type { VmSettings } from "./vm-settings.js";
 
 /** Each of our tag sets has one level of detail, so a level only says whether it is on. */

@@ -4,7 +4,7 @@ import { totalmem } from "node:os";
 import { JavaError } from "../control/java-error.js";
 import type { OutputStream } from "../vm/options.js";
 import { parseCommandLine } from "./command-line.js";
-import { Refusal } from "./refusal.js";
+import { Refusal } from "../installation/refusal.js";
 import { runVm } from "./run-vm.js";
 
 /** Goes straight to the descriptor: touching `process.stdout` would make a pipe non-blocking for the Java program too. */

@@ -1,41 +1,13 @@
-import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { NodeHost } from "../host/node/node-host.js";
+import { built } from "../installation/installation.js";
+import type { JavaHome } from "../installation/java-home.js";
+import { snapshotFor } from "../installation/snapshots.js";
 import { launch } from "../vm/launcher.js";
 import type { Launch, VmOptions } from "../vm/options.js";
-import { bootInputs } from "../vm/snapshot/boot-inputs.js";
-import { captureSnapshot } from "../vm/snapshot/capture.js";
-import type { Snapshot } from "../vm/snapshot/snapshot.js";
-import { Vm, type VmParts } from "../vm/vm.js";
-import type { JavaHome } from "./java-home.js";
-import { SnapshotFile } from "./snapshot-cache.js";
-
-/** The build puts these beside the bundle. */
-const built = (name: string): Buffer<ArrayBuffer> => readFileSync(join(import.meta.dirname, name));
+import { Vm } from "../vm/vm.js";
 
 /** Gives the exit status. */
 export async function runVm(home: JavaHome, options: VmOptions, what: Launch): Promise<number> {
   const parts = { host: new NodeHost(), options, core: new WebAssembly.Module(built("core.wasm")) };
   return new Vm({ ...parts, snapshot: await snapshotFor(home, parts) }).run((env) => launch(env, what));
-}
-
-/**
- * Making a snapshot takes longer than a boot, so it waits until the same inputs come a second time.
- * It is kept in the Java home, which is private to the user.
- */
-async function snapshotFor({ path, library }: JavaHome, parts: VmParts): Promise<Snapshot | undefined> {
-  const inputs = bootInputs(parts.options, parts.host);
-  // A library that is its own home is not private.
-  if (inputs === null || path === library.home) return undefined;
-  const { size, mtimeMs } = statSync(join(library.home, "lib/modules"));
-  const file = new SnapshotFile(
-    join(path, "snapshots"),
-    `${built("build-id").toString()} ${size} ${mtimeMs} ${inputs}`,
-  );
-  const found = file.read();
-  if (found === null) file.write("seen");
-  if (found !== "seen") return found === null || found === "unrepeatable" ? undefined : found;
-  const snapshot = await captureSnapshot(parts, built("WarmUp.class"));
-  file.write(snapshot ?? "unrepeatable");
-  return snapshot ?? undefined;
 }

@@ -1,7 +1,7 @@
 import { delimiter } from "node:path";
 import type { VmOptions } from "../vm/options.js";
 import { applyLogOption } from "./log-option.js";
-import { optionError } from "./refusal.js";
+import { optionError } from "../installation/refusal.js";
 import { checkedStackSize, parseSize } from "./sizes.js";
 import { applyFlag } from "./vm-flags.js";
 import type { VmSettings } from "./vm-settings.js";

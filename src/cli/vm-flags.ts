@@ -1,7 +1,7 @@
 import { KB } from "../memory/address-map.js";
 import { classifyHotSpotFlag } from "./hotspot-flags.js";
 import { applyLogOption } from "./log-option.js";
-import { optionError } from "./refusal.js";
+import { optionError } from "../installation/refusal.js";
 import { checkedStackSize, parseSize } from "./sizes.js";
 import type { VmSettings } from "./vm-settings.js";
 

@@ -1,8 +1,8 @@
 import { delimiter, join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import type { VmOptions } from "../vm/options.js";
-import type { ClassLibrary } from "./class-library.js";
-import type { Surroundings } from "./surroundings.js";
+import type { ClassLibrary } from "../installation/class-library.js";
+import type { Surroundings } from "../installation/surroundings.js";
 
 /** Scripts read "64-Bit" and "Server VM" from the name to learn what kind of class library they have. */
 export const VM_NAME = "Dalgona 64-Bit Server VM";

@@ -2,7 +2,7 @@ import { Access } from "../../src/classfile/access-flags.js";
 import type { ClassFile } from "../../src/classfile/class-file.js";
 import { checkClassFile } from "../../src/classfile/format-check.js";
 import { parseClassFile } from "../../src/classfile/parser.js";
-import { findClassLibrary } from "../../src/cli/class-library.js";
+import { findClassLibrary } from "../../src/installation/class-library.js";
 import { JavaError, javaLang } from "../../src/control/java-error.js";
 import { NodeHost } from "../../src/host/node/node-host.js";
 import { RuntimeImage } from "../../src/host/runtime-image.js";

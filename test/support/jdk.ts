@@ -1,6 +1,6 @@
 import { originOf } from "../../scripts/class-library/embedding.js";
-import { findClassLibrary } from "../../src/cli/class-library.js";
-import { EMBEDDED_LIBRARY } from "../../src/cli/installation.js";
+import { findClassLibrary } from "../../src/installation/class-library.js";
+import { EMBEDDED_LIBRARY } from "../../src/installation/installation.js";
 
 /** The class library under test: the one that `DALGONA_JAVA_HOME` names, or else the embedded one. */
 export const LIBRARY = findClassLibrary(process.env);

@@ -1,7 +1,0 @@
-import { basename, join } from "node:path";
-
-/** The folder that holds bin/ and dist/. This file runs from dist/ once bundled, and from src/cli/ in scripts and tests. */
-export const INSTALLATION = join(import.meta.dirname, basename(import.meta.dirname) === "dist" ? ".." : "../..");
-
-/** The class library that the build embeds. */
-export const EMBEDDED_LIBRARY = join(INSTALLATION, "dist/library");
