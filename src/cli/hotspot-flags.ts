@@ -7,7 +7,7 @@ const HARMLESS = `
   NewRatio NewSize* OldSize *Survivor* *Tenur* *Pretenure* *TLAB* *PLAB* *Generation* MarkS* Scavenge* SoftRef*
   *RAMFraction *RAMPercentage InitiatingHeapOccupancyPercent HeapBaseMinAddress ShrinkHeapInSteps ErgoHeapSizeLimit
   *Metaspace* Compressed* ClassUnloading* ObjectAlignmentInBytes LargePage* PreTouch* NUMA* CompactStrings
-  String* Symbol* *Shared* Archive* DumpLoadedClassList Perf* NativeMemoryTracking
+  String* Symbol* *Shared* Archive* AOT* DumpLoadedClassList Perf* NativeMemoryTracking
   Tier* CI* C1* *Compil* *Inlin* *CodeCache* *CodeHeap* *Loop* *Unroll* *Prefetch* *Vector* *Intrinsic* *Profile*
   *Escape* Eliminate* Opt* Aggressive* OnStackReplace* Per*Limit Per*Cutoff MaxNodeLimit NodeLimit* MaxTrivialSize
   RangeCheckElimination Rewrite* Deoptimize* *JVMCI* DebugNonSafepoints PreserveFramePointer OmitStackTraceInFastThrow

@@ -41,6 +41,11 @@ export abstract class Descriptor {
     throw new HostError("EINVAL");
   }
 
+  /** Whether a transfer that would block can succeed later even if the event loop never runs. */
+  get worksWithoutEventLoop(): boolean {
+    return false;
+  }
+
   get isTerminal(): boolean {
     return false;
   }

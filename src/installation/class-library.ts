@@ -5,7 +5,7 @@ import { launcherError } from "./refusal.js";
 import type { Surroundings } from "./surroundings.js";
 
 /** The feature releases whose class libraries this VM runs, in the order that the build prefers them. */
-export const SUPPORTED_RELEASES: readonly number[] = [17, 25, 21];
+export const SUPPORTED_RELEASES: readonly number[] = [25, 21, 17];
 
 /** A JDK's run-time image, as its `release` file describes it. */
 export interface ClassLibrary {

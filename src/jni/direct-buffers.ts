@@ -1,5 +1,5 @@
+import { newDirectBuffer } from "../classes/objects/direct-byte-buffer.js";
 import type { Handle } from "../classes/objects/handle.js";
-import { construct } from "../classes/static-calls.js";
 import { javaLang } from "../control/java-error.js";
 import type { Routine } from "../control/routine.js";
 import type { Forward } from "../heap/roots.js";
@@ -33,13 +33,13 @@ export class DirectBuffers {
   constructor(private readonly env: JniEnv) {}
 
   *create(address: number, capacity: number): Routine<Handle> {
-    const { memoryBase, vm } = this.env;
-    if (address === 0) return yield* this.construct(0, 0);
+    const { area, memoryBase, vm } = this.env;
+    if (address === 0) return yield* newDirectBuffer(area, 0, 0);
     if (address >= memoryBase && address < memoryBase + MEMORY_END)
-      return yield* this.construct(address - memoryBase, capacity);
+      return yield* newDirectBuffer(area, address - memoryBase, capacity);
 
     // The buffer comes first, so that there is never a copy without an owner.
-    const buffer = yield* this.construct(0, capacity);
+    const buffer = yield* newDirectBuffer(area, 0, capacity);
     if ((this.bytesSinceCollection += capacity) > BYTES_BETWEEN_COLLECTIONS) {
       this.bytesSinceCollection = 0;
       this.env.objects.heap.collect("JNI buffers");
@@ -78,13 +78,6 @@ export class DirectBuffers {
       this.mirrors.delete(mirror.copy);
       this.env.vm.offHeap.free(mirror.copy);
     }
-  }
-
-  private construct(address: number, capacity: number): Routine<Handle> {
-    const type = this.env.area.bootClass("java/nio/DirectByteBuffer");
-    return type.declaredMethod("<init>", "(JJ)V")
-      ? construct(type, "(JJ)V", BigInt(address), BigInt(capacity))
-      : construct(type, "(JI)V", BigInt(address), capacity);
   }
 
   private use(mirror: Mirror): void {

@@ -2,6 +2,7 @@
 import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { LIBRARY } from "../support/jdk.js";
 import { compile, dalgona, hotSpot, ROOT, run } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 
@@ -72,7 +73,7 @@ describe.concurrent("refused before a VM starts", () => {
 
 describe.concurrent("refused by the VM", () => {
   test.each([
-    ...["Absent", "Absent.java", "-cp classes NoMain", "-cp classes NotStatic", "-cp classes BadStart"],
+    ...["Absent", "Absent.java", "-cp classes NoMain", "-cp classes BadStart"],
     ...["-cp cut Echo", "-cp future Echo", "-cp cut.jar Echo", "-jar no-main.jar", "classes/Echo"],
     ...["-m absent/a.Main", "-p mods -m app", "-p mods -m app/a.Absent"],
   ])("%s", (line) => expectSameAsJava(line.split(" "), 1));
@@ -82,6 +83,7 @@ describe.concurrent("run", () => {
   test.each([
     ["-cp lib/* -Dgiven=1 Echo a b", 0],
     ["-cp classes Heir", 0],
+    ["-cp classes NotStatic", LIBRARY.release < 25 ? 1 : 0],
     ["-cp classes Echo exit", 7],
     ["-ea -cp classes Echo a", 1],
     ["--dry-run -cp classes BadStart", 0],

@@ -1,3 +1,4 @@
+import java.net.*;
 import java.util.concurrent.*;
 
 /** What HotSpot can do in a call from C, and Dalgona must refuse clearly. */
@@ -5,7 +6,7 @@ public class Limits {
   public static void main(String[] args) throws Exception {
     System.loadLibrary("natives");
     try {
-      Natives.run(() -> Natives.quietly(() -> new ProcessBuilder("sleep", "1").start().getInputStream().read()));
+      Natives.run(() -> Natives.quietly(() -> new ServerSocket(0, 1, InetAddress.getLoopbackAddress()).accept()));
     } catch (InternalError e) {
       System.out.println(e.getMessage());
     }

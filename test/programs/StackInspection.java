@@ -18,7 +18,8 @@ public class StackInspection {
     }
 
     public static void main(String[] args) throws Exception {
-        for (Set<Option> options : List.of(Set.<Option>of(), Set.of(Option.SHOW_REFLECT_FRAMES))) {
+        for (Set<Option> options : List.of(Set.of(Option.RETAIN_CLASS_REFERENCE),
+                Set.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_REFLECT_FRAMES))) {
             System.out.println(StackInspection.class.getMethod("frames", int.class, Set.class).invoke(null, 100, options));
         }
         System.out.println(Checked.caller() + " " + Checked.class.desiredAssertionStatus() + " "

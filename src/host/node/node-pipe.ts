@@ -39,6 +39,10 @@ export class NodePipe extends Descriptor {
     return this.kind.writable ? this.stream.write(bytes) : super.write(bytes);
   }
 
+  override get worksWithoutEventLoop(): boolean {
+    return true;
+  }
+
   override available(): number {
     return this.kind.readable ? this.stream.available() : 0;
   }

@@ -44,6 +44,10 @@ class PipedOutput extends InheritedFile {
   /** Takes over once the pipe has been full. Not before, as it loads Node's network module. */
   private pipe: NodePipe | undefined;
 
+  override get worksWithoutEventLoop(): boolean {
+    return true;
+  }
+
   override write(bytes: Uint8Array): number {
     if (this.ownFd === undefined) {
       const { O_WRONLY, O_NONBLOCK } = fs.constants;

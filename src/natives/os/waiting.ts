@@ -1,5 +1,6 @@
 import type { Routine } from "../../control/routine.js";
 import { type Descriptor, WOULD_BLOCK } from "../../host/descriptor.js";
+import { ThreadStatus } from "../../threads/java-thread.js";
 import type { NativeEnv } from "../env.js";
 
 /** What a wait gives when `NativeThread.signal` ends it. This and `WOULD_BLOCK` are also the library's `IOStatus` values. */
@@ -19,6 +20,11 @@ export function interruptWait(env: NativeEnv, threadId: number): void {
 
 /** Waits until one of the descriptors may have changed or the time is up. False if interrupted. */
 export function* awaitChange(env: NativeEnv, watched: readonly Descriptor[], timeoutMs = Infinity): Routine<boolean> {
+  // No change is announced during a call from C, where the event loop cannot run. Trying again soon has to do.
+  if (env.scheduler.threadInC === env.thread && watched.every((descriptor) => descriptor.worksWithoutEventLoop)) {
+    yield* env.scheduler.block(ThreadStatus.runnable, false, Math.min(timeoutMs, 1));
+    return true;
+  }
   const waiters = env.state(Waiters);
   const { id } = env.thread;
   const cancellations: (() => void)[] = [];

@@ -1,6 +1,6 @@
+import { newDirectBuffer } from "../../../../classes/objects/direct-byte-buffer.js";
 import { javaLang } from "../../../../control/java-error.js";
 import { orElse } from "../../../../host/host-error.js";
-import { newDirectBuffer } from "../../../java/nio/direct-byte-buffer.js";
 import { nativesOf } from "../../../native-method.js";
 
 export const nativeImageBufferNatives = nativesOf("jdk/internal/jimage/NativeImageBuffer", {

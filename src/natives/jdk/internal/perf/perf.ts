@@ -1,9 +1,9 @@
+import { newDirectBuffer } from "../../../../classes/objects/direct-byte-buffer.js";
 import type { Handle } from "../../../../classes/objects/handle.js";
 import { javaLang } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
 import type { NativeEnv } from "../../../env.js";
 import { nanoseconds } from "../../../java/lang/system.js";
-import { newDirectBuffer } from "../../../java/nio/direct-byte-buffer.js";
 import { nativesOf } from "../../../native-method.js";
 
 /** The library's counters work, but no file shares them with other processes, as under `-XX:+PerfDisableSharedMem`. */
