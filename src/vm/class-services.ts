@@ -62,6 +62,7 @@ export class ClassServices implements MethodAreaServices {
   }
 
   initializationEnded(type: JavaClass): void {
+    if (!type.loader.isBootstrap) this.vm.engine.jit.programStarted();
     this.vm.engine.initializationEnded(type);
     for (const thread of this.waiters.get(type) ?? []) this.vm.scheduler.wake(thread);
     this.waiters.delete(type);

@@ -75,7 +75,7 @@ export class Jit implements MethodLibrary {
   totalMs = 0;
   private cache!: CodeCache;
   private readonly histories = new WeakMap<Method, MethodHistory>();
-  private readonly thresholds: (typeof THRESHOLDS)["mixed"];
+  private thresholds!: (typeof THRESHOLDS)["mixed"];
   private compilations = 0;
 
   constructor(
@@ -84,12 +84,12 @@ export class Jit implements MethodLibrary {
     private readonly settings: JitSettings,
     private readonly engine: JitEngine,
   ) {
-    const usual = THRESHOLDS[settings.execution];
-    this.thresholds = {
-      ...usual,
-      heat: Math.min(Math.round(usual.heat * settings.compileThresholdScaling), THRESHOLDS.interpreted.heat),
-    };
-    area.memory.setWord(Globals.compileThreshold, this.thresholds.heat);
+    this.useThresholds(THRESHOLDS[settings.execution === "compiled" ? "mixed" : settings.execution]);
+  }
+
+  /** `-Xcomp` holds from the program's first class on. The launcher is the same in every run, and proves nothing. */
+  programStarted(): void {
+    if (this.settings.execution === "compiled") this.useThresholds(THRESHOLDS.compiled);
   }
 
   connect(table: WebAssembly.Table, imports: WebAssembly.ModuleImports): void {
@@ -179,6 +179,12 @@ export class Jit implements MethodLibrary {
 
   compiledSize(method: Method): number {
     return this.histories.get(method)?.entryPoints.get(null)?.code?.nodeCount ?? 0;
+  }
+
+  private useThresholds(usual: (typeof THRESHOLDS)["mixed"]): void {
+    const heat = Math.min(Math.round(usual.heat * this.settings.compileThresholdScaling), THRESHOLDS.interpreted.heat);
+    this.thresholds = { ...usual, heat };
+    this.area.memory.setWord(Globals.compileThreshold, heat);
   }
 
   /** Lets the interpreter run the method for a while before it asks again. Returns whether compiling is allowed at all. */
