@@ -10,8 +10,12 @@ import { ArrayHeader, LockEntry } from "../memory/object-layout.js";
 import { WORD } from "../memory/record.js";
 import { FrameWalker, updateFrameRoots } from "./frames.js";
 import type { JavaThread } from "./java-thread.js";
+import { STACK_HEADROOM } from "./jvm-stack.js";
 import { objectOf } from "./lock-stack.js";
 import type { Position, SiteTable } from "./sites.js";
+
+/** Frames that filled one stack may reach this far into the headroom of another, on which they start higher. */
+const OVERHANG = STACK_HEADROOM / 4;
 
 /**
  * Moves the running thread's frames from the one at `bottom` up to `top`, and its locks past the first `lockDepth`.
@@ -70,7 +74,8 @@ function stackEndOf(frames: FrameWalker): number {
  * The stack may move, so it must unwind next. Returns false, having changed nothing, if they do not fit.
  */
 export function thaw(chunk: Handle, sites: SiteTable, { stack, locks }: JavaThread, offset: number): boolean {
-  if (!stack.grow(offset + chunk.getInt("vmStackBytes"))) return false;
+  const bytes = offset + chunk.getInt("vmStackBytes");
+  if (!stack.grow(Math.max(Math.min(bytes, stack.maxBytes), bytes - OVERHANG))) return false;
   const { area } = chunk;
   const { memory } = area;
   const bottom = stack.base + offset;

@@ -8,13 +8,16 @@ import { type JavaThread, ThreadStatus } from "./java-thread.js";
 import { objectOf } from "./lock-stack.js";
 import type { Scheduler } from "./scheduler.js";
 import { VirtualWaiter, type VirtualWaiters } from "./virtual-waiters.js";
+import { WaitQueue } from "./wait-queue.js";
 
 /** A woken thread competes for the monitor again. After this many losses it is handed over, so that nobody starves. */
 const DENIALS_BEFORE_HANDOVER = 2;
 
+type Waiter = JavaThread | VirtualWaiter;
+
 interface Queues {
-  readonly entering: (JavaThread | VirtualWaiter)[];
-  readonly waiting: (JavaThread | VirtualWaiter)[];
+  readonly entering: WaitQueue<Waiter>;
+  readonly waiting: WaitQueue<Waiter>;
 }
 
 /**
@@ -73,7 +76,7 @@ export class Monitors {
     const thread = this.requireOwner(object);
     const waiter = this.virtualThreads.current();
     const startWaiting = (): void => {
-      this.queuesOf(object.address).waiting.push(waiter ?? thread);
+      this.queuesOf(object.address).waiting.add(waiter ?? thread);
       this.release(object.address);
     };
     if (waiter) yield* this.virtualThreads.wait(waiter, timeoutMs, startWaiting);
@@ -83,24 +86,17 @@ export class Monitors {
       const status = timeoutMs === Infinity ? ThreadStatus.waiting : ThreadStatus.timedWaiting;
       yield* this.scheduler.block(status, true, timeoutMs);
     }
-    const waiting = this.queues.get(object.address)?.waiting ?? [];
-    const place = waiting.indexOf(waiter ?? thread);
-    if (place >= 0) waiting.splice(place, 1);
+    const wasNotified = !this.queues.get(object.address)?.waiting.remove(waiter ?? thread);
     this.dropIfEmpty(object.address);
     yield* waiter ? this.acquireUnmounted(object, waiter) : this.acquire(object);
-    return place < 0;
+    return wasNotified;
   }
 
   /** Moves up to `count` waiting threads to the queue for entry. */
   notify(object: Handle, count: number): void {
     this.requireOwner(object);
-    const queues = this.queues.get(object.address);
-    for (let place = 0; queues && place < queues.waiting.length && count > 0; place++) {
-      const thread = queues.waiting[place];
-      // One that has timed out or been interrupted is on its way already, and must not use up the notification.
-      if (!(thread instanceof VirtualWaiter || thread.isBlocked)) continue;
-      queues.waiting.splice(place--, 1);
-      count--;
+    const waiting = this.queues.get(object.address)?.waiting;
+    for (let thread; count-- > 0 && (thread = waiting?.take(canBeNotified));) {
       this.enqueue(object.address, thread);
       if (thread instanceof VirtualWaiter) {
         this.virtualThreads.notify(thread);
@@ -125,7 +121,7 @@ export class Monitors {
     let mark = this.markOf(object) & ~Mark.locked;
     if ((mark & Mark.contended) !== 0) {
       const { entering } = this.queuesOf(object);
-      const next = entering.shift()!;
+      const next = entering.take()!;
       if (next instanceof VirtualWaiter) {
         next.isEntering = false;
         this.virtualThreads.wake(next);
@@ -134,7 +130,7 @@ export class Monitors {
         if (next.wasGrantedMonitor) mark |= Mark.locked;
         this.scheduler.wake(next);
       }
-      if (entering.length === 0) mark &= ~Mark.contended;
+      if (entering.size === 0) mark &= ~Mark.contended;
       this.dropIfEmpty(object);
     }
     this.memory.setWord(object + ObjectHeader.mark, mark);
@@ -174,8 +170,8 @@ export class Monitors {
 
   private withdraw(object: number, waiter: VirtualWaiter): void {
     const { entering } = this.queuesOf(object);
-    entering.splice(entering.indexOf(waiter), 1);
-    if (entering.length === 0) this.memory.setWord(object + ObjectHeader.mark, this.markOf(object) & ~Mark.contended);
+    entering.remove(waiter);
+    if (entering.size === 0) this.memory.setWord(object + ObjectHeader.mark, this.markOf(object) & ~Mark.contended);
     this.dropIfEmpty(object);
   }
 
@@ -197,25 +193,30 @@ export class Monitors {
     return this.scheduler.current;
   }
 
-  private enqueue(object: number, thread: JavaThread | VirtualWaiter): void {
+  private enqueue(object: number, thread: Waiter): void {
     if (thread instanceof VirtualWaiter) thread.isEntering = true;
-    this.queuesOf(object).entering.push(thread);
+    this.queuesOf(object).entering.add(thread);
     this.memory.setWord(object + ObjectHeader.mark, this.markOf(object) | Mark.contended);
   }
 
   private queuesOf(object: number): Queues {
-    if (!this.queues.has(object)) this.queues.set(object, { entering: [], waiting: [] });
+    if (!this.queues.has(object)) this.queues.set(object, { entering: new WaitQueue(), waiting: new WaitQueue() });
     return this.queues.get(object)!;
   }
 
   private dropIfEmpty(object: number): void {
     const queues = this.queues.get(object);
-    if (queues?.entering.length === 0 && queues.waiting.length === 0) this.queues.delete(object);
+    if (queues?.entering.size === 0 && queues.waiting.size === 0) this.queues.delete(object);
   }
 
   private markOf(object: number): number {
     return this.memory.int(object + ObjectHeader.mark);
   }
+}
+
+/** A platform thread that has timed out or been interrupted is on its way already, and must not use up a notification. */
+function canBeNotified(waiter: Waiter): boolean {
+  return waiter instanceof VirtualWaiter || waiter.isBlocked;
 }
 
 function notOwner(): JavaError {

@@ -13,6 +13,7 @@ public class VirtualThreads {
         many(args.length > 0 ? Integer.parseInt(args[0]) : 500);
         if (args.length > 0) return;
         framesSurvive();
+        start(() -> System.out.println("deep " + (yieldWhenFull() > 200))).join();
         stackTraces();
         interruption();
         pinnedInInitializer();
@@ -48,6 +49,18 @@ public class VirtualThreads {
             }
             for (var result : results) System.out.println(result.get());
         }
+    }
+
+    /** Leaves its carrier with the stack all but full. */
+    static int yieldWhenFull() {
+        int fromTop;
+        try {
+            fromTop = yieldWhenFull() + 1;
+        } catch (StackOverflowError e) {
+            return 0;
+        }
+        if (fromTop == 200) Thread.yield();
+        return fromTop;
     }
 
     static void many(int count) throws Exception {
