@@ -1,3 +1,4 @@
+import { SOURCE_LAUNCHER } from "../vm/launcher.js";
 import { existsSync } from "node:fs";
 import type { LaunchAction, OutputStream, ProgramLaunch } from "../vm/options.js";
 import { ArgumentReader } from "./argument-reader.js";
@@ -13,8 +14,6 @@ export interface LauncherArguments {
   showSettings?: string;
   showResolvedModules?: boolean;
 }
-
-const SOURCE_LAUNCHER = "jdk.compiler/com.sun.tools.javac.launcher.Main";
 
 const SPELLINGS: ReadonlyMap<string, string> = new Map([
   ["-cp", "--class-path"],

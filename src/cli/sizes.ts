@@ -8,13 +8,6 @@ const MIN_INITIAL_HEAP_SIZE = 1 * MB;
 const MIN_STACK_SIZE = 136 * KB;
 const MAX_STACK_SIZE = 1 * GB;
 
-/** A decimal or hexadecimal number with an optional k, m, g or t. Gives null for any other text. */
-export function parseSize(text: string): number | null {
-  const match = /^(\d+|0x[\da-f]+)([kmgt]?)$/i.exec(text);
-  if (!match) return null;
-  return Number(match[1]) * KB ** ["", "k", "m", "g", "t"].indexOf(match[2].toLowerCase());
-}
-
 export function checkedStackSize(size: number, argument: string): number {
   if (size === 0) return DEFAULT_STACK_SIZE;
   if (size > MAX_STACK_SIZE) {

@@ -1,8 +1,9 @@
+import { parseSize } from "../vm/options.js";
 import { delimiter } from "node:path";
 import type { VmOptions } from "../vm/options.js";
 import { applyLogOption } from "./log-option.js";
 import { optionError } from "../installation/refusal.js";
-import { checkedStackSize, parseSize } from "./sizes.js";
+import { checkedStackSize } from "./sizes.js";
 import { applyFlag } from "./vm-flags.js";
 import type { VmSettings } from "./vm-settings.js";
 

@@ -1,8 +1,9 @@
+import { parseSize } from "../vm/options.js";
 import { KB } from "../memory/address-map.js";
 import { classifyHotSpotFlag } from "./hotspot-flags.js";
 import { applyLogOption } from "./log-option.js";
 import { optionError } from "../installation/refusal.js";
-import { checkedStackSize, parseSize } from "./sizes.js";
+import { checkedStackSize } from "./sizes.js";
 import type { VmSettings } from "./vm-settings.js";
 
 type Setter<Value> = (settings: VmSettings, value: Value) => void;

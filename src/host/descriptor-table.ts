@@ -1,11 +1,14 @@
 import type { Descriptor } from "./descriptor.js";
-import { HostError } from "./host-error.js";
+import { HostError, orElse } from "./host-error.js";
 
 /** A program's descriptor numbers. They are the VM's own, so a program reaches only what its host has opened for it. */
 export class DescriptorTable {
   private readonly entries: (Descriptor | undefined)[] = [];
 
-  constructor(standardStreams: readonly Descriptor[]) {
+  constructor(
+    standardStreams: readonly Descriptor[],
+    private readonly limit = Infinity,
+  ) {
     for (const stream of standardStreams) this.add(stream);
   }
 
@@ -17,6 +20,11 @@ export class DescriptorTable {
   add(descriptor: Descriptor): number {
     const free = this.entries.indexOf(undefined);
     const fd = free < 0 ? this.entries.length : free;
+    if (fd >= this.limit) {
+      descriptor.retain();
+      descriptor.release();
+      throw new HostError("EMFILE");
+    }
     this.replace(fd, descriptor);
     return fd;
   }
@@ -38,6 +46,10 @@ export class DescriptorTable {
     this.entries[fd] = descriptor;
     old?.notifyWatchers();
     old?.release();
+  }
+
+  closeAll(): void {
+    for (const fd of this.entries.keys()) orElse(() => this.replace(fd, undefined), undefined);
   }
 
   close(fd: number): void {

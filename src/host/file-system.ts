@@ -4,6 +4,7 @@ import { Descriptor } from "./descriptor.js";
 const S_IFMT = 0o170000;
 export const S_IFREG = 0o100000;
 export const S_IFDIR = 0o040000;
+export const S_IFLNK = 0o120000;
 export const S_IFCHR = 0o020000;
 export const S_IFIFO = 0o010000;
 
@@ -130,4 +131,10 @@ export function splitTime(time: bigint): [bigint, bigint] {
   const second = 1_000_000_000n;
   const nanos = ((time % second) + second) % second;
   return [(time - nanos) / second, nanos];
+}
+
+/** A private mapping without `mmap`. Java does not promise that later changes to the file show in one. */
+export function copyFile(file: OpenFile, pages: Uint8Array, position: number): Mapping {
+  for (let done = 0, count = -1; count !== 0; done += count) count = file.readAt(pages.subarray(done), position + done);
+  return { unmap() {}, sync() {}, isResident: () => true };
 }

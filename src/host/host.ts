@@ -34,4 +34,7 @@ export interface Host {
   wake(): void;
   /** Calls back after `ms` unless the returned function is called first. 0 is one turn of the event loop. */
   setTimer(ms: number, callback: () => void): () => void;
+
+  /** The VM has ended: closes what it left open, and cancels its timers. */
+  close(): void;
 }

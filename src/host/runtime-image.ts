@@ -85,6 +85,10 @@ export class RuntimeImage {
     this.strings = this.index.subarray(locationsStart + locationsSize);
   }
 
+  close(): void {
+    this.file.close();
+  }
+
   /** The module that has classes in a package, such as `java/lang`. */
   moduleOf(packageName: string): string | undefined {
     if (!this.modulesByPackage.has(packageName)) this.modulesByPackage.set(packageName, this.findModule(packageName));

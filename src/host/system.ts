@@ -16,6 +16,8 @@ export interface Platform {
 /** Facts about the machine and about this process. */
 export interface System {
   readonly pid: number;
+  /** `LANG` and `TZ`, for a system that keeps them apart from its environment. */
+  readonly regionalSettings?: ReadonlyMap<string, string>;
   cwd(): string;
   environment(): ReadonlyMap<string, string>;
   user(): User;

@@ -6,7 +6,7 @@ export function expandWildcards(classPath: string): string {
   return classPath.split(delimiter).flatMap(expandEntry).join(delimiter);
 }
 
-function expandEntry(entry: string): string[] {
+export function expandEntry(entry: string): string[] {
   if (!(entry === "*" || entry.endsWith("/*")) || existsSync(entry)) return [entry];
   const folder = entry.slice(0, -1);
   const jars = listFolder(folder || ".").filter((name) => /\.(jar|JAR)$/.test(name) && !name.includes(delimiter));

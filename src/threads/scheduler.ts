@@ -36,6 +36,9 @@ const EVENT_LOOP_PERIOD_MS = { busy: 4, quiet: 100 };
 /** Nothing shows which thread would end a wait, so in a call from C this long a wait with nothing to run counts as a deadlock. */
 const DEADLOCK_IN_C_MS = 10_000;
 
+/** What a shell reports for a process that was killed. */
+const STOPPED = 137;
+
 /** Runs the Java threads in turn on the one JavaScript thread. */
 export class Scheduler {
   readonly threads = new Map<number, JavaThread>();
@@ -65,13 +68,14 @@ export class Scheduler {
   constructor(
     private readonly area: MethodArea,
     private readonly host: Host,
+    private readonly maxThreads: number,
   ) {}
 
   /** Makes a thread that will run `body` when its turn comes. `object` is its `java.lang.Thread`, or 0. */
   start(object: number, isDaemon: boolean, stackBytes: number, body: (thread: JavaThread) => Routine): JavaThread {
     const { memory, allocator } = this.area;
     const stack = new JvmStack(memory, allocator, stackBytes);
-    if (this.threads.size >= MAX_THREADS || !stack.create())
+    if (this.threads.size >= Math.min(this.maxThreads, MAX_THREADS) || !stack.create())
       throw javaLang(
         "OutOfMemoryError",
         "unable to create native thread: possibly out of memory or process/resource limits reached",
@@ -161,13 +165,20 @@ export class Scheduler {
     yield SUSPEND;
   }
 
+  /** Ends the VM from outside, at the running thread's next poll. */
+  stop(): void {
+    this.exitStatus ??= STOPPED;
+    this.area.memory.setWord(Globals.ticks, 0);
+    this.host.wake();
+  }
+
   /** Called when the ticks run out: starts a new slice, and says whether the thread should make way. */
   poll(): boolean {
     const now = (this.lastPoll = this.host.monotonicMs());
     this.wakeDueThreads(now);
     this.slice = Math.min(this.slice + (this.slice >> 2), LONGEST_SLICE);
     this.startSlice();
-    return this.ready.length > 0 || this.isEventLoopDue(now);
+    return this.ready.length > 0 || this.isEventLoopDue(now) || this.exitStatus !== null;
   }
 
   /** For native methods that may be slow: each call costs one tick, so a loop of them would starve the other threads. */

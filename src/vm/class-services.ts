@@ -8,6 +8,7 @@ import type { NativeEnv } from "../natives/env.js";
 import { type JavaThread, ThreadStatus } from "../threads/java-thread.js";
 import { BootClassPath } from "./boot-class-path.js";
 import type { VmOptions } from "./options.js";
+import type { Embedder } from "./vm.js";
 
 /** Java 17's class files are version 61. */
 const CLASS_VERSION_OFFSET = 44;
@@ -21,7 +22,12 @@ export class ClassServices implements MethodAreaServices {
   private readonly waiters = new Map<JavaClass, JavaThread[]>();
 
   constructor(
-    private readonly vm: NativeEnv & { readonly options: VmOptions; readonly engine: Engine; uptimeMs(): number },
+    private readonly vm: NativeEnv & {
+      readonly options: VmOptions;
+      readonly engine: Engine;
+      readonly embedder: Embedder;
+      uptimeMs(): number;
+    },
   ) {
     this.maxMajorVersion = vm.image.featureVersion + CLASS_VERSION_OFFSET;
     this.previewEnabled = vm.options.previewEnabled;
@@ -53,6 +59,7 @@ export class ClassServices implements MethodAreaServices {
   }
 
   classLoaded(type: JavaClass): void {
+    this.vm.embedder.classLoaded?.(type);
     if (!this.vm.options.logTags.has("class+load")) return;
     const uptime = (this.vm.uptimeMs() / 1000).toFixed(3);
     this.vm.host.print(

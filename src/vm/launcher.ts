@@ -9,6 +9,8 @@ import type { Routine } from "../control/routine.js";
 import type { NativeEnv } from "../natives/env.js";
 import type { Launch, LaunchPreamble, OutputStream, ProgramLaunch } from "./options.js";
 
+export const SOURCE_LAUNCHER = "jdk.compiler/com.sun.tools.javac.launcher.Main";
+
 /** LauncherHelper's `LM_` constants. */
 const LAUNCH_MODES = { class: 1, jar: 2, module: 3, source: 4 } as const;
 

@@ -1,5 +1,5 @@
 import type { HeapOptions } from "../heap/heap-options.js";
-import { GB, MB } from "../memory/address-map.js";
+import { GB, KB, MB } from "../memory/address-map.js";
 
 /** Everything that is decided before a VM starts. */
 export interface VmOptions {
@@ -8,6 +8,8 @@ export interface VmOptions {
   /** The system properties that the VM gives the library. The library adds those of the platform. */
   properties: Map<string, string>;
   heap: HeapOptions;
+  /** Tighter bounds than the address map sets: on off-heap memory, on classes and stacks together, and on threads. */
+  limits?: { offHeap: number; metadata: number; threads: number };
   /** In bytes, for a thread that names no size of its own. */
   stackSize: number;
   execution: "mixed" | "interpreted" | "compiled";
@@ -42,6 +44,13 @@ export interface VmOptions {
 export const LOG_TAGS: readonly string[] = ["gc", "gc+age", "gc+heap", "class+load"];
 
 export const DEFAULT_STACK_SIZE = 1 * MB;
+
+/** A decimal or hexadecimal number with an optional k, m, g or t. Gives null for any other text. */
+export function parseSize(text: string): number | null {
+  const match = /^(\d+|0x[\da-f]+)([kmgt]?)$/i.exec(text);
+  if (!match) return null;
+  return Number(match[1]) * KB ** ["", "k", "m", "g", "t"].indexOf(match[2].toLowerCase());
+}
 
 export function defaultMaxHeapSize(physicalMemory: number): number {
   return Math.min(Math.floor(physicalMemory / 4 / MB) * MB, 2 * GB);

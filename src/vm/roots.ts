@@ -4,6 +4,7 @@ import type { Jni } from "../jni/jni.js";
 import { Globals, UNWINDING } from "../memory/globals.js";
 import type { Monitors } from "../threads/monitors.js";
 import type { Scheduler } from "../threads/scheduler.js";
+import type { Embedder } from "./vm.js";
 
 /** Every reference outside the heap, for the collector. */
 export class VmRoots implements RootSet {
@@ -13,6 +14,7 @@ export class VmRoots implements RootSet {
       readonly scheduler: Scheduler;
       readonly monitors: Monitors;
       readonly jni: Jni;
+      readonly embedder: Embedder;
     },
   ) {}
 
@@ -21,6 +23,7 @@ export class VmRoots implements RootSet {
     scheduler.updateRoots(forward);
     monitors.updateRoots(forward);
     this.vm.jni.updateStrong(forward);
+    this.vm.embedder.roots?.updateStrong(forward);
     for (const arena of area.permanentArenas) arena.updateRoots(forward);
     const pending = area.memory.word(Globals.pending);
     if (pending > UNWINDING) area.memory.setWord(Globals.pending, forward(pending));
@@ -41,5 +44,6 @@ export class VmRoots implements RootSet {
   updateWeak(forward: Forward): void {
     this.vm.area.objects.strings.updateWeak(forward);
     this.vm.jni.updateWeak(forward);
+    this.vm.embedder.roots?.updateWeak(forward);
   }
 }

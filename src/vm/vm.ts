@@ -1,3 +1,4 @@
+import type { JavaClass } from "../classes/java-class.js";
 import { MethodArea } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
 import { type Handle, Thrown } from "../classes/objects/handle.js";
@@ -9,6 +10,7 @@ import { Engine } from "../engine/engine.js";
 import type { NativeFunction } from "../engine/runtime/native-calls.js";
 import { formatCollection, formatHeapStart } from "../heap/gc-log.js";
 import { type CollectionReport, Heap } from "../heap/heap.js";
+import type { RootSet } from "../heap/roots.js";
 import type { Host } from "../host/host.js";
 import { RuntimeImage } from "../host/runtime-image.js";
 import { Jni } from "../jni/jni.js";
@@ -32,6 +34,15 @@ import { VmRoots } from "./roots.js";
 import { finishRestoring } from "./snapshot/restore.js";
 import type { Snapshot, SnapshotState } from "./snapshot/snapshot.js";
 
+/** How a program that holds a VM takes part in it. */
+export interface Embedder {
+  classLoaded?(type: JavaClass): void;
+  /** Comes before JNI, for a native method outside the library. */
+  findNative?(method: Method): NativeFunction | undefined;
+  /** The references that it holds. See `RootSet`. */
+  readonly roots?: Pick<RootSet, "updateStrong" | "updateWeak">;
+}
+
 export interface VmParts {
   readonly host: Host;
   readonly options: VmOptions;
@@ -39,6 +50,7 @@ export interface VmParts {
   readonly core: WebAssembly.Module;
   /** Takes the place of boot. It must have been captured with the same `bootInputs`, and the VM takes its memory over. */
   readonly snapshot?: Snapshot;
+  readonly embedder?: Embedder;
   /** For a VM that is to become a snapshot, and so compiles nothing: sees each native method as it is bound. */
   readonly intercept?: (method: Method, code: NativeFunction | undefined) => NativeFunction | undefined;
 }
@@ -58,6 +70,7 @@ export class Vm implements NativeEnv {
   readonly continuations: Continuations;
   readonly monitors: Monitors;
   readonly engine: Engine;
+  readonly embedder: Embedder;
   readonly jni = new Jni(this);
 
   private readonly states = new Map<unknown, unknown>();
@@ -65,7 +78,9 @@ export class Vm implements NativeEnv {
 
   private readonly restored: SnapshotState | undefined;
 
-  constructor({ host, options, core, snapshot, intercept }: VmParts) {
+  constructor({ host, options, core, snapshot, embedder = {}, intercept }: VmParts) {
+    const { offHeap = Infinity, metadata = Infinity, threads = Infinity } = options.limits ?? {};
+    this.embedder = embedder;
     const memory = (this.memory = snapshot?.memory ?? new Memory());
     this.restored = snapshot?.state;
     this.host = host;
@@ -76,16 +91,16 @@ export class Vm implements NativeEnv {
       now: () => this.uptimeMs(),
       collected: (report) => this.collected(report),
     });
-    this.offHeap = new Allocator(memory, this.heap.end, MEMORY_END - VECTOR);
+    this.offHeap = new Allocator(memory, this.heap.end, Math.min(this.heap.end + offHeap, MEMORY_END - VECTOR));
     this.area = new MethodArea(
       memory,
-      new Allocator(memory, METADATA_START, METADATA_END),
+      new Allocator(memory, METADATA_START, Math.min(METADATA_START + metadata, METADATA_END)),
       this.heap,
       new ClassServices(this),
       snapshot?.state.area,
     );
     this.objects = this.area.objects;
-    this.scheduler = new Scheduler(this.area, host);
+    this.scheduler = new Scheduler(this.area, host, threads);
     this.continuations = new Continuations(this.area, this.scheduler);
     this.monitors = new Monitors(
       memory,
@@ -97,7 +112,9 @@ export class Vm implements NativeEnv {
       core,
       execution: intercept ? "interpreted" : options.execution,
       findNative: (method) => {
-        const code = method.holder.loader.isPrivileged ? findNative(this, method) : this.jni.nativeFunction(method);
+        const code = method.holder.loader.isPrivileged
+          ? findNative(this, method)
+          : (embedder.findNative?.(method) ?? this.jni.nativeFunction(method));
         return intercept ? intercept(method, code) : code;
       },
       uptimeMs: () => this.uptimeMs(),

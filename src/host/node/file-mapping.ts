@@ -1,4 +1,4 @@
-import type { Mapping, MappingKind, OpenFile } from "../file-system.js";
+import type { Mapping, MappingKind } from "../file-system.js";
 import type { Libc } from "./libc.js";
 
 const PROT_READ_WRITE = 0x3;
@@ -42,10 +42,4 @@ export function mapFile(libc: Libc, fd: number, kind: MappingKind, pages: Uint8A
       return flags.every((flag) => flag & 1);
     },
   };
-}
-
-/** A private mapping without `mmap`. Java does not promise that later changes to the file show in one. */
-export function copyFile(file: OpenFile, pages: Uint8Array, position: number): Mapping {
-  for (let done = 0, count = -1; count !== 0; done += count) count = file.readAt(pages.subarray(done), position + done);
-  return { unmap() {}, sync() {}, isResident: () => true };
 }

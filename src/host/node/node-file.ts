@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { WOULD_BLOCK } from "../descriptor.js";
 import {
+  copyFile,
   type ExtendedAttributes,
   type FileStatus,
   hasType,
@@ -12,7 +13,7 @@ import {
   S_IFREG,
 } from "../file-system.js";
 import { HostError } from "../host-error.js";
-import { copyFile, mapFile } from "./file-mapping.js";
+import { mapFile } from "./file-mapping.js";
 import { toNodeTime, toTimespecs } from "./file-times.js";
 import type { Libc } from "./libc.js";
 import { systemCall, unlessBlocked } from "./node-errors.js";

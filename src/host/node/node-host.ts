@@ -1,8 +1,11 @@
 import * as fs from "node:fs";
 import { DescriptorTable } from "../descriptor-table.js";
+import { EventLoop } from "../event-loop.js";
 import { orElse } from "../host-error.js";
 import type { Host } from "../host.js";
+import { descriptorsOf, type MemoryStreams } from "../memory-streams.js";
 import { Libc } from "./libc.js";
+import { NodeClock } from "./node-clock.js";
 import { systemCall } from "./node-errors.js";
 import { NodeFileSystem } from "./node-file-system.js";
 import { NodeForeignCode } from "./node-foreign-code.js";
@@ -11,36 +14,26 @@ import { NodeProcesses } from "./node-processes.js";
 import { NodeSystem } from "./node-system.js";
 import { standardStreams, writeFully } from "./standard-streams.js";
 
-const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
-
 /** The host with all of `java`'s powers. It loads Node's rarer modules, and koffi, only when a program needs them. */
-export class NodeHost implements Host {
+export class NodeHost extends EventLoop implements Host {
   private readonly libc = new Libc();
   readonly system = new NodeSystem();
   readonly files = new NodeFileSystem(this.libc);
   readonly network = new NodeNetwork(this.libc);
-  readonly processes = new NodeProcesses(this.libc);
+  readonly processes: NodeProcesses;
   readonly foreignCode = new NodeForeignCode(this.libc);
-  readonly descriptors = new DescriptorTable(standardStreams(this.libc));
-  private epochOffset = 0;
-  private endIdle: (() => void) | null = null;
+  readonly descriptors: DescriptorTable;
 
-  monotonicMs(): number {
-    return process.uptime() * 1000;
-  }
-
-  /** `Date` gives whole milliseconds. The monotonic clock adds the fraction, and is pulled back in line when it strays. */
-  epochMs(): number {
-    const monotonic = this.monotonicMs();
-    const whole = Date.now();
-    const precise = monotonic + this.epochOffset;
-    if (precise >= whole && precise < whole + 1) return precise;
-    this.epochOffset = whole - monotonic;
-    return whole;
+  /** With `streams`, the VM is inside another program, and leaves that program's streams and signals alone. */
+  constructor(private readonly streams?: MemoryStreams) {
+    super(new NodeClock(!streams));
+    this.processes = new NodeProcesses(this.libc, !streams);
+    this.descriptors = new DescriptorTable(streams ? descriptorsOf(streams) : standardStreams(this.libc));
   }
 
   print(fd: 1 | 2, text: string): void {
-    orElse(() => writeFully(fd, Buffer.from(text)), undefined);
+    if (this.streams) this.streams.output(fd, new TextEncoder().encode(text));
+    else orElse(() => writeFully(fd, Buffer.from(text)), undefined);
   }
 
   readFile(path: string): Uint8Array | null {
@@ -49,28 +42,8 @@ export class NodeHost implements Host {
     return bytes && new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
-  idle(ms: number): Promise<void> {
-    return new Promise((resolve) => {
-      const end = () => {
-        this.endIdle = null;
-        cancel();
-        resolve();
-      };
-      const cancel = this.setTimer(Math.floor(ms), end);
-      this.endIdle = end;
-    });
-  }
-
-  wake(): void {
-    this.endIdle?.();
-  }
-
-  setTimer(ms: number, callback: () => void): () => void {
-    if (ms <= 0) {
-      const immediate = setImmediate(callback);
-      return () => clearImmediate(immediate);
-    }
-    const timeout = setTimeout(callback, Math.min(ms, LONGEST_TIMEOUT_MS));
-    return () => clearTimeout(timeout);
+  override close(): void {
+    super.close();
+    this.descriptors.closeAll();
   }
 }

@@ -39,7 +39,10 @@ export class NodeProcesses implements Processes {
   /** Read once: the kernel's figure moves when the clock is set, and start times must not. */
   private bootTime: number | undefined;
 
-  constructor(private readonly libc: Libc) {}
+  constructor(
+    private readonly libc: Libc,
+    private readonly takesSignals: boolean,
+  ) {}
 
   async spawn(request: SpawnRequest): Promise<Child> {
     const pipes: (Descriptor | null)[] = [null, null, null];
@@ -124,6 +127,7 @@ export class NodeProcesses implements Processes {
   }
 
   onSignal(signal: string, action: SignalAction): void {
+    if (!this.takesSignals) return;
     const old = this.signalListeners.get(signal);
     this.signalListeners.delete(signal);
     if (action !== "default") {

@@ -64,6 +64,7 @@ export async function captureSnapshot({ host, options, core }: VmParts, warmUp: 
     if (!(error instanceof Unrepeatable)) throw error;
     if (host.system.environment().has("DALGONA_DEBUG")) host.print(2, `No snapshot: ${error.message}\n`);
   }
+  vm.image.close();
   return state && { memory: vm.memory, state };
 }
 

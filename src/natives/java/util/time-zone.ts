@@ -12,7 +12,7 @@ const twoDigits = (value: number) => String(Math.floor(value)).padStart(2, "0");
 
 export const timeZoneNatives = nativesOf("java/util/TimeZone", {
   "static getSystemTimeZoneID(Ljava/lang/String;)Ljava/lang/String;"({ host }) {
-    const zone = host.system.environment().get("TZ") || zoneOfMachine(host);
+    const zone = (host.system.regionalSettings ?? host.system.environment()).get("TZ") || zoneOfMachine(host);
     return zone?.replace(/^:?(posix\/)?/, "") ?? null;
   },
   /** For a zone whose name the library does not know. */

@@ -53,10 +53,11 @@ export function platformProperties(host: Host): Record<string, string | null> {
   const { system } = host;
   const platform = system.platform();
   const user = system.user();
-  const format = localeOf(system.environment(), "LC_CTYPE");
+  const settings = system.regionalSettings ?? system.environment();
+  const format = localeOf(settings, "LC_CTYPE");
   const terminalEncoding = (fd: number) => (host.descriptors.find(fd)?.isTerminal ? format.encoding : null);
   return {
-    ...localeProperties("display", localeOf(system.environment(), "LC_MESSAGES")),
+    ...localeProperties("display", localeOf(settings, "LC_MESSAGES")),
     ...localeProperties("format", format),
     file_encoding: format.encoding,
     file_separator: "/",

@@ -1,0 +1,34 @@
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { NodeClock } from "../../host/node/node-clock.js";
+import { NodeHost } from "../../host/node/node-host.js";
+import { expandEntry } from "../../installation/class-path.js";
+import { built } from "../../installation/installation.js";
+import { findJavaHome } from "../../installation/java-home.js";
+import { snapshotFor } from "../../installation/snapshots.js";
+import type { Platform } from "../platform.js";
+import { NodeMount } from "./node-mount.js";
+
+/** A wildcard that matches no jar is still found if its folder is. */
+function pathsOf(entry: string): string[] | null {
+  const paths = expandEntry(entry).filter((path) => existsSync(path));
+  const isFound = paths.length > 0 || (basename(entry) === "*" && existsSync(resolve(entry, "..")));
+  return isFound ? paths.map((path) => resolve(path)) : null;
+}
+
+export function nodePlatform(): Platform {
+  const home = findJavaHome(process.env);
+  return {
+    core: new WebAssembly.Module(built("core.wasm")),
+    library: new NodeMount(home.library.home, true),
+    clock: new NodeClock(false),
+    sleep: (ms) => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms),
+    mountsOf: async (entry) =>
+      pathsOf(entry)?.map((path) => ({ name: basename(path) || "root", mount: new NodeMount(path) })) ?? null,
+    snapshotFor: (parts) => snapshotFor(home, parts),
+    fullPowers: {
+      createHost: (streams) => ({ host: new NodeHost(streams), libraryHome: home.library.home, javaHome: home.path }),
+      pathsOf,
+    },
+  };
+}

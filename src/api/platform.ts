@@ -1,0 +1,45 @@
+import type { Clock } from "../host/event-loop.js";
+import type { Host } from "../host/host.js";
+import type { MemoryStreams } from "../host/memory-streams.js";
+import type { Mount } from "../host/sandbox/mount.js";
+import type { Snapshot } from "../vm/snapshot/snapshot.js";
+import type { VmParts } from "../vm/vm.js";
+
+/** A jar or a folder of the class path, and the file name that the guest sees it under. */
+export interface NamedMount {
+  readonly name: string;
+  readonly mount: Mount;
+}
+
+/** A host with all of `java`'s powers. */
+export interface FullHost {
+  readonly host: Host;
+  /** Where the class library is among its files, and what the program is told is `java.home`. */
+  readonly libraryHome: string;
+  readonly javaHome: string;
+}
+
+/** What the API needs from the place where it runs. Any number of VMs share one. */
+export interface Platform {
+  /** What `buildCoreModule` made. */
+  readonly core: WebAssembly.Module;
+  /** A JDK's folder: `release`, `lib/modules`, `conf/` and so on. */
+  readonly library: Mount;
+  /** Its timers need not keep the program alive. A timer of 0 ms is one turn of the event loop, and should be quick. */
+  readonly clock: Clock;
+
+  /** Blocks this JavaScript thread, for a synchronous call that sleeps. */
+  sleep(ms: number): void;
+  /** What one entry of a class path stands for; several for a wildcard. Null if there is no such thing. */
+  mountsOf(entry: string): Promise<readonly NamedMount[] | null>;
+  /** A booted VM for these parts, if there is one. See `bootInputs`. */
+  snapshotFor?(parts: VmParts): Promise<Snapshot | undefined>;
+  /** Runs `action`, and breaks it off wherever it is after `ms`. Says whether it ended by itself. */
+  runWithin?(ms: number, action: () => void): boolean;
+  /** For `host: "node"`. */
+  readonly fullPowers?: {
+    createHost(streams: MemoryStreams): FullHost;
+    /** The paths that an entry of a class path stands for. Null if there is no such thing. */
+    pathsOf(entry: string): readonly string[] | null;
+  };
+}

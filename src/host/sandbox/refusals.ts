@@ -1,0 +1,53 @@
+// What the sandbox has none of.
+import type { ForeignCode } from "../foreign-code.js";
+import { HostError } from "../host-error.js";
+import type { Network } from "../network.js";
+import type { Processes } from "../processes.js";
+
+const lacking = (what: string) => new HostError("EPERM", `The sandbox has no ${what}`);
+
+const refusing = (what: string) => (): never => {
+  throw lacking(what);
+};
+
+export const noNetwork: Network = {
+  streamSocket: refusing("network"),
+  datagramSocket: refusing("network"),
+  lookUp: () => Promise.reject(lacking("network")),
+  nameOf: () => Promise.reject(lacking("network")),
+  interfaces: () => [],
+};
+
+export const GUEST_PID = 1;
+
+/** The guest is the only process, and no signal ever comes. */
+export const noProcesses: Processes = {
+  spawn: refusing("processes"),
+  waitFor: () => null,
+  list: () => [GUEST_PID],
+  status: (pid) => (pid === GUEST_PID ? { parent: -1, startTime: 0, cpuTimeMs: -1 } : null),
+  command: () => null,
+  kill: refusing("processes"),
+  onSignal() {},
+};
+
+const noLibrary = refusing("native libraries");
+
+export const noForeignCode: ForeignCode = {
+  open: () => lacking("native libraries").message,
+  close: noLibrary,
+  symbol: noLibrary,
+  functionAt: noLibrary,
+  callback: noLibrary,
+  variadicCallback: noLibrary,
+  argumentsIn: noLibrary,
+  allocate: noLibrary,
+  free: noLibrary,
+  addressOf: noLibrary,
+  read: noLibrary,
+  write: noLibrary,
+  stringLength: noLibrary,
+  isMapped: noLibrary,
+  sleep: noLibrary,
+  exit: noLibrary,
+};

@@ -1,0 +1,106 @@
+import {
+  copyFile,
+  type ExtendedAttributes,
+  type FileStatus,
+  type Mapping,
+  type MappingKind,
+  OpenFile,
+  type OpenOptions,
+} from "../file-system.js";
+import { HostError } from "../host-error.js";
+import type { Inode } from "./inodes.js";
+
+function checked(position: number): number {
+  if (position < 0) throw new HostError("EINVAL");
+  return position;
+}
+
+export class SandboxFile extends OpenFile {
+  private offset = 0;
+
+  constructor(
+    private readonly inode: Inode,
+    readonly stablePath: string,
+    private readonly options: OpenOptions,
+  ) {
+    super();
+    inode.countOpeners(1);
+  }
+
+  get extendedAttributes(): ExtendedAttributes {
+    throw new HostError("ENOTSUP");
+  }
+
+  override read(into: Uint8Array): number {
+    const count = this.readAt(into, this.offset);
+    this.offset += count;
+    return count;
+  }
+
+  override write(bytes: Uint8Array): number {
+    if (this.options.append) this.offset = this.inode.size;
+    this.offset += this.writeAt(bytes, this.offset);
+    return bytes.length;
+  }
+
+  override available(): number {
+    return Math.max(0, this.inode.size - this.offset);
+  }
+
+  override status(): FileStatus {
+    return this.inode.status();
+  }
+
+  position(): number {
+    return this.offset;
+  }
+
+  seek(position: number): void {
+    this.offset = checked(position);
+  }
+
+  readAt(into: Uint8Array, position: number): number {
+    if (this.options.write && !this.options.read) throw new HostError("EBADF");
+    return this.inode.readAt(into, checked(position));
+  }
+
+  writeAt(bytes: Uint8Array, position: number): number {
+    if (!this.options.write) throw new HostError("EBADF");
+    this.inode.writeAt(bytes, checked(position));
+    return bytes.length;
+  }
+
+  truncate(size: number): void {
+    if (!this.options.write) throw new HostError("EINVAL");
+    this.inode.truncate(checked(size));
+  }
+
+  /** Memory is the device. */
+  sync(): void {}
+
+  setMode(mode: number): void {
+    this.inode.setMode(mode);
+  }
+
+  setOwner(uid: number, gid: number): void {
+    this.inode.setOwner(uid, gid);
+  }
+
+  setTimes(atime: bigint, mtime: bigint): void {
+    this.inode.setTimes(atime, mtime);
+  }
+
+  /** Only another process could be in the way. */
+  tryLock(): boolean {
+    return true;
+  }
+
+  map(kind: MappingKind, pages: Uint8Array, position: number): Mapping {
+    if (kind === "shared") throw new HostError("ENOTSUP", "The sandbox has no READ_WRITE mappings");
+    return copyFile(this, pages, position);
+  }
+
+  override close(): void {
+    this.inode.countOpeners(-1);
+  }
+}

@@ -1,0 +1,76 @@
+import { DescriptorTable } from "../descriptor-table.js";
+import { type Clock, EventLoop } from "../event-loop.js";
+import { orElse } from "../host-error.js";
+import type { Host } from "../host.js";
+import { descriptorsOf, type MemoryStreams } from "../memory-streams.js";
+import type { System } from "../system.js";
+import { Device, Volume } from "./inodes.js";
+import type { Mount } from "./mount.js";
+import { noForeignCode, noNetwork, noProcesses } from "./refusals.js";
+import { SandboxFileSystem } from "./sandbox-file-system.js";
+import { MAX_DESCRIPTORS, sandboxSystem } from "./sandbox-system.js";
+
+export interface SandboxSettings {
+  readonly clock: Clock;
+  readonly streams: MemoryStreams;
+  /** What the guest is told its machine has. */
+  readonly memorySize: number;
+}
+
+/** The host with no powers: files in memory, read-only mounts, three streams, the time and entropy. */
+export class SandboxHost extends EventLoop implements Host {
+  readonly system: System;
+  readonly files: SandboxFileSystem;
+  readonly network = noNetwork;
+  readonly processes = noProcesses;
+  readonly foreignCode = noForeignCode;
+  readonly descriptors: DescriptorTable;
+  private readonly volume = new Volume(() => this.epochMs());
+  private readonly streams: MemoryStreams;
+  private readonly mounts: Mount[] = [];
+
+  constructor({ clock, streams, memorySize }: SandboxSettings) {
+    super(clock);
+    this.streams = streams;
+    this.system = sandboxSystem(clock, memorySize);
+    this.descriptors = new DescriptorTable(descriptorsOf(streams), MAX_DESCRIPTORS);
+    this.files = new SandboxFileSystem(this.volume);
+    this.files.install("/dev/null", new Device(this.volume));
+    for (const name of ["random", "urandom"])
+      this.files.install(`/dev/${name}`, new Device(this.volume, this.system.fillRandom));
+  }
+
+  mount(path: string, mount: Mount): void {
+    this.mounts.push(mount);
+    this.files.mount(path, mount);
+  }
+
+  /** From now on, files may take only this many bytes more than they do. */
+  limitFiles(bytes: number): void {
+    this.volume.capacity = this.volume.used + bytes;
+  }
+
+  print(fd: 1 | 2, text: string): void {
+    this.streams.output(fd, new TextEncoder().encode(text));
+  }
+
+  readFile(path: string): Uint8Array | null {
+    return orElse(() => {
+      const file = this.files.open(path, { read: true });
+      try {
+        const bytes = new Uint8Array(file.status().size);
+        file.read(bytes);
+        return bytes;
+      } finally {
+        file.close();
+      }
+    }, null);
+  }
+
+  /** The files in memory can still be read afterwards. */
+  override close(): void {
+    super.close();
+    this.descriptors.closeAll();
+    for (const mount of this.mounts) mount.release?.();
+  }
+}
