@@ -8,7 +8,7 @@ import java.util.zip.Adler32;
 import java.util.zip.CRC32;
 import java.util.zip.Checksum;
 
-/** The digests, checksums and long multiplication that the VM does itself, on random data and on data that carries most. */
+/** The digests, checksums and arithmetic that the VM does itself, on random data and on data that carries most. */
 public class NumericIntrinsics {
     static final int[] LENGTHS = {0, 1, 7, 8, 9, 55, 56, 63, 64, 65, 111, 112, 127, 128, 129, 5551, 5552, 5553, 12000};
 
@@ -48,6 +48,36 @@ public class NumericIntrinsics {
         System.out.println();
     }
 
+    /** Few bits, far apart, make the ties that rounding twice gets wrong. */
+    static double sparse(Random random, int precision) {
+        double value = 1 + Math.scalb(1.0, -random.nextInt(precision)) - Math.scalb(1.0, -random.nextInt(precision));
+        return Math.scalb(random.nextBoolean() ? value : -value, random.nextInt(precision) - precision / 2);
+    }
+
+    static void fusedMultiplyAdd() {
+        Random random = new Random(2);
+        long hash = 0;
+        for (int i = 0; i < Integer.getInteger("sums", 3000); i++) {
+            double x = i % 3 == 0 ? random.nextDouble() : sparse(random, 53), y = sparse(random, 53);
+            double z = i % 5 == 0 ? -x * y : Math.scalb(sparse(random, 53), random.nextInt(160) - 100);
+            float a = (float) sparse(random, 24), b = (float) sparse(random, 24);
+            float c = i % 5 == 0 ? -a * b : Math.scalb((float) sparse(random, 24), random.nextInt(80) - 55);
+            hash = 31 * hash + Double.doubleToLongBits(Math.fma(x, y, z));
+            hash = 31 * hash + Float.floatToIntBits(Math.fma(a, b, c));
+        }
+        System.out.println(hash);
+        double[] edges = {0, -0.0, -1.1, 0x1.1p-449, 0x1.1p449, 1e-44, 3e38, Double.MIN_VALUE, -1 / 0.0, Double.NaN};
+        for (double x : edges) {
+            for (double y : edges) {
+                for (double z : edges) {
+                    hash = 31 * hash + Double.doubleToLongBits(Math.fma(x, y, z));
+                    hash = 31 * hash + Float.floatToIntBits(Math.fma((float) x, (float) y, (float) z));
+                }
+            }
+        }
+        System.out.println(hash);
+    }
+
     public static void main(String[] args) throws Exception {
         byte[] random = new byte[12010], ones = new byte[12010];
         new Random(1).nextBytes(random);
@@ -58,5 +88,6 @@ public class NumericIntrinsics {
             check(new Adler32(), data);
             multiply(data);
         }
+        fusedMultiplyAdd();
     }
 }

@@ -6,6 +6,7 @@ import { BIG_INTEGER_HELPERS, BIG_INTEGER_INTRINSICS } from "./big-integers.js";
 import { CHECKSUM_HELPERS, CHECKSUM_INTRINSICS } from "./checksums.js";
 import { CREATION_HELPERS, CREATION_INTRINSICS } from "./creation.js";
 import { DIGEST_HELPERS, DIGEST_INTRINSICS } from "./digests.js";
+import { FMA_HELPERS, FMA_INTRINSICS } from "./fused-multiply-add.js";
 import { HASH_CODE_HELPERS, HASH_CODE_INTRINSICS } from "./hash-codes.js";
 import type { Intrinsic } from "./intrinsic.js";
 import { NUMBER_INTRINSICS } from "./numbers.js";
@@ -32,6 +33,7 @@ export const INTRINSICS: readonly Intrinsic[] = [
   ...BIG_INTEGER_INTRINSICS,
   ...CHECKSUM_INTRINSICS,
   ...DIGEST_INTRINSICS,
+  ...FMA_INTRINSICS,
 ];
 
 export const INTRINSIC_HELPERS: readonly Helper[] = [
@@ -46,6 +48,7 @@ export const INTRINSIC_HELPERS: readonly Helper[] = [
   ...BIG_INTEGER_HELPERS,
   ...CHECKSUM_HELPERS,
   ...DIGEST_HELPERS,
+  ...FMA_HELPERS,
 ];
 
 const INDICES = new Map(INTRINSICS.map(({ name }, index) => [name, index]));
