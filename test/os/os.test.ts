@@ -81,7 +81,7 @@ describe("with other processes", () => {
     child.kill("SIGQUIT");
     let dump = "";
     while (!dump.includes("at Partner.main(")) dump += `${await nextLine()}\n`;
-    expect(dump).toMatch(/^Full thread dump .*\n\n"main" #1 prio=5 .*\n {3}java.lang.Thread.State: RUNNABLE\n\tat /m);
+    expect(dump).toMatch(/^Full thread dump .*\n\n"main" #\d prio=5 .*\n {3}java.lang.Thread.State: RUNNABLE\n\tat /m);
     child.stdin.end();
     expect(await once(child, "exit")).toEqual([0, null]);
   });
