@@ -52,6 +52,22 @@ async function bundle(): Promise<{ code: string; sourceMap: string }> {
   return { code: output(".cjs"), sourceMap: output(".map") };
 }
 
+/** What `import "dalgona"` gives in Node. */
+async function bundleApi(): Promise<string> {
+  const { outputFiles } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: ["src/api/node/index.ts"],
+    write: false,
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    format: "esm",
+    external: ["koffi"],
+    minifySyntax: true,
+  });
+  return outputFiles[0].text;
+}
+
 /** Compiles every function, not only the top level. The flag is restored first, as a cache records the flags it needs. */
 function createCodeCache(source: string): Uint8Array {
   setFlagsFromString("--no-lazy");
@@ -112,7 +128,9 @@ await embedLibrary();
 const core = buildCoreModule();
 const warmUp = readFileSync(WARM_UP);
 publish("core.wasm", core);
-const { code, sourceMap } = await bundle().catch(() => process.exit(1)); // esbuild has printed its errors.
+// esbuild prints its own errors.
+const [{ code, sourceMap }, api] = await Promise.all([bundle(), bundleApi()]).catch(() => process.exit(1));
+publish("index.js", api);
 publishBundle(code, sourceMap);
 publish("build-id", createHash("sha256").update(core).update(code).update(warmUp).digest("hex"));
 compileWarmUp(warmUp);

@@ -19,6 +19,7 @@ import { splitQuoted } from "./words.js";
 
 export type Command =
   | { kind: "print"; stream: OutputStream; text: string }
+  | { kind: "web-assets"; home: JavaHome; folder: string }
   | { kind: "run"; home: JavaHome; options: VmOptions; launch: Launch };
 
 /** Decides what a command line asks for, or throws a `Refusal`. */
@@ -27,6 +28,10 @@ export function parseCommandLine(args: readonly string[], surroundings: Surround
     return parseCommand(basename(args[1]), args.slice(2), homeOfCommand(args[1]), surroundings);
   const home = findJavaHome(surroundings.env);
   if (args[0] === "home" && args.length === 1) return { kind: "print", stream: "stdout", text: `${home.path}\n` };
+  if (args[0] === "web-assets") {
+    if (args.length !== 2 || /^(-|$)/.test(args[1])) throw new Refusal("Usage: dalgona web-assets <folder>\n");
+    return { kind: "web-assets", home, folder: args[1] };
+  }
   return TOOLS.has(args[0])
     ? parseCommand(args[0], args.slice(1), home, surroundings)
     : parseCommand("java", args, home, surroundings);

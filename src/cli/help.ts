@@ -7,10 +7,12 @@ export function helpText(): string {
    or  dalgona [options] <source file> [args...]
    or  dalgona <tool> [-J<option>...] [args...]
    or  dalgona home
+   or  dalgona web-assets <folder>
 
 Dalgona is a Java Virtual Machine that takes java's arguments.
 Tools: ${[...TOOLS.keys()].join(", ")}
 "home" prints a folder to use as JAVA_HOME, whose java and tools run on Dalgona.
+"web-assets" fills a folder with what a web page needs to run Java.
 
 Classes and modules
   -cp, --class-path <path>     folders and jars to search; lib/* means the jars in lib

@@ -6,6 +6,7 @@ import type { OutputStream } from "../vm/options.js";
 import { parseCommandLine } from "./command-line.js";
 import { Refusal } from "../installation/refusal.js";
 import { runVm } from "./run-vm.js";
+import { writeWebAssets } from "./web-assets/web-assets.js";
 
 /** Goes straight to the descriptor: touching `process.stdout` would make a pipe non-blocking for the Java program too. */
 function print(stream: OutputStream, text: string): void {
@@ -19,7 +20,8 @@ async function main(): Promise<number> {
     note: (line) => print("stderr", `${line}\n`),
   });
   if (command.kind === "run") return runVm(command.home, command.options, command.launch);
-  print(command.stream, command.text);
+  if (command.kind === "web-assets") print("stdout", await writeWebAssets(command.folder, command.home.library));
+  else print(command.stream, command.text);
   return 0;
 }
 

@@ -24,7 +24,7 @@ function parse(line: string | string[], env: Record<string, string> = {}, physic
     physicalMemory,
     note: (note) => notes.push(note),
   });
-  if (command.kind !== "run") throw new Error(command.text);
+  if (command.kind !== "run") throw new Error(JSON.stringify(command));
   return { ...command, notes, properties: Object.fromEntries(command.options.properties) };
 }
 

@@ -1,0 +1,45 @@
+import { mountOfBytes } from "../../host/sandbox/mount.js";
+import type { NamedMount, Platform } from "../platform.js";
+import { BrowserClock } from "./browser-clock.js";
+import { download } from "./download.js";
+import { LibraryMount } from "./library-mount.js";
+import { type Manifest, packName, type Stage } from "./manifest.js";
+import type { PieceStore } from "./piece-store.js";
+import { Tape } from "./tape.js";
+
+/** Gets the packs of `stages` first. `base` is what the class path's URLs are relative to. */
+export async function browserPlatform(
+  manifest: Manifest,
+  store: PieceStore,
+  stages: readonly Stage[],
+  base: string,
+): Promise<Platform> {
+  const needed = manifest.packs.flatMap(({ stage, compressedSize }, index) =>
+    stages.includes(stage) ? [[packName(index), compressedSize] as const] : [],
+  );
+  await store.open(new Map(needed));
+  const tape = new Tape(manifest.packs, (piece) => store.contentsOf(piece));
+  const core = new Uint8Array(manifest.core[1]);
+  tape.read(core, manifest.core[0]);
+  return {
+    core: await WebAssembly.compile(core),
+    library: new LibraryMount(manifest.files, tape),
+    clock: new BrowserClock(),
+    sleep,
+    mountsOf: (entry) => mountsOf(entry, base),
+  };
+}
+
+/** `Atomics.wait` needs shared memory, which a page gets only with special headers. */
+function sleep(ms: number): void {
+  const end = performance.now() + ms;
+  while (performance.now() < end);
+}
+
+async function mountsOf(entry: string, base: string): Promise<NamedMount[] | null> {
+  if (/(^|\/)\*?$/.test(entry))
+    throw new TypeError(`The class path entry ${entry} is not in "files", and a web host's folders cannot be listed`);
+  const url = new URL(entry, base);
+  const bytes = await download(url);
+  return bytes && [{ name: /[\w.+-]+\.jar$/.exec(url.pathname)?.[0] ?? "classes.jar", mount: mountOfBytes(bytes) }];
+}

@@ -1,0 +1,41 @@
+// How the files that a VM needs lie on a static host.
+//
+// They are laid end to end, as one *tape*. The whole tape is cut into *blocks* of one size. What every start reads, and
+// what javac reads, is scattered over many blocks, so it is also gathered into *packs*. Blocks and packs are the
+// *pieces*: each is one file, compressed in zlib's format, which has a checksum.
+
+export const MANIFEST_FILE = "manifest.json";
+export const WORKER_FILE = "worker.js";
+export const BLOCK_SIZE = 64 * 1024;
+
+/** A stretch of the tape. */
+export type Span = readonly [start: number, length: number];
+
+/** Why a pack is needed. Each stage holds only what the stages before it lack. */
+export const STAGES = ["boot", "compiler"] as const;
+export type Stage = (typeof STAGES)[number];
+
+export interface Pack {
+  readonly stage: Stage;
+  /** Its contents, in order. No two spans of any packs overlap. */
+  readonly spans: readonly Span[];
+  readonly compressedSize: number;
+}
+
+export interface Manifest {
+  /** The build of Dalgona that wrote this. A page's module speaks only to its own build's worker. */
+  readonly build: string;
+  /** The folder of the worker and the pieces. It is named after their contents, so they may be cached for ever. */
+  readonly folder: string;
+  /** The full version of the class library. */
+  readonly library: string;
+  /** By path within the class library's home. */
+  readonly files: Readonly<Record<string, Span>>;
+  /** The VM's Wasm core. */
+  readonly core: Span;
+  readonly packs: readonly Pack[];
+}
+
+// Some hosts serve a name that ends in .gz with `Content-Encoding`, and others do not.
+export const blockName = (index: number): string => `block-${index}.bin`;
+export const packName = (index: number): string => `pack-${index}.bin`;

@@ -1,0 +1,95 @@
+import { inflate } from "pako";
+import { DalgonaError } from "../errors.js";
+import { download, downloadNow } from "./download.js";
+import type { Progress } from "./options.js";
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+/** A cache is named after its folder. */
+const CACHE_PREFIX = "dalgona-pieces ";
+
+const parentOf = (folder: URL | string) => new URL("..", folder).href;
+
+/**
+ * The pieces in one folder of a static host. The VM cannot wait for a promise in the middle of a read, and Cache Storage
+ * has no other way to answer. So all that it has is taken out at the start, and the rest comes by synchronous requests.
+ */
+export class PieceStore {
+  private readonly compressed = new Map<string, Bytes>();
+  private readonly inflated = new Map<string, Uint8Array>();
+  private readonly writes: Promise<void>[] = [];
+  private readonly progress = { loadedBytes: 0, totalBytes: 0, downloadedBytes: 0 };
+  private cache: Cache | undefined;
+
+  constructor(
+    private readonly folder: URL,
+    private readonly report: (progress: Progress) => void,
+  ) {}
+
+  /** Takes out what is cached, and gets the pieces that will surely be needed, all at once. They map to their sizes. */
+  async open(needed: ReadonlyMap<string, number>): Promise<void> {
+    // Only secure contexts have Cache Storage, and a user may forbid it. Then the HTTP cache is the only one.
+    await this.readCache().catch(() => (this.cache = undefined));
+    for (const size of needed.values()) this.progress.totalBytes += size;
+    this.report({ ...this.progress });
+    await Promise.all(
+      Array.from(needed.keys(), async (name) =>
+        this.accept(name, this.compressed.get(name) ?? (await download(this.urlOf(name)))),
+      ),
+    );
+  }
+
+  contentsOf(name: string): Uint8Array {
+    const known = this.inflated.get(name);
+    if (known) return known;
+    const bytes = this.compressed.get(name) ?? downloadNow(this.urlOf(name));
+    this.progress.totalBytes += bytes?.length ?? 0;
+    return this.accept(name, bytes);
+  }
+
+  /** Resolves when the worker may be ended without losing a download. */
+  async flush(): Promise<void> {
+    await Promise.all(this.writes.splice(0));
+  }
+
+  private async readCache(): Promise<void> {
+    const cache = (this.cache = await caches.open(CACHE_PREFIX + this.folder.href));
+    for (const name of await caches.keys()) {
+      const folder = name.startsWith(CACHE_PREFIX) ? name.slice(CACHE_PREFIX.length) : this.folder.href;
+      const isReplaced = folder !== this.folder.href && parentOf(folder) === parentOf(this.folder);
+      if (isReplaced) await caches.delete(name);
+    }
+    const take = async (request: Request) => {
+      const bytes = await (await cache.match(request))?.arrayBuffer();
+      if (bytes) this.compressed.set(request.url.slice(this.folder.href.length), new Uint8Array(bytes));
+    };
+    await Promise.all((await cache.keys()).map(take));
+  }
+
+  private accept(name: string, bytes: Bytes | null): Uint8Array {
+    if (bytes === null) throw this.failure(name, "missing");
+    let contents;
+    try {
+      contents = inflate(bytes);
+    } catch {
+      throw this.failure(name, "damaged");
+    }
+    if (!this.compressed.delete(name)) {
+      this.progress.downloadedBytes += bytes.length;
+      // A full cache only means another download.
+      if (this.cache) this.writes.push(this.cache.put(this.urlOf(name), new Response(bytes)).catch(() => {}));
+    }
+    this.inflated.set(name, contents);
+    this.progress.loadedBytes += bytes.length;
+    this.report({ ...this.progress });
+    return contents;
+  }
+
+  private urlOf(name: string): URL {
+    return new URL(name, this.folder);
+  }
+
+  private failure(name: string, fault: string): DalgonaError {
+    return new DalgonaError("NOT_FOUND", `The class library's piece ${this.urlOf(name).href} is ${fault}`);
+  }
+}

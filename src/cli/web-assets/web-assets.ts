@@ -1,0 +1,115 @@
+// `dalgona web-assets <folder>`: writes all that a page needs from a static host. See `api/browser/manifest.ts`.
+import { createHash } from "node:crypto";
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { deflate } from "node:zlib";
+import { BLOCK_SIZE, blockName, MANIFEST_FILE, packName, WORKER_FILE } from "../../api/browser/manifest.js";
+import type { Manifest, Pack, Span } from "../../api/browser/manifest.js";
+import { type ClassLibrary, libraryParts } from "../../installation/class-library.js";
+import { built, INSTALLATION } from "../../installation/installation.js";
+import { launcherError } from "../../installation/refusal.js";
+import { planPacks } from "./packs.js";
+import { type Read, typicalReads } from "./typical-reads.js";
+
+const FOLDER_NAME = /^[0-9a-f]{16}$/;
+/** As many as Node has threads for. */
+const COMPRESSIONS_AT_ONCE = 4;
+
+/** Gives a line for the user. It replaces what it wrote to `target` before, and touches nothing else there. */
+export async function writeWebAssets(target: string, library: ClassLibrary): Promise<string> {
+  if (!fs.existsSync(join(INSTALLATION, "dist/browser/build-id")))
+    throw launcherError(`Dalgona is not built for browsers. Run "npm run build:web" in ${INSTALLATION}`);
+  const build = built("browser/build-id").toString();
+  try {
+    const old = readManifest(target);
+    const isCurrent = old?.build === build && old.library === library.fullVersion;
+    if (isCurrent && fs.existsSync(join(target, old.folder, WORKER_FILE))) return `${target} is up to date\n`;
+    fs.mkdirSync(target, { recursive: true });
+    const manifest = { build, library: library.fullVersion, ...(await writeFolder(target, library.home)) };
+    fs.writeFileSync(join(target, "dalgona.js"), built("browser/dalgona.js"));
+    fs.writeFileSync(join(target, MANIFEST_FILE), JSON.stringify(manifest satisfies Manifest));
+    if (old && old.folder !== manifest.folder) fs.rmSync(join(target, old.folder), { recursive: true, force: true });
+  } catch (error) {
+    if (!(error instanceof Error && "syscall" in error)) throw error;
+    throw launcherError(`Cannot write the assets to ${target}: ${error.message}`);
+  }
+  return `Wrote Dalgona and the class library of Java ${library.release} to ${target}\n`;
+}
+
+function readManifest(target: string): Manifest | null {
+  const path = join(target, MANIFEST_FILE);
+  if (!fs.existsSync(path)) return null;
+  try {
+    const manifest = JSON.parse(fs.readFileSync(path, "utf8")) as Manifest;
+    if (FOLDER_NAME.test(manifest.folder)) return manifest;
+  } catch {
+    // Then it is not a manifest of assets either.
+  }
+  throw launcherError(`${path} is not Dalgona's. Give the assets a folder of their own, such as ${target}/dalgona`);
+}
+
+async function writeFolder(target: string, home: string): Promise<Omit<Manifest, "build" | "library">> {
+  const paths = libraryParts(home).flatMap((part) => filesIn(home, part));
+  const { tape, files, core } = layTape(
+    home,
+    paths.filter((path) => !/^(legal|include)\//.test(path)),
+  );
+  const { boot, compiler } = await typicalReads();
+  const spanOf = ([path, position, length]: Read): Span[] =>
+    path in files ? [[files[path][0] + position, length]] : [];
+  const plans = planPacks(tape.length, { boot: [core, ...boot.flatMap(spanOf)], compiler: compiler.flatMap(spanOf) });
+
+  const worker = built(`browser/${WORKER_FILE}`);
+  const folder = createHash("sha256")
+    .update(worker)
+    .update(tape)
+    .update(JSON.stringify(plans))
+    .digest("hex")
+    .slice(0, 16);
+  const write = (path: string, content: Uint8Array) => {
+    fs.mkdirSync(dirname(join(target, folder, path)), { recursive: true });
+    fs.writeFileSync(join(target, folder, path), content);
+  };
+  const writePiece = async (name: string, spans: readonly Span[]) => {
+    const contents = Buffer.concat(spans.map(([start, length]) => tape.subarray(start, start + length)));
+    const compressed = await promisify(deflate)(contents, { chunkSize: BLOCK_SIZE });
+    write(name, compressed);
+    return compressed.length;
+  };
+
+  const packs: Pack[] = await Promise.all(
+    plans.map(async (plan, index) => ({ ...plan, compressedSize: await writePiece(packName(index), plan.spans) })),
+  );
+  const writeBlocks = async (_: unknown, first: number) => {
+    for (let index = first; index * BLOCK_SIZE < tape.length; index += COMPRESSIONS_AT_ONCE)
+      await writePiece(blockName(index), [[index * BLOCK_SIZE, BLOCK_SIZE]]);
+  };
+  await Promise.all(Array.from({ length: COMPRESSIONS_AT_ONCE }, writeBlocks));
+  for (const path of paths)
+    if (/^(legal\/|release$|NOTICE$)/.test(path)) write(path, fs.readFileSync(join(home, path)));
+  write("NOTICES.txt", built("NOTICES.txt"));
+  write(WORKER_FILE, worker);
+  return { folder, files, core, packs };
+}
+
+/** Follows links, and skips those that lead nowhere. */
+function filesIn(home: string, path: string): string[] {
+  const stats = fs.statSync(join(home, path), { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats ? [path] : [];
+  const names = fs.readdirSync(join(home, path)).sort();
+  return names.flatMap((name) => filesIn(home, `${path}/${name}`));
+}
+
+function layTape(home: string, paths: readonly string[]) {
+  const parts: Uint8Array[] = [];
+  let end = 0;
+  const append = (bytes: Uint8Array): Span => {
+    parts.push(bytes);
+    end += bytes.length;
+    return [end - bytes.length, bytes.length];
+  };
+  const core = append(built("browser/core.wasm"));
+  const files = Object.fromEntries(paths.map((path) => [path, append(fs.readFileSync(join(home, path)))]));
+  return { tape: Buffer.concat(parts), files, core };
+}

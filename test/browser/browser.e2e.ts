@@ -1,0 +1,237 @@
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Browser, Page } from "playwright-core";
+import { build, createServer } from "vite";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import type * as Api from "../../src/api/browser/index.js";
+import { compile, dalgona, hotSpot, ROOT } from "../support/processes.js";
+import { scratchFolder } from "../support/scratch.js";
+import { launchChromium } from "./chromium.js";
+import { StaticHost } from "./static-host.js";
+
+/** Within a page. */
+declare const api: typeof Api;
+
+const MB = 1_000_000;
+const HELLO = readFileSync(join(ROOT, "examples/Hello.java"), "utf8");
+
+const scratch = scratchFolder({
+  "site/blank.html": `<script type="module">import * as api from "./dalgona/dalgona.js"; window.api = api;</script>`,
+  "foreign/manifest.json": '{ "name": "An application" }',
+  "vite/index.html": '<script type="module" src="/main.js"></script>',
+  "vite/main.js": `import { runJava } from "dalgona";
+    runJava({ jar: "/hello.jar" }).then(({ stdout }) => stdout, String).then((text) => (document.body.innerHTML = "<p>" + text));`,
+});
+const site = join(scratch, "site");
+const host = new StaticHost(site);
+let browser: Browser;
+/** Its cache fills as the tests go. */
+let page: Page;
+
+async function makeJar(name: string, source: string, mainClass: string): Promise<void> {
+  const classes = join(scratch, name);
+  await compile(classes, [source]);
+  expect((await hotSpot("jar", ["cfe", join(site, name), mainClass, "-C", classes, "."])).status).toBe(0);
+}
+
+/** It has caches of its own. */
+async function newPage(url = `${host.url}blank.html`): Promise<Page> {
+  const page = await browser.newPage();
+  page.setDefaultTimeout(120_000);
+  await page.goto(url);
+  return page;
+}
+
+function run(options: Api.RunOptions, where = page) {
+  return where.evaluate(
+    (options) =>
+      api.runJava(options).then(
+        ({ exitCode, stdout, stderr }) => ({ exitCode, stdout, stderr }),
+        ({ name, code, message, stdout }: Api.DalgonaError) => ({ name, code, message, stdout }),
+      ),
+    options,
+  );
+}
+
+const guest = (what: string, options?: Api.RunOptions) => run({ jar: "guest.jar", args: [what], ...options });
+const printed = (stdout: string) => ({ exitCode: 0, stdout, stderr: "" });
+
+beforeAll(async () => {
+  cpSync(join(ROOT, "examples/web-page"), site, { recursive: true });
+  const [assets] = await Promise.all([
+    dalgona(["web-assets", join(site, "dalgona")], { timeoutMs: 500_000 }),
+    makeJar("hello.jar", "examples/Hello.java", "Hello"),
+    makeJar("guest.jar", "test/browser/Guest.java", "Guest"),
+    host.start(),
+  ]);
+  expect(assets).toMatchObject({ status: 0, stderr: "" });
+  browser = await launchChromium();
+  page = await newPage();
+});
+
+afterAll(async () => {
+  host.stop();
+  await browser?.close();
+});
+
+beforeEach(() => host.reset());
+
+describe("the class library", () => {
+  test("hello world transfers at most 4 MB, with progress, and no piece a second time", async ({ annotate }) => {
+    const page = await newPage();
+    const hello = () =>
+      page.evaluate(async () => {
+        const events: Api.Progress[] = [];
+        const { stdout } = await api.runJava({ jar: "hello.jar", onProgress: (event) => events.push(event) });
+        return { stdout, events, isIsolated: crossOriginIsolated };
+      });
+    const { stdout, events, isIsolated } = await hello();
+    expect({ stdout, isIsolated }).toEqual({ stdout: "Hello, world!\n", isIsolated: false });
+    await annotate(`${host.sentBytes} bytes in ${host.requests.length} requests`);
+    expect(host.sentBytes).toBeLessThanOrEqual(4 * MB);
+    const loaded = events.map(({ loadedBytes }) => loadedBytes);
+    expect(loaded.length).toBeGreaterThan(5);
+    expect(loaded).toEqual(loaded.toSorted((a, b) => a - b));
+    const { totalBytes } = events.at(-1)!;
+    expect(events.at(-1)).toEqual({ loadedBytes: totalBytes, downloadedBytes: totalBytes, totalBytes });
+
+    await page.reload();
+    host.reset();
+    expect((await hello()).events.at(-1)).toEqual({ loadedBytes: totalBytes, downloadedBytes: 0, totalBytes });
+    expect(host.requests.filter((path) => path.endsWith(".bin"))).toEqual([]);
+    await page.close();
+  });
+
+  test("compiling and running hello world transfers at most 12 MB", async ({ annotate }) => {
+    await page.reload();
+    expect(await run({ source: HELLO })).toEqual(printed("Hello, world!\n"));
+    await annotate(`${host.sentBytes} bytes in ${host.requests.length} requests`);
+    expect(host.sentBytes).toBeLessThanOrEqual(12 * MB);
+  });
+
+  test("other parts come on demand, once, and a failure names the piece", async () => {
+    host.broken = /block/;
+    expect(await guest("zones")).toMatchObject({ message: expect.stringMatching(/block-\d+\.bin: HTTP status 503/) });
+    for (const isCached of [false, true]) {
+      host.reset();
+      expect(await guest("zones")).toEqual(printed("1970-01-01T09:00+09:00[Asia/Seoul]\n"));
+      expect(host.requests.some((path) => path.endsWith(".bin"))).toBe(!isCached);
+    }
+  });
+});
+
+describe("runJava", () => {
+  test("has files, streams, properties and an exit code", async () => {
+    const outcome = await page.evaluate(async () => {
+      let streamed = "";
+      const { files, ...result } = await api.runJava({
+        ...{ mainClass: "Guest", classPath: ["guest.jar"], args: ["copy"], properties: { greeting: "hi" } },
+        ...{ files: { "in.txt": "sugar" }, stdin: "달고나", onStdout: (text) => (streamed += text) },
+      });
+      return { ...result, streamed, written: new TextDecoder().decode(files["out.txt"]) };
+    });
+    expect(outcome).toEqual({ exitCode: 3, stdout: "", stderr: "hi", streamed: "달고나", written: "SUGAR" });
+  });
+
+  test("threads that spin are pre-empted", async () => {
+    expect(await guest("threads")).toEqual(printed("true 40\n"));
+  });
+
+  test("the collector makes room for 200 MB in 16", async () => {
+    expect(await guest("garbage", { maxHeap: "16m" })).toEqual(printed("199000 true\n"));
+  });
+
+  test("the JIT compiles", async () => {
+    expect(await guest("loop")).toEqual(printed("899999997 true\n"));
+  });
+
+  test("endless recursion is Java's error, not the worker's", async () => {
+    expect(await guest("recursion")).toEqual(printed("overflow\n"));
+  });
+
+  test("a time-out and an abort end the worker", async () => {
+    expect(await guest("forever", { timeoutMs: 300 })).toMatchObject({ name: "DalgonaError", code: "TIMEOUT" });
+    const error = await page.evaluate(() => {
+      const controller = new AbortController();
+      const options = { jar: "guest.jar", args: ["forever"], signal: controller.signal };
+      return api
+        .runJava({ ...options, onStdout: () => controller.abort() })
+        .catch(({ code }: Api.DalgonaError) => code);
+    });
+    expect(error).toBe("ABORTED");
+    await expect.poll(() => page.workers(), { timeout: 30_000 }).toEqual([]);
+  });
+
+  test.for<[Api.RunOptions, RegExp]>([
+    [{ jar: "none.jar" }, /Cannot find the jar none\.jar/],
+    [{ jar: "hello.jar", assets: "elsewhere" }, /elsewhere\/manifest\.json.*npx dalgona web-assets/],
+    [{ jar: "hello.jar", assets: 1 as never }, /"assets" must be a string or a URL/],
+    [{ jar: "hello.jar", maxHeap: "much" }, /"maxHeap" must be/],
+    [{ jar: "hello.jar", host: "node" }, /only in Node/],
+    [{ mainClass: "Hello", classPath: ["lib/*"] }, /lib\/\*.*cannot be listed/],
+  ])("refuses %j", async ([options, message]) => {
+    expect(await run(options)).toMatchObject({ message: expect.stringMatching(message) });
+  });
+});
+
+test("the example page compiles and runs its program", async () => {
+  const example = await newPage(host.url);
+  await example.click("#run");
+  await example.waitForSelector("#run:enabled");
+  expect(await example.textContent("#output")).toMatch(/^Hello from Java \d+!\n$/);
+  expect(await example.textContent("#status")).toBe("Exit code 0");
+  expect(await example.getAttribute("#progress", "value")).toBe("1");
+  await example.close();
+});
+
+describe("dalgona web-assets", () => {
+  test("writes the licences, and leaves a current folder alone", async () => {
+    const assets = join(site, "dalgona");
+    const [folder] = readdirSync(assets).filter((name) => !name.includes("."));
+    expect(readFileSync(join(assets, folder, "NOTICES.txt"), "utf8")).toContain("Classpath Exception");
+    expect(readdirSync(join(assets, folder, "legal"))).toContain("java.base");
+    expect(await dalgona(["web-assets", assets])).toMatchObject({ status: 0, stdout: `${assets} is up to date\n` });
+  });
+
+  test("wants one folder, and keeps another program's manifest", async () => {
+    expect(await dalgona(["web-assets"])).toMatchObject({ status: 1, stderr: "Usage: dalgona web-assets <folder>\n" });
+    const { status, stderr } = await dalgona(["web-assets", join(scratch, "foreign")]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining("manifest.json is not Dalgona's")]);
+  });
+});
+
+describe("Vite", () => {
+  const root = join(scratch, "vite");
+  const config = { root, configFile: false, logLevel: "warn" } as const;
+
+  beforeAll(() => {
+    // A copy, since Vite treats a linked package as the project's own source.
+    const installed = join(root, "node_modules/dalgona");
+    cpSync(join(ROOT, "dist/browser"), join(installed, "dist/browser"), { recursive: true });
+    cpSync(join(ROOT, "package.json"), join(installed, "package.json"));
+    writeFileSync(join(root, "package.json"), '{ "type": "module" }');
+    mkdirSync(join(root, "public"));
+    renameSync(join(site, "dalgona"), join(root, "public/dalgona"));
+    symlinkSync(join(root, "public/dalgona"), join(site, "dalgona"));
+    cpSync(join(site, "hello.jar"), join(root, "public/hello.jar"));
+  });
+
+  async function expectHello(url: string): Promise<void> {
+    const page = await newPage(url);
+    expect(await page.textContent("p")).toBe("Hello, world!\n");
+    await page.close();
+  }
+
+  test("its development server", async () => {
+    const server = await createServer({ ...config, server: { host: "127.0.0.1", port: 0, watch: null } });
+    await server.listen();
+    await expectHello(server.resolvedUrls!.local[0]).finally(() => server.close());
+  });
+
+  test("its build", async () => {
+    await build(config);
+    const built = new StaticHost(join(root, "dist"));
+    await built.start();
+    await expectHello(built.url).finally(() => built.stop());
+  });
+});

@@ -1,0 +1,6 @@
+// The tests of the package and in a browser, which are too slow for `npm test`.
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: { include: ["test/**/*.e2e.ts"], testTimeout: 600_000, hookTimeout: 600_000 },
+});
