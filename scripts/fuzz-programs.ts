@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { ROOT } from "../test/support/processes.js";
 import { comparePrograms } from "./random-programs/compare.js";
 
-const BATCH_SIZE = 25;
+const BATCH_SIZE = 50;
 
 const { values } = parseArgs({
   options: { seed: { type: "string", default: "1" }, count: { type: "string", default: "200" } },
