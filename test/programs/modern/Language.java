@@ -55,6 +55,18 @@ void main() throws Exception {
         }
     }
 
+    Path folder = Files.createTempDirectory("language");
+    Path file = Files.createFile(folder.resolve("file"));
+    try (var stream = Files.newDirectoryStream(folder)) {
+        var view = stream instanceof SecureDirectoryStream<Path> secure
+                ? secure.getFileAttributeView(file.getFileName(), PosixFileAttributeView.class)
+                : Files.getFileAttributeView(file, PosixFileAttributeView.class);
+        view.setPermissions(PosixFilePermissions.fromString("r---w---x"));
+    }
+    IO.println(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
+    Files.delete(file);
+    Files.delete(folder);
+
     for (Class<?> type : List.of(int.class, Unit.class, Shape[].class, getClass())) {
         IO.println(Modifier.toString(type.getModifiers()) + " " + type.accessFlags() + " " + type.isPrimitive() + " " + (type.getProtectionDomain().getCodeSource() != null));
     }

@@ -53,6 +53,7 @@ export const { methods: fileAttributeMethods } = nativesOf("sun/nio/fs/UnixNativ
   },
 
   "static chmod0(JI)V": (env, path, mode) => env.host.files.setMode(textAt(env, path), mode),
+  "static fchmodat0(IJII)V": (env, fd, path, mode) => env.host.files.setMode(pathAt(env, fd, path), mode),
   /** Says that the library must open a link's target itself, to be sure that it follows none. */
   "static fchmodatNoFollowSupported0()Z": () => false,
   "static fchmod(II)V": (env, fd, mode) => fileOf(env, fd).setMode(mode),
