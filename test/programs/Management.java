@@ -27,12 +27,12 @@ public class Management {
             System.out.println(pool.getName() + " " + new TreeSet<>(List.of(pool.getMemoryManagerNames())) + " "
                     + pool.isUsageThresholdSupported() + " " + pool.isCollectionUsageThresholdSupported() + " "
                     + (pool.getUsage().getUsed() <= pool.getPeakUsage().getUsed()));
-            old = pool;
+            if (pool.getName().equals("Tenured Gen")) old = pool;
         }
         GarbageCollectorMXBean full = null;
         for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
             System.out.println(collector.getName() + " " + List.of(collector.getMemoryPoolNames()));
-            full = collector;
+            if (collector.getName().equals("MarkSweepCompact")) full = collector;
         }
 
         MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
