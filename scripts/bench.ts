@@ -1,8 +1,9 @@
 // Prints Dalgona's figures beside those of the HotSpot whose class library it uses. Run it on a quiet machine.
-// Usage: npm run bench -- [startup] [growth] [kernels] [apps]
+// Usage: npm run bench -- [startup] [api] [growth] [kernels] [apps]
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LIBRARY, REFERENCE_HOME } from "../test/support/jdk.js";
+import { measureApi } from "./bench/api.js";
 import { median, memoryMeter, run, scratch } from "./bench/measure.js";
 import { DALGONA, hasSuite, ROOT, suiteFolder } from "./bench/suites.js";
 
@@ -71,7 +72,11 @@ function apps(): void {
   for (const [name, peak] of dalgona?.takePeaks() ?? []) row(`Memory: ${name}`, hotSpotPeaks!.get(name)!, peak, "MB");
 }
 
-const PARTS: Readonly<Record<string, () => void>> = { startup, growth, kernels, apps };
+async function api(): Promise<void> {
+  for await (const [what, value, unit] of measureApi()) row(`API: ${what}`, null, value, unit);
+}
+
+const PARTS: Readonly<Record<string, () => unknown>> = { startup, api, growth, kernels, apps };
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(PARTS).join(", ")}`);
@@ -86,5 +91,5 @@ console.log(
 );
 for (const [name, part] of Object.entries(PARTS)) {
   const isAvailable = (name !== "kernels" && name !== "apps") || hasSuite(name);
-  if (asked.length > 0 ? asked.includes(name) : isAvailable) part();
+  if (asked.length > 0 ? asked.includes(name) : isAvailable) await part();
 }

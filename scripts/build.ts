@@ -8,6 +8,7 @@ import { basename, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
+import { WORKER_BUNDLE } from "../src/api/node/worker-messages.js";
 import { EMBEDDED_LIBRARY } from "../src/installation/installation.js";
 import { buildCoreModule } from "../src/engine/core-module.js";
 import { embedClassLibrary, type Sources } from "./class-library/embedding.js";
@@ -25,11 +26,11 @@ function publish(name: string, content: string | Uint8Array): void {
   renameSync(temporary, join(DIST, name));
 }
 
-async function bundle(): Promise<{ code: string; sourceMap: string }> {
+async function bundle(entry: string, name: string): Promise<{ code: string; sourceMap: string }> {
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
-    entryPoints: ["src/cli/main.ts"],
-    outfile: join(DIST, BUNDLE),
+    entryPoints: [entry],
+    outfile: join(DIST, name),
     write: false,
     bundle: true,
     platform: "node",
@@ -129,8 +130,14 @@ const core = buildCoreModule();
 const warmUp = readFileSync(WARM_UP);
 publish("core.wasm", core);
 // esbuild prints its own errors.
-const [{ code, sourceMap }, api] = await Promise.all([bundle(), bundleApi()]).catch(() => process.exit(1));
+const [{ code, sourceMap }, worker, api] = await Promise.all([
+  bundle("src/cli/main.ts", BUNDLE),
+  bundle("src/api/node/sandbox-worker.ts", WORKER_BUNDLE),
+  bundleApi(),
+]).catch(() => process.exit(1));
 publish("index.js", api);
+publish(WORKER_BUNDLE, worker.code);
+publish(`${WORKER_BUNDLE}.map`, worker.sourceMap);
 publishBundle(code, sourceMap);
 publish("build-id", createHash("sha256").update(core).update(code).update(warmUp).digest("hex"));
 compileWarmUp(warmUp);

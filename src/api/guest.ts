@@ -24,6 +24,7 @@ export class Guest {
   constructor(
     private readonly platform: Platform,
     private readonly options: CommonOptions,
+    private readonly onStop?: (reason: unknown) => void,
   ) {
     this.streams = new Streams(options, (reason) => this.stop(reason));
   }
@@ -31,6 +32,7 @@ export class Guest {
   stop(reason: unknown): void {
     this.stopped ??= { reason };
     this.vm?.scheduler.stop();
+    this.onStop?.(this.stopped.reason);
   }
 
   /** Runs `main` as `Vm.run` does, and closes the host afterwards. Rejects with the reason if the VM is stopped. */

@@ -43,7 +43,7 @@ export interface RunOptions extends CommonOptions {
   /** The text of one source file. Its first class is the main one. */
   source?: string;
   args?: readonly string[];
-  /** For compiling `source`, which does not count towards `timeoutMs`. */
+  /** For starting the VM and compiling `source`, which do not count towards `timeoutMs`. */
   compileTimeoutMs?: number;
 }
 
@@ -56,7 +56,7 @@ export interface RunResult {
   readonly files: Record<string, Uint8Array>;
 }
 
-export const SANDBOX_DEFAULTS = {
+const SANDBOX_DEFAULTS = {
   timeoutMs: 60_000,
   compileTimeoutMs: 60_000,
   maxHeap: 256 * MB,
@@ -79,7 +79,7 @@ export function limitOf(options: RunOptions, name: keyof typeof SANDBOX_DEFAULTS
 export type Rule = readonly [expected: string, test: (value: unknown) => boolean];
 
 const isText = (value: unknown): value is string => typeof value === "string";
-const isData = (value: unknown) => isText(value) || value instanceof Uint8Array;
+export const isData = (value: unknown) => isText(value) || value instanceof Uint8Array;
 
 export const recordOf = (test: Rule[1]) => (value: unknown) =>
   Object.prototype.toString.call(value) === "[object Object]" && Object.values(value as object).every(test);

@@ -34,8 +34,8 @@ export interface Platform {
   mountsOf(entry: string): Promise<readonly NamedMount[] | null>;
   /** A booted VM for these parts, if there is one. See `bootInputs`. */
   snapshotFor?(parts: VmParts): Promise<Snapshot | undefined>;
-  /** Runs `action`, and breaks it off wherever it is after `ms`. Says whether it ended by itself. */
-  runWithin?(ms: number, action: () => void): boolean;
+  /** Where a library's output goes if it has no listener. */
+  print?(fd: 1 | 2, text: string): void;
   /** For `host: "node"`. */
   readonly fullPowers?: {
     createHost(streams: MemoryStreams): FullHost;

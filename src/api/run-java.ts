@@ -11,7 +11,7 @@ import { toBytes } from "./output.js";
 import type { Platform } from "./platform.js";
 import { filesOf, prepareSurroundings, type Surroundings } from "./surroundings.js";
 
-/** The limits on a run's time: one for compiling, if there is a source, and then one for the program. */
+/** The limits on a run's time: one for starting the VM and compiling a source, and then one for the program. */
 export class RunTimer {
   private cancelDeadline = () => {};
 
@@ -19,8 +19,7 @@ export class RunTimer {
     private readonly options: RunOptions,
     private readonly stop: (reason: DalgonaError) => void,
   ) {
-    if (options.source) this.limit("compileTimeoutMs", "Compiling");
-    else this.programStarts();
+    this.limit("compileTimeoutMs", options.source ? "Compiling" : "Starting Java");
   }
 
   programStarts(): void {
@@ -40,26 +39,30 @@ export class RunTimer {
 
 /**
  * Runs a program on this JavaScript thread. Its time limit needs the VM to be sound, so untrusted code belongs in a worker,
- * whose owner keeps a `RunTimer` of its own. `onCompiled` tells it, at most once, that the program of a `source` starts.
+ * whose owner keeps a `RunTimer` of its own. `onStart` tells it, at most once, that the program starts.
  */
-export async function runProgram(platform: Platform, options: RunOptions, onCompiled?: () => void): Promise<RunResult> {
+export async function runProgram(platform: Platform, options: RunOptions, onStart?: () => void): Promise<RunResult> {
   checkRunOptions(options);
   const guest = new Guest(platform, options);
   const timer = new RunTimer(options, (reason) => guest.stop(reason));
-  let isCompiling = options.source !== undefined;
-  const classLoaded = ({ loader }: JavaClass) => {
-    // The source launcher has a loader of its own for the program's classes.
-    if (!isCompiling || !loader.description.includes("MemoryClassLoader")) return;
-    isCompiling = false;
+  let hasStarted = false;
+  const start = () => {
+    hasStarted = true;
     timer.programStarts();
-    onCompiled?.();
+    onStart?.();
   };
+  // The source launcher has a loader of its own for the program's classes.
+  const classLoaded = ({ loader }: JavaClass) =>
+    !hasStarted && loader.description.includes("MemoryClassLoader") && start();
   let source: SourceFile | undefined;
   try {
     const surroundings = await prepareSurroundings(platform, options, guest.streams);
     if (options.source) source = writeSource(surroundings, options.source);
     const program = describeProgram(surroundings, options, source);
-    const exitCode = await guest.run(surroundings, { classLoaded }, (vm) => launch(vm, program));
+    const exitCode = await guest.run(surroundings, { classLoaded }, (vm) => {
+      if (!source) start();
+      return launch(vm, program);
+    });
     source?.remove();
     return { exitCode, ...guest.streams.kept, files: filesOf(surroundings.host) };
   } catch (error) {

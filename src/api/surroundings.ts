@@ -7,7 +7,7 @@ import { SandboxHost } from "../host/sandbox/sandbox-host.js";
 import { MB } from "../memory/address-map.js";
 import { defaultVmOptions, type VmOptions } from "../vm/options.js";
 import { DalgonaError } from "./errors.js";
-import { isSandboxed, limitOf, type RunOptions } from "./options.js";
+import { isData, isSandboxed, limitOf, type RunOptions } from "./options.js";
 import { toBytes } from "./output.js";
 import type { FullHost, Platform } from "./platform.js";
 
@@ -76,13 +76,17 @@ function createHost(platform: Platform, options: RunOptions, streams: MemoryStre
 
 function fill(host: SandboxHost, platform: Platform, { files = {} }: RunOptions): void {
   host.mount(SANDBOX_LIBRARY, platform.library);
-  for (const [path, data] of Object.entries(files)) {
-    try {
-      host.files.writeFile(path, toBytes(data));
-    } catch (error) {
-      if (!(error instanceof HostError)) throw error;
-      throw new TypeError(`The option "files" cannot have "${path}": ${error.message}`, { cause: error });
-    }
+  for (const [path, data] of Object.entries(files)) writeGivenFile(host, path, data);
+}
+
+export function writeGivenFile(host: SandboxHost, path: string, data: string | Uint8Array): void {
+  if (typeof path !== "string" || !isData(data))
+    throw new TypeError("A file needs a path, and a string or a Uint8Array");
+  try {
+    host.files.writeFile(path, toBytes(data));
+  } catch (error) {
+    if (!(error instanceof HostError)) throw error;
+    throw new TypeError(`The sandbox's files cannot have "${path}": ${error.message}`, { cause: error });
   }
 }
 

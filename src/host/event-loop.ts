@@ -26,7 +26,7 @@ export class EventLoop {
         resolve();
       };
       const cancel = this.setTimer(Math.floor(ms), end);
-      this.endIdle = end;
+      if (ms > 0) this.endIdle = end;
     });
   }
 

@@ -30,7 +30,7 @@ export interface Host {
 
   /** Lets the event loop run for at most `ms`, which may be `Infinity`. 0 is one turn. Only the scheduler calls it. */
   idle(ms: number): Promise<void>;
-  /** Ends the current `idle`, if there is one. */
+  /** Ends the current `idle`, if there is one and it is not for 0 ms. */
   wake(): void;
   /** Calls back after `ms` unless the returned function is called first. 0 is one turn of the event loop. */
   setTimer(ms: number, callback: () => void): () => void;

@@ -61,7 +61,7 @@ export class SnapshotFile {
   write(content: Snapshot | "seen" | "unrepeatable"): void {
     const entry: Entry = { key: this.key, state: typeof content === "string" ? content : content.state };
     const parts = [Buffer.from(JSON.stringify(entry)), ...(typeof content === "string" ? [] : rangesOf(content))];
-    const temporary = `${this.path}.${process.pid}.tmp`;
+    const temporary = `${this.path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       this.evictOldest();

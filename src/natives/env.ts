@@ -19,6 +19,7 @@ export interface NativeOptions {
   readonly javaHome: string;
   readonly properties: ReadonlyMap<string, string>;
   readonly stackSize: number;
+  readonly limits?: { readonly offHeap: number };
   readonly execution: "mixed" | "interpreted" | "compiled";
   readonly assertions: {
     readonly user: boolean;

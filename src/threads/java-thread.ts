@@ -62,6 +62,8 @@ export class JavaThread {
   /** It is waiting for `wake`. */
   isBlocked = false;
   isInterruptible = false;
+  /** It cannot go on until the event loop has run. */
+  waitsForHost = false;
   /** `Thread.suspend` holds it back, whether or not it is blocked. */
   isSuspended = false;
   /** When a timed block ends. */

@@ -49,6 +49,9 @@ export class Scheduler {
   current!: JavaThread;
   executor!: Executor;
   threadInC: JavaThread | null = null;
+  /** Whether a thread is running, so that no other can. */
+  isInTurn = false;
+  exitStatus: number | null = null;
 
   private readonly ready: JavaThread[] = [];
   /** Suspended threads whose turn has come. */
@@ -63,7 +66,7 @@ export class Scheduler {
   private turnStarted = 0;
   private lastPoll = 0;
   private isIdle = false;
-  private exitStatus: number | null = null;
+  private readonly errands: (() => void)[] = [];
 
   constructor(
     private readonly area: MethodArea,
@@ -103,16 +106,44 @@ export class Scheduler {
     let now = this.host.monotonicMs();
     while (this.exitStatus === null) {
       this.wakeDueThreads(now);
-      if (this.ready.length === 0 || this.isEventLoopDue(now)) {
+      const isDue = this.isEventLoopDue(now);
+      if (this.ready.length === 0 || isDue) {
         this.isIdle = true;
-        await this.host.idle(this.ready.length > 0 ? 0 : this.timers.nextDeadline - now);
+        await this.host.idle(isDue ? 0 : this.timers.nextDeadline - now);
         this.isIdle = false;
-        now = this.lastEventLoopTurn = this.host.monotonicMs();
+        now = this.host.monotonicMs();
+        // Any other idling may be ended by a promise, before the event loop has turned.
+        if (isDue) this.lastEventLoopTurn = now;
         continue;
       }
       now = this.takeTurn(now);
     }
     return this.exitStatus;
+  }
+
+  /**
+   * For an embedder's synchronous call, between turns: runs threads until it `isDone`, the VM ends, the deadline passes or
+   * none is ready. Gives the time until one will be.
+   */
+  runReady(isDone: () => boolean, deadline: number): number {
+    const wasIdle = this.isIdle;
+    this.isIdle = false;
+    let now = this.host.monotonicMs();
+    this.wakeDueThreads(now);
+    while (this.ready.length > 0 && this.exitStatus === null && now < deadline && !isDone()) now = this.takeTurn(now);
+    this.isIdle = wasIdle;
+    // `run` must see the threads and the timers as they are now.
+    this.host.wake();
+    return this.timers.nextDeadline - now;
+  }
+
+  /** Runs an embedder's code when the current turn ends. No Java is on V8's stack then, so it may call `runReady`. */
+  afterTurn(errand: () => void): void {
+    this.errands.push(errand);
+  }
+
+  get hasHostWaits(): boolean {
+    return this.hostWaits > 0;
   }
 
   /**
@@ -253,10 +284,12 @@ export class Scheduler {
     );
     if (thread === this.threadInC) throw javaLang("InternalError", "Dalgona cannot wait for I/O in a call from C");
     this.hostWaits++;
+    thread.waitsForHost = true;
     try {
       while (!outcome) yield* this.block(ThreadStatus.runnable, false);
     } finally {
       this.hostWaits--;
+      thread.waitsForHost = false;
     }
     return outcome();
   }
@@ -320,11 +353,19 @@ export class Scheduler {
     }
     this.turnStarted = now;
     this.switchTo(thread);
+    const wasInTurn = this.isInTurn;
+    this.isInTurn = true;
     this.executor.run(thread);
+    this.isInTurn = false;
     now = this.host.monotonicMs();
     thread.statistics.cpuMs += now - this.turnStarted;
     if (thread.nativeMethodStack.length === 0) this.retire(thread);
     else if (!thread.isBlocked && thread.nativeMethodStack.length > thread.floor) this.ready.push(thread);
+    while (this.errands.length > 0 && this.exitStatus === null) {
+      this.errands.shift()!();
+      now = this.host.monotonicMs();
+    }
+    this.isInTurn = wasInTurn;
     return now;
   }
 

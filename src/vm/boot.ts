@@ -97,7 +97,7 @@ function* createMainThread(env: NativeEnv): Routine {
 }
 
 /** Gives the running thread a new `Thread` object. Its constructor copies from the current thread, which is already itself. */
-function* becomeThread({ area, scheduler, thread }: NativeEnv, group: Handle, name: string): Routine {
+export function* becomeThread({ area, scheduler, thread }: NativeEnv, group: Handle, name: string): Routine {
   const type = area.bootClass("java/lang/Thread");
   const object = yield* instantiate(type);
   if (type.findField("priority")) object.setInt("priority", NORMAL_PRIORITY);

@@ -8,8 +8,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { embedClassLibrary, originOf, type Sources } from "../../scripts/class-library/embedding.js";
 import { condaJdk, downloadJdk, installedJdks } from "../../scripts/class-library/sources.js";
-import { describeLibrary } from "../../src/cli/class-library.js";
-import { EMBEDDED_LIBRARY } from "../../src/cli/installation.js";
+import { describeLibrary } from "../../src/installation/class-library.js";
+import { EMBEDDED_LIBRARY } from "../../src/installation/installation.js";
 import { scratchFolder } from "../support/scratch.js";
 
 const release = (version: string, system = "Linux") => `JAVA_VERSION="${version}"\nOS_NAME="${system}"\n`;

@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { TOOLS } from "../../src/cli/tools.js";
+import { TOOLS } from "../../src/installation/tools.js";
 import { LIBRARY, REFERENCE_HOME } from "../support/jdk.js";
 import { compile, dalgona, run } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";

@@ -26,6 +26,7 @@ export function nodePlatform(): Platform {
     mountsOf: async (entry) =>
       pathsOf(entry)?.map((path) => ({ name: basename(path) || "root", mount: new NodeMount(path) })) ?? null,
     snapshotFor: (parts) => snapshotFor(home, parts),
+    print: (fd, text) => void (fd === 1 ? process.stdout : process.stderr).write(text),
     fullPowers: {
       createHost: (streams) => ({ host: new NodeHost(streams), libraryHome: home.library.home, javaHome: home.path }),
       pathsOf,

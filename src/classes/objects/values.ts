@@ -74,7 +74,7 @@ const WRAPPERS: Readonly<Record<string, string>> = {
   D: "Double",
 };
 
-function wrapperClass(area: MethodArea, primitiveType: string): JavaClass {
+export function wrapperClass(area: MethodArea, primitiveType: string): JavaClass {
   return area.bootClass(`java/lang/${WRAPPERS[primitiveType]}`);
 }
 

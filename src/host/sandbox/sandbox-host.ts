@@ -40,9 +40,13 @@ export class SandboxHost extends EventLoop implements Host {
       this.files.install(`/dev/${name}`, new Device(this.volume, this.system.fillRandom));
   }
 
+  /** It takes none of the guest's room. */
   mount(path: string, mount: Mount): void {
+    const room = this.volume.capacity - this.volume.used;
+    this.limitFiles(Infinity);
     this.mounts.push(mount);
     this.files.mount(path, mount);
+    this.limitFiles(room);
   }
 
   /** From now on, files may take only this many bytes more than they do. */

@@ -15,7 +15,7 @@ import { javaLang } from "../../../../control/java-error.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { bytesAt } from "../../../os/c-memory.js";
-import { packProgress, windowBits, ZlibStreams } from "./zlib-streams.js";
+import { packProgress, STATE_BYTES, windowBits, ZlibStreams } from "./zlib-streams.js";
 
 const DEFLATED = 8;
 const MEMORY_LEVEL = 8;
@@ -91,7 +91,8 @@ function setDictionary(env: NativeEnv, pointer: bigint, dictionary: Uint8Array):
 }
 
 export const deflaterNatives = nativesOf("java/util/zip/Deflater", {
-  "static init(IIZ)J": (env, level, strategy, isRaw) => env.state(ZlibStreams).add(newStream(level, strategy, isRaw)),
+  "static init(IIZ)J": (env, level, strategy, isRaw) =>
+    env.state(ZlibStreams).open(newStream(level, strategy, isRaw), STATE_BYTES.deflater),
   "static setDictionary(J[BII)V": (env, pointer, array, offset, length) =>
     setDictionary(env, pointer, array.bytes(offset, length)),
   "static setDictionaryBuffer(JJI)V": (env, pointer, address, length) =>
@@ -106,5 +107,5 @@ export const deflaterNatives = nativesOf("java/util/zip/Deflater", {
     deflate(env, pointer, bytesAt(env, input, inLength), bytesAt(env, output, outLength), ...mode),
   "static getAdler(J)I": (env, pointer) => env.state(ZlibStreams).get(pointer).adler | 0,
   "static reset(J)V": (env, pointer) => void zlibDeflateReset(env.state(ZlibStreams).get(pointer)),
-  "static end(J)V": (env, pointer) => void env.state(ZlibStreams).remove(pointer),
+  "static end(J)V": (env, pointer) => env.state(ZlibStreams).end(pointer),
 });

@@ -16,7 +16,7 @@ import { JavaError, javaLang } from "../../../../control/java-error.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { bytesAt } from "../../../os/c-memory.js";
-import { packProgress, windowBits, ZlibStreams } from "./zlib-streams.js";
+import { packProgress, STATE_BYTES, windowBits, ZlibStreams } from "./zlib-streams.js";
 
 function inflate(env: NativeEnv, self: Handle, pointer: bigint, input: Uint8Array, output: Uint8Array): bigint {
   env.scheduler.endSliceIfOverdue();
@@ -42,7 +42,7 @@ export const inflaterNatives = nativesOf("java/util/zip/Inflater", {
   "static init(Z)J"(env, isRaw) {
     const stream = new ZStream();
     zlibInflateInit2(stream, windowBits(isRaw));
-    return env.state(ZlibStreams).add(stream);
+    return env.state(ZlibStreams).open(stream, STATE_BYTES.inflater);
   },
   "static setDictionary(J[BII)V": (env, pointer, array, offset, length) =>
     setDictionary(env, pointer, array.bytes(offset, length)),
@@ -58,5 +58,5 @@ export const inflaterNatives = nativesOf("java/util/zip/Inflater", {
     inflate(env, self, pointer, bytesAt(env, input, inLength), bytesAt(env, output, outLength)),
   "static getAdler(J)I": (env, pointer) => env.state(ZlibStreams).get(pointer).adler | 0,
   "static reset(J)V": (env, pointer) => void zlibInflateReset(env.state(ZlibStreams).get(pointer)),
-  "static end(J)V": (env, pointer) => void env.state(ZlibStreams).remove(pointer),
+  "static end(J)V": (env, pointer) => env.state(ZlibStreams).end(pointer),
 });

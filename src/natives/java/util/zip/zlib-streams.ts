@@ -1,4 +1,7 @@
 import type { ZStream } from "pako";
+import { javaLang } from "../../../../control/java-error.js";
+import { KB } from "../../../../memory/address-map.js";
+import type { NativeEnv } from "../../../env.js";
 import { PointerTable } from "../../../os/c-memory.js";
 
 /** The size of the window, as a power of two. zlib takes a negative one to mean no header and no checksum. */
@@ -6,7 +9,29 @@ export function windowBits(isRaw: boolean): number {
   return isRaw ? -15 : 15;
 }
 
+/** About what zlib keeps for a stream. */
+export const STATE_BYTES = { inflater: 48 * KB, deflater: 270 * KB } as const;
+
 export class ZlibStreams extends PointerTable<ZStream> {
+  private readonly sizes = new WeakMap<ZStream, number>();
+  private totalSize = 0;
+
+  constructor(private readonly env: NativeEnv) {
+    super();
+  }
+
+  /** A stream's state lies outside the VM's memory, so it is held to the off-heap limit here. */
+  open(stream: ZStream, size: number): bigint {
+    if (this.totalSize + size > (this.env.options.limits?.offHeap ?? Infinity)) throw javaLang("OutOfMemoryError");
+    this.totalSize += size;
+    this.sizes.set(stream, size);
+    return this.add(stream);
+  }
+
+  end(pointer: bigint): void {
+    this.totalSize -= this.sizes.get(this.remove(pointer)) ?? 0;
+  }
+
   /** The stream, pointed at the buffers of one call. */
   prepare(pointer: bigint, input: Uint8Array, output: Uint8Array): ZStream {
     const stream = this.get(pointer);

@@ -1,0 +1,167 @@
+// The Java threads that make JavaScript's calls. JavaScript runs only between turns, when no Java is on V8's stack.
+import { call, callVirtual } from "../../classes/calls.js";
+import type { Method } from "../../classes/method.js";
+import { isJavaException } from "../../classes/objects/exceptions.js";
+import type { Handle } from "../../classes/objects/handle.js";
+import { Access } from "../../classfile/access-flags.js";
+import { javaLang } from "../../control/java-error.js";
+import type { Routine } from "../../control/routine.js";
+import { type JavaThread, ThreadStatus } from "../../threads/java-thread.js";
+import { joinThreadGroup, platformFieldsOf } from "../../threads/thread-object.js";
+import { becomeThread } from "../../vm/boot.js";
+import { applicationLoader } from "../../vm/snapshot/restore.js";
+import type { Vm } from "../../vm/vm.js";
+import { defineNativeClass } from "./native-class.js";
+
+export interface Job {
+  /** It throws nothing. */
+  run(): Routine;
+  /** Set when it starts. */
+  thread?: JavaThread;
+}
+
+/** A thread that waits for jobs: the main one, one of the pool, or one that has called JavaScript. */
+class Station {
+  job: Job | null = null;
+
+  constructor(readonly thread: JavaThread) {}
+}
+
+export class Callers {
+  /** Where a synchronous call goes: to the thread that called the running JavaScript, or else the main one. */
+  private current!: Station;
+  private readonly queue: Job[] = [];
+  private readonly idle: JavaThread[] = [];
+  /** Whether a thread is on its way to the queue. */
+  private isSummoned = false;
+  private started = 0;
+  /** The frame beneath each call. Methods that ask for their caller find a class of the class path. */
+  private entry!: Method;
+  private readonly entering = new Map<JavaThread, Routine>();
+  /** The main thread keeps these. */
+  private group!: Handle;
+  private loader!: Handle;
+
+  constructor(private readonly vm: Vm) {}
+
+  /** The main thread's work. It never ends. */
+  *serveAsMain(onReady: () => void): Routine {
+    const { area, objects, thread } = this.vm;
+    this.group = platformFieldsOf(objects.handle(thread.object)).getObject("group");
+    this.loader = applicationLoader(this.vm);
+    const type = yield* defineNativeClass(area, area.loaderOf(this.loader), {
+      name: "dalgona/JavaScript",
+      interfaces: [],
+      methods: [{ name: "call", descriptor: "()V" }],
+      methodFlags: Access.private | Access.static,
+    });
+    this.entry = type.methods[0];
+    this.current = new Station(thread);
+    onReady();
+    yield* this.enter(this.serve(this.current, () => false));
+  }
+
+  findNative(method: Method): (() => Routine) | undefined {
+    if (method !== this.entry) return undefined;
+    return () => {
+      const routine = this.entering.get(this.vm.thread);
+      if (!routine) throw javaLang("IllegalCallerException");
+      this.entering.delete(this.vm.thread);
+      return routine;
+    };
+  }
+
+  /** The station is busy only with a call that was given up, and so goes on by itself. */
+  postSynchronous(job: Job): void {
+    if (this.current.job) return this.post(job);
+    this.current.job = job;
+    this.vm.scheduler.wake(this.current.thread);
+  }
+
+  /** For a thread of the pool, which grows while all of them are busy. */
+  post(job: Job): void {
+    this.queue.push(job);
+    this.summon();
+  }
+
+  /** Runs JavaScript for the current thread, which makes that code's synchronous calls meanwhile. */
+  *callOut(action: () => unknown): Routine<{ value: unknown } | { error: unknown }> {
+    const { scheduler, thread } = this.vm;
+    const station = new Station(thread);
+    let outcome: { value: unknown } | { error: unknown } | undefined;
+    scheduler.afterTurn(() => {
+      const outer = this.current;
+      this.current = station;
+      try {
+        outcome = { value: action() };
+      } catch (error) {
+        outcome = { error };
+      }
+      this.current = outer;
+      if (!station.job) scheduler.wake(thread);
+    });
+    yield* this.serve(station, () => outcome !== undefined);
+    return outcome!;
+  }
+
+  private *enter(routine: Routine): Routine {
+    this.entering.set(this.vm.thread, routine);
+    yield* call(this.entry);
+  }
+
+  private *serve(station: Station, isDone: () => boolean): Routine {
+    while (station.job || !isDone()) {
+      if (!station.job) yield* this.vm.scheduler.block(ThreadStatus.runnable, false);
+      if (station.job) yield* this.perform(station.job);
+      station.job = null;
+    }
+  }
+
+  private *perform(job: Job): Routine {
+    const { objects, thread } = this.vm;
+    const mark = objects.handles.length;
+    job.thread = thread;
+    yield* job.run();
+    objects.releaseHandles(mark);
+  }
+
+  private summon(): void {
+    const { scheduler, options } = this.vm;
+    if (this.isSummoned || this.queue.length === 0) return;
+    try {
+      if (this.idle.length > 0) scheduler.wake(this.idle.pop()!);
+      else scheduler.start(0, true, options.stackSize, () => this.joinPool());
+      this.isSummoned = true;
+    } catch (error) {
+      if (!isJavaException(error)) throw error;
+      // At the limit on threads, jobs wait for those that the pool has.
+      if (this.started > 0) return;
+      this.queue.pop();
+      throw new RangeError("Java has as many threads as maxThreads allows, and the call needs another", {
+        cause: error,
+      });
+    }
+  }
+
+  private *joinPool(): Routine {
+    const { objects, thread } = this.vm;
+    yield* becomeThread(this.vm, this.group, `JavaScript-${++this.started}`);
+    const object = objects.handle(thread.object);
+    yield* joinThreadGroup(object);
+    yield* callVirtual(object, "setContextClassLoader(Ljava/lang/ClassLoader;)V", this.loader);
+    yield* this.enter(this.serveQueue());
+  }
+
+  private *serveQueue(): Routine {
+    const { scheduler, thread } = this.vm;
+    for (;;) {
+      this.isSummoned = false;
+      for (let job; (job = this.queue.shift());) {
+        this.summon();
+        yield* this.perform(job);
+      }
+      this.idle.push(thread);
+      while (this.idle.includes(thread)) yield* scheduler.block(ThreadStatus.runnable, false);
+    }
+  }
+}
