@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, delimiter } from "node:path";
 import { MAX_HEAP_SIZE } from "../memory/address-map.js";
+import { VM_NAME } from "../natives/jdk/internal/util/system-props.js";
 import { DEFAULT_STACK_SIZE, defaultMaxHeapSize, defaultVmOptions } from "../vm/options.js";
 import type { Launch, OutputStream, ProgramLaunch, VmOptions } from "../vm/options.js";
 import { expandWildcards } from "../installation/class-path.js";
@@ -13,7 +14,7 @@ import { settleHeapSizes } from "./sizes.js";
 import type { Surroundings } from "../installation/surroundings.js";
 import { toolArguments, TOOLS } from "../installation/tools.js";
 import { applyVmArgument } from "./vm-arguments.js";
-import { defaultProperties, fixedProperties, VM_NAME } from "./vm-properties.js";
+import { defaultProperties } from "./vm-properties.js";
 import type { VmSettings } from "./vm-settings.js";
 import { splitQuoted } from "./words.js";
 
@@ -136,7 +137,8 @@ function settleVmOptions({ library, path }: JavaHome, surroundings: Surroundings
 
   setProperties(defaultProperties(path, surroundings.env));
   for (const argument of args) applyVmArgument(argument, settings);
-  setProperties(fixedProperties(library, options));
+  if (options.bootClassPath.length > 0)
+    options.properties.set("jdk.boot.class.path.append", options.bootClassPath.join(delimiter));
 
   const { size, maxPercentage } = settings.ram;
   const defaultMaxSize =

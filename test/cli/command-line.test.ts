@@ -48,6 +48,11 @@ describe("what runs", () => {
     expect(parse("--source 17 script").properties["jdk.internal.javac.source"]).toBe("17");
   });
 
+  test("jshell runs snippets in its own VM unless told otherwise", () => {
+    expect(parse("jshell a.jsh").launch).toMatchObject({ args: ["--execution", "local", "a.jsh"] });
+    expect(parse("jshell --execution=mine").launch).toMatchObject({ args: ["--execution=mine"] });
+  });
+
   test("a tool's -J options go to the VM", () => {
     const { launch, options } = parse(["javac", "-J-Xint", "-cp", `${folder}/lib/*`, "@sources"]);
     expect(options.execution).toBe("interpreted");
@@ -69,9 +74,14 @@ describe("where options come from", () => {
   });
 
   test("files of arguments and of VM options", () => {
-    const { launch, properties } = parse([`-XX:VMOptionsFile=${folder}/vm-options`, `@${folder}/options`, "last"]);
+    const { launch, options, properties } = parse([
+      `-XX:VMOptionsFile=${folder}/vm-options`,
+      `@${folder}/options`,
+      "last",
+    ]);
     expect(launch).toMatchObject({ what: "Main", args: ["@kept", "last"] });
-    expect(properties).toMatchObject({ from: "file", a: "b c", "java.vm.info": "interpreted mode" });
+    expect(properties).toMatchObject({ from: "file", a: "b c" });
+    expect(options.execution).toBe("interpreted");
     expect(parse("@@Main").launch).toMatchObject({ what: "@Main" });
     expect(parse("--disable-@files @Main").launch).toMatchObject({ what: "@Main" });
   });

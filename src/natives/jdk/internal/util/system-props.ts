@@ -3,6 +3,9 @@ import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { localeOf, type PosixLocale } from "./posix-locale.js";
 
+/** Scripts look for "64-Bit" and "Server VM" in the name. */
+export const VM_NAME = "Dalgona 64-Bit Server VM";
+
 const RAW = "jdk/internal/util/SystemProps$Raw";
 const SYSTEM_LIBRARY_PATH = "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib";
 /** Class file versions count from this: Java 17's is 61. */
@@ -40,7 +43,7 @@ export function vmProperties({ options, image, host }: NativeEnv): ReadonlyMap<s
     "java.vm.specification.name": "Java Virtual Machine Specification",
     "java.vm.specification.vendor": "Oracle Corporation",
     "java.vm.specification.version": String(image.featureVersion),
-    "java.vm.name": "Dalgona VM",
+    "java.vm.name": VM_NAME,
     // Programs read this to learn which Java they run on, so it is the library's version.
     "java.vm.version": image.release.get("JAVA_RUNTIME_VERSION") ?? image.release.get("JAVA_VERSION")!,
     "java.vm.info": `${options.execution} mode`,
