@@ -152,8 +152,8 @@ public class Natives {
   static void threads() throws Exception {
     ExecutorService pool = Executors.newFixedThreadPool(3);
     run(() -> quietly(() -> { say(pool.submit(() -> { Thread.sleep(5); collect(); return "from the pool"; }).get()); return null; }));
-    ProcessBuilder late = new ProcessBuilder("sh", "-c", "sleep 0.1; echo A");
-    run(() -> quietly(() -> { say("from a pipe: " + late.start().getInputStream().read()); return null; }));
+    Process late = new ProcessBuilder("sh", "-c", "sleep 0.1; echo A").start();
+    run(() -> quietly(() -> { say("from a pipe: " + late.getInputStream().read()); return null; }));
     Object lock = new Object();
     int[] count = {0};
     Runnable increment = () -> { int seen = count[0]; Thread.yield(); count[0] = seen + 1; };
