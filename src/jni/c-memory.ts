@@ -3,7 +3,7 @@ import { decodeModifiedUtf8 } from "../classfile/modified-utf8.js";
 import { javaLang } from "../control/java-error.js";
 import type { ForeignCode } from "../host/foreign-code.js";
 
-export const POINTER_SIZE = 8;
+const POINTER_SIZE = 8;
 
 /** The decoder is made for the constant pool's texts, which are short. */
 const BYTES_AT_ONCE = 8192;
