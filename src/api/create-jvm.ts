@@ -11,7 +11,7 @@ import { checkOptions, COMMON_RULES, recordOf, type Rule } from "./options.js";
 import type { Platform } from "./platform.js";
 import { filesOf, prepareSurroundings, writeGivenFile } from "./surroundings.js";
 
-const JVM_RULES: Record<keyof JvmOptions, Rule> = {
+export const JVM_RULES: Record<keyof JvmOptions, Rule> = {
   ...COMMON_RULES,
   natives: ["an object of functions", recordOf((value) => typeof value === "function")],
 };

@@ -34,6 +34,10 @@ public class Guest {
         }
     }
 
+    public static int level = 1;
+
+    public static native long twice(long value);
+
     static volatile boolean isReleased;
 
     static void threads() throws Exception {

@@ -10,7 +10,7 @@ import { launchChromium } from "./chromium.js";
 import { StaticHost } from "./static-host.js";
 
 /** Within a page. */
-declare const api: typeof Api;
+declare const api: typeof Api, jvm: Api.Jvm, weak: Api.JavaObject;
 
 const MB = 1_000_000;
 const HELLO = readFileSync(join(ROOT, "examples/Hello.java"), "utf8");
@@ -171,6 +171,102 @@ describe("runJava", () => {
     [{ mainClass: "Hello", classPath: ["lib/*"] }, /lib\/\*.*cannot be listed/],
   ])("refuses %j", async ([options, message]) => {
     expect(await run(options)).toMatchObject({ message: expect.stringMatching(message) });
+  });
+});
+
+describe("createJvm", () => {
+  beforeAll(() =>
+    page.evaluate(async () => {
+      const natives = { "Guest.twice": (value: bigint) => 2n * value };
+      Object.assign(window, { jvm: await api.createJvm({ classPath: ["guest.jar"], natives }) });
+    }),
+  );
+
+  test("calls methods, with a function as a lambda, and iterates", async () => {
+    const items = await page.evaluate(async () => {
+      const list = await new (await jvm.type("java.util.ArrayList"))();
+      await list.add("b");
+      await list.add("a");
+      await list.sort((x, y) => x.localeCompare(y));
+      const items = [];
+      for await (const item of list) items.push(item);
+      return items;
+    });
+    expect(items).toEqual(["a", "b"]);
+  });
+
+  test("has longs, typed arrays, fields, native methods, interfaces, identity and files", async () => {
+    const outcome = await page.evaluate(async () => {
+      const [Guest, Arrays, Long, Thread, Objects, Files, Path] = await Promise.all(
+        ["Guest", "java.util.Arrays", "java.lang.Long", "java.lang.Thread", "java.util.Objects"]
+          .concat("java.nio.file.Files", "java.nio.file.Path")
+          .map((name) => jvm.type(name)),
+      );
+      const numbers = Int32Array.of(3, 1, 2);
+      await Arrays.sort(numbers);
+      await jvm.set(Guest, "level", 7);
+      let runs = 0;
+      const thread = await new Thread({ run: () => runs++ });
+      await thread.start();
+      await thread.join();
+      await jvm.writeFile("a.txt", "sugar");
+      await Files.copy(await Path.of("a.txt"), await Path.of("b.txt"));
+      return {
+        numbers: [...numbers],
+        longs: [await Long.MAX_VALUE, await Guest.twice(2n ** 60n + 1n)].map(String),
+        level: await (Guest.level as unknown),
+        runs,
+        isSame: (await Objects.requireNonNull(thread)) === thread,
+        copy: new TextDecoder().decode((await jvm.readFiles())["b.txt"]),
+      };
+    });
+    const longs = ["9223372036854775807", "2305843009213693954"];
+    expect(outcome).toEqual({ numbers: [1, 2, 3], longs, level: 7, runs: 1, isSame: true, copy: "sugar" });
+  });
+
+  test("errors cross in both directions", async () => {
+    const outcome = await page.evaluate(async () => {
+      const [Integer, Optional] = [await jvm.type("java.lang.Integer"), await jvm.type("java.util.Optional")];
+      const java = await Integer.parseInt("x").catch((error) => error);
+      const mine = new RangeError("mine");
+      const back = await (await Optional.of("a")).map(() => Promise.reject(mine)).catch((error: unknown) => error);
+      return {
+        java: [java instanceof api.JavaException, java.className, await java.throwable.getMessage()],
+        hasTrace: java.stack.includes("java.lang.Integer.parseInt"),
+        isMine: back === mine,
+        missing: await jvm.type("no.Such").catch(({ code }) => code),
+        unfit: await Integer.parseInt(true).catch(({ name }) => name),
+      };
+    });
+    const java = [true, "java.lang.NumberFormatException", 'For input string: "x"'];
+    expect(outcome).toEqual({ java, hasTrace: true, isMine: true, missing: "NOT_FOUND", unfit: "TypeError" });
+  });
+
+  test("an object that the page drops is collected", async () => {
+    await page.evaluate(async () => {
+      const object = await new (await jvm.type("java.lang.Object"))();
+      Object.assign(window, { weak: await new (await jvm.type("java.lang.ref.WeakReference"))(object) });
+    });
+    const isCleared = async () => {
+      await page.evaluate("gc()");
+      for (const worker of page.workers()) await worker.evaluate("gc()");
+      return page.evaluate(async () => {
+        await (await jvm.type("java.lang.System")).gc();
+        return weak.refersTo(null);
+      });
+    };
+    await expect.poll(isCleared, { timeout: 60_000 }).toBe(true);
+  });
+
+  test("dispose fails the calls in progress, and ends the worker", async () => {
+    const codes = await page.evaluate(async () => {
+      const Guest = await jvm.type("Guest");
+      const running = Guest.main(["forever"]);
+      jvm.dispose();
+      return Promise.all([running, Guest.twice(1n)].map((call) => call.catch(({ code }) => code)));
+    });
+    expect(codes).toEqual(["DISPOSED", "DISPOSED"]);
+    await expect.poll(() => page.workers(), { timeout: 30_000 }).toEqual([]);
   });
 });
 

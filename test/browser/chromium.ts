@@ -8,5 +8,5 @@ export function launchChromium(): Promise<Browser> {
   const executablePath = process.env.CHROMIUM ?? onPath?.find(existsSync);
   if (executablePath === undefined) throw new Error("Install chromium, or name a Chromium or Chrome in CHROMIUM");
   const quiet = ["quic", "background-networking", "component-update", "sync", "gpu"].map((name) => `--disable-${name}`);
-  return chromium.launch({ executablePath, args: [...quiet, "--no-first-run"] });
+  return chromium.launch({ executablePath, args: [...quiet, "--no-first-run", "--js-flags=--expose-gc"] });
 }

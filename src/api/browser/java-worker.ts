@@ -1,6 +1,7 @@
 import { aborted, crashed, DalgonaError } from "../errors.js";
 import type { CommonOptions } from "../options.js";
 import { Streams } from "../output.js";
+import type { PeerMessage } from "./calls/peer.js";
 import { download } from "./download.js";
 import { type Manifest, MANIFEST_FILE, WORKER_FILE } from "./manifest.js";
 import { type Copyable, type Report, restoreError, type Start, type Task } from "./messages.js";
@@ -43,6 +44,11 @@ export class JavaWorker {
     if (signal?.aborted) return this.abort();
     signal?.addEventListener("abort", this.abort);
     this.spawn(task).catch((error) => this.stop(error));
+  }
+
+  /** Only after the worker has reported that it is loaded. */
+  post(message: PeerMessage): void {
+    this.worker!.postMessage(message);
   }
 
   /** The first reason stands. */

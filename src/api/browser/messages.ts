@@ -1,15 +1,16 @@
 // What a page and its worker say to each other.
 import { DalgonaError, type ErrorCode } from "../errors.js";
-import type { RunOptions, RunResult } from "../options.js";
+import type { CommonOptions, RunOptions, RunResult } from "../options.js";
+import type { PeerMessage } from "./calls/peer.js";
 import type { Manifest } from "./manifest.js";
 import type { Progress } from "./options.js";
 
 /** The options that can be copied to a worker. */
 export type Copyable<Options> = Omit<Options, "signal" | "onStdout" | "onStderr">;
 
-export type Task = { kind: "run"; options: Copyable<RunOptions> };
+export type Task = { kind: "run"; options: Copyable<RunOptions> } | { kind: "serve"; options: Copyable<CommonOptions> };
 
-/** A worker's first message. It has one task in its life. */
+/** A worker's first message. It has one task in its life. Any later message is a `PeerMessage`. */
 export interface Start {
   readonly manifest: Manifest;
   /** The page's base URL. */
@@ -24,7 +25,8 @@ export type Report =
   | { kind: "output"; output: readonly Output[] }
   /** The packs have come, and the VM starts. */
   | { kind: "loaded" }
-  | { kind: "compiled" }
+  | { kind: "started" }
+  | { kind: "peer"; message: PeerMessage }
   | { kind: "finished"; result: RunResult }
   | { kind: "failed"; error: CopiedError };
 

@@ -1,6 +1,8 @@
 // The Web Worker that holds one VM. It lies in the same folder as the class library's pieces.
 import { runProgram } from "../run-java.js";
 import { browserPlatform } from "./browser-platform.js";
+import type { PeerMessage } from "./calls/peer.js";
+import { WorkerSide } from "./calls/worker-side.js";
 import { STAGES } from "./manifest.js";
 import { copyError, type Start } from "./messages.js";
 import { PieceStore } from "./piece-store.js";
@@ -12,10 +14,15 @@ async function work({ manifest, base, task }: Start): Promise<void> {
     reporter.send({ kind: "progress", progress }),
   );
   try {
-    const platform = await browserPlatform(manifest, store, task.options.source ? STAGES : ["boot"], base);
+    const compiles = task.kind === "run" && task.options.source !== undefined;
+    const platform = await browserPlatform(manifest, store, compiles ? STAGES : ["boot"], base);
     reporter.send({ kind: "loaded" });
     const options = { ...task.options, ...reporter.listeners };
-    const result = await runProgram(platform, options, () => reporter.send({ kind: "compiled" }));
+    if (task.kind === "serve") {
+      const { peer } = new WorkerSide(platform, options, (message) => reporter.send({ kind: "peer", message }));
+      return addEventListener("message", ({ data }: MessageEvent<PeerMessage>) => peer.receive(data));
+    }
+    const result = await runProgram(platform, options, () => reporter.send({ kind: "started" }));
     await store.flush();
     reporter.send({ kind: "finished", result });
   } catch (error) {
