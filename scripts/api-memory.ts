@@ -1,5 +1,5 @@
 // Creates and disposes of VMs in turn, and fails unless memory and descriptors stay flat.
-// Usage: npm run test:memory -- [count]
+// Usage: npm run test:api, or tsx scripts/api-memory.ts [count]
 import { ok } from "node:assert";
 import { existsSync, readdirSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";

@@ -12,15 +12,10 @@ export type ErrorCode =
   /** The VM has failed, as after a wild store by `Unsafe`. */
   | "CRASHED";
 
-/** What a program wrote before it was stopped. */
-export interface PartialOutput {
-  readonly stdout?: string;
-  readonly stderr?: string;
-}
-
 /** A run or a call did not end in Java's own way. A wrong option or argument is a `TypeError` instead. */
-export class DalgonaError extends Error implements PartialOutput {
+export class DalgonaError extends Error {
   override readonly name = "DalgonaError";
+  /** What a program wrote before it was stopped. */
   stdout?: string;
   stderr?: string;
 

@@ -68,7 +68,7 @@ const SANDBOX_DEFAULTS = {
 
 export const isSandboxed = (options: CommonOptions): boolean => options.host !== "node";
 
-export const bytesOf = (size: Size): number => (typeof size === "number" ? size : (parseSize(size) ?? NaN));
+const bytesOf = (size: Size): number => (typeof size === "number" ? size : (parseSize(size) ?? NaN));
 
 /** A limit as given, or the sandbox's default, or none. */
 export function limitOf(options: RunOptions, name: keyof typeof SANDBOX_DEFAULTS): number {

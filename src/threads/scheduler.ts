@@ -142,6 +142,13 @@ export class Scheduler {
     this.errands.push(errand);
   }
 
+  /** Wakes a thread ahead of those that are ready. */
+  wakeFirst(thread: JavaThread): void {
+    this.wake(thread);
+    const place = this.ready.lastIndexOf(thread);
+    if (place > 0) this.ready.unshift(...this.ready.splice(place, 1));
+  }
+
   get hasHostWaits(): boolean {
     return this.hostWaits > 0;
   }

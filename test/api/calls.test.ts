@@ -162,6 +162,18 @@ describe("JavaScript from Java", () => {
     ).toBe(7);
   });
 
+  test("endless nesting is refused, and callbacks from many threads do not nest", async () => {
+    const empty = java("util.Optional").empty();
+    const endless = (): unknown => empty.orElseGet(endless);
+    expect(endless).toThrow("nested more than 100 deep");
+    const gate = create("util.concurrent.CyclicBarrier", 150, () => {});
+    const meet = async () => {
+      await jvm.async(gate).await();
+      return jvm.async(empty).orElseGet(() => Library.pick(1));
+    };
+    expect(new Set(await Promise.all(Array.from({ length: 150 }, meet)))).toEqual(new Set(["int"]));
+  });
+
   test("a Java exception is an Error with its trace and its cause", () => {
     const error = thrownBy(() => Library.fail()) as JavaException;
     expect(error).toBeInstanceOf(JavaException);
@@ -196,6 +208,13 @@ describe("waiting", () => {
     expect(thrownBy(() => empty.orElseGet(later))).toMatchObject({ code: "WOULD_BLOCK" });
     expect(empty.isEmpty()).toBe(true);
     expect(await jvm.async(empty).orElseGet(later)).toBe("later");
+  });
+
+  test("one that nothing in Java can end throws", () => {
+    const latch = create("util.concurrent.CountDownLatch", 1);
+    expect(thrownBy(() => latch.await())).toMatchObject({ code: "WOULD_BLOCK" });
+    latch.countDown();
+    expect(latch.getCount()).toBe(0n);
   });
 
   test("asynchronous calls wait side by side", async () => {

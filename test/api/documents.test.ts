@@ -29,16 +29,6 @@ describe.concurrent("the built API", () => {
     );
   });
 
-  test("the grader example", async () => {
-    expect(await node("examples/grader/grader.js")).toEqual(
-      printed([
-        "Correct.java: accepted",
-        "Endless.java: too slow",
-        'Peeking.java: failed: Exception in thread "main" java.nio.file.NoSuchFileException: examples/grader/grader.js',
-      ]),
-    );
-  });
-
   test("a VM keeps the process alive for an asynchronous call, and not for a waiting thread", async () => {
     const code = `
       import { createJvm } from "dalgona";

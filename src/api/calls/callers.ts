@@ -13,6 +13,12 @@ import { applicationLoader } from "../../vm/snapshot/restore.js";
 import type { Vm } from "../../vm/vm.js";
 import { defineNativeClass } from "./native-class.js";
 
+/**
+ * A callback that calls Java stays on V8's stack, which Java needs most of. Other threads' callbacks would pile up on it,
+ * so beyond a few, such a call goes ahead of those threads.
+ */
+const NESTING = { fair: 8, most: 100 };
+
 export interface Job {
   /** It throws nothing. */
   run(): Routine;
@@ -30,6 +36,8 @@ class Station {
 export class Callers {
   /** Where a synchronous call goes: to the thread that called the running JavaScript, or else the main one. */
   private current!: Station;
+  /** How many callbacks are in progress. */
+  private depth = 0;
   private readonly queue: Job[] = [];
   private readonly idle: JavaThread[] = [];
   /** Whether a thread is on its way to the queue. */
@@ -73,9 +81,12 @@ export class Callers {
 
   /** The station is busy only with a call that was given up, and so goes on by itself. */
   postSynchronous(job: Job): void {
+    if (this.depth > NESTING.most)
+      throw new RangeError(`Calls between JavaScript and Java are nested more than ${NESTING.most} deep`);
     if (this.current.job) return this.post(job);
     this.current.job = job;
-    this.vm.scheduler.wake(this.current.thread);
+    if (this.depth > NESTING.fair) this.vm.scheduler.wakeFirst(this.current.thread);
+    else this.vm.scheduler.wake(this.current.thread);
   }
 
   /** For a thread of the pool, which grows while all of them are busy. */
@@ -92,11 +103,13 @@ export class Callers {
     scheduler.afterTurn(() => {
       const outer = this.current;
       this.current = station;
+      this.depth++;
       try {
         outcome = { value: action() };
       } catch (error) {
         outcome = { error };
       }
+      this.depth--;
       this.current = outer;
       if (!station.job) scheduler.wake(thread);
     });

@@ -13,7 +13,7 @@ export class Reference {
 }
 
 /** The key of a handle's, or a type's, `Reference`. */
-export const REFERENCE = Symbol("Java reference");
+const REFERENCE = Symbol("Java reference");
 
 export function referenceOf(value: unknown): Reference | undefined {
   return (value as { [REFERENCE]?: Reference } | null | undefined)?.[REFERENCE];

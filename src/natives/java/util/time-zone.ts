@@ -17,7 +17,7 @@ export const timeZoneNatives = nativesOf("java/util/TimeZone", {
   },
   /** For a zone whose name the library does not know. */
   "static getSystemGMTOffsetID()Ljava/lang/String;"({ host }) {
-    const minutesWest = new Date(host.epochMs()).getTimezoneOffset();
+    const minutesWest = host.system.regionalSettings ? 0 : new Date(host.epochMs()).getTimezoneOffset();
     const minutes = Math.abs(minutesWest);
     return minutes === 0
       ? "GMT"
