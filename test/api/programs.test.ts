@@ -7,7 +7,7 @@ import { runJava, type RunOptions } from "../../src/api/node/index.js";
 import { hotSpot } from "../support/processes.js";
 import { compiledFixture } from "./fixtures.js";
 
-const { folder, classes } = compiledFixture("Guest", { "secret.txt": "secret" });
+const { folder, classes } = compiledFixture("Guest", { "secret.txt": "secret", "lib 한/notes.txt": "no jar" });
 const secret = join(folder, "secret.txt");
 const jar = join(folder, "lib 한/guest.jar");
 
