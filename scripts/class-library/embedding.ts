@@ -1,7 +1,12 @@
 // Copies a JDK's class library, without its native code, into the build.
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { type ClassLibrary, describeLibrary, libraryParts, SUPPORTED_RELEASES } from "../../src/installation/class-library.js";
+import {
+  type ClassLibrary,
+  describeLibrary,
+  libraryParts,
+  SUPPORTED_RELEASES,
+} from "../../src/installation/class-library.js";
 import { rank } from "./sources.js";
 
 /** Where the build may get a JDK. */

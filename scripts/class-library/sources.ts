@@ -4,7 +4,12 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { type ClassLibrary, describeLibrary, isSupported, SUPPORTED_RELEASES } from "../../src/installation/class-library.js";
+import {
+  type ClassLibrary,
+  describeLibrary,
+  isSupported,
+  SUPPORTED_RELEASES,
+} from "../../src/installation/class-library.js";
 import { listFolder } from "../../src/installation/class-path.js";
 
 type Environment = Readonly<Record<string, string | undefined>>;

@@ -1,4 +1,4 @@
-import { METADATA_END, METADATA_START } from "../memory/address-map.js";
+import { HEAP_START, METADATA_START } from "../memory/address-map.js";
 import type { Memory } from "../memory/memory.js";
 import { ClassRecord, ObjectKind } from "../memory/metadata-layout.js";
 import { ArrayHeader, OBJECT_ALIGNMENT, ObjectHeader } from "../memory/object-layout.js";
@@ -59,7 +59,7 @@ export class HeapVerifier {
 
   private checkClass(object: number): void {
     const type = this.memory.word(object + ObjectHeader.class);
-    const isRecord = type >= METADATA_START && type < METADATA_END && type % OBJECT_ALIGNMENT === 0;
+    const isRecord = type >= METADATA_START && type < HEAP_START && type % OBJECT_ALIGNMENT === 0;
     if (!isRecord || this.memory.word(type + ClassRecord.kind) > ObjectKind.phantomReference) {
       this.fail(`the object at ${hex(object)} has ${hex(type)} for a class`);
     }

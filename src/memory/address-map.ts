@@ -32,8 +32,7 @@ export const BYTECODE_END = 64 * MB;
 export const SITE_WORD_SHIFT = 2;
 
 export const METADATA_START = BYTECODE_END << SITE_WORD_SHIFT;
-export const METADATA_END = 1 * GB;
 
 /** Off-heap memory starts where the heap's reservation ends. */
-export const HEAP_START = METADATA_END;
+export const HEAP_START = 1 * GB;
 export const MAX_HEAP_SIZE = 2 * GB + 768 * MB;

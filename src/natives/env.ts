@@ -15,7 +15,7 @@ import type { Monitors } from "../threads/monitors.js";
 import type { Scheduler } from "../threads/scheduler.js";
 
 /** The options that native methods consult. */
-export interface NativeOptions {
+interface NativeOptions {
   readonly javaHome: string;
   readonly properties: ReadonlyMap<string, string>;
   readonly stackSize: number;

@@ -8,7 +8,7 @@ import { WORD } from "../memory/record.js";
 import { type Position, readSource, type Site, type SiteTable } from "./sites.js";
 
 /** The `bci` of a native method's frame. */
-export const NATIVE_BCI = -1;
+const NATIVE_BCI = -1;
 
 /** Walks the Java frames of a stack from the top down, whichever tier made them and whether or not they were inlined. */
 export class FrameWalker {

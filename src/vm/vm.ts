@@ -14,7 +14,7 @@ import type { RootSet } from "../heap/roots.js";
 import type { Host } from "../host/host.js";
 import { RuntimeImage } from "../host/runtime-image.js";
 import { Jni } from "../jni/jni.js";
-import { MEMORY_END, METADATA_END, METADATA_START, VECTOR } from "../memory/address-map.js";
+import { HEAP_START, MEMORY_END, METADATA_START, VECTOR } from "../memory/address-map.js";
 import { Allocator } from "../memory/allocator.js";
 import { Memory } from "../memory/memory.js";
 import type { NativeEnv } from "../natives/env.js";
@@ -94,7 +94,7 @@ export class Vm implements NativeEnv {
     this.offHeap = new Allocator(memory, this.heap.end, Math.min(this.heap.end + offHeap, MEMORY_END - VECTOR));
     this.area = new MethodArea(
       memory,
-      new Allocator(memory, METADATA_START, Math.min(METADATA_START + metadata, METADATA_END)),
+      new Allocator(memory, METADATA_START, Math.min(METADATA_START + metadata, HEAP_START)),
       this.heap,
       new ClassServices(this),
       snapshot?.state.area,

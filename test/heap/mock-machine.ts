@@ -1,7 +1,7 @@
 import { type CollectionReport, Heap } from "../../src/heap/heap.js";
 import type { HeapOptions } from "../../src/heap/heap-options.js";
 import type { Forward, RootSet } from "../../src/heap/roots.js";
-import { MB, METADATA_END, METADATA_START } from "../../src/memory/address-map.js";
+import { HEAP_START, MB, METADATA_START } from "../../src/memory/address-map.js";
 import { Allocator } from "../../src/memory/allocator.js";
 import { Globals } from "../../src/memory/globals.js";
 import { Memory } from "../../src/memory/memory.js";
@@ -34,7 +34,7 @@ export class MockMachine implements RootSet {
   /** How far each reading moves the clock. */
   tick = 0;
 
-  private readonly metadata = new Allocator(this.memory, METADATA_START, METADATA_END);
+  private readonly metadata = new Allocator(this.memory, METADATA_START, HEAP_START);
   private readonly bootArena = this.metadata.allocate(ArenaRecord.end);
   readonly softClock = this.metadata.allocate(8);
   readonly node = this.defineClass(ObjectKind.instance, NODE.size, [NODE.left, NODE.right]);

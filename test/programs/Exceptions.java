@@ -103,3 +103,4 @@ public class Exceptions {
         new Failing(1);
     }
 }
+// ends abruptly, with an uncaught exception

@@ -19,7 +19,16 @@ const programs = readdirSync(import.meta.dirname)
     const options = /^\/\/ options: (.*)/m.exec(source)?.[1].split(" ") ?? [];
     const [usesInvoke, usesAsm] = ["import java.lang.invoke", ASM_PACKAGE].map((text) => source.includes(text));
     const until = Number(/^\/\/ until: (\d+)/m.exec(source)?.[1] ?? Infinity);
-    return { name: basename(file, ".java"), path, options, usesInvoke, usesAsm, until, endsAbruptly: source.includes("// ends abruptly") }; })
+    return {
+      name: basename(file, ".java"),
+      path,
+      options,
+      usesInvoke,
+      usesAsm,
+      until,
+      endsAbruptly: source.includes("// ends abruptly"),
+    };
+  })
   .filter(({ usesAsm, until }) => LIBRARY.release <= until && (isAsmAvailable || !usesAsm));
 
 beforeAll(async () => {
@@ -40,14 +49,15 @@ beforeAll(async () => {
   await Promise.all([compileGroup(false), compileGroup(true)]);
 });
 
-describe.concurrent.each(programs)("$name", ({ name, options, endsAbruptly }) => { const args = [...options, "-cp", classes, name];
+describe.concurrent.each(programs)("$name", ({ name, options, endsAbruptly }) => {
+  const args = [...options, "-cp", classes, name];
   let reference: Promise<Outcome> | undefined;
 
   test.each(Object.keys(MODES))("%s", async (mode) => {
     const expected = await (reference ??= hotSpot("java", [...REFERENCE_OPTIONS, ...args]));
     expect(expected.stdout).not.toBe("");
-// A program that stops early on both VMs has proved little.
-if (!endsAbruptly) expect(expected.status, expected.stderr).toBe(0);
+    // A program that stops early on both VMs has proved little.
+    if (!endsAbruptly) expect(expected.status, expected.stderr).toBe(0);
     expect(await dalgona([...MODES[mode], ...args])).toEqual(expected);
   });
 });

@@ -7,7 +7,6 @@ import type { JavaClass } from "../java-class.js";
 import { classAccessProblem, describeLocations } from "../linking/access-control.js";
 import { canOverride, isVirtual } from "../linking/vtable.js";
 import { notPermittedMessage, type SealingRule } from "../reworded-messages.js";
-import { findBootClass } from "./bootstrap-loader.js";
 
 function incompatible(name: string, problem: string): JavaError {
   return javaLang("IncompatibleClassChangeError", `class ${externalName(name)} ${problem}`);
@@ -46,9 +45,10 @@ function checkIsPermitted(type: JavaClass, parent: JavaClass): void {
 
 /** Reflection's classes pass on the right to touch anything, so only reflection's own loaders may subclass them. */
 function checkIsAccessor({ area, loader, externalName: name, superclass }: JavaClass): void {
+  const accessorLoader = "jdk/internal/reflect/DelegatingClassLoader";
+  if (area.loaderObject(loader).class === area.bootLoader.classes.get(accessorLoader)) return;
   // Java 25 has neither that right nor such loaders.
-  const accessorLoader = findBootClass(area, "jdk/internal/reflect/DelegatingClassLoader");
-  if (!accessorLoader || area.loaderObject(loader).class === accessorLoader) return;
+  if (!area.services.readBootClass(accessorLoader)) return;
   const problem = `cannot access jdk/internal/reflect superclass ${superclass!.externalName}`;
   throw javaLang("IllegalAccessError", `class ${name} loaded by ${loader.description} ${problem}`);
 }

@@ -7,7 +7,7 @@ import { newArray } from "../stubs/allocation.js";
 import { type Builder, classOf, elementAt, fixedWord, lengthOf, type Meaning, type Place } from "./builder.js";
 
 /** One unsigned comparison rejects negative indices too. */
-export function checkedElement(b: Builder, kind: Kind, array: Value, index: Value): Place {
+function checkedElement(b: Builder, kind: Kind, array: Value, index: Value): Place {
   const length = lengthOf(b, array);
   b.slowIf(index.below(length).isZero(), Service.indexOutOfBounds, index, length);
   return elementAt(kind, array, index);

@@ -6,7 +6,7 @@ import { type Kind, Kinds } from "../kinds.js";
 import { Service } from "../linkage.js";
 
 /** Which stores can change what a load gives. */
-export type Region =
+type Region =
   /** None: an object's class, an array's length, most of the method area. */
   | "fixed"
   /** Stores to elements of the same kind. */

@@ -1,12 +1,11 @@
 import type { Mnemonic } from "../../classfile/opcodes.js";
-import { ClassRecord, ClassTrait } from "../../memory/metadata-layout.js";
 import type { Value } from "../../wasm/value.js";
 import { type Kind, narrow } from "../kinds.js";
 import { Service } from "../linkage.js";
 import { newMultiArray } from "../stubs/allocation.js";
 import { enterMonitor, exitMonitor } from "../stubs/locking.js";
 import { isNeitherNullNorSubtype } from "./arrays.js";
-import { fixedWord, type InstructionBuilder, type Meaning, nonNull, type Place } from "./builder.js";
+import { type InstructionBuilder, type Meaning, nonNull, type Place } from "./builder.js";
 
 function instanceField(b: InstructionBuilder, kind: Kind, object: Value): Place {
   return { kind, region: "field", base: nonNull(b, object), index: b.resolved() };

@@ -6,7 +6,7 @@ import type { Assumption } from "./frontend/java-builder.js";
 import type { Cause } from "./ir/node.js";
 
 /** An object that compiled code did without. A field has a source for each word. */
-export interface ObjectRecipe {
+interface ObjectRecipe {
   readonly type: JavaClass;
   readonly fields: readonly { readonly offset: number; readonly storage: Kind; readonly sources: readonly number[] }[];
 }

@@ -11,7 +11,7 @@ const FACTORY = "sun/management/ManagementFactoryHelper";
 const EXTENDED_COLLECTOR = "com/sun/management/internal/GarbageCollectorExtImpl";
 
 /** A figure that is not defined, or a threshold that is not supported. */
-export const UNDEFINED = -1;
+const UNDEFINED = -1;
 
 export type Pool = MemoryPool | Metaspace;
 
