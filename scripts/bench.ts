@@ -45,7 +45,8 @@ function growth(): void {
     const [hotSpot, dalgona] = [[HOTSPOT, "-XX:+UseSerialGC"], [DALGONA]].map(([java, ...options]) => {
       const time = (size: number): number =>
         Number(run(java, [...options, "-Xmx2g", "-cp", scratch, "Growth", what, String(size)]).stdout);
-      return time(10 * count) / median([time(count), time(count), time(count)]);
+      const typical = (size: number): number => median([time(size), time(size), time(size)]);
+      return typical(10 * count) / typical(count);
     });
     row(`Growth: time for 10 times the ${what}`, hotSpot, dalgona, "x");
   }
