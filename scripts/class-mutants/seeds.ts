@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { ASM_PACKAGE } from "../../test/support/asm.js";
 import { ClassAssembler } from "../../test/support/assembler.js";
 import { compile, ROOT } from "../../test/support/processes.js";
 import { Random } from "../random-programs/random.js";
@@ -16,14 +17,12 @@ export function readClasses(folder: string): Map<string, Uint8Array> {
 /** Fills a folder with the test programs, and with classes that use `jsr`, which today's compilers never write. */
 export async function writeDefaultSeeds(folder: string): Promise<void> {
   const programs = join(ROOT, "test/programs");
-  const sources = readdirSync(programs).filter((name) => name.endsWith(".java"));
-  const options = [
-    "-g",
-    "-parameters",
-    "-encoding",
-    "UTF-8",
-    "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED",
-  ];
+  // Programs that only some libraries can compile are left out.
+  const isPortable = (source: string) => !source.includes(ASM_PACKAGE) && !source.includes("// until:");
+  const sources = readdirSync(programs).filter(
+    (name) => name.endsWith(".java") && isPortable(readFileSync(join(programs, name), "utf8")),
+  );
+  const options = ["-g", "-parameters", "-encoding", "UTF-8"];
   await compile(folder, [...options, ...sources.map((name) => join(programs, name))]);
   for (let seed = 0; seed < SUBROUTINE_CLASSES; seed++) {
     const name = `Subroutines${seed}`;

@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { ASM_PACKAGE, isAsmAvailable, provideAsm } from "../support/asm.js";
 import { compile, dalgona } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
-
-const ASM = "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED";
 
 const folder = scratchFolder({
   "Tower.java": `import static jdk.internal.org.objectweb.asm.Opcodes.*;
@@ -27,13 +26,17 @@ const folder = scratchFolder({
     }`,
 });
 
-beforeAll(() => compile(folder, [ASM, join(folder, "Tower.java")]));
+const options = [...(provideAsm(folder) ? [] : [`--add-exports=java.base/${ASM_PACKAGE}=ALL-UNNAMED`]), "-cp", folder];
 
-test.concurrent.each([
+beforeAll(async () => {
+  if (isAsmAvailable) await compile(folder, [...options, join(folder, "Tower.java")]);
+});
+
+test.concurrent.runIf(isAsmAvailable).each([
   ["classes", "T1499"],
   ["interfaces", "T1500"],
 ])("a chain of %s ends in StackOverflowError, and the last one works", async (kind, last) => {
-  expect(await dalgona([ASM, "-cp", folder, "Tower", kind])).toEqual({
+  expect(await dalgona([...options, "Tower", kind])).toEqual({
     status: 0,
     stdout: `${last} false\n`,
     stderr: "",

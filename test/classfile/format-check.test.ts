@@ -1,6 +1,7 @@
 import { Access } from "../../src/classfile/access-flags.js";
 import { ReferenceKind, Tag } from "../../src/classfile/constant-pool.js";
 import { ClassAssembler, table, u2, u4, type ClassOptions } from "../support/assembler.js";
+import { VERSIONS } from "../support/class-world.js";
 import { testVerdicts } from "../support/verdict-cases.js";
 
 const T = (options?: ClassOptions) => new ClassAssembler("T", { version: 61, ...options });
@@ -36,9 +37,9 @@ const LVTT = "LocalVariableTypeTable";
 
 // prettier-ignore
 testVerdicts([
-  ["a version from the future", T({ version: 62 }), "UnsupportedClassVersionError: T has been compiled by a more recent"],
+  ["a version from the future", T({ version: VERSIONS.maxMajorVersion + 1 }), "UnsupportedClassVersionError: T has been compiled by a more recent"],
   ["a version from before Java", T({ version: 44 }), "invalid major version"],
-  ["preview features", T(preview(61)), "Preview features are not enabled"],
+  ["preview features", T(preview(VERSIONS.maxMajorVersion)), "Preview features are not enabled"],
   ["another release's preview features", T(preview(60)), "preview features that are unsupported"],
   ["a minor version", T({ version: 0x1003d }), "invalid non-zero minor version"],
   ["a minor version in an old file", T(preview(55)), "accepted"],

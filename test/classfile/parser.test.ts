@@ -8,7 +8,7 @@ import { checkClassFile } from "../../src/classfile/format-check.js";
 import { parseClassFile } from "../../src/classfile/parser.js";
 import { JavaError } from "../../src/control/java-error.js";
 import { ClassAssembler, table, u2, u4 } from "../support/assembler.js";
-import { ClassWorld, JAVA_17 } from "../support/class-world.js";
+import { ClassWorld, VERSIONS } from "../support/class-world.js";
 
 const RUNS = { seed: 17, numRuns: 300 };
 
@@ -46,7 +46,7 @@ test("generated class files read back as they were written", () => {
     }
     const bytes = assembler.attribute("Custom", [...written.custom]).toBytes();
 
-    for (const file of [parseClassFile(bytes), checkClassFile(bytes, { name: null, ...JAVA_17 })]) {
+    for (const file of [parseClassFile(bytes), checkClassFile(bytes, { name: null, ...VERSIONS })]) {
       expect({
         name: file.name,
         interfaces: file.interfaceNames,
@@ -98,7 +98,7 @@ test("every truncation is a ClassFormatError", () => {
   for (let length = 0; length < bytes.length; length++) {
     const cut = bytes.subarray(0, length);
     expect(errorOf(() => parseClassFile(cut))).toBe("java/lang/ClassFormatError");
-    expect(errorOf(() => checkClassFile(cut, { name: null, ...JAVA_17 }))).toBe("java/lang/ClassFormatError");
+    expect(errorOf(() => checkClassFile(cut, { name: null, ...VERSIONS }))).toBe("java/lang/ClassFormatError");
   }
 });
 
@@ -108,7 +108,7 @@ test("a mutation gives a class or a JavaError, and what passes the checks can be
     const bytes = original.slice();
     for (const [at, value] of edits) bytes[at % bytes.length] = value;
     const lazyError = errorOf(() => readAll(bytes));
-    if (errorOf(() => checkClassFile(bytes, { name: null, ...JAVA_17 })) === null) expect(lazyError).toBeNull();
+    if (errorOf(() => checkClassFile(bytes, { name: null, ...VERSIONS })) === null) expect(lazyError).toBeNull();
   });
   fc.assert(property, { ...RUNS, numRuns: 3000 });
 });

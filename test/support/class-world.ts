@@ -10,7 +10,8 @@ import type { VerifiedType } from "../../src/verifier/hierarchy.js";
 import { verifyClass } from "../../src/verifier/verify.js";
 
 export const ACCEPTED = "accepted";
-export const JAVA_17 = { maxMajorVersion: 61, previewEnabled: false };
+/** The class files that the library under test accepts. Java 17's are version 61. */
+export const VERSIONS = { maxMajorVersion: findClassLibrary(process.env).release + 44, previewEnabled: false };
 
 const packageOf = (name: string) => name.slice(0, Math.max(0, name.lastIndexOf("/")));
 
@@ -52,7 +53,7 @@ export class ClassWorld {
 
   /** Checks the format of a class, then verifies it. */
   verify(name: string, bytes: Uint8Array): ClassFile {
-    const file = checkClassFile(bytes, { name, ...JAVA_17 });
+    const file = checkClassFile(bytes, { name, ...VERSIONS });
     const types = new Map<string, VerifiedType | null>();
     const find = (wanted: string): VerifiedType => {
       if (!types.has(wanted)) {
