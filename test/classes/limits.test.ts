@@ -32,7 +32,7 @@ beforeAll(async () => {
   if (isAsmAvailable) await compile(folder, [...options, join(folder, "Tower.java")]);
 });
 
-test.concurrent.runIf(isAsmAvailable).each([
+test.runIf(isAsmAvailable).concurrent.each([
   ["classes", "T1499"],
   ["interfaces", "T1500"],
 ])("a chain of %s ends in StackOverflowError, and the last one works", async (kind, last) => {
