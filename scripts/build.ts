@@ -3,10 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import Module from "node:module";
 import { basename, join } from "node:path";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
 import { build } from "esbuild";
 import { WORKER_BUNDLE } from "../src/api/node/worker-messages.js";
 import { EMBEDDED_LIBRARY } from "../src/installation/installation.js";
@@ -41,6 +38,8 @@ async function bundle(entry: string, name: string): Promise<{ code: string; sour
     sourcesContent: false,
     // Folds constants such as record offsets into their uses.
     minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 200,
     supported: { "dynamic-import": false },
     banner: { js: '"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
     define: {
@@ -69,25 +68,17 @@ async function bundleApi(): Promise<string> {
   return outputFiles[0].text;
 }
 
-/** Compiles every function, not only the top level. The flag is restored first, as a cache records the flags it needs. */
-function createCodeCache(source: string): Uint8Array {
-  setFlagsFromString("--no-lazy");
-  const script = new Script(Module.wrap(source), { filename: join(DIST, BUNDLE) });
-  setFlagsFromString("--lazy");
-  return script.createCachedData();
-}
-
 /** Adds the first line, which names the code cache. */
-function publishBundle(code: string, sourceMap: string): void {
+function publishBundle(code: string, sourceMap: string): string {
   const cacheName = `${createHash("sha256").update(code).digest("hex").slice(0, 16)}.cache`;
   // bin/dalgona reads the bundle as Latin-1, the quickest decoding. esbuild leaves other text only in comments and patterns.
   const ascii = code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   const source = `// ${cacheName}\n${ascii}`;
   const map = JSON.parse(sourceMap) as { mappings: string };
   for (const name of readdirSync(DIST)) if (name.endsWith(".cache")) rmSync(join(DIST, name), { force: true });
-  publish(cacheName, createCodeCache(source));
   publish(`${BUNDLE}.map`, JSON.stringify({ ...map, mappings: `;${map.mappings}` }));
   publish(BUNDLE, source);
+  return cacheName;
 }
 
 async function embedLibrary(): Promise<void> {
@@ -105,9 +96,10 @@ async function embedLibrary(): Promise<void> {
   }
 }
 
-function dalgona(...args: string[]): void {
+function dalgona(args: string[], env: NodeJS.ProcessEnv = {}): void {
   const { status, stdout, stderr } = spawnSync(process.execPath, [join(ROOT, "bin/dalgona"), ...args], {
     encoding: "utf8",
+    env: { ...process.env, ...env },
   });
   if (status === 0) return;
   console.error(stdout + stderr);
@@ -119,7 +111,7 @@ function compileWarmUp(source: Buffer): void {
   const copy = join(DIST, basename(WARM_UP));
   if (existsSync(copy) && readFileSync(copy).equals(source)) return;
   console.error("Compiling the warm-up program...");
-  dalgona("javac", "-J-Xshare:off", "-source", "17", "-target", "17", "-Xlint:-options", "-d", DIST, WARM_UP);
+  dalgona(["javac", "-J-Xshare:off", "-source", "17", "-target", "17", "-Xlint:-options", "-d", DIST, WARM_UP]);
   publish(basename(WARM_UP), source);
 }
 
@@ -138,8 +130,12 @@ const [{ code, sourceMap }, worker, api] = await Promise.all([
 publish("index.js", api);
 publish(WORKER_BUNDLE, worker.code);
 publish(`${WORKER_BUNDLE}.map`, worker.sourceMap);
-publishBundle(code, sourceMap);
+const cacheName = publishBundle(code, sourceMap);
 publish("build-id", createHash("sha256").update(core).update(code).update(warmUp).digest("hex"));
 compileWarmUp(warmUp);
 // The second run with the same settings makes their snapshot.
-for (let run = 0; run < 2; run++) dalgona("-version");
+for (let run = 0; run < 2; run++) dalgona(["-version"]);
+// Reading a function from the cache costs every start, and compiling one only the runs that call it. So it holds what a start calls.
+const draft = join(DIST, `${cacheName}.${process.pid}.tmp`);
+dalgona(["-cp", DIST, "WarmUp"], { DALGONA_WRITE_CODE_CACHE: draft, DALGONA_DEBUG: "" });
+renameSync(draft, join(DIST, cacheName));

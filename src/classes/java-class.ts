@@ -17,6 +17,9 @@ import type { Handle } from "./objects/handle.js";
 /** JVMS §5.5. */
 export const ClassState = { loaded: 0, linked: 1, initializing: 2, initialized: 3, erroneous: 4 } as const;
 
+/** A class from a snapshot is mostly asked for a method or two. Scanning for those is cheaper than decoding every name. */
+const SEARCHES_BEFORE_INDEX = 8;
+
 /** An exception, described so that its like can be thrown later. */
 export interface Failure {
   readonly className: string;
@@ -46,7 +49,9 @@ export class JavaClass {
   /** The errors of failed resolutions and of a failed initialisation, which must be thrown again (JVMS §5.4.3). */
   readonly failures = new Map<number | string, Failure>();
 
-  private methodViews: Method[] | null = null;
+  private readonly methodViews: (Method | undefined)[] = [];
+  private allMethods: Method[] | null = null;
+  private methodSearches = 0;
   private methodsByName: Map<string, Method> | null = null;
   private fieldViews: Field[] | null = null;
   private fieldsByName: Map<string, Field> | null = null;
@@ -193,10 +198,13 @@ export class JavaClass {
 
   /** The declared methods, in class file order. */
   get methods(): readonly Method[] {
-    const records = this.word(ClassRecord.methods);
-    return (this.methodViews ??= (this.classFile?.methods ?? []).map(
-      (info, index) => new Method(this, records + index * MethodRecord.end, index, info),
-    ));
+    return (this.allMethods ??= (this.classFile?.methods ?? []).map((_, index) => this.methodAt(index)));
+  }
+
+  /** One of `methods`, without making views of the others. */
+  methodAt(index: number): Method {
+    const record = this.word(ClassRecord.methods) + index * MethodRecord.end;
+    return (this.methodViews[index] ??= new Method(this, record, index, this.file.methods[index]));
   }
 
   /** The declared fields, in class file order, then those that the VM injects. */
@@ -212,6 +220,11 @@ export class JavaClass {
   }
 
   declaredMethod(name: string, descriptor: string): Method | undefined {
+    if (!this.allMethods && this.methodSearches++ < SEARCHES_BEFORE_INDEX) {
+      const index =
+        this.classFile?.methods.findLastIndex((info) => info.isNamed(name) && info.descriptor === descriptor) ?? -1;
+      return index < 0 ? undefined : this.methodAt(index);
+    }
     let method = (this.methodsByName ??= this.indexMethods()).get(name);
     while (method && method.descriptor !== descriptor) method = method.overload;
     return method;

@@ -2,7 +2,7 @@ import type { Routine } from "../control/routine.js";
 import type { Heap } from "../heap/heap.js";
 import type { Allocator } from "../memory/allocator.js";
 import type { Memory } from "../memory/memory.js";
-import { ArenaRecord, ClassRecord, ClassTrait, FieldRecord, MethodRecord } from "../memory/metadata-layout.js";
+import { ArenaRecord, ClassRecord, FieldRecord, MethodRecord } from "../memory/metadata-layout.js";
 import { ObjectHeader } from "../memory/object-layout.js";
 import { Arena } from "./arena.js";
 import { ClassLoader } from "./class-loader.js";
@@ -103,7 +103,7 @@ export class MethodArea {
   methodAt(address: number): Method {
     const index = this.memory.int(address + MethodRecord.index);
     if (index < 0) return this.polymorphicMethods[~index];
-    return this.classAt(this.memory.word(address + MethodRecord.holder)).methods[index];
+    return this.classAt(this.memory.word(address + MethodRecord.holder)).methodAt(index);
   }
 
   fieldAt(address: number): Field {
@@ -144,8 +144,6 @@ export class MethodArea {
     type.setWord(ClassRecord.id, id);
     type.setWord(ClassRecord.previous, this.memory.word(type.arena.address + ArenaRecord.lastClass));
     this.memory.setWord(type.arena.address + ArenaRecord.lastClass, type.address);
-
-    type.superclass?.addTrait(ClassTrait.subclassed);
   }
 
   /** The loader that a `ClassLoader` object stands for; null stands for the bootstrap loader. */

@@ -21,6 +21,11 @@ export interface MethodInfo extends MemberInfo {
   readonly code: Code | null;
 }
 
+export interface DeclaredMethod extends MethodInfo {
+  /** Quicker than comparing `name`, which must be decoded. */
+  isNamed(name: string): boolean;
+}
+
 export interface ExceptionHandler {
   readonly startPc: number;
   readonly endPc: number;
@@ -50,6 +55,6 @@ export interface ClassFile {
   readonly superName: string | null;
   readonly interfaceNames: readonly string[];
   readonly fields: readonly MemberInfo[];
-  readonly methods: readonly MethodInfo[];
+  readonly methods: readonly DeclaredMethod[];
   readonly attributes: readonly Attribute[];
 }

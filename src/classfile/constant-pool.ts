@@ -44,6 +44,13 @@ export interface NameAndType {
 /** The size of what follows each tag. A Utf8 entry's bytes come on top; 0 marks a tag that does not exist. */
 export const INFO_SIZES: readonly number[] = [0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2];
 
+const NUMBER_TYPES: Partial<Record<number, string>> = {
+  [Tag.Integer]: "I",
+  [Tag.Float]: "F",
+  [Tag.Long]: "J",
+  [Tag.Double]: "D",
+};
+
 /** JVMS §4.4. It notes where each entry starts and decodes on demand. The caller knows an entry's tag before reading it. */
 export class ConstantPool {
   /** One more than the highest index. */
@@ -88,10 +95,19 @@ export class ConstantPool {
     return this.texts[index] ?? this.decode(index);
   }
 
-  /** Whether the entry is this ASCII text. Most entries that are not need no decoding. */
+  /** Whether the entry is this text. Most entries that are not need no decoding, as they start with other ASCII. */
   isUtf8(index: number, text: string): boolean {
-    const at = this.offsets[index];
-    return u2(this.bytes, at) === text.length && this.bytes[at + 2] === text.charCodeAt(0) && this.utf8(index) === text;
+    const { bytes } = this;
+    const at = this.offsets[index] + 2;
+    const isAscii = (bytes[at] | bytes[at + 1]) < 0x80;
+    const differs = bytes[at] !== text.charCodeAt(0) || bytes[at + 1] !== text.charCodeAt(1);
+    return !(isAscii && differs && text.length > 1) && this.utf8(index) === text;
+  }
+
+  /** The descriptor of the value that a loadable entry gives (JVMS table 4.4-C). */
+  constantType(index: number): string {
+    const tag = this.tag(index);
+    return tag === Tag.Dynamic ? this.utf8(this.descriptorIndex(index)) : (NUMBER_TYPES[tag] ?? "Ljava/lang/Object;");
   }
 
   className(index: number): string {

@@ -1,6 +1,7 @@
 import { Access, classFlags, FIELD_FLAGS, METHOD_FLAGS } from "./access-flags.js";
 import { ByteReader, formatError } from "./byte-reader.js";
-import type { Attribute, ClassFile, Code, ExceptionHandler, MethodInfo } from "./class-file.js";
+import { u2 } from "./bytecode.js";
+import type { Attribute, ClassFile, Code, DeclaredMethod, ExceptionHandler } from "./class-file.js";
 import { ConstantPool } from "./constant-pool.js";
 
 const MAGIC = 0xcafebabe;
@@ -29,8 +30,8 @@ export function parseAfterPool(reader: ByteReader, version: FileVersion, pool: C
   const thisClass = reader.u2();
   const superClass = reader.u2();
   const interfaces = reader.u2Table();
-  const fields = reader.table(() => new Member(reader, pool, FIELD_FLAGS));
-  const methods = reader.table(() => new Member(reader, pool, METHOD_FLAGS));
+  const fields = readMembers(reader, pool, FIELD_FLAGS);
+  const methods = readMembers(reader, pool, METHOD_FLAGS);
   const attributes = readAttributes(reader, pool);
   return {
     bytes: reader.bytes,
@@ -68,46 +69,77 @@ export function readAttributes(reader: ByteReader, pool: ConstantPool): Attribut
   return attributes;
 }
 
+/** `access_flags`, `name_index`, `descriptor_index`, then `attributes_count`. */
+const MEMBER_HEADER = { name: 2, descriptor: 4, attributes: 6, end: 8 } as const;
+const ATTRIBUTE_HEADER_BYTES = 6;
+
+/** Only finds where each member starts. It makes no calls to do so, as it runs before V8 has warmed up. */
+function readMembers(reader: ByteReader, pool: ConstantPool, definedFlags: number): Member[] {
+  const { bytes } = reader;
+  const members = [];
+  let count = reader.u2();
+  let at = reader.position;
+  for (; count > 0 && at < bytes.length; count--) {
+    const start = at;
+    let hasEmptyAttribute = false;
+    at += MEMBER_HEADER.end;
+    for (let left = (bytes[at - 2] << 8) | bytes[at - 1]; left > 0; left--) {
+      const length = ((bytes[at + 2] << 24) | (bytes[at + 3] << 16) | (bytes[at + 4] << 8) | bytes[at + 5]) >>> 0;
+      hasEmptyAttribute ||= length === 0;
+      at += ATTRIBUTE_HEADER_BYTES + length;
+    }
+    members.push(new Member(bytes, start, pool, definedFlags, hasEmptyAttribute));
+  }
+  reader.skip(count > 0 ? Infinity : at - reader.position);
+  return members;
+}
+
 /** JVMS §4.5 and §4.6: fields and methods have the same layout. */
-class Member implements MethodInfo {
-  readonly accessFlags: number;
-  private readonly bytes: Uint8Array;
-  private readonly nameIndex: number;
-  private readonly descriptorIndex: number;
-  private readonly attributesStart: number;
+class Member implements DeclaredMethod {
+  private knownFlags = -1;
   private knownAttributes: Attribute[] | undefined = undefined;
   private knownCode: Code | null | undefined = undefined;
 
   constructor(
-    reader: ByteReader,
+    private readonly bytes: Uint8Array,
+    private readonly start: number,
     private readonly pool: ConstantPool,
-    definedFlags: number,
-  ) {
-    this.bytes = reader.bytes;
-    this.accessFlags = reader.u2() & definedFlags;
-    this.nameIndex = reader.u2();
-    this.descriptorIndex = reader.u2();
-    this.attributesStart = reader.position;
+    private readonly definedFlags: number,
+    private readonly mayBeSynthetic: boolean,
+  ) {}
+
+  get accessFlags(): number {
+    return this.knownFlags >= 0 ? this.knownFlags : (this.knownFlags = this.readFlags());
+  }
+
+  private readFlags(): number {
+    const { bytes, start, pool, definedFlags } = this;
     // JVMS §4.6: the flags of a class initialiser are ignored.
-    if (definedFlags === METHOD_FLAGS && pool.isUtf8(this.nameIndex, "<clinit>")) this.accessFlags = Access.static;
-    for (let count = reader.u2(); count > 0; count--) {
-      const nameIndex = reader.u2();
-      const length = reader.u4();
-      reader.skip(length);
-      if (length === 0 && pool.isUtf8(nameIndex, "Synthetic")) this.accessFlags |= Access.synthetic;
-    }
+    const isInitializer =
+      definedFlags === METHOD_FLAGS && pool.isUtf8(u2(bytes, start + MEMBER_HEADER.name), "<clinit>");
+    const isSynthetic =
+      this.mayBeSynthetic && this.attributes.some(({ name, length }) => name === "Synthetic" && length === 0);
+    return (isInitializer ? Access.static : u2(bytes, start) & definedFlags) | (isSynthetic ? Access.synthetic : 0);
   }
 
   get name(): string {
-    return this.pool.utf8(this.nameIndex);
+    return this.pool.utf8(u2(this.bytes, this.start + MEMBER_HEADER.name));
+  }
+
+  isNamed(name: string): boolean {
+    const { bytes, start } = this;
+    return this.pool.isUtf8((bytes[start + MEMBER_HEADER.name] << 8) | bytes[start + MEMBER_HEADER.name + 1], name);
   }
 
   get descriptor(): string {
-    return this.pool.utf8(this.descriptorIndex);
+    return this.pool.utf8(u2(this.bytes, this.start + MEMBER_HEADER.descriptor));
   }
 
   get attributes(): readonly Attribute[] {
-    return (this.knownAttributes ??= readAttributes(new ByteReader(this.bytes, this.attributesStart), this.pool));
+    return (this.knownAttributes ??= readAttributes(
+      new ByteReader(this.bytes, this.start + MEMBER_HEADER.attributes),
+      this.pool,
+    ));
   }
 
   get code(): Code | null {

@@ -118,7 +118,7 @@ export class SlotFrame {
   private executeByOperands(pool: ConstantPool, bytecode: Uint8Array, bci: number): void {
     const opcode = bytecode[bci];
     const index = constantIndex(bytecode, bci);
-    if (opcode <= Op.ldc2_w) return this.push(constantType(pool, index));
+    if (opcode <= Op.ldc2_w) return this.push(pool.constantType(index));
     if (opcode === Op.multianewarray) {
       this.size -= bytecode[bci + 3];
       return this.push("A");
@@ -135,22 +135,5 @@ export class SlotFrame {
       for (const parameter of parameters) this.size -= slotsOf(parameter);
       this.push(result);
     }
-  }
-}
-
-function constantType(pool: ConstantPool, index: number): string {
-  switch (pool.tag(index)) {
-    case Tag.Integer:
-      return "I";
-    case Tag.Float:
-      return "F";
-    case Tag.Long:
-      return "J";
-    case Tag.Double:
-      return "D";
-    case Tag.Dynamic:
-      return pool.utf8(pool.descriptorIndex(index));
-    default:
-      return "A";
   }
 }

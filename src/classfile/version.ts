@@ -17,6 +17,11 @@ export const Version = {
   java25: 69,
 } as const;
 
+/** The latest major version that a feature release of Java accepts. */
+export function majorVersionOf(release: number): number {
+  return Version.java1 + release - 1;
+}
+
 const PREVIEW_MINOR_VERSION = 0xffff;
 
 export interface SupportedVersions {

@@ -1,8 +1,19 @@
 // `java.home`: a folder laid out like a JDK, whose data are links into the class library and whose commands run Dalgona.
-import * as fs from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { type ClassLibrary, findClassLibrary, libraryParts } from "./class-library.js";
+import { hashOfText } from "./hashes.js";
 import { INSTALLATION } from "./installation.js";
 import { launcherError } from "./refusal.js";
 import type { Surroundings } from "./surroundings.js";
@@ -23,7 +34,7 @@ export interface JavaHome {
 export function findJavaHome(env: Surroundings["env"]): JavaHome {
   const library = findClassLibrary(env);
   const identity = [LAYOUT_VERSION, library.home, library.fullVersion, INSTALLATION, process.execPath];
-  const name = `home-${library.release}-${hash(identity.join("\0"))}`;
+  const name = `home-${library.release}-${hashOfText(identity.join("\0"))}`;
   const failures = [];
   for (const parent of [cacheFolder, temporaryFolder]) {
     try {
@@ -35,7 +46,7 @@ export function findJavaHome(env: Surroundings["env"]): JavaHome {
     }
   }
   // Where nothing can be written, a library is its own home, unless that would hand child processes to another JVM.
-  if (!fs.existsSync(join(library.home, "bin"))) return { path: library.home, library };
+  if (!existsSync(join(library.home, "bin"))) return { path: library.home, library };
   throw launcherError(`Cannot make a Java home (${failures.join("; ")}). Set XDG_CACHE_HOME to a folder of your own.`);
 }
 
@@ -55,35 +66,35 @@ function temporaryFolder(): string {
 
 /** A home holds code that will run as this user, so nobody else may be able to write there. */
 function privateFolder(path: string): string {
-  if (!fs.existsSync(path)) fs.mkdirSync(path, { recursive: true, mode: 0o700 });
-  const { uid, mode } = fs.lstatSync(path);
+  if (!existsSync(path)) mkdirSync(path, { recursive: true, mode: 0o700 });
+  const { uid, mode } = lstatSync(path);
   if (process.geteuid && (uid !== process.geteuid() || mode & 0o022)) throw new Error(`${path} is not private`);
-  return fs.realpathSync.native(path);
+  return realpathSync.native(path);
 }
 
 function isComplete(home: string): boolean {
-  return fs.existsSync(join(home, "bin/java"));
+  return existsSync(join(home, "bin/java"));
 }
 
 /** The home appears whole or not at all, however many processes make it at once. */
 function make(home: string, library: ClassLibrary): void {
-  const draft = fs.mkdtempSync(`${home}.`);
+  const draft = mkdtempSync(`${home}.`);
   try {
     fill(draft, library);
-    if (fs.existsSync(home) && !isComplete(home)) fs.rmSync(home, { recursive: true, force: true });
-    fs.renameSync(draft, home);
+    if (existsSync(home) && !isComplete(home)) rmSync(home, { recursive: true, force: true });
+    renameSync(draft, home);
   } catch (error) {
-    fs.rmSync(draft, { recursive: true, force: true });
+    rmSync(draft, { recursive: true, force: true });
     if (!isComplete(home)) throw error;
   }
 }
 
 function fill(home: string, library: ClassLibrary): void {
-  for (const folder of ["bin", "lib"]) fs.mkdirSync(join(home, folder));
-  fs.symlinkSync(library.home, join(home, "library"));
-  for (const part of libraryParts(library.home)) fs.symlinkSync(join(library.home, part), join(home, part));
-  fs.writeFileSync(join(home, "package.json"), '{ "type": "commonjs" }\n');
-  for (const name of ["java", ...TOOLS.keys()]) fs.writeFileSync(join(home, "bin", name), command(), { mode: 0o700 });
+  for (const folder of ["bin", "lib"]) mkdirSync(join(home, folder));
+  symlinkSync(library.home, join(home, "library"));
+  for (const part of libraryParts(library.home)) symlinkSync(join(library.home, part), join(home, part));
+  writeFileSync(join(home, "package.json"), '{ "type": "commonjs" }\n');
+  for (const name of ["java", ...TOOLS.keys()]) writeFileSync(join(home, "bin", name), command(), { mode: 0o700 });
 }
 
 /** No shell stands between, as it would change the environment. Naming Node in full lets a command run without `PATH`. */
@@ -93,14 +104,4 @@ function command(): string {
 process.argv.splice(2, 0, "${HOME_COMMAND_OPTION}", __filename);
 require(${JSON.stringify(join(INSTALLATION, "bin/dalgona"))});
 `;
-}
-
-/** Two 32-bit multiplicative hashes. Loading `node:crypto` would cost every start more than all the rest of this file. */
-function hash(text: string): string {
-  const halves = [0x01000193, 0x5bd1e995].map((factor) => {
-    let value = text.length;
-    for (let i = 0; i < text.length; i++) value = Math.imul(value ^ (value >>> 15) ^ text.charCodeAt(i), factor);
-    return (value >>> 0).toString(16).padStart(8, "0");
-  });
-  return halves.join("");
 }

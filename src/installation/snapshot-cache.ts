@@ -10,10 +10,11 @@ import {
   writevSync,
 } from "node:fs";
 import { join } from "node:path";
-import { crc32 } from "node:zlib";
-import { KB } from "../memory/address-map.js";
+
+import { CARD_TABLE, KB } from "../memory/address-map.js";
 import { Memory } from "../memory/memory.js";
 import type { Snapshot, SnapshotState } from "../vm/snapshot/snapshot.js";
+import { checksumOf, hashOfText } from "./hashes.js";
 
 /** A file is: the length of its JSON, a checksum of the rest, the JSON, then each range of memory. */
 const HEADER_BYTES = 8;
@@ -32,7 +33,7 @@ export class SnapshotFile {
     private readonly folder: string,
     private readonly key: string,
   ) {
-    this.path = join(folder, `${crc32(key).toString(16)}.snapshot`);
+    this.path = join(folder, `${hashOfText(key)}.snapshot`);
   }
 
   read(): Snapshot | "seen" | "unrepeatable" | null {
@@ -47,9 +48,8 @@ export class SnapshotFile {
       if (key !== this.key) return null;
       if (typeof state === "string") return state;
       const snapshot = { memory: new Memory(), state };
-      const ranges = rangesOf(snapshot);
-      for (const range of ranges) readSync(fd, range);
-      return checksum([json, ...ranges]) === header[1] ? snapshot : null;
+      for (const range of rangesOf(snapshot)) readSync(fd, range);
+      return checksum(snapshot, json) === header[1] ? snapshot : null;
     } catch {
       return null;
     } finally {
@@ -66,7 +66,10 @@ export class SnapshotFile {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       this.evictOldest();
       const fd = openSync(temporary, "w", 0o600);
-      writevSync(fd, [Uint32Array.of(parts[0].length, checksum(parts)), ...parts]);
+      writevSync(fd, [
+        Uint32Array.of(parts[0].length, typeof content === "string" ? 0 : checksum(content, parts[0])),
+        ...parts,
+      ]);
       closeSync(fd);
       renameSync(temporary, this.path);
     } catch {
@@ -91,6 +94,8 @@ function rangesOf({ memory, state }: Snapshot): Uint8Array[] {
   return state.ranges.map(([start, end]) => memory.bytes(start, end - start));
 }
 
-function checksum(parts: readonly Uint8Array[]): number {
-  return parts.reduce((sum, part) => crc32(part, sum), 0);
+/** The JSON borrows the start of the card table, whose cards describe no part of the heap. */
+function checksum({ memory, state }: Snapshot, json: Uint8Array): number {
+  memory.u8.set(json, CARD_TABLE);
+  return checksumOf(memory, [[CARD_TABLE, CARD_TABLE + json.length], ...state.ranges]);
 }

@@ -71,9 +71,9 @@ export const ClassTrait = {
   finalizable: 2,
   primitive: 4,
   cloneable: 8,
-  subclassed: 16,
+
   /** It or one of its superinterfaces declares a default method. */
-  defaultMethods: 32,
+  defaultMethods: 16,
 } as const;
 
 /** Maps an interface method to the method selected for it, or a type to whether it is a supertype (1 or 0). */

@@ -7,7 +7,9 @@ import type { NativeClass } from "./native-method.js";
 import { osNatives } from "./os-natives.js";
 import { reflectNatives } from "./reflect-natives.js";
 
-const NATIVE_CLASSES = [...langNatives, ...reflectNatives, ...osNatives];
+const NATIVE_CLASSES: Partial<Record<string, NativeClass[]>> = Object.create(null) as Record<string, NativeClass[]>;
+for (const natives of [...langNatives, ...reflectNatives, ...osNatives])
+  (NATIVE_CLASSES[natives.className] ??= []).push(natives);
 
 /** The code of one of the library's native methods, if it has been written. */
 export function findNative(env: NativeEnv, method: Method): NativeFunction | undefined {
@@ -17,7 +19,6 @@ export function findNative(env: NativeEnv, method: Method): NativeFunction | und
 
 /** `key` is as `nativesOf` takes it. */
 export function nativeCodeOf(className: string, key: string): NativeClass["methods"][string] | undefined {
-  const find = (name: string, key: string) =>
-    NATIVE_CLASSES.find(({ className, methods }) => className === name && key in methods)?.methods[key];
+  const find = (name: string, key: string) => NATIVE_CLASSES[name]?.find(({ methods }) => key in methods)?.methods[key];
   return find(className, key) ?? find(...formerName(className, key));
 }

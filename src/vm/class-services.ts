@@ -2,6 +2,7 @@ import { type JavaClass, packageOf } from "../classes/java-class.js";
 import type { MethodAreaServices } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
 import type { Handle } from "../classes/objects/handle.js";
+import { majorVersionOf } from "../classfile/version.js";
 import type { Routine } from "../control/routine.js";
 import type { Engine } from "../engine/engine.js";
 import type { NativeEnv } from "../natives/env.js";
@@ -9,9 +10,6 @@ import { type JavaThread, ThreadStatus } from "../threads/java-thread.js";
 import { BootClassPath } from "./boot-class-path.js";
 import type { VmOptions } from "./options.js";
 import type { Embedder } from "./vm.js";
-
-/** Java 17's class files are version 61. */
-const CLASS_VERSION_OFFSET = 44;
 
 /** Connects the method area to the image, the threads and the engine. */
 export class ClassServices implements MethodAreaServices {
@@ -29,7 +27,7 @@ export class ClassServices implements MethodAreaServices {
       uptimeMs(): number;
     },
   ) {
-    this.maxMajorVersion = vm.image.featureVersion + CLASS_VERSION_OFFSET;
+    this.maxMajorVersion = majorVersionOf(vm.image.featureVersion);
     this.previewEnabled = vm.options.previewEnabled;
     this.verify = vm.options.verify;
     this.bootClassPath = new BootClassPath(vm.host, vm.image, vm.options);

@@ -2,6 +2,7 @@ import { Access } from "../../src/classfile/access-flags.js";
 import type { ClassFile } from "../../src/classfile/class-file.js";
 import { checkClassFile } from "../../src/classfile/format-check.js";
 import { parseClassFile } from "../../src/classfile/parser.js";
+import { majorVersionOf } from "../../src/classfile/version.js";
 import { findClassLibrary } from "../../src/installation/class-library.js";
 import { JavaError, javaLang } from "../../src/control/java-error.js";
 import { NodeHost } from "../../src/host/node/node-host.js";
@@ -11,7 +12,10 @@ import { verifyClass } from "../../src/verifier/verify.js";
 
 export const ACCEPTED = "accepted";
 /** The class files that the library under test accepts. Java 17's are version 61. */
-export const VERSIONS = { maxMajorVersion: findClassLibrary(process.env).release + 44, previewEnabled: false };
+export const VERSIONS = {
+  maxMajorVersion: majorVersionOf(findClassLibrary(process.env).release),
+  previewEnabled: false,
+};
 
 const packageOf = (name: string) => name.slice(0, Math.max(0, name.lastIndexOf("/")));
 

@@ -1,4 +1,4 @@
-import * as fs from "node:fs";
+import { closeSync, openSync, readSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { HostError, orElse } from "../../host/host-error.js";
 import { systemCall } from "../../host/node/node-errors.js";
@@ -17,38 +17,38 @@ export class NodeMount implements Mount {
     /** Whether links may lead out of it, as they do in a JDK that a Linux distribution has packaged. */
     private readonly trustsLinks = false,
   ) {
-    this.root = fs.realpathSync.native(root);
+    this.root = realpathSync.native(root);
   }
 
   stat(path: string): MountedStatus | null {
-    const stats = orElse(() => systemCall(() => fs.statSync(this.resolve(path))), null);
+    const stats = orElse(() => systemCall(() => statSync(this.resolve(path))), null);
     if (!stats?.isFile() && !stats?.isDirectory()) return null;
     return { isDirectory: stats.isDirectory(), size: stats.size, modifiedMs: stats.mtimeMs };
   }
 
   list(path: string): string[] {
-    return systemCall(() => fs.readdirSync(this.resolve(path)));
+    return systemCall(() => readdirSync(this.resolve(path)));
   }
 
   read(path: string, into: Uint8Array, position: number): void {
     systemCall(() => {
       if (!this.descriptors.has(path)) {
         if (this.descriptors.size === MAX_OPEN_FILES) this.release();
-        this.descriptors.set(path, fs.openSync(this.resolve(path), "r"));
+        this.descriptors.set(path, openSync(this.resolve(path), "r"));
       }
-      if (fs.readSync(this.descriptors.get(path)!, into, 0, into.length, position) < into.length)
+      if (readSync(this.descriptors.get(path)!, into, 0, into.length, position) < into.length)
         throw new HostError("EIO");
     });
   }
 
   release(): void {
-    for (const fd of this.descriptors.values()) fs.closeSync(fd);
+    for (const fd of this.descriptors.values()) closeSync(fd);
     this.descriptors.clear();
   }
 
   private resolve(path: string): string {
     if (sep !== "/" && path.includes(sep)) throw new HostError("ENOENT");
-    const real = fs.realpathSync.native(join(this.root, path));
+    const real = realpathSync.native(join(this.root, path));
     if (this.trustsLinks || real === this.root || real.startsWith(join(this.root, sep))) return real;
     throw new HostError("ENOENT");
   }

@@ -44,25 +44,6 @@ function* upcall(from: JavaClass, name: Upcall, ...args: CallArgument[]): Routin
   return (yield* callStatic(holder, signature, ...args)) as Handle;
 }
 
-/** The descriptor of the value that a loadable entry of the constant pool gives. */
-export function constantType(from: JavaClass, index: number): string {
-  const { pool } = from.file;
-  switch (pool.tag(index)) {
-    case Tag.Integer:
-      return "I";
-    case Tag.Float:
-      return "F";
-    case Tag.Long:
-      return "J";
-    case Tag.Double:
-      return "D";
-    case Tag.Dynamic:
-      return pool.dynamic(index).descriptor;
-    default:
-      return "Ljava/lang/Object;";
-  }
-}
-
 /** Resolves a loadable constant (JVMS §5.1) and returns the address that holds its value from then on. */
 export function* resolveConstant(from: JavaClass, index: number, nesting = 0): Routine<number> {
   const tag = from.file.pool.tag(index);
@@ -102,7 +83,7 @@ function* computeConstant(from: JavaClass, index: number, nesting: number): Rout
 
 /** A loadable constant as an object: primitives are boxed. */
 function* constantObject(from: JavaClass, index: number, nesting = 0): Routine<Handle> {
-  const type = constantType(from, index);
+  const type = from.file.pool.constantType(index);
   const value = readValue(from.area, yield* resolveConstant(from, index, nesting), type);
   return typeof value === "object" ? value : box(from.area, type, value);
 }

@@ -1,9 +1,8 @@
 // `dalgona web-assets <folder>`: writes all that a page needs from a static host. See `api/browser/manifest.ts`.
-import { createHash } from "node:crypto";
-import * as fs from "node:fs";
+
+import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { promisify } from "node:util";
-import { deflate } from "node:zlib";
+
 import { BLOCK_SIZE, blockName, MANIFEST_FILE, packName, WORKER_FILE } from "../../api/browser/manifest.js";
 import type { Manifest, Pack, Span } from "../../api/browser/manifest.js";
 import { type ClassLibrary, libraryParts } from "../../installation/class-library.js";
@@ -18,18 +17,18 @@ const COMPRESSIONS_AT_ONCE = 4;
 
 /** Gives a line for the user. It replaces what it wrote to `target` before, and touches nothing else there. */
 export async function writeWebAssets(target: string, library: ClassLibrary): Promise<string> {
-  if (!fs.existsSync(join(INSTALLATION, "dist/browser/build-id")))
+  if (!existsSync(join(INSTALLATION, "dist/browser/build-id")))
     throw launcherError(`Dalgona is not built for browsers. Run "npm run build:web" in ${INSTALLATION}`);
   const build = built("browser/build-id").toString();
   try {
     const old = readManifest(target);
     const isCurrent = old?.build === build && old.library === library.fullVersion;
-    if (isCurrent && fs.existsSync(join(target, old.folder, WORKER_FILE))) return `${target} is up to date\n`;
-    fs.mkdirSync(target, { recursive: true });
+    if (isCurrent && existsSync(join(target, old.folder, WORKER_FILE))) return `${target} is up to date\n`;
+    mkdirSync(target, { recursive: true });
     const manifest = { build, library: library.fullVersion, ...(await writeFolder(target, library.home)) };
-    fs.writeFileSync(join(target, "dalgona.js"), built("browser/dalgona.js"));
-    fs.writeFileSync(join(target, MANIFEST_FILE), JSON.stringify(manifest satisfies Manifest));
-    if (old && old.folder !== manifest.folder) fs.rmSync(join(target, old.folder), { recursive: true, force: true });
+    writeFileSync(join(target, "dalgona.js"), built("browser/dalgona.js"));
+    writeFileSync(join(target, MANIFEST_FILE), JSON.stringify(manifest satisfies Manifest));
+    if (old && old.folder !== manifest.folder) rmSync(join(target, old.folder), { recursive: true, force: true });
   } catch (error) {
     if (!(error instanceof Error && "syscall" in error)) throw error;
     throw launcherError(`Cannot write the assets to ${target}: ${error.message}`);
@@ -39,9 +38,9 @@ export async function writeWebAssets(target: string, library: ClassLibrary): Pro
 
 function readManifest(target: string): Manifest | null {
   const path = join(target, MANIFEST_FILE);
-  if (!fs.existsSync(path)) return null;
+  if (!existsSync(path)) return null;
   try {
-    const manifest = JSON.parse(fs.readFileSync(path, "utf8")) as Manifest;
+    const manifest = JSON.parse(readFileSync(path, "utf8")) as Manifest;
     if (FOLDER_NAME.test(manifest.folder)) return manifest;
   } catch {
     // Then it is not a manifest of assets either.
@@ -51,6 +50,10 @@ function readManifest(target: string): Manifest | null {
 
 async function writeFolder(target: string, home: string): Promise<Omit<Manifest, "build" | "library">> {
   const paths = libraryParts(home).flatMap((part) => filesIn(home, part));
+  // Loaded here, or every command would wait for them.
+  const { createHash } = await import("node:crypto");
+  const { promisify } = await import("node:util");
+  const { deflate } = await import("node:zlib");
   const { tape, files, core } = layTape(
     home,
     paths.filter((path) => !/^(legal|include)\//.test(path)),
@@ -68,8 +71,8 @@ async function writeFolder(target: string, home: string): Promise<Omit<Manifest,
     .digest("hex")
     .slice(0, 16);
   const write = (path: string, content: Uint8Array) => {
-    fs.mkdirSync(dirname(join(target, folder, path)), { recursive: true });
-    fs.writeFileSync(join(target, folder, path), content);
+    mkdirSync(dirname(join(target, folder, path)), { recursive: true });
+    writeFileSync(join(target, folder, path), content);
   };
   const writePiece = async (name: string, spans: readonly Span[]) => {
     const contents = Buffer.concat(spans.map(([start, length]) => tape.subarray(start, start + length)));
@@ -86,8 +89,7 @@ async function writeFolder(target: string, home: string): Promise<Omit<Manifest,
       await writePiece(blockName(index), [[index * BLOCK_SIZE, BLOCK_SIZE]]);
   };
   await Promise.all(Array.from({ length: COMPRESSIONS_AT_ONCE }, writeBlocks));
-  for (const path of paths)
-    if (/^(legal\/|release$|NOTICE$)/.test(path)) write(path, fs.readFileSync(join(home, path)));
+  for (const path of paths) if (/^(legal\/|release$|NOTICE$)/.test(path)) write(path, readFileSync(join(home, path)));
   write("NOTICES.txt", built("NOTICES.txt"));
   write(WORKER_FILE, worker);
   return { folder, files, core, packs };
@@ -95,9 +97,9 @@ async function writeFolder(target: string, home: string): Promise<Omit<Manifest,
 
 /** Follows links, and skips those that lead nowhere. */
 function filesIn(home: string, path: string): string[] {
-  const stats = fs.statSync(join(home, path), { throwIfNoEntry: false });
+  const stats = statSync(join(home, path), { throwIfNoEntry: false });
   if (!stats?.isDirectory()) return stats ? [path] : [];
-  const names = fs.readdirSync(join(home, path)).sort();
+  const names = readdirSync(join(home, path)).sort();
   return names.flatMap((name) => filesIn(home, `${path}/${name}`));
 }
 
@@ -110,6 +112,6 @@ function layTape(home: string, paths: readonly string[]) {
     return [end - bytes.length, bytes.length];
   };
   const core = append(built("browser/core.wasm"));
-  const files = Object.fromEntries(paths.map((path) => [path, append(fs.readFileSync(join(home, path)))]));
+  const files = Object.fromEntries(paths.map((path) => [path, append(readFileSync(join(home, path)))]));
   return { tape: Buffer.concat(parts), files, core };
 }

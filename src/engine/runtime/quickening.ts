@@ -5,12 +5,7 @@ import { mnemonicOf, Op } from "../../classfile/opcodes.js";
 import { initialize } from "../../classes/initialization.js";
 import type { JavaClass } from "../../classes/java-class.js";
 import { resolveClass, resolveLoadedClass } from "../../classes/linking/class-resolution.js";
-import {
-  constantType,
-  resolveCallSite,
-  resolveConstant,
-  resolvePolymorphicCall,
-} from "../../classes/linking/dynamic-resolution.js";
+import { resolveCallSite, resolveConstant, resolvePolymorphicCall } from "../../classes/linking/dynamic-resolution.js";
 import { linkFieldEntry, linkMethodEntry } from "../../classes/linking/member-use.js";
 import { isMethodHandleIntrinsic, isSignaturePolymorphic } from "../../classes/linking/signature-polymorphism.js";
 import type { MethodArea } from "../../classes/method-area.js";
@@ -106,7 +101,7 @@ export class Quickening {
       case Op.ldc:
       case Op.ldc_w:
       case Op.ldc2_w: {
-        const { letter } = slotKindOf(constantType(from, index));
+        const { letter } = slotKindOf(from.file.pool.constantType(index));
         return {
           opcode: typedOpcode(opcode === Op.ldc ? "ldc" : "getstatic", letter),
           resolved: yield* resolveConstant(from, index),

@@ -1,4 +1,4 @@
-import * as fs from "node:fs";
+import { readSync, writeSync } from "node:fs";
 import type * as net from "node:net";
 import { POLLERR, POLLHUP, POLLIN, POLLOUT, WOULD_BLOCK } from "../descriptor.js";
 import { HostError } from "../host-error.js";
@@ -63,7 +63,7 @@ export class ByteStream {
     const fd = fdOf(this.socket);
     if (fd < 0 || this.awaitsWriter) return WOULD_BLOCK;
     try {
-      return unlessBlocked(() => fs.readSync(fd, into, 0, into.length, null));
+      return unlessBlocked(() => readSync(fd, into, 0, into.length, null));
     } catch (error) {
       // The kernel reports a reset only once.
       throw (this.failure = toHostError(error));
@@ -83,7 +83,7 @@ export class ByteStream {
     if (!this.hasRoom) return WOULD_BLOCK;
     const fd = fdOf(this.socket);
     if (fd < 0) return this.queue(bytes);
-    const count = unlessBlocked(() => fs.writeSync(fd, bytes));
+    const count = unlessBlocked(() => writeSync(fd, bytes));
     if (count !== WOULD_BLOCK) return count;
     // Node tells of room only by finishing a write, so it gets one byte; but never the last, which an exit would lose.
     if (bytes.length > 1) return this.queue(bytes.subarray(0, 1));

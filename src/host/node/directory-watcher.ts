@@ -1,4 +1,4 @@
-import * as fs from "node:fs";
+import { watch } from "node:fs";
 import { type DirectoryChange, type FileSystem, hasType, S_IFDIR } from "../file-system.js";
 import { orElse } from "../host-error.js";
 import { systemCall } from "./node-errors.js";
@@ -43,7 +43,7 @@ export function watchDirectory(
   }
 
   const watcher = systemCall(() =>
-    fs.watch(nodePath(`${path}/.`), (type, name) => {
+    watch(nodePath(`${path}/.`), (type, name) => {
       if (batch.push({ isRename: type === "rename", name: name ?? "." }) === 1) scheduled = setImmediate(deliver);
     }),
   );

@@ -1,4 +1,27 @@
-import * as fs from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  constants,
+  existsSync,
+  fstatSync,
+  lchownSync,
+  linkSync,
+  lstatSync,
+  lutimesSync,
+  mkdirSync,
+  openSync,
+  opendirSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmdirSync,
+  statSync,
+  statfsSync,
+  symlinkSync,
+  unlinkSync,
+  utimesSync,
+} from "node:fs";
 import type { Descriptor } from "../descriptor.js";
 import {
   type DirectoryChange,
@@ -24,7 +47,7 @@ const AT_FDCWD = -100;
 const AT_SYMLINK_NOFOLLOW = 0x100;
 
 function openFlags(options: OpenOptions): number {
-  const { O_RDONLY, O_WRONLY, O_RDWR, O_APPEND, O_CREAT, O_EXCL, O_TRUNC, O_NOFOLLOW, O_SYNC, O_DSYNC } = fs.constants;
+  const { O_RDONLY, O_WRONLY, O_RDWR, O_APPEND, O_CREAT, O_EXCL, O_TRUNC, O_NOFOLLOW, O_SYNC, O_DSYNC } = constants;
   let flags = options.write ? (options.read ? O_RDWR : O_WRONLY) : O_RDONLY;
   if (options.append) flags |= O_APPEND;
   if (options.create) flags |= O_CREAT;
@@ -33,19 +56,19 @@ function openFlags(options: OpenOptions): number {
   if (options.noFollow) flags |= O_NOFOLLOW;
   if (options.sync) flags |= options.sync === "all" ? O_SYNC : O_DSYNC;
   // Opening a named pipe must not wait for its other end. Regular files ignore the flag.
-  return flags | fs.constants.O_NONBLOCK;
+  return flags | constants.O_NONBLOCK;
 }
 
 export class NodeFileSystem implements FileSystem {
   readonly pageSize = PAGE_SIZE;
-  readonly hasStablePaths = process.platform === "linux" && fs.existsSync("/proc/self/fd");
+  readonly hasStablePaths = process.platform === "linux" && existsSync("/proc/self/fd");
 
   constructor(private readonly libc: Libc) {}
 
   open(path: string, options: OpenOptions): Descriptor {
     try {
-      const fd = fs.openSync(nodePath(path), openFlags(options), options.mode);
-      const stats = fs.fstatSync(fd);
+      const fd = openSync(nodePath(path), openFlags(options), options.mode);
+      const stats = fstatSync(fd);
       if (stats.isFIFO()) return new NodePipe(fd, { readable: !!options.read, writable: !!options.write, named: true });
       return new NodeFile(fd, this.libc, !!options.append || stats.isCharacterDevice());
     } catch (error) {
@@ -55,27 +78,27 @@ export class NodeFileSystem implements FileSystem {
   }
 
   status(path: string, followLinks: boolean): FileStatus | null {
-    const stat = followLinks ? fs.statSync : fs.lstatSync;
+    const stat = followLinks ? statSync : lstatSync;
     const stats = systemCall(() => stat(nodePath(path), { bigint: true, throwIfNoEntry: false }));
     return stats === undefined ? null : toFileStatus(stats);
   }
 
   access(path: string, mode: number): void {
-    systemCall(() => fs.accessSync(nodePath(path), mode));
+    systemCall(() => accessSync(nodePath(path), mode));
   }
 
   realPath(path: string): string {
-    return decodeSystemText(systemCall(() => fs.realpathSync.native(nodePath(path), "buffer")));
+    return decodeSystemText(systemCall(() => realpathSync.native(nodePath(path), "buffer")));
   }
 
   readLink(path: string): string {
-    return decodeSystemText(systemCall(() => fs.readlinkSync(nodePath(path), "buffer")));
+    return decodeSystemText(systemCall(() => readlinkSync(nodePath(path), "buffer")));
   }
 
   /** `readdirSync` would sort the names, and `java` does not. */
   list(path: string): string[] {
     return systemCall(() => {
-      const directory = fs.opendirSync(nodePath(path), { encoding: "buffer" as BufferEncoding, bufferSize: 256 });
+      const directory = opendirSync(nodePath(path), { encoding: "buffer" as BufferEncoding, bufferSize: 256 });
       try {
         const names = [];
         for (let entry; (entry = directory.readSync()) !== null;) names.push(entry.name as unknown as Buffer);
@@ -87,12 +110,12 @@ export class NodeFileSystem implements FileSystem {
   }
 
   space(path: string): Space {
-    const { bsize, blocks, bfree, bavail } = systemCall(() => fs.statfsSync(nodePath(path)));
+    const { bsize, blocks, bfree, bavail } = systemCall(() => statfsSync(nodePath(path)));
     return { blockSize: bsize, totalBlocks: blocks, freeBlocks: bfree, usableBlocks: bavail };
   }
 
   makeDirectory(path: string, mode: number): void {
-    systemCall(() => fs.mkdirSync(nodePath(path), mode));
+    systemCall(() => mkdirSync(nodePath(path), mode));
   }
 
   makeNode(path: string, mode: number, device: bigint): void {
@@ -100,38 +123,38 @@ export class NodeFileSystem implements FileSystem {
   }
 
   link(existing: string, path: string): void {
-    systemCall(() => fs.linkSync(nodePath(existing), nodePath(path)));
+    systemCall(() => linkSync(nodePath(existing), nodePath(path)));
   }
 
   symlink(target: string, path: string): void {
-    systemCall(() => fs.symlinkSync(nodePath(target), nodePath(path)));
+    systemCall(() => symlinkSync(nodePath(target), nodePath(path)));
   }
 
   rename(from: string, to: string): void {
-    systemCall(() => fs.renameSync(nodePath(from), nodePath(to)));
+    systemCall(() => renameSync(nodePath(from), nodePath(to)));
   }
 
   unlink(path: string): void {
-    systemCall(() => fs.unlinkSync(nodePath(path)));
+    systemCall(() => unlinkSync(nodePath(path)));
   }
 
   removeDirectory(path: string): void {
-    systemCall(() => fs.rmdirSync(nodePath(path)));
+    systemCall(() => rmdirSync(nodePath(path)));
   }
 
   setMode(path: string, mode: number): void {
-    systemCall(() => fs.chmodSync(nodePath(path), mode));
+    systemCall(() => chmodSync(nodePath(path), mode));
   }
 
   setOwner(path: string, uid: number, gid: number, followLinks: boolean): void {
-    systemCall(() => (followLinks ? fs.chownSync : fs.lchownSync)(nodePath(path), uid, gid));
+    systemCall(() => (followLinks ? chownSync : lchownSync)(nodePath(path), uid, gid));
   }
 
   setTimes(path: string, atime: bigint, mtime: bigint, followLinks: boolean): void {
     if (this.libc.isAvailable) {
       this.libc.call("utimensat", AT_FDCWD, path, toTimespecs(atime, mtime), followLinks ? 0 : AT_SYMLINK_NOFOLLOW);
     } else {
-      const utimes = followLinks ? fs.utimesSync : fs.lutimesSync;
+      const utimes = followLinks ? utimesSync : lutimesSync;
       systemCall(() => utimes(nodePath(path), toNodeTime(atime), toNodeTime(mtime)));
     }
   }

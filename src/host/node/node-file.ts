@@ -1,4 +1,16 @@
-import * as fs from "node:fs";
+import {
+  type BigIntStats,
+  closeSync,
+  fchmodSync,
+  fchownSync,
+  fdatasyncSync,
+  fstatSync,
+  fsyncSync,
+  ftruncateSync,
+  futimesSync,
+  readSync,
+  writeSync,
+} from "node:fs";
 import { WOULD_BLOCK } from "../descriptor.js";
 import {
   copyFile,
@@ -26,7 +38,7 @@ const LOCK_TYPES = { shared: 0n, exclusive: 1n, none: 2n };
 /** Node cannot say when a device has input, so one that had none is tried again after this long. */
 const DEVICE_RETRY_MS = 10;
 
-export function toFileStatus(stats: fs.BigIntStats): FileStatus {
+export function toFileStatus(stats: BigIntStats): FileStatus {
   return {
     mode: Number(stats.mode),
     dev: stats.dev,
@@ -44,7 +56,7 @@ export function toFileStatus(stats: fs.BigIntStats): FileStatus {
 }
 
 export function statusOf(fd: number): FileStatus {
-  return toFileStatus(systemCall(() => fs.fstatSync(fd, { bigint: true })));
+  return toFileStatus(systemCall(() => fstatSync(fd, { bigint: true })));
 }
 
 export class NodeFile extends OpenFile {
@@ -71,11 +83,11 @@ export class NodeFile extends OpenFile {
   }
 
   override read(into: Uint8Array): number {
-    return this.advance(unlessBlocked(() => fs.readSync(this.fd, into, 0, into.length, this.nextPosition)));
+    return this.advance(unlessBlocked(() => readSync(this.fd, into, 0, into.length, this.nextPosition)));
   }
 
   override write(bytes: Uint8Array): number {
-    return this.advance(unlessBlocked(() => fs.writeSync(this.fd, bytes, 0, bytes.length, this.nextPosition)));
+    return this.advance(unlessBlocked(() => writeSync(this.fd, bytes, 0, bytes.length, this.nextPosition)));
   }
 
   private get nextPosition(): number | null {
@@ -106,13 +118,13 @@ export class NodeFile extends OpenFile {
 
   readAt(into: Uint8Array, position: number): number {
     if (position > Number.MAX_SAFE_INTEGER) return 0;
-    return systemCall(() => fs.readSync(this.fd, into, 0, into.length, position));
+    return systemCall(() => readSync(this.fd, into, 0, into.length, position));
   }
 
   writeAt(bytes: Uint8Array, position: number): number {
     // Node would take such a position to mean the current one.
     if (position > Number.MAX_SAFE_INTEGER) throw new HostError("EFBIG");
-    return systemCall(() => fs.writeSync(this.fd, bytes, 0, bytes.length, position));
+    return systemCall(() => writeSync(this.fd, bytes, 0, bytes.length, position));
   }
 
   override status(): FileStatus {
@@ -121,24 +133,24 @@ export class NodeFile extends OpenFile {
 
   truncate(size: number): void {
     if (size < 0) throw new HostError("EINVAL");
-    systemCall(() => fs.ftruncateSync(this.fd, size));
+    systemCall(() => ftruncateSync(this.fd, size));
   }
 
   sync(what: "data" | "all"): void {
-    systemCall(() => (what === "data" ? fs.fdatasyncSync(this.fd) : fs.fsyncSync(this.fd)));
+    systemCall(() => (what === "data" ? fdatasyncSync(this.fd) : fsyncSync(this.fd)));
   }
 
   setMode(mode: number): void {
-    systemCall(() => fs.fchmodSync(this.fd, mode));
+    systemCall(() => fchmodSync(this.fd, mode));
   }
 
   setOwner(uid: number, gid: number): void {
-    systemCall(() => fs.fchownSync(this.fd, uid, gid));
+    systemCall(() => fchownSync(this.fd, uid, gid));
   }
 
   setTimes(atime: bigint, mtime: bigint): void {
     if (this.libc.isAvailable) this.libc.call("futimens", this.fd, toTimespecs(atime, mtime));
-    else systemCall(() => fs.futimesSync(this.fd, toNodeTime(atime), toNodeTime(mtime)));
+    else systemCall(() => futimesSync(this.fd, toNodeTime(atime), toNodeTime(mtime)));
   }
 
   get extendedAttributes(): ExtendedAttributes {
@@ -168,6 +180,6 @@ export class NodeFile extends OpenFile {
   }
 
   override close(): void {
-    systemCall(() => fs.closeSync(this.fd));
+    systemCall(() => closeSync(this.fd));
   }
 }

@@ -1,4 +1,4 @@
-import * as fs from "node:fs";
+import { closeSync, constants, mkdtempSync, openSync, rmSync } from "node:fs";
 import { Descriptor } from "../descriptor.js";
 import type { FileStatus } from "../file-system.js";
 import { HostError } from "../host-error.js";
@@ -56,7 +56,7 @@ export class NodePipe extends Descriptor {
   }
 
   override close(): void {
-    if (this.opened === undefined) systemCall(() => fs.closeSync(this.fd));
+    if (this.opened === undefined) systemCall(() => closeSync(this.fd));
     else this.opened.close();
   }
 }
@@ -73,15 +73,15 @@ export function makePipe(libc: Libc): { source: NodePipe; sink: NodePipe } {
 }
 
 function openUnlinkedFifo(): number[] {
-  const directory = fs.mkdtempSync(`${process.getBuiltinModule("node:os").tmpdir()}/dalgona-`);
+  const directory = mkdtempSync(`${process.getBuiltinModule("node:os").tmpdir()}/dalgona-`);
   const path = `${directory}/pipe`;
   try {
     if (process.getBuiltinModule("node:child_process").spawnSync("mkfifo", [path]).status !== 0) {
       throw new HostError("ENOSYS", "a pipe needs the npm package koffi or the program mkfifo");
     }
-    const { O_RDONLY, O_WRONLY, O_NONBLOCK } = fs.constants;
-    return [fs.openSync(path, O_RDONLY | O_NONBLOCK), fs.openSync(path, O_WRONLY)];
+    const { O_RDONLY, O_WRONLY, O_NONBLOCK } = constants;
+    return [openSync(path, O_RDONLY | O_NONBLOCK), openSync(path, O_WRONLY)];
   } finally {
-    fs.rmSync(directory, { recursive: true });
+    rmSync(directory, { recursive: true });
   }
 }

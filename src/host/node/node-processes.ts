@@ -1,4 +1,4 @@
-import * as fs from "node:fs";
+import { accessSync, constants, existsSync, readdirSync, readlinkSync, statSync } from "node:fs";
 import type { Descriptor } from "../descriptor.js";
 import { HostError, orElse } from "../host-error.js";
 import type { Child, Command, Processes, ProcessStatus, SignalAction, SpawnRequest } from "../processes.js";
@@ -21,8 +21,8 @@ function findProgram(program: string, directory: string | null): string {
   for (const folder of (process.env.PATH ?? ":/bin:/usr/bin").split(":")) {
     const candidate = `${folder || "."}/${program}`;
     const path = candidate.startsWith("/") ? candidate : `${directory ?? "."}/${candidate}`;
-    if (program === "" || !fs.existsSync(path)) continue;
-    if (succeeds(() => fs.statSync(path).isFile() && fs.accessSync(path, fs.constants.X_OK))) return candidate;
+    if (program === "" || !existsSync(path)) continue;
+    if (succeeds(() => statSync(path).isFile() && accessSync(path, constants.X_OK))) return candidate;
     failure = new HostError("EACCES");
   }
   throw failure;
@@ -93,7 +93,7 @@ export class NodeProcesses implements Processes {
   }
 
   list(): number[] {
-    return systemCall(() => fs.readdirSync("/proc"))
+    return systemCall(() => readdirSync("/proc"))
       .map(Number)
       .filter((pid) => pid > 0);
   }
@@ -116,9 +116,9 @@ export class NodeProcesses implements Processes {
   }
 
   command(pid: number): Command | null {
-    const uid = orElse(() => systemCall(() => fs.statSync(`/proc/${pid}`).uid), null);
+    const uid = orElse(() => systemCall(() => statSync(`/proc/${pid}`).uid), null);
     if (uid === null) return null;
-    const executable = orElse(() => systemCall(() => fs.readlinkSync(`/proc/${pid}/exe`)), null);
+    const executable = orElse(() => systemCall(() => readlinkSync(`/proc/${pid}/exe`)), null);
     return { executable, argv: readText(`/proc/${pid}/cmdline`).split("\0").slice(0, -1), uid };
   }
 

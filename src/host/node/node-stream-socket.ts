@@ -1,4 +1,4 @@
-import * as fs from "node:fs";
+import { renameSync } from "node:fs";
 import type * as net from "node:net";
 import { POLLERR, POLLHUP, POLLIN } from "../descriptor.js";
 import { HostError, orElse } from "../host-error.js";
@@ -213,7 +213,7 @@ export class NodeStreamSocket extends StreamSocket {
     if (this.server === undefined) return;
     const path = this.local.address;
     const aside = `${path}.${process.pid}.closing`;
-    const move = (from: string, to: string) => orElse(() => systemCall(() => fs.renameSync(from, to)), undefined);
+    const move = (from: string, to: string) => orElse(() => systemCall(() => renameSync(from, to)), undefined);
     if (this.family === "unix") move(path, aside);
     this.server.close();
     this.server = undefined;

@@ -1,4 +1,4 @@
-import * as fs from "node:fs";
+import { constants, openSync, writeSync } from "node:fs";
 import { Descriptor, POLLIN, WOULD_BLOCK } from "../descriptor.js";
 import { type FileStatus, hasType, S_IFIFO, S_IFREG } from "../file-system.js";
 import { type HostError, orElse } from "../host-error.js";
@@ -11,7 +11,7 @@ import { NodePipe } from "./node-pipe.js";
 export function writeFully(fd: number, bytes: Uint8Array): void {
   for (let written = 0; written < bytes.length;) {
     try {
-      written += fs.writeSync(fd, bytes, written, bytes.length - written);
+      written += writeSync(fd, bytes, written, bytes.length - written);
     } catch (error) {
       const failure = toHostError(error);
       if (failure.code !== "EAGAIN") throw failure;
@@ -50,13 +50,13 @@ class PipedOutput extends InheritedFile {
 
   override write(bytes: Uint8Array): number {
     if (this.ownFd === undefined) {
-      const { O_WRONLY, O_NONBLOCK } = fs.constants;
-      this.ownFd = orElse(() => systemCall(() => fs.openSync(this.stablePath, O_WRONLY | O_NONBLOCK)), null);
+      const { O_WRONLY, O_NONBLOCK } = constants;
+      this.ownFd = orElse(() => systemCall(() => openSync(this.stablePath, O_WRONLY | O_NONBLOCK)), null);
     }
     const { ownFd } = this;
     if (ownFd === null) return super.write(bytes);
     if (this.pipe === undefined) {
-      const count = unlessBlocked(() => fs.writeSync(ownFd, bytes));
+      const count = unlessBlocked(() => writeSync(ownFd, bytes));
       if (count !== WOULD_BLOCK) return count;
       this.pipe = new NodePipe(ownFd, { readable: false, writable: true });
       this.pipe.watch(() => this.notifyWatchers());

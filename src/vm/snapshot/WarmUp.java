@@ -24,19 +24,29 @@ import java.util.stream.IntStream;
 
 /**
  * Runs once before a snapshot is taken, so that what most programs start with is loaded, resolved and generated already.
- * It must touch nothing outside the VM: no files, clocks, random numbers or threads.
+ * It must touch nothing outside the VM: no real files, clocks, random numbers or threads.
  */
 final class WarmUp {
     /** Loaded and linked, but not initialised, which for some would ask the operating system. */
     private static final String[] START_UP_CLASSES = {
         "java.io.FileNotFoundException", "java.io.RandomAccessFile", "java.lang.ClassNotFoundException",
-        "java.lang.Package", "java.lang.Shutdown", "java.util.jar.Attributes", "java.util.jar.JarFile",
+        "java.lang.Package",  "java.util.jar.Attributes", "java.util.jar.JarFile",
         "java.util.jar.Manifest", "java.util.zip.Inflater", "java.util.zip.ZipFile$Source",
-        "jdk.internal.loader.Resource", "jdk.internal.loader.URLClassPath$FileLoader",
-        "jdk.internal.loader.URLClassPath$JarLoader", "sun.launcher.LauncherHelper",
+        "jdk.internal.loader.URLClassPath$JarLoader",
+    };
+
+    /** Initialised, if the library has them. */
+    private static final String[] LAUNCHER_CLASSES = {
+        "java.lang.Shutdown", "jdk.internal.misc.Blocker", "jdk.internal.misc.MethodFinder", "sun.launcher.LauncherHelper",
     };
 
     private WarmUp() {}
+
+    /** The build runs this to learn which of the VM's own functions a start needs. */
+    public static void main(String[] args) {
+        concatenation(System.out, "text", 1, 2L, 'c', 3.0, List.of());
+        lambdas(System.out, "text", 1);
+    }
 
     static void run() throws Exception {
         PrintStream out = new PrintStream(new BufferedOutputStream(new ByteArrayOutputStream()), true);
@@ -52,12 +62,21 @@ final class WarmUp {
         out.println(new File(new File(url.getFile()), "a/b").getPath());
         out.println(new ProtectionDomain(new CodeSource(url, (CodeSigner[]) null), null).getCodeSource().getLocation());
         out.println(WarmUp.class.getMethod("toString").getReturnType().getSimpleName());
+        load("java.lang.VirtualThread", false, null, out);
+        for (String name : LAUNCHER_CLASSES) load(name, true, null, out);
+        // The working folder is a placeholder in memory, which holds a copy of this class.
+        URL folder = new File(System.getProperty("user.dir")).toURI().toURL();
+        ClassLoader loader = new URLClassLoader(new URL[] {folder});
+        load("Absent", true, loader, out);
+        load("WarmUp", true, loader, out);
+        Thread.currentThread().getContextClassLoader();
+    }
+
+    private static void load(String name, boolean initialize, ClassLoader loader, PrintStream out) {
         try {
-            // The working folder is a placeholder, and so a file may be looked for there.
-            URL folder = new URL("file", "", System.getProperty("user.dir") + "/");
-            new URLClassLoader(new URL[] {folder}).loadClass("Absent");
-        } catch (ClassNotFoundException expected) {
-            out.println(expected.getMessage());
+            Class.forName(name, initialize, loader);
+        } catch (ClassNotFoundException absent) {
+            out.println(absent.getMessage());
         }
     }
 

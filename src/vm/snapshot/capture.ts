@@ -4,6 +4,9 @@ import type { Value } from "../../classes/objects/values.js";
 import { callStatic, construct } from "../../classes/static-calls.js";
 import type { Routine } from "../../control/routine.js";
 import type { NativeFunction } from "../../engine/runtime/native-calls.js";
+import { Volume } from "../../host/sandbox/inodes.js";
+import { mountOfBytes } from "../../host/sandbox/mount.js";
+import { SandboxFileSystem } from "../../host/sandbox/sandbox-file-system.js";
 import { GLOBALS_START } from "../../memory/address-map.js";
 import { Globals } from "../../memory/globals.js";
 import type { NativeEnv } from "../../natives/env.js";
@@ -38,7 +41,8 @@ export async function captureSnapshot({ host, options, core }: VmParts, warmUp: 
     }
     if (HARMLESS.test(method.name) || !osNatives.some(({ className }) => className === method.holder.name)) return code;
     return (...args) => {
-      if (!code || !args.some(namesPlaceholder)) throw new Unrepeatable(describeStack(vm));
+      if (!code || !(args.some(namesPlaceholder) || readsPlaceholder(vm, method)))
+        throw new Unrepeatable(describeStack(vm));
       return code(...args);
     };
   };
@@ -48,13 +52,19 @@ export async function captureSnapshot({ host, options, core }: VmParts, warmUp: 
     },
   });
   const vm: Vm = new Vm({ host: silentHost, options: withPlaceholders(options), core, intercept });
+  // The warm-up program sees no file but its own.
+  const files = new SandboxFileSystem(new Volume(() => 0));
+  files.mount(`${PLACEHOLDERS["user.dir"]}/WarmUp.class`, mountOfBytes(warmUp));
   let state: SnapshotState | null = null;
   try {
     await vm.run(function* () {
       const handleMark = vm.objects.handles.length;
       applicationLoader(vm).setObject("ucp", null);
+      Object.assign(silentHost, { files });
       yield* runWarmUp(vm, warmUp);
       const placeholderSlots = yield* findPlaceholders(vm);
+      vm.objects.releaseHandles(handleMark);
+      yield* dropGarbage(vm);
       vm.objects.releaseHandles(handleMark);
       state = save(vm, placeholderSlots, deferredCalls);
       yield* vm.scheduler.halt(0);
@@ -76,6 +86,11 @@ function namesPlaceholder(arg: Value): boolean {
     path.class.name === "java/lang/String" &&
     Object.values(PLACEHOLDERS).some((placeholder) => path.text.startsWith(placeholder))
   );
+}
+
+/** Nothing else can have been opened, and the standard streams are not read. */
+function readsPlaceholder({ host }: NativeEnv, { holder }: Method): boolean {
+  return host.files instanceof SandboxFileSystem && /^java\/io\/File(InputStream|Descriptor)$/.test(holder.name);
 }
 
 function describeStack(env: NativeEnv): string {
@@ -102,6 +117,15 @@ function* runWarmUp({ area, objects }: NativeEnv, classFile: Uint8Array): Routin
   const define = "defineClass(Ljava/lang/String;[BIILjava/security/CodeSource;)Ljava/lang/Class;";
   const mirror = yield* callVirtual(loader, define, null, objects.newBytes(classFile), 0, classFile.length, null);
   yield* callStatic(mirror.mirroredClass, "run()V");
+}
+
+/** Does what the reference handler, and then the table of method types, would otherwise do at every start. */
+function* dropGarbage({ area, heap, memory }: NativeEnv): Routine {
+  heap.collect("Snapshot");
+  if (memory.word(Globals.pendingReferences) !== 0)
+    yield* callStatic(area.bootClass("java/lang/ref/Reference"), "processPendingReferences()V");
+  const methodType = "methodType(Ljava/lang/Class;)Ljava/lang/invoke/MethodType;";
+  yield* callStatic(area.bootClass("java/lang/invoke/MethodType"), methodType, area.primitives.get("void")!.mirror);
 }
 
 function* findPlaceholders({ area }: NativeEnv): Routine<Record<string, number>> {

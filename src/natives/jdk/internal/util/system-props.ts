@@ -1,3 +1,4 @@
+import { majorVersionOf } from "../../../../classfile/version.js";
 import type { Host } from "../../../../host/host.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
@@ -8,8 +9,6 @@ export const VM_NAME = "Dalgona 64-Bit Server VM";
 
 const RAW = "jdk/internal/util/SystemProps$Raw";
 const SYSTEM_LIBRARY_PATH = "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib";
-/** Class file versions count from this: Java 17's is 61. */
-const CLASS_VERSION_BASE = 44;
 
 export const systemPropsNatives = nativesOf(RAW, {
   /** Keys and values alternate. */
@@ -39,7 +38,7 @@ export function vmProperties({ options, image, host }: NativeEnv): ReadonlyMap<s
     ...(options.execution === "interpreted" ? {} : { "sun.management.compiler": "Dalgona Wasm Compiler" }),
   };
   const fixed = {
-    "java.class.version": `${CLASS_VERSION_BASE + image.featureVersion}.0`,
+    "java.class.version": `${majorVersionOf(image.featureVersion)}.0`,
     "java.vm.specification.name": "Java Virtual Machine Specification",
     "java.vm.specification.vendor": "Oracle Corporation",
     "java.vm.specification.version": String(image.featureVersion),
