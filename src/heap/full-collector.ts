@@ -18,6 +18,9 @@ import { type ReferenceProcessor, updatePendingReferences } from "./references.j
 import type { Forward, RootSet } from "./roots.js";
 import type { Space, Spaces } from "./spaces.js";
 
+/** Sliding an old generation that is more live than this would cost much and free little. */
+const DENSE = 0.98;
+
 /**
  * Mark-compact. Slides the live old objects down, in order, and appends the live young ones, which always fit.
  * It leaves the young generation empty, and so every card clean.
@@ -42,10 +45,16 @@ export class FullCollector {
     this.settledStart = toIndex(spaces.old.start);
   }
 
-  collect(): void {
+  /** With `mayStop`, it stops after marking if the old generation is next to all live, and returns false. Nothing has moved then. */
+  collect(mayStop: boolean): boolean {
     const { spaces } = this;
     const deadArenas = this.marker.mark();
-    const newTop = this.plan();
+    const { newTop, liveOldBytes } = this.plan();
+    if (mayStop && deadArenas.size === 0 && liveOldBytes > spaces.old.used * DENSE) {
+      this.roots.updateWeak(this.marker.survivor);
+      for (const space of spaces.occupied) this.live.clear(toIndex(space.start), toIndex(space.top));
+      return false;
+    }
     this.updateRoots(deadArenas);
     for (const space of spaces.occupied) this.compact(space);
     spaces.cards.clean(toIndex(spaces.old.start), toIndex(spaces.old.top));
@@ -55,14 +64,16 @@ export class FullCollector {
     }
     spaces.old.top = toAddress(newTop);
     if (deadArenas.size > 0) this.roots.unload([...deadArenas]);
+    return true;
   }
 
-  /** Gives each live object its new place, and returns the old generation's new top. */
-  private plan(): number {
-    this.settledEnd = this.live.nextDead(this.settledStart, toIndex(this.spaces.old.top));
+  /** Gives each live object its new place. */
+  private plan(): { newTop: number; liveOldBytes: number } {
+    const { old, occupied } = this.spaces;
+    this.settledEnd = this.live.nextDead(this.settledStart, toIndex(old.top));
     let top = this.settledStart;
-    for (const space of this.spaces.occupied) top = this.live.plan(toIndex(space.start), toIndex(space.top), top);
-    return top;
+    const tops = occupied.map((space) => (top = this.live.plan(toIndex(space.start), toIndex(space.top), top)));
+    return { newTop: top, liveOldBytes: toAddress(tops[occupied.indexOf(old)]) - old.start };
   }
 
   private readonly forward: Forward = (reference) => {

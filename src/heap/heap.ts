@@ -23,8 +23,8 @@ export interface HeapListener {
   collected(report: CollectionReport): void;
 }
 
-/** A last-ditch collection is a full one that spares no soft reference. */
-type CollectionKind = "minor" | "full" | "last-ditch";
+/** A routine collection is a full one that may leave a little garbage, and a last-ditch one spares no soft reference. */
+type CollectionKind = "minor" | "routine" | "full" | "last-ditch";
 
 const ALLOCATION_FAILURE = "Allocation Failure";
 /** HotSpot's name for the cause of a collection under stress. */
@@ -135,7 +135,7 @@ export class Heap {
     if (!this.sizing.isFullCollectionDue(this.spaces.old.used)) {
       if (this.isLarge(size)) object = this.allocateInOld(size);
       object ||= this.allocateAfter("minor", size);
-    }
+    } else if (this.sizing.hasAmpleRoom(this.used + size)) object = this.allocateAfter("routine", size);
     object ||= this.allocateAfter("full", size);
     if (object === 0 && this.references.sparedSoftReferences) object = this.allocateAfter("last-ditch", size);
     return object;
@@ -182,7 +182,7 @@ export class Heap {
 
     const freeBytes = this.max - (lastCollection ? total(lastCollection.after.used) : 0);
     references.startDiscovery(kind === "last-ditch" ? null : freeBytes);
-    const collect = () => (kind === "minor" ? this.collectYoung() : this.collectAll());
+    const collect = () => (kind === "minor" ? this.collectYoung() : this.collectAll(kind, freeBytes));
     const tenuring = this.stress ? this.stress.poisonAfter(collect) : collect();
 
     const endTime = this.listener.now();
@@ -206,11 +206,14 @@ export class Heap {
     return tenuring;
   }
 
-  private collectAll(): null {
+  private collectAll(kind: CollectionKind, freeBytes: number): null {
     const { old } = this.spaces;
     this.oldHighWater = Math.max(this.oldHighWater, old.top);
     this.fullCollector ??= new FullCollector(this.memory, this.spaces, this.roots, this.references);
-    this.fullCollector.collect();
+    if (!this.fullCollector.collect(kind === "routine")) {
+      this.references.startDiscovery(freeBytes);
+      this.minorCollector.collect(0);
+    }
     this.sizing.noteFullCollection(old.used);
     return null;
   }

@@ -17,6 +17,8 @@ const TABLES_RESERVATION = 24 * MB;
 const COSTLY = 0.04;
 const VERY_COSTLY = 0.2;
 
+const AMPLE = 0.75;
+
 /** Bytes in each space. The figure for a survivor space is for the occupied one. */
 export interface SpaceSizes {
   readonly eden: number;
@@ -79,6 +81,11 @@ export class SizingPolicy {
   isFullCollectionDue(oldUsed: number): boolean {
     const leastRoom = Math.min((this.max.old - this.liveAfterFull) / 4, this.youngSize / 2);
     return oldUsed > Math.min(this.oldTarget, this.max.old - leastRoom);
+  }
+
+  /** Whether a heap this full can afford to keep some garbage. */
+  hasAmpleRoom(used: number): boolean {
+    return used < this.max.old * AMPLE;
   }
 
   noteFullCollection(liveBytes: number): void {

@@ -28,6 +28,9 @@ export interface Host {
   /** A whole file, or null if it cannot be read. */
   readFile(path: string): Uint8Array | null;
 
+  /** A hint that much of this part of the VM's memory will be touched. */
+  preferLargePages?(pages: Uint8Array): void;
+
   /** Lets the event loop run for at most `ms`, which may be `Infinity`. 0 is one turn. Only the scheduler calls it. */
   idle(ms: number): Promise<void>;
   /** Ends the current `idle`, if there is one and it is not for 0 ms. */

@@ -14,7 +14,7 @@ import type { RootSet } from "../heap/roots.js";
 import type { Host } from "../host/host.js";
 import { RuntimeImage } from "../host/runtime-image.js";
 import { Jni } from "../jni/jni.js";
-import { HEAP_START, MEMORY_END, METADATA_START, VECTOR } from "../memory/address-map.js";
+import { HEAP_START, MB, MEMORY_END, METADATA_START, VECTOR } from "../memory/address-map.js";
 import { Allocator } from "../memory/allocator.js";
 import { Memory } from "../memory/memory.js";
 import type { NativeEnv } from "../natives/env.js";
@@ -33,6 +33,9 @@ import type { VmOptions } from "./options.js";
 import { VmRoots } from "./roots.js";
 import { finishRestoring } from "./snapshot/restore.js";
 import type { Snapshot, SnapshotState } from "./snapshot/snapshot.js";
+
+/** From this size on, large pages save more in page faults than it costs to ask for them. */
+const LARGE_EDEN = 48 * MB;
 
 /** How a program that holds a VM takes part in it. */
 export interface Embedder {
@@ -76,6 +79,7 @@ export class Vm implements NativeEnv {
   private readonly states = new Map<unknown, unknown>();
   private readonly collectionListeners: ((report: CollectionReport) => void)[] = [];
 
+  private hasLargePages = false;
   private readonly restored: SnapshotState | undefined;
 
   constructor({ host, options, core, snapshot, embedder = {}, intercept }: VmParts) {
@@ -192,6 +196,10 @@ export class Vm implements NativeEnv {
   }
 
   private collected(report: CollectionReport): void {
+    if (!this.hasLargePages && report.after.capacities.eden >= LARGE_EDEN) {
+      this.hasLargePages = true;
+      this.host.preferLargePages?.(this.memory.bytes(HEAP_START, this.heap.end - HEAP_START));
+    }
     if (this.options.logTags.size > 0) this.log(formatCollection(report, this.options.logTags));
     for (const listener of this.collectionListeners) listener(report);
   }

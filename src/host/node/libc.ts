@@ -13,6 +13,7 @@ const PROTOTYPES = {
   futimens: "int futimens(int fd, void *times)",
   getsockopt: "int getsockopt(int fd, int level, int name, void *value, void *size)",
   lseek: "long lseek(int fd, long offset, int whence)",
+  madvise: "int madvise(void *address, size_t length, int advice)",
   mincore: "int mincore(void *address, size_t length, void *pages)",
   mknod: "int mknod(void *path, unsigned int mode, uint64_t device)",
   mmap: "long mmap(void *address, size_t length, int protection, int flags, int fd, long offset)",

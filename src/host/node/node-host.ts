@@ -1,4 +1,4 @@
-import * as fs from "node:fs";
+import { readFileSync } from "node:fs";
 import { DescriptorTable } from "../descriptor-table.js";
 import { EventLoop } from "../event-loop.js";
 import { orElse } from "../host-error.js";
@@ -13,6 +13,8 @@ import { NodeNetwork } from "./node-network.js";
 import { NodeProcesses } from "./node-processes.js";
 import { NodeSystem } from "./node-system.js";
 import { standardStreams, writeFully } from "./standard-streams.js";
+
+const MADV_HUGEPAGE = 14;
 
 /** The host with all of `java`'s powers. It loads Node's rarer modules, and koffi, only when a program needs them. */
 export class NodeHost extends EventLoop implements Host {
@@ -37,9 +39,13 @@ export class NodeHost extends EventLoop implements Host {
   }
 
   readFile(path: string): Uint8Array | null {
-    const bytes = orElse(() => systemCall(() => fs.readFileSync(path)), null);
+    const bytes = orElse(() => systemCall(() => readFileSync(path)), null);
     // Not a Buffer, whose `slice` does not copy.
     return bytes && new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+
+  preferLargePages(pages: Uint8Array): void {
+    orElse(() => this.libc.call("madvise", pages, pages.length, MADV_HUGEPAGE), 0);
   }
 
   override close(): void {
