@@ -12,7 +12,7 @@ export interface Path {
   readonly block: Block;
   readonly memory: MemoryLog;
   readonly state: FrameState | null;
-  readonly frequency: number;
+  frequency: number;
   readonly slots: Slots;
 }
 

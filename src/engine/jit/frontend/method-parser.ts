@@ -17,6 +17,7 @@ import type { Instruction } from "../../instructions/instruction-set.js";
 import { SiteWord } from "../../instructions/site-words.js";
 import { kindOf, Kinds, narrow } from "../../kinds.js";
 import { exitMethodMonitor } from "../../stubs/locking.js";
+import { isInLoop, type Loop } from "../ir/flow.js";
 import type { Block } from "../ir/graph.js";
 import type { FrameState, Node } from "../ir/node.js";
 import type { BytecodeBlock } from "./bytecode-flow.js";
@@ -52,6 +53,9 @@ export class MethodParser {
   private readonly incoming: Path[][];
   private readonly loops = new Map<BytecodeBlock, { header: Block; slots: number[] }>();
 
+  /** Outermost first, with how often each is entered and the paths that go round it. */
+  private readonly openLoops: { loop: Loop<BytecodeBlock>; entries: number; bypasses: ReadonlySet<Path> }[] = [];
+
   constructor(
     readonly b: JavaBuilder,
     private readonly parsed: ParsedMethod,
@@ -66,16 +70,19 @@ export class MethodParser {
     const { b, parsed } = this;
     this.incoming[0].push(b.suspend(this.liveSlots(slots, parsed.blocks[0].start)));
     for (const block of parsed.blocks) {
+      while (this.openLoops.length > 0 && !isInLoop(block, this.openLoops.at(-1)!.loop)) this.leaveLoop(block);
       if (this.incoming[block.order].length === 0) continue;
       this.block = block;
       this.slots = b.resume(this.incoming[block.order]);
       this.moveTo(block.start);
       const { assigned } = block;
-      if (assigned)
+      if (assigned) {
+        this.openLoops.push({ loop: block.loop!, entries: b.frequency, bypasses: new Set(this.waitingFrom(block.order + 1)) });
         this.loops.set(
           block,
           b.openLoop(this.slots, (slot) => assigned.has(slot) || slot >= this.method.code.maxLocals),
         );
+      }
       while (b.block) {
         this.parseInstruction();
         const next = this.bci + instructionLength(this.method.code.bytecode, this.bci);
@@ -144,6 +151,19 @@ export class MethodParser {
     if (method.has(MethodTrait.synchronized)) b.call(exitMethodMonitor);
     b.settleEffects();
     this.throws.push(b.suspend([exception]));
+  }
+
+  /** The paths to blocks that are yet to be parsed. */
+  private waitingFrom(order: number): Path[] {
+    return this.incoming.slice(order).flat();
+  }
+
+  /** A loop is left as often as it is entered. Its exits' own odds would make all that follows a long loop seem rare. */
+  private leaveLoop(next: BytecodeBlock): void {
+    const { entries, bypasses } = this.openLoops.pop()!;
+    const exits = this.waitingFrom(next.order).filter((path) => !bypasses.has(path));
+    const total = exits.reduce((sum, path) => sum + path.frequency, 0);
+    if (total > 0) for (const path of exits) path.frequency *= entries / total;
   }
 
   private readonly snapshot = (): FrameState => this.stateWithout(0);
