@@ -27,6 +27,7 @@ export function* initialize(type: JavaClass): Routine {
 
   type.state = ClassState.initializing;
   type.setWord(ClassRecord.initializingThread, services.currentThreadId());
+  type.area.observer?.classReached(type, "initializing");
   let outcome: number = ClassState.erroneous;
   try {
     assignConstantValues(type);
@@ -43,6 +44,7 @@ export function* initialize(type: JavaClass): Routine {
     throw isError ? error : new JavaError("java/lang/ExceptionInInitializerError", null, error.throwable);
   } finally {
     type.state = outcome;
+    type.area.observer?.classReached(type, type.isInitialized ? "initialized" : "failed");
     services.initializationEnded(type);
   }
 }

@@ -6,6 +6,7 @@ import { ArenaRecord, ClassRecord, FieldRecord, MethodRecord } from "../memory/m
 import { ObjectHeader } from "../memory/object-layout.js";
 import { Arena } from "./arena.js";
 import { ClassLoader } from "./class-loader.js";
+import type { ClassObserver } from "./class-observer.js";
 import { Dictionary } from "./dictionary.js";
 import type { Field } from "./field.js";
 import { JavaClass } from "./java-class.js";
@@ -49,6 +50,7 @@ const BUILT_IN_LOADERS: Readonly<Record<string, "platform" | "application">> = {
 
 /** The method area (JVMS §2.5.4): every loaded type's record, in an arena for each loader, and the views of them. */
 export class MethodArea {
+  observer: ClassObserver | undefined;
   readonly objects: Objects;
   readonly bootLoader: ClassLoader;
   readonly modules: Modules;
@@ -124,6 +126,10 @@ export class MethodArea {
 
   allClasses(): JavaClass[] {
     return this.records.filter((address) => address !== 0).map((address) => this.classAt(address));
+  }
+
+  allLoaders(): ClassLoader[] {
+    return [...this.loaders.values()];
   }
 
   /** The methods of `MethodHandle` that the VM makes for each signature they are called with. */

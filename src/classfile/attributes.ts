@@ -80,6 +80,19 @@ export function lineNumberAt(file: ClassFile, code: Code, bci: number): number {
   return nearestLine;
 }
 
+export interface LocalVariable {
+  readonly name: string;
+  readonly descriptor: string;
+}
+
+/** §4.7.13. The variable of the source that is in a slot at `bci`, if the class file says. */
+export function localVariableAt(file: ClassFile, code: Code, slot: number, bci: number): LocalVariable | undefined {
+  const entry = open(file, code, "LocalVariableTable")
+    ?.table((row) => ({ start: row.u2(), length: row.u2(), name: row.u2(), type: row.u2(), index: row.u2() }))
+    .find(({ start, length, index }) => index === slot && bci >= start && bci < start + length);
+  return entry && { name: file.pool.utf8(entry.name), descriptor: file.pool.utf8(entry.type) };
+}
+
 /** §4.7.16. The descriptors of the annotations' types. Malformed annotations are no format error: the list just ends. */
 export function annotationNames(file: ClassFile, owner: AttributeOwner): string[] {
   const reader = open(file, owner, "RuntimeVisibleAnnotations");

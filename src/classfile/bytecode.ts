@@ -115,3 +115,17 @@ export function localAccess(bytecode: Uint8Array, bci: number): LocalAccess | nu
 export function constantIndex(bytecode: Uint8Array, bci: number): number {
   return bytecode[bci] === Op.ldc ? bytecode[bci + 1] : u2(bytecode, bci + 1);
 }
+
+/** What an `iinc` adds, with or without `wide`. */
+export function incrementAt(bytecode: Uint8Array, bci: number): number {
+  return bytecode[bci] === Op.wide ? s2(bytecode, bci + 4) : (bytecode[bci + 2] << 24) >> 24;
+}
+
+/** JVMS table 6.5.newarray-A: the array classes, from `atype` 4 on. */
+const PRIMITIVE_ARRAYS = ["[Z", "[C", "[F", "[D", "[B", "[S", "[I", "[J"];
+const FIRST_ATYPE = 4;
+
+/** The class of what a `newarray` makes. */
+export function newArrayClass(bytecode: Uint8Array, bci: number): string {
+  return PRIMITIVE_ARRAYS[bytecode[bci + 1] - FIRST_ATYPE];
+}

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { parseSize } from "../vm/options.js";
 import { KB } from "../memory/address-map.js";
 import { classifyHotSpotFlag } from "./hotspot-flags.js";
@@ -45,6 +46,11 @@ const FLAGS: Readonly<Record<string, Flag>> = {
   CompileThresholdScaling: number(({ options }, factor) => (options.compileThresholdScaling = factor)),
   PrintCompilation: onOff(({ options }, on) => (options.printCompilation = on)),
   PrintDeoptimization: onOff(({ options }, on) => (options.printDeoptimization = on)),
+  DumpWasm: text(({ options }, folder) => {
+    if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+      throw optionError(`-XX:DumpWasm needs a folder that exists, not '${folder}'`);
+    options.wasmFolder = folder;
+  }),
   PrintIR: text(({ options }, part) => (options.printIr = part)),
 
   ShowCodeDetailsInExceptionMessages: onOff(({ options }, on) => (options.helpfulNullMessages = on)),

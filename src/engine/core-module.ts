@@ -29,11 +29,11 @@ const HELPERS: readonly Helper[] = [
 ];
 
 /** The Wasm that every VM starts with: the interpreter, the stubs, the helpers and the intrinsics. The build runs this. */
-export function buildCoreModule(): Uint8Array<ArrayBuffer> {
+export function buildCoreModule({ isStepping = false } = {}): Uint8Array<ArrayBuffer> {
   const intrinsics = INTRINSICS.map((intrinsic) => ({ intrinsic, code: methodCode(intrinsic.name) }));
   type Writer = (f: FunctionBuilder, ...parameters: Value[]) => void;
   const exported: (readonly [Callee, Writer])[] = [
-    [Stubs.interpret, writeInterpreter],
+    [Stubs.interpret, (f) => writeInterpreter(f, isStepping)],
     ...CALL_STUBS,
     ...HELPERS.map((helper) => [helper, helper.body!] as const),
   ];

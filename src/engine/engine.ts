@@ -25,6 +25,7 @@ import { forgetRuns } from "./runtime/profile-reset.js";
 import { Quickening } from "./runtime/quickening.js";
 import { Services } from "./runtime/services.js";
 import { Throwables } from "./runtime/throwables.js";
+import type { StepObserver } from "./stepping.js";
 import type { CoreEntries } from "./stubs/calls.js";
 
 export interface EngineSettings extends JitSettings {
@@ -50,6 +51,7 @@ export class Engine implements SchedulerExecutor {
   private readonly executor: Executor;
   private readonly quickening: Quickening;
   private readonly preparation: MethodPreparation;
+  private readonly services: Services;
 
   constructor(
     private readonly area: MethodArea,
@@ -69,7 +71,7 @@ export class Engine implements SchedulerExecutor {
     this.foreignFrames = new ForeignFrames(memory, scheduler, driver, this.executor);
     this.quickening = new Quickening(area, (type) => jit.invalidateDependents(type));
     this.preparation = new MethodPreparation(area, natives, (method) => settings.findNative(method));
-    const services = new Services(area, scheduler, monitors, driver, this.quickening, jit);
+    const services = (this.services = new Services(area, scheduler, monitors, driver, this.quickening, jit));
 
     const imports: Record<keyof typeof Imports, (first: number, second: number) => unknown> = {
       prepare: (fp, method) =>
@@ -91,6 +93,11 @@ export class Engine implements SchedulerExecutor {
     driver.core = exports as unknown as CoreEntries;
     jit.connect(table, { ...machine, ...exports });
     INSTRUCTIONS.forEach(({ length }, opcode) => (memory.u8[Globals.instructionLengths + opcode] = length));
+  }
+
+  observeSteps(observer: StepObserver | undefined): void {
+    this.services.observer = this.preparation.observer = observer;
+    this.area.memory.setWord(Globals.isRetry, 0);
   }
 
   /** Finds the fields of the library that generated code reads. */

@@ -94,5 +94,7 @@ export const Service = {
   hotMethod: 16,
   /** Answers with the entry of code that can take the frame over, or 0. */
   hotLoop: 17,
+  /** Only the stepping build asks for this. */
+  step: 18,
 } as const;
 export type Service = (typeof Service)[keyof typeof Service];

@@ -7,7 +7,7 @@ import { HeapVerifier } from "./heap-verifier.js";
 import { MinorCollector } from "./minor-collector.js";
 import { fillWords, objectSize, toIndex } from "./objects.js";
 import { type ReferenceLayout, ReferenceProcessor } from "./references.js";
-import type { RootSet } from "./roots.js";
+import type { Forward, RootSet } from "./roots.js";
 import { SizingPolicy } from "./sizing.js";
 import { HeapHeader, Spaces } from "./spaces.js";
 import { type CollectionReport, CollectorStatistics, MemoryPool, type Occupancy, total } from "./statistics.js";
@@ -20,6 +20,15 @@ export interface HeapListener {
   /** Milliseconds since the VM started. */
   now(): number;
   /** Called at the end of each collection, which may have added pending references. It must not allocate. */
+  collected(report: CollectionReport): void;
+}
+
+/** Hears of collections. It must not change the heap. */
+export interface HeapObserver {
+  /** Nothing has moved yet. */
+  collecting(isMinor: boolean): void;
+  /** Says where the objects are going, or 0 for one that has died. A full collection may call it twice. */
+  objectsMove(forward: Forward): void;
   collected(report: CollectionReport): void;
 }
 
@@ -37,8 +46,13 @@ export class Heap {
   readonly pools: readonly [eden: MemoryPool, survivor: MemoryPool, old: MemoryPool];
   readonly collectors: readonly [minor: CollectorStatistics, full: CollectorStatistics];
 
+  readonly spaces: Spaces;
+  /** The next minor collection promotes objects of this age or more. */
+  tenuringThreshold: number;
+  observer: HeapObserver | undefined;
+
   private readonly sizing: SizingPolicy;
-  private readonly spaces: Spaces;
+
   private readonly references: ReferenceProcessor;
   private readonly minorCollector: MinorCollector;
   /** Made on first use, as its tables are large. */
@@ -46,7 +60,7 @@ export class Heap {
   private readonly stress: Stress | null;
   private readonly verifier: HeapVerifier | null;
   private readonly maxTenuringThreshold: number;
-  private tenuringThreshold: number;
+
   private lastCollection: CollectionReport | null = null;
   /** The old generation has never reached past this, so memory from here on is still zero. */
   private oldHighWater = 0;
@@ -54,7 +68,7 @@ export class Heap {
   constructor(
     private readonly memory: Memory,
     options: HeapOptions,
-    private readonly roots: RootSet,
+    readonly roots: RootSet,
     private readonly listener: HeapListener,
   ) {
     const sizing = (this.sizing = new SizingPolicy(options));
@@ -177,6 +191,7 @@ export class Heap {
     const [minor, full] = this.collectors;
     const id = minor.count + full.count;
     this.verifier?.verify(`before GC(${id})`);
+    this.observer?.collecting(kind === "minor");
     const startTime = this.listener.now();
     const before = this.occupancy();
 
@@ -196,6 +211,7 @@ export class Heap {
     const after = this.occupancy();
     this.lastCollection = { id, earlierMinorCount: minor.count, cause, startTime, endTime, before, after, tenuring };
     (kind === "minor" ? minor : full).note(this.lastCollection);
+    this.observer?.collected(this.lastCollection);
     this.listener.collected(this.lastCollection);
   }
 

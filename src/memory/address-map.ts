@@ -31,6 +31,9 @@ export const BYTECODE_END = 64 * MB;
 /** Each byte of executable bytecode owns the word at `pc << SITE_WORD_SHIFT`, for resolved operands and profiles. */
 export const SITE_WORD_SHIFT = 2;
 
+/** For the stepping interpreter, a byte of `StopFlag`s for each byte of executable bytecode. Otherwise it is off-heap memory. */
+export const STOP_MAP = MEMORY_END - (BYTECODE_END - BYTECODE_START);
+
 export const METADATA_START = BYTECODE_END << SITE_WORD_SHIFT;
 
 /** Off-heap memory starts where the heap's reservation ends. */

@@ -53,6 +53,11 @@ export const Globals = record(
     savedPc: WORD,
     savedSp: WORD,
     savedFp: WORD,
+    /** The stepping interpreter counts these down: at every instruction, and at those that the stop map says are watched. */
+    instructionsLeft: WORD,
+    watchedLeft: WORD,
+    /** The instruction that is dispatched next has been counted already. */
+    isRetry: WORD,
     /** Each opcode's length in bytes. */
     instructionLengths: 256,
   },

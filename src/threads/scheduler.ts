@@ -66,6 +66,7 @@ export class Scheduler {
   private turnStarted = 0;
   private lastPoll = 0;
   private isIdle = false;
+  private held: Promise<boolean> | null = null;
   private readonly errands: (() => void)[] = [];
 
   constructor(
@@ -117,8 +118,20 @@ export class Scheduler {
         continue;
       }
       now = this.takeTurn(now);
+      if (this.held) {
+        // The turn has put the thread last in line.
+        const place = this.ready.lastIndexOf(this.current);
+        if (!(await this.held)) this.ready.unshift(...this.ready.splice(place, 1));
+        this.held = null;
+        now = this.host.monotonicMs();
+      }
     }
     return this.exitStatus;
+  }
+
+  /** For a debugger: no thread runs after this turn until the promise says whether the current one must make way. */
+  hold(makesWay: Promise<boolean>): void {
+    this.held = makesWay;
   }
 
   /**

@@ -31,6 +31,8 @@ export interface VmOptions {
   /** The JIT prints its intermediate form for methods whose name contains this. */
   printIr: string | null;
   printDeoptimization: boolean;
+  /** Where the JIT writes each module that it makes. */
+  wasmFolder: string | null;
   helpfulNullMessages: boolean;
   disableExplicitGc: boolean;
   /** Folders and jars that the bootstrap loader searches after the JDK's image. */
@@ -72,6 +74,7 @@ export function defaultVmOptions(javaHome: string, physicalMemory: number): VmOp
     printCompilation: false,
     printIr: null,
     printDeoptimization: false,
+    wasmFolder: null,
     helpfulNullMessages: true,
     disableExplicitGc: false,
     bootClassPath: [],

@@ -1,4 +1,5 @@
 import type { MethodArea } from "../classes/method-area.js";
+import type { Heap } from "../heap/heap.js";
 import type { Forward, RootSet } from "../heap/roots.js";
 import type { Jni } from "../jni/jni.js";
 import { Globals, UNWINDING } from "../memory/globals.js";
@@ -11,6 +12,7 @@ export class VmRoots implements RootSet {
   constructor(
     private readonly vm: {
       readonly area: MethodArea;
+      readonly heap: Heap;
       readonly scheduler: Scheduler;
       readonly monitors: Monitors;
       readonly jni: Jni;
@@ -43,6 +45,7 @@ export class VmRoots implements RootSet {
 
   updateWeak(forward: Forward): void {
     this.vm.area.objects.strings.updateWeak(forward);
+    this.vm.heap.observer?.objectsMove(forward);
     this.vm.jni.updateWeak(forward);
     this.vm.embedder.roots?.updateWeak(forward);
   }

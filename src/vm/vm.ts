@@ -29,6 +29,8 @@ import { Scheduler } from "../threads/scheduler.js";
 import { VirtualWaiters } from "../threads/virtual-waiters.js";
 import { boot, describeReferences, shutDown } from "./boot.js";
 import { ClassServices } from "./class-services.js";
+import { CompilationLog } from "./compilation-log.js";
+import type { Observer } from "./observer.js";
 import type { VmOptions } from "./options.js";
 import { VmRoots } from "./roots.js";
 import { finishRestoring } from "./snapshot/restore.js";
@@ -127,10 +129,23 @@ export class Vm implements NativeEnv {
   }
 
   /** Boots the library, runs `main` on the main thread, shuts down, and gives the exit status. */
-  run(main: (env: NativeEnv) => Routine<number>): Promise<number> {
+  async run(main: (env: NativeEnv) => Routine<number>): Promise<number> {
+    const { host, options } = this;
+    const log = CompilationLog.isWanted(options) ? new CompilationLog(host, options, () => this.uptimeMs()) : undefined;
+    this.engine.jit.observer ??= log;
     this.log(formatHeapStart(this.uptimeMs(), this.options.logTags));
     this.scheduler.start(0, false, this.options.stackSize, () => this.mainThread(main));
-    return this.scheduler.run();
+    const status = await this.scheduler.run();
+    log?.vmEnded();
+    return status;
+  }
+
+  /** Before `run`. */
+  observe({ classes, heap, jit, steps }: Observer): void {
+    this.area.observer = classes;
+    this.heap.observer = heap;
+    this.engine.jit.observer = jit;
+    this.engine.observeSteps(steps);
   }
 
   get thread(): JavaThread {

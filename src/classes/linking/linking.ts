@@ -14,12 +14,15 @@ export function* link(type: JavaClass): Routine {
     unlinked.push(each);
   for (const each of unlinked.reverse()) {
     for (const parent of each.interfaces) if (parent.state === ClassState.loaded) yield* link(parent);
-    if (needsVerification(each)) yield* verifyClass(each.file, hierarchyOf(each));
+    const isVerified = needsVerification(each);
+    if (isVerified) yield* verifyClass(each.file, hierarchyOf(each));
     // Verification may have run Java code, which may have linked the class.
     if (each.state !== ClassState.loaded) continue;
+    if (isVerified) each.area.observer?.classReached(each, "verified");
     if (!each.loader.isBootstrap) constrainOverriding(each);
     buildVtable(each);
     each.state = ClassState.linked;
+    each.area.observer?.classReached(each, "prepared");
   }
 }
 

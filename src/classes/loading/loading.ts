@@ -39,6 +39,7 @@ export function* findClass(area: MethodArea, loader: ClassLoader, name: string):
 function* askLoader(loader: ClassLoader, object: Handle, name: string): Routine<JavaClass | null> {
   const known = loader.classes.get(name);
   if (known) return known;
+  object.area.observer?.loaderAsked(loader, name);
   const mirror = yield* callVirtual(object, "loadClass(Ljava/lang/String;)Ljava/lang/Class;", externalName(name));
   if (mirror.isNull || mirror.mirroredClass.name !== name || mirror.mirroredClass.isPrimitive) return null;
   const type = mirror.mirroredClass;
@@ -46,6 +47,7 @@ function* askLoader(loader: ClassLoader, object: Handle, name: string): Routine<
   if (recorded && recorded !== type) throw duplicateDefinition(loader, recorded);
   type.area.constraints.checkLoad(loader, type);
   loader.classes.set(name, type);
+  type.area.observer?.loaderAnswered(loader, type);
   if (!type.loader.isPermanent && type.loader !== loader && !loader.dependencies.has(type.loader)) {
     loader.dependencies.add(type.loader);
     loader.arena.allocateRoot(type.loader.arena.holder);

@@ -42,14 +42,14 @@ export class Strings {
     return string;
   }
 
-  read(string: number): string {
+  read(string: number, maxLength = Infinity): string {
     const { memory } = this.area;
     const { value, coder } = this.stringLayout();
     const bytes = memory.word(string + value);
     const encoding = memory.u8[string + coder];
     const units = encoding === UTF16 ? memory.u16 : memory.u8;
     const start = (bytes + ArrayHeader.end) >>> encoding;
-    const end = start + (memory.int(bytes + ArrayHeader.length) >>> encoding);
+    const end = start + Math.min(memory.int(bytes + ArrayHeader.length) >>> encoding, maxLength);
     let text = "";
     for (let at = start; at < end; at += CHARACTERS_AT_ONCE) {
       text += Reflect.apply(

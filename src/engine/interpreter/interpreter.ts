@@ -20,6 +20,7 @@ import { afterCallStep, enterStep, INVOKE_HANDLERS, invokeStep, returnHandler, t
 import { computeHandler, localHandler, shuffleHandler, wideHandler } from "./data-handlers.js";
 import { propagate, serveAndResume } from "./exits.js";
 import { Machine, type Step } from "./machine.js";
+import { writeStopCheck } from "./stop-check.js";
 
 /** The steps inside the loop, in the order of their code. A handler or a step may go to any later one, or dispatch. */
 const LOOP_STEPS = [
@@ -33,7 +34,7 @@ const LOOP_STEPS = [
  * Writes the interpreter: one loop around one `br_table`. Calls between interpreted methods stay in the loop.
  * Whatever needs the runtime leaves by a tail call and comes back by another, which also lets V8 switch to its optimised code.
  */
-export function writeInterpreter(f: FunctionBuilder): void {
+export function writeInterpreter(f: FunctionBuilder, isStepping: boolean): void {
   const m = new Machine(f);
   const open = (step: Step, kind: "block" | "loop" = "block"): unknown => m.labels.set(step, f.open(kind));
   open("throw");
@@ -43,6 +44,7 @@ export function writeInterpreter(f: FunctionBuilder): void {
   f.close();
 
   open("dispatch", "loop");
+  if (isStepping) writeStopCheck(m);
   for (const [step] of LOOP_STEPS.toReversed()) open(step);
   const labels = INSTRUCTIONS.map(() => f.open("block")).reverse();
   f.branchTable(load(m.pc, 0, "i32.load8_u"), labels, labels[Op.nop]);

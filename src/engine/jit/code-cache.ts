@@ -1,4 +1,3 @@
-import type { ModuleBuilder } from "../../wasm/module-builder.js";
 import type { CompiledCode } from "./compiled-code.js";
 import type { Assumption } from "./frontend/java-builder.js";
 
@@ -7,6 +6,7 @@ const MAX_TABLE_COPIES = 150_000;
 
 /** The compiled code that may be entered: its places in the function table, and what each piece counts on. */
 export class CodeCache {
+  readonly installed = new Set<CompiledCode>();
   private tableImporters = 0;
   private readonly freeEntries: number[] = [];
   private readonly dependents = new Map<Assumption, Set<CompiledCode>>();
@@ -22,9 +22,10 @@ export class CodeCache {
   }
 
   /** The module's one export is the code. */
-  install(code: CompiledCode, module: ModuleBuilder): void {
-    const { exports } = new WebAssembly.Instance(new WebAssembly.Module(module.encode()), { vm: this.imports });
-    if (module.usesTable) this.tableImporters++;
+  install(code: CompiledCode, wasm: Uint8Array<ArrayBuffer>, usesTable: boolean): void {
+    const { exports } = new WebAssembly.Instance(new WebAssembly.Module(wasm), { vm: this.imports });
+    this.installed.add(code);
+    if (usesTable) this.tableImporters++;
     if (this.freeEntries.length === 0) {
       const first = this.table.grow(this.table.length);
       for (let entry = this.table.length - 1; entry >= first; entry--) this.freeEntries.push(entry);
@@ -39,6 +40,7 @@ export class CodeCache {
 
   /** The code is not called again. Its activations may go on, so it still counts on what it did. */
   remove(code: CompiledCode): void {
+    this.installed.delete(code);
     this.table.set(code.entry, null);
     this.freeEntries.push(code.entry);
     code.entry = 0;

@@ -2,7 +2,7 @@ import type { JavaClass } from "../../classes/java-class.js";
 import type { Method } from "../../classes/method.js";
 import type { Site } from "../../threads/sites.js";
 import type { Kind } from "../kinds.js";
-import type { Assumption } from "./frontend/java-builder.js";
+import type { Assumption, InlinedCall } from "./frontend/java-builder.js";
 import type { Cause } from "./ir/node.js";
 
 /** An object that compiled code did without. A field has a source for each word. */
@@ -26,6 +26,7 @@ export class CompiledCode {
   entry = 0;
   readonly siteIds: number[] = [];
   assumptions: ReadonlySet<Assumption> = new Set();
+  inlined: readonly InlinedCall[] = [];
   nodeCount = 0;
   /** The most stack that it, or the frames that it turns into, can take. */
   stackBytes = 0;

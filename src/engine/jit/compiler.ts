@@ -54,6 +54,7 @@ export function compile(code: CompiledCode, f: FunctionBuilder, settings: Compil
   b.dependOn(method.holder);
   const givenBytes = buildGraph(b, settings.library, method, loopBci);
   code.assumptions = b.assumptions;
+  code.inlined = b.inlined;
   code.nodeCount = graph.nodeCount;
 
   removeRedundantPhis(graph);

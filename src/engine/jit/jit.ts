@@ -11,7 +11,7 @@ import { ModuleBuilder } from "../../wasm/module-builder.js";
 import { intrinsicIndexOf } from "../intrinsics/intrinsics.js";
 import { CALL_WARMTH, Entry, methodCode } from "../linkage.js";
 import { CodeCache } from "./code-cache.js";
-import { compilationLine, deoptimizationLine } from "./compilation-log.js";
+
 import { CompiledCode, type DeoptimizationSite } from "./compiled-code.js";
 import { compile } from "./compiler.js";
 import { unpackFrame } from "./deoptimizer.js";
@@ -21,14 +21,15 @@ import type { Assumption } from "./frontend/java-builder.js";
 import { LocalLiveness } from "./frontend/local-liveness.js";
 import type { ParsedMethod } from "./frontend/method-parser.js";
 import { Bailout } from "./ir/flow.js";
+import type { JitObserver } from "./jit-observer.js";
 
 export interface JitSettings {
   readonly execution: "mixed" | "interpreted" | "compiled";
   /** Multiplies the heat at which a method is compiled. */
   readonly compileThresholdScaling: number;
-  readonly printCompilation: boolean;
+
   readonly printIr: string | null;
-  readonly printDeoptimization: boolean;
+
   uptimeMs(): number;
   print(text: string): void;
 }
@@ -73,6 +74,8 @@ interface MethodHistory {
 /** Decides what to compile and when, and what to throw away. */
 export class Jit implements MethodLibrary {
   totalMs = 0;
+  observer: JitObserver | undefined;
+  private isBarred: ((method: Method) => boolean) | null = null;
   private cache!: CodeCache;
   private readonly histories = new WeakMap<Method, MethodHistory>();
   private thresholds!: (typeof THRESHOLDS)["mixed"];
@@ -105,7 +108,7 @@ export class Jit implements MethodLibrary {
   /** Returns the entry of code that can take over the frame at `fp`, or 0. */
   loopIsHot(method: Method, bci: number, fp: number): number {
     const point = this.entryPoint(method, bci);
-    if (!point.code) {
+    if (!point.code || this.runsBarredMethod(point.code)) {
       if (!this.cool(method)) return 0;
       // If the method is called again, that is the time to compile all of it.
       const isInterpreted = method.word(MethodRecord.entry) === Entry.interpret;
@@ -121,12 +124,12 @@ export class Jit implements MethodLibrary {
   trap(fp: number, link: number): number {
     const site = this.siteOf(link);
     const { code } = site;
-    if (this.settings.printDeoptimization) this.settings.print(deoptimizationLine(this.settings.uptimeMs(), site));
+    this.observer?.left(site);
     if (site.cause !== "slow path" && code.entry !== 0) {
       const { compilations } = this.entryPoint(code.method, code.loopBci);
       if (++code.surprises >= this.thresholds.surprises * 2 ** (compilations - 1)) {
         if (site.cause === "hoisted") this.historyOf(code.method).mayHoist = false;
-        this.retire(code);
+        this.retire(code, "surprised");
       }
     }
     this.area.memory.setWord(fp + site.frameBytes + FrameHeader.link, link);
@@ -144,11 +147,23 @@ export class Jit implements MethodLibrary {
   invalidateDependents(assumption: Assumption): void {
     const codes = this.cache.takeDependents(assumption);
     if (!codes?.size) return;
-    for (const code of codes) if (code.entry !== 0) this.retire(code);
+    for (const code of codes) if (code.entry !== 0) this.retire(code, "invalidated");
     const thread = this.scheduler.current;
     if (thread.nativeMethodStack.length === 0) return;
     for (const frames = new FrameWalker(this.area, this.scheduler.sites, thread.stack.top); frames.nextFrame();) {
       if (frames.site && codes.has((frames.site as DeoptimizationSite).code)) return this.engine.unwindSoon();
+    }
+  }
+
+  /**
+   * For a debugger, while every stack is unwound: these methods must be interpreted. Code that has one of them in it is kept,
+   * and is entered again once that is no longer so and its method is found hot.
+   */
+  bar(isBarred: ((method: Method) => boolean) | null): void {
+    this.isBarred = isBarred;
+    for (const code of this.cache.installed) {
+      if (code.loopBci === null && this.runsBarredMethod(code))
+        code.method.setWord(MethodRecord.entry, Entry.interpret);
     }
   }
 
@@ -167,6 +182,7 @@ export class Jit implements MethodLibrary {
   }
 
   parsed(method: Method): ParsedMethod | null {
+    if (this.isBarred?.(method)) return null;
     const history = this.historyOf(method);
     if (history.parsed !== undefined) return history.parsed;
     try {
@@ -196,13 +212,13 @@ export class Jit implements MethodLibrary {
 
   private codeFor(method: Method, loopBci: number | null): CompiledCode | null {
     const point = this.entryPoint(method, loopBci);
-    if (point.code || point.hasFailed) return point.code;
+    if (point.code) return this.runsBarredMethod(point.code) ? null : point.code;
+    if (point.hasFailed || this.isBarred?.(method)) return null;
     const { settings } = this;
     const started = settings.uptimeMs();
     const code = new CompiledCode(++this.compilations, method, loopBci);
     const name = `${method.holder.externalName}::${method.name}${loopBci === null ? "" : `@${loopBci}`}`;
     const module = new ModuleBuilder();
-    this.log(code);
     try {
       compile(code, module.define(methodCode(name)), {
         library: this,
@@ -215,30 +231,33 @@ export class Jit implements MethodLibrary {
             ? (text) => settings.print(`${name}\n${text}`)
             : null,
       });
-      this.cache.install(code, module);
+      const wasm = module.encode();
+      this.cache.install(code, wasm, module.usesTable);
+      this.observer?.compiled(code, wasm);
       point.code = code;
       this.scheduler.shortenSlices();
     } catch (error) {
       if (!(error instanceof Bailout)) throw error;
       point.hasFailed = true;
-      this.log(code, `COMPILE SKIPPED: ${error.reason}`);
+      this.observer?.skipped(code, error.reason);
     }
     this.totalMs += settings.uptimeMs() - started;
     return point.code;
   }
 
   /** The method goes back to the interpreter for a while, which brings its profile up to date. */
-  private retire(code: CompiledCode): void {
+  private retire(code: CompiledCode, reason: "surprised" | "invalidated"): void {
     const { method, loopBci } = code;
     this.cache.remove(code);
     Object.assign(this.entryPoint(method, loopBci), { code: null, visits: 0 });
     if (loopBci === null) method.setWord(MethodRecord.entry, Entry.interpret);
     method.setWord(MethodRecord.heat, this.thresholds.heat / 2);
-    this.log(code, "made not entrant");
+    this.observer?.retired(code, reason);
   }
 
-  private log(code: CompiledCode, note?: string): void {
-    if (this.settings.printCompilation) this.settings.print(compilationLine(this.settings.uptimeMs(), code, note));
+  private runsBarredMethod({ method, inlined }: CompiledCode): boolean {
+    const { isBarred } = this;
+    return isBarred !== null && (isBarred(method) || inlined.some((call) => isBarred(call.method)));
   }
 
   private siteOf(link: number): DeoptimizationSite {

@@ -14,6 +14,7 @@ import { WORD } from "../../memory/record.js";
 import { typedOpcode } from "../instructions/instruction-set.js";
 import { INTRINSICS, intrinsicIndexOf } from "../intrinsics/intrinsics.js";
 import { Entry, STUB_COUNT } from "../linkage.js";
+import type { StepObserver } from "../stepping.js";
 import type { NativeCalls, NativeFunction } from "./native-calls.js";
 
 const METHOD_HANDLE_ENTRIES: Readonly<Record<string, number>> = {
@@ -26,6 +27,7 @@ const METHOD_HANDLE_ENTRIES: Readonly<Record<string, number>> = {
 
 /** Gets a method ready at its first call, so that the many that are never called cost nothing. */
 export class MethodPreparation {
+  observer: StepObserver | undefined;
   private readonly bytecode: Allocator;
 
   constructor(
@@ -94,6 +96,7 @@ export class MethodPreparation {
     method.setWord(MethodRecord.localBytes, maxLocals * WORD);
     // One more slot for a call's appendix.
     method.setWord(MethodRecord.frameBytes, (maxLocals + maxStack + 1) * WORD + FRAME_HEADER_BYTES);
+    this.observer?.methodPrepared(method);
     return Entry.interpret;
   }
 }

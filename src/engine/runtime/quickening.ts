@@ -1,5 +1,5 @@
 import { Access } from "../../classfile/access-flags.js";
-import { constantIndex } from "../../classfile/bytecode.js";
+import { constantIndex, newArrayClass } from "../../classfile/bytecode.js";
 import { ReferenceKind } from "../../classfile/constant-pool.js";
 import { mnemonicOf, Op } from "../../classfile/opcodes.js";
 import { initialize } from "../../classes/initialization.js";
@@ -11,15 +11,12 @@ import { isMethodHandleIntrinsic, isSignaturePolymorphic } from "../../classes/l
 import type { MethodArea } from "../../classes/method-area.js";
 import { javaLang } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
+import { Globals } from "../../memory/globals.js";
 import { CallSiteRecord, Dispatch, MethodRecord } from "../../memory/metadata-layout.js";
 import { opcodeOf, typedOpcode } from "../instructions/instruction-set.js";
 import { siteOf, SiteWord } from "../instructions/site-words.js";
 import { slotKindOf } from "../kinds.js";
 import type { InterpretedFrame } from "./interpreted-frame.js";
-
-/** The array classes of `newarray`, from `atype` 4 on. */
-const PRIMITIVE_ARRAYS = ["[Z", "[C", "[F", "[D", "[B", "[S", "[I", "[J"];
-const FIRST_ATYPE = 4;
 
 /** How each field and invocation instruction uses its member. */
 const KINDS: Readonly<Record<number, number>> = {
@@ -61,6 +58,7 @@ export class Quickening {
     const form = yield* this.quickFormOf(frame, original);
     if (!form) return;
     if (form.needs && !form.needs.isInitialized) yield* initialize(form.needs);
+    memory.setWord(Globals.isRetry, 1);
     // Another thread may have got here first, and then its call site stands.
     if (memory.u8[pc] !== original) return;
     if (form.needs && !form.needs.isInitialized) {
@@ -123,7 +121,7 @@ export class Quickening {
         return { ...quick(type), needs: type };
       }
       case Op.newarray:
-        return quick(this.area.bootClass(PRIMITIVE_ARRAYS[bytecode[bci + 1] - FIRST_ATYPE]));
+        return quick(this.area.bootClass(newArrayClass(bytecode, bci)));
       case Op.anewarray:
         return quick(this.area.arrayOf(yield* resolveClass(from, index)));
       case Op.multianewarray: {

@@ -16,6 +16,7 @@ import type { Monitors } from "../../threads/monitors.js";
 import type { Scheduler } from "../../threads/scheduler.js";
 import type { Jit } from "../jit/jit.js";
 import { Service } from "../linkage.js";
+import type { StepObserver } from "../stepping.js";
 import type { Driver } from "./driver.js";
 import { InterpretedFrame } from "./interpreted-frame.js";
 import type { Quickening } from "./quickening.js";
@@ -25,6 +26,8 @@ type Outcome = number | JavaError | Routine<unknown> | void;
 
 /** What the interpreter cannot do in Wasm. */
 export class Services {
+  observer: StepObserver | undefined;
+
   constructor(
     private readonly area: MethodArea,
     private readonly scheduler: Scheduler,
@@ -74,6 +77,7 @@ export class Services {
       case Service.classCast:
         return castError(area.classOfObject(first), area.classAt(second));
       case Service.learnSubtype:
+        area.memory.setWord(Globals.isRetry, 1);
         return this.learnSubtype(area.classAt(first), area.classAt(second));
       case Service.notImplemented:
         return receiverError(frame, area.classAt(first), area.classAt(second));
@@ -99,7 +103,24 @@ export class Services {
         return this.jit.methodIsHot(frame.method);
       case Service.hotLoop:
         return this.jit.loopIsHot(frame.method, frame.bci, frame.fp);
+      case Service.step:
+        return this.step(frame);
     }
+  }
+
+  private step(frame: InterpretedFrame): void {
+    const { memory } = this.area;
+    memory.setWord(Globals.isRetry, 1);
+    const pause = this.observer!.atInstruction(frame);
+    if (!pause) return;
+    this.driver.isDescheduled = true;
+    this.driver.unwind(this.scheduler.current, { kind: "instruction", exception: 0 });
+    this.scheduler.hold(
+      pause.then((continuation) => {
+        if (continuation === "next thread") memory.setWord(Globals.isRetry, 0);
+        return continuation === "next thread";
+      }),
+    );
   }
 
   private *enterMonitor(frame: InterpretedFrame): Routine {

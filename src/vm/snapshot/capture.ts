@@ -103,7 +103,7 @@ function withPlaceholders(options: VmOptions): VmOptions {
   const properties = new Map([...options.properties].filter(([name]) => isBootProperty(name)));
   for (const [name, placeholder] of Object.entries(PLACEHOLDERS)) properties.set(name, placeholder);
   const { maxSize, youngSize, survivorRatio } = options.heap;
-  return { ...options, properties, heap: { maxSize, youngSize, survivorRatio } };
+  return { ...options, printDeoptimization: false, properties, heap: { maxSize, youngSize, survivorRatio } };
 }
 
 function saveArgument({ area }: NativeEnv, arg: Value): DeferredCall["args"][number] {

@@ -156,6 +156,7 @@ export class Invocation {
       b.slowIf(b.call(enterMonitor, object, b.int(LockEntry.byMethod)).isZero());
       b.settleEffects();
     }
+    b.inlined.push({ method, depth: site.depth + 1 });
     const callee = new MethodParser(b, parsed, { parser: site, state: this.during }, (parser, instruction) =>
       new Invocation(parser, library).parse(instruction),
     );

@@ -26,9 +26,17 @@ import { classesSeen, siteWord } from "./profile.js";
 /** What compiled code counts on: a method's not being overridden, a class's staying usable, or a call site, by its identity hash. */
 export type Assumption = Method | JavaClass | number;
 
+export interface InlinedCall {
+  readonly method: Method;
+  /** 1 for a call in the compiled method itself. */
+  readonly depth: number;
+}
+
 /** The `InstructionBuilder` that adds to the graph. It knows the heap and the method area, and folds what they make constant. */
 export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
   readonly assumptions = new Set<Assumption>();
+  /** Each call comes before those inside it. */
+  readonly inlined: InlinedCall[] = [];
   /** The instruction that is being parsed. */
   method!: Method;
   bci = 0;

@@ -1,10 +1,10 @@
 import {
   branchTarget,
+  incrementAt,
   instructionLength,
   isLoad,
   isStore,
   localAccess,
-  s2,
   widenedOpcode,
 } from "../../../classfile/bytecode.js";
 import { flowOf, Op, stackEffect } from "../../../classfile/opcodes.js";
@@ -66,6 +66,11 @@ export class MethodParser {
     this.incoming = parsed.blocks.map(() => []);
   }
 
+  /** How many calls it is inlined through. */
+  get depth(): number {
+    return this.caller ? this.caller.parser.depth + 1 : 0;
+  }
+
   parse(slots: Slots): void {
     const { b, parsed } = this;
     this.incoming[0].push(b.suspend(this.liveSlots(slots, parsed.blocks[0].start)));
@@ -77,7 +82,11 @@ export class MethodParser {
       this.moveTo(block.start);
       const { assigned } = block;
       if (assigned) {
-        this.openLoops.push({ loop: block.loop!, entries: b.frequency, bypasses: new Set(this.waitingFrom(block.order + 1)) });
+        this.openLoops.push({
+          loop: block.loop!,
+          entries: b.frequency,
+          bypasses: new Set(this.waitingFrom(block.order + 1)),
+        });
         this.loops.set(
           block,
           b.openLoop(this.slots, (slot) => assigned.has(slot) || slot >= this.method.code.maxLocals),
@@ -221,9 +230,7 @@ export class MethodParser {
     const { bytecode } = this.method.code;
     const access = localAccess(bytecode, bci)!;
     if (opcode === Op.iinc) {
-      slots[access.index] = slots[access.index]!.add(
-        bytecode[bci] === Op.wide ? s2(bytecode, bci + 4) : this.b.immediate(2, "s1"),
-      ) as Node;
+      slots[access.index] = slots[access.index]!.add(incrementAt(bytecode, bci)) as Node;
     } else if (access.reads) this.complete(0, slots[access.index]);
     else for (let half = access.slots - 1; half >= 0; half--) slots[access.index + half] = slots.pop()!;
   }

@@ -1,8 +1,10 @@
+import type { ClassLoader } from "../../../classes/class-loader.js";
 import { initialize } from "../../../classes/initialization.js";
 import { nestHostOf } from "../../../classes/linking/nests.js";
 import { link } from "../../../classes/linking/linking.js";
 import { findBootClass } from "../../../classes/loading/bootstrap-loader.js";
 import { defineClass } from "../../../classes/loading/loading.js";
+import type { MethodArea } from "../../../classes/method-area.js";
 import type { Handle } from "../../../classes/objects/handle.js";
 import type { Routine } from "../../../control/routine.js";
 import type { NativeEnv } from "../../env.js";
@@ -63,14 +65,23 @@ export const classLoaderNatives = nativesOf("java/lang/ClassLoader", {
     return mirror;
   },
 
-  "static findBootstrapClass(Ljava/lang/String;)Ljava/lang/Class;": (env, name) =>
-    name.isNull ? null : (findBootClass(env.area, internalName(name)!)?.mirror ?? null),
+  "static findBootstrapClass(Ljava/lang/String;)Ljava/lang/Class;": ({ area }, name) =>
+    name.isNull ? null : (findBootClass(area, announce(area, area.bootLoader, name))?.mirror ?? null),
 
-  "findLoadedClass0(Ljava/lang/String;)Ljava/lang/Class;": (env, self, name) =>
-    name.isNull ? null : (env.area.loaderOf(self).classes.get(internalName(name)!)?.mirror ?? null),
+  "findLoadedClass0(Ljava/lang/String;)Ljava/lang/Class;"({ area }, self, name) {
+    const loader = area.loaderOf(self);
+    return name.isNull ? null : (loader.classes.get(announce(area, loader, name))?.mirror ?? null);
+  },
 
   "static retrieveDirectives()Ljava/lang/AssertionStatusDirectives;": assertionDirectives,
 });
+
+/** Delegation is Java code, but each loader on its way starts with one of two native methods. Gives the name in internal form. */
+function announce(area: MethodArea, loader: ClassLoader, name: Handle): string {
+  const internal = internalName(name)!;
+  area.observer?.loaderAsked(loader, internal);
+  return internal;
+}
 
 /** `bytes` may be a view of the heap. */
 export function* defineOrdinaryClass(

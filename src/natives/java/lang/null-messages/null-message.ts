@@ -1,6 +1,5 @@
 import type { Method } from "../../../../classes/method.js";
-import { attributeBytes } from "../../../../classfile/attributes.js";
-import { ByteReader } from "../../../../classfile/byte-reader.js";
+import { localVariableAt } from "../../../../classfile/attributes.js";
 import { constantIndex, isLoad, localIndex, u2, widenedOpcode } from "../../../../classfile/bytecode.js";
 import { externalName, parseMethodDescriptor, slotsOf, typeName } from "../../../../classfile/descriptors.js";
 import { Op } from "../../../../classfile/opcodes.js";
@@ -96,23 +95,13 @@ class Expressions {
 
   private localName(local: number, bci: number, state: Sources): string {
     const { method } = this;
-    const declared = declaredLocalName(method, local, bci);
+    const declared = localVariableAt(method.holder.file, method.code, local, bci)?.name;
     if (declared !== undefined) return declared;
     if (wasWritten(state, local) || local >= method.argumentSlots) return `<local${local}>`;
     if (local === 0 && !method.isStatic) return "this";
     let end = method.isStatic ? 0 : 1;
     return `<parameter${method.parameterTypes.findIndex((type) => local < (end += slotsOf(type))) + 1}>`;
   }
-}
-
-/** JVMS §4.7.13. */
-function declaredLocalName({ holder: { file }, code }: Method, local: number, bci: number): string | undefined {
-  const table = attributeBytes(file, code, "LocalVariableTable");
-  if (!table) return undefined;
-  const entry = new ByteReader(table)
-    .table((row) => ({ start: row.u2(), length: row.u2(), name: row.u2(), type: row.u2(), index: row.u2() }))
-    .find(({ start, length, index }) => index === local && bci >= start && bci < start + length);
-  return entry && file.pool.utf8(entry.name);
 }
 
 function isCall(opcode: number): boolean {

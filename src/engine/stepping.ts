@@ -1,0 +1,19 @@
+// What the stepping build of the interpreter shares with whoever steps it.
+import type { Method } from "../classes/method.js";
+import type { InterpretedFrame } from "./runtime/interpreted-frame.js";
+
+/** An instruction's byte in the stop map. Any bit above `watched` makes the interpreter ask before each execution. */
+export const StopFlag = { watched: 1, firstTrap: 2 } as const;
+
+/** How a thread goes on after a pause. */
+export type Continuation = "same thread" | "next thread";
+
+export interface StepObserver {
+  /** The method has got its executable bytecode. Its part of the stop map may hold what another method left. */
+  methodPrepared(method: Method): void;
+  /**
+   * The frame's instruction is about to run, and it has a trap, or `instructionsLeft` or `watchedLeft` is below zero.
+   * A promise pauses the whole VM, with every stack unwound, until it settles.
+   */
+  atInstruction(frame: InterpretedFrame): Promise<Continuation> | null;
+}

@@ -1,0 +1,71 @@
+import type { CompiledCode, DeoptimizationSite } from "../engine/jit/compiled-code.js";
+import type { Cause } from "../engine/jit/ir/node.js";
+import type { JitObserver } from "../engine/jit/jit-observer.js";
+import { HostError } from "../host/host-error.js";
+import type { Host } from "../host/host.js";
+import { MethodTrait } from "../memory/metadata-layout.js";
+import type { VmOptions } from "./options.js";
+
+/** `-XX:+PrintCompilation`, `-XX:+PrintDeoptimization` and `-XX:DumpWasm`. */
+export class CompilationLog implements JitObserver {
+  private readonly totals = new Map<Cause, number>();
+
+  constructor(
+    private readonly host: Host,
+    private readonly options: VmOptions,
+    private readonly uptimeMs: () => number,
+  ) {}
+
+  static isWanted({ printCompilation, printDeoptimization, wasmFolder }: VmOptions): boolean {
+    return printCompilation || printDeoptimization || wasmFolder !== null;
+  }
+
+  compiled(code: CompiledCode, wasm: Uint8Array): void {
+    if (this.options.printCompilation) this.print(code);
+    if (this.options.wasmFolder !== null) this.dump(`${this.options.wasmFolder}/${code.id}.wasm`, wasm);
+  }
+
+  skipped(code: CompiledCode, reason: string): void {
+    if (this.options.printCompilation) this.print(code, `COMPILE SKIPPED: ${reason}`);
+  }
+
+  left({ code, cause, position: { method, bci } }: DeoptimizationSite): void {
+    if (!this.options.printDeoptimization) return;
+    this.totals.set(cause, (this.totals.get(cause) ?? 0) + 1);
+    this.print(code, `left at ${method.holder.externalName}::${method.name} @ ${bci}: ${cause}`);
+  }
+
+  retired(code: CompiledCode): void {
+    if (this.options.printCompilation) this.print(code, "made not entrant");
+  }
+
+  vmEnded(): void {
+    if (!this.options.printDeoptimization) return;
+    const totals = [...this.totals].sort(([, one], [, other]) => other - one);
+    const lines = totals.map(([cause, count]) => `${String(count).padStart(9)} ${cause}\n`);
+    this.host.print(1, `Deoptimisations by cause:\n${lines.join("")}`);
+  }
+
+  /** As HotSpot prints it with `-XX:-TieredCompilation`. */
+  private print({ id, method, loopBci }: CompiledCode, note = ""): void {
+    const flags = [
+      loopBci === null ? " " : "%",
+      method.has(MethodTrait.synchronized) ? "s" : " ",
+      method.has(MethodTrait.hasHandlers) ? "!" : " ",
+    ];
+    const name = `${method.holder.externalName}::${method.name}${loopBci === null ? "" : ` @ ${loopBci}`}`;
+    const columns = `${String(Math.floor(this.uptimeMs())).padStart(7)} ${String(id).padStart(4)} ${flags.join("")}`;
+    this.host.print(1, `${columns}           ${name} (${method.code.bytecode.length} bytes)${note && `   ${note}`}\n`);
+  }
+
+  private dump(path: string, wasm: Uint8Array): void {
+    try {
+      const file = this.host.files.open(path, { write: true, create: true, truncate: true });
+      file.write(wasm);
+      file.close();
+    } catch (error) {
+      if (!(error instanceof HostError)) throw error;
+      this.host.print(2, `Cannot write ${path}: ${error.message}\n`);
+    }
+  }
+}
