@@ -1,6 +1,7 @@
 /** The folders of src/, from the top layer down. A folder imports only from itself and from the rows below its own. */
 const LAYERS = [
-  ["cli", "inspector"],
+  ["cli"],
+  ["inspector"],
   ["api"],
   ["installation"],
   ["vm"],

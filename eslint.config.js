@@ -8,7 +8,7 @@ export default defineConfig(
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: globals.node } },
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.recommended],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
@@ -25,7 +25,7 @@ export default defineConfig(
   },
   {
     // The VM also runs in a browser.
-    files: ["src/**/*.ts"],
+    files: ["src/**/*.{ts,tsx}"],
     ignores: ["src/cli/**", "src/api/node/**", "src/installation/**", "src/host/node/**"],
     rules: { "no-restricted-globals": ["error", "process", "Buffer", "require", "setImmediate", "global"] },
   },

@@ -11,7 +11,8 @@ import { isData, isSandboxed, limitOf, type RunOptions } from "./options.js";
 import { toBytes } from "./output.js";
 import type { FullHost, Platform } from "./platform.js";
 
-const SANDBOX_LIBRARY = "/java";
+export const SANDBOX_LIBRARY = "/java";
+const SANDBOX_HOMES = { libraryHome: SANDBOX_LIBRARY, javaHome: SANDBOX_LIBRARY };
 const SANDBOX_CLASS_PATH = "/classpath";
 /** For a sandbox's classes and stacks together. */
 const SANDBOX_METADATA_SIZE = 256 * MB;
@@ -33,27 +34,41 @@ export async function prepareSurroundings(
     if (host instanceof SandboxHost) fill(host, platform, options);
     const classPath = await settleClassPath(platform, host, options);
     if (host instanceof SandboxHost) host.limitFiles(limitOf(options, "maxFileSpace"));
-    const vmOptions = defaultVmOptions(libraryHome, host.system.physicalMemory());
-    const maxHeap = limitOf(options, "maxHeap");
-    if (maxHeap !== Infinity) vmOptions.heap = { maxSize: maxHeap };
-    vmOptions.limits = {
-      offHeap: limitOf(options, "maxOffHeap"),
-      threads: limitOf(options, "maxThreads"),
-      metadata: isSandboxed(options) ? SANDBOX_METADATA_SIZE : Infinity,
-    };
-    vmOptions.assertions.user = options.enableAssertions ?? false;
-    vmOptions.properties = new Map([
-      ["java.home", javaHome],
-      ["java.class.path", classPath.join(":")],
-      // Java 17 knows them by the longer names.
-      ...["stdout", "stderr", "sun.stdout", "sun.stderr"].map((name) => [`${name}.encoding`, "UTF-8"] as const),
-      ...Object.entries(options.properties ?? {}),
-    ]);
+    const vmOptions = vmOptionsOf(options, classPath, { libraryHome, javaHome }, host.system.physicalMemory());
     return { host, vmOptions, classPath };
   } catch (error) {
     host.close();
     throw error;
   }
+}
+
+export function sandboxVmOptions(options: RunOptions, classPath: readonly string[]): VmOptions {
+  return vmOptionsOf(options, classPath, SANDBOX_HOMES, limitOf(options, "maxHeap"));
+}
+
+function vmOptionsOf(
+  options: RunOptions,
+  classPath: readonly string[],
+  { libraryHome, javaHome }: Omit<FullHost, "host">,
+  physicalMemory: number,
+): VmOptions {
+  const vmOptions = defaultVmOptions(libraryHome, physicalMemory);
+  const maxHeap = limitOf(options, "maxHeap");
+  if (maxHeap !== Infinity) vmOptions.heap = { maxSize: maxHeap };
+  vmOptions.limits = {
+    offHeap: limitOf(options, "maxOffHeap"),
+    threads: limitOf(options, "maxThreads"),
+    metadata: isSandboxed(options) ? SANDBOX_METADATA_SIZE : Infinity,
+  };
+  vmOptions.assertions.user = options.enableAssertions ?? false;
+  vmOptions.properties = new Map([
+    ["java.home", javaHome],
+    ["java.class.path", classPath.join(":")],
+    // Java 17 knows them by the longer names.
+    ...["stdout", "stderr", "sun.stdout", "sun.stderr"].map((name) => [`${name}.encoding`, "UTF-8"] as const),
+    ...Object.entries(options.properties ?? {}),
+  ]);
+  return vmOptions;
 }
 
 /** The files of a sandbox, as the API gives them back. */
@@ -68,7 +83,7 @@ export function filesOf(host: Host): Record<string, Uint8Array> {
 function createHost(platform: Platform, options: RunOptions, streams: MemoryStreams): FullHost {
   if (isSandboxed(options)) {
     const host = new SandboxHost({ clock: platform.clock, streams, memorySize: limitOf(options, "maxHeap") });
-    return { host, libraryHome: SANDBOX_LIBRARY, javaHome: SANDBOX_LIBRARY };
+    return { host, ...SANDBOX_HOMES };
   }
   if (!platform.fullPowers) throw new TypeError('The option host: "node" works only in Node');
   return platform.fullPowers.createHost(streams);

@@ -6,6 +6,8 @@ import { DEFAULT_STACK_SIZE, defaultMaxHeapSize, defaultVmOptions } from "../vm/
 import type { Launch, OutputStream, ProgramLaunch, VmOptions } from "../vm/options.js";
 import { expandWildcards } from "../installation/class-path.js";
 import { helpText } from "./help.js";
+import { type GivenFiles, readGiven } from "./inspect/given.js";
+import { type InspectOptions, parseInspectOptions } from "./inspect/options.js";
 import { checkJar } from "../installation/jar-check.js";
 import { findJavaHome, HOME_COMMAND_OPTION, homeOfCommand, type JavaHome } from "../installation/java-home.js";
 import { checkedExtraOptions, parseLauncherArguments } from "./launcher-arguments.js";
@@ -21,6 +23,7 @@ import { splitQuoted } from "./words.js";
 export type Command =
   | { kind: "print"; stream: OutputStream; text: string }
   | { kind: "web-assets"; home: JavaHome; folder: string }
+  | { kind: "inspect"; home: JavaHome; options: InspectOptions; given: GivenFiles | null }
   | { kind: "run"; home: JavaHome; options: VmOptions; launch: Launch };
 
 /** Decides what a command line asks for, or throws a `Refusal`. */
@@ -33,9 +36,19 @@ export function parseCommandLine(args: readonly string[], surroundings: Surround
     if (args.length !== 2 || /^(-|$)/.test(args[1])) throw new Refusal("Usage: dalgona web-assets <folder>\n");
     return { kind: "web-assets", home, folder: args[1] };
   }
+  if (args[0] === "inspect") return parseInspection(args.slice(1), home, surroundings);
   return TOOLS.has(args[0])
     ? parseCommand(args[0], args.slice(1), home, surroundings)
     : parseCommand("java", args, home, surroundings);
+}
+
+function parseInspection(args: readonly string[], home: JavaHome, surroundings: Surroundings): Command {
+  const options = parseInspectOptions(args);
+  if (options.javaArguments.length === 0) return { kind: "inspect", home, options, given: null };
+  const command = parseCommand("java", options.javaArguments, home, surroundings);
+  return command.kind === "run"
+    ? { kind: "inspect", home, options, given: readGiven(command.options, command.launch) }
+    : command;
 }
 
 /** `name` is `java` or a tool's. */

@@ -6,11 +6,14 @@ export function helpText(): string {
    or  dalgona [options] -m <module>[/<main class>] [args...]
    or  dalgona [options] <source file> [args...]
    or  dalgona <tool> [-J<option>...] [args...]
+   or  dalgona inspect [--no-open] [--port <n>] [java arguments]
+   or  dalgona inspect --site <folder>
    or  dalgona home
    or  dalgona web-assets <folder>
 
 Dalgona is a Java Virtual Machine that takes java's arguments.
 Tools: ${[...TOOLS.keys()].join(", ")}
+"inspect" shows a program running, step by step, on a web page; --site writes that page for a static host.
 "home" prints a folder to use as JAVA_HOME, whose java and tools run on Dalgona.
 "web-assets" fills a folder with what a web page needs to run Java.
 
@@ -46,8 +49,9 @@ Watching the VM
   -verbose:class               prints each class as it is loaded
   -Xlog:gc, -Xlog:gc+age       prints each collection, or the survivors' ages
   -XX:+PrintCompilation        prints each method as it is compiled
-  -XX:+PrintDeoptimization     prints each return from compiled code to the interpreter
+  -XX:+PrintDeoptimization     prints each return from compiled code to the interpreter, then totals
   -XX:PrintIR=<text>           prints the JIT's form of methods whose name has the text
+  -XX:DumpWasm=<folder>        writes the Wasm of each compilation there
   -XX:+StressGC                collects at every chance
   -XX:StressGCInterval=<n>     collects at every nth chance
   -XX:+VerifyHeap              checks the heap at each collection

@@ -5,6 +5,7 @@ import { JavaError } from "../control/java-error.js";
 import type { OutputStream } from "../vm/options.js";
 import { parseCommandLine } from "./command-line.js";
 import { Refusal } from "../installation/refusal.js";
+import { inspect } from "./inspect/inspect.js";
 import { runVm } from "./run-vm.js";
 import { writeWebAssets } from "./web-assets/web-assets.js";
 
@@ -21,6 +22,8 @@ async function main(): Promise<number> {
   });
   if (command.kind === "run") return runVm(command.home, command.options, command.launch);
   if (command.kind === "web-assets") print("stdout", await writeWebAssets(command.folder, command.home.library));
+  else if (command.kind === "inspect")
+    await inspect(command.home.library, command.options, command.given, (text) => print("stdout", text));
   else print(command.stream, command.text);
   return 0;
 }

@@ -27,6 +27,10 @@ export class ZipArchive {
   /** How many bytes, such as a shell script, come before the archive proper. */
   private prefix = 0;
 
+  get isEmpty(): boolean {
+    return this.entries.size === 0;
+  }
+
   /** A file that is no archive has no entries. */
   constructor(private readonly bytes: Uint8Array) {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

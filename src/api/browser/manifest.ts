@@ -34,6 +34,8 @@ export interface Manifest {
   /** The VM's Wasm core. */
   readonly core: Span;
   readonly packs: readonly Pack[];
+  /** The host is on this machine, so keeping its pieces in a cache would gain nothing. */
+  readonly isLocal?: boolean;
 }
 
 // Some hosts serve a name that ends in .gz with `Content-Encoding`, and others do not.

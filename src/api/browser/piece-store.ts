@@ -24,12 +24,13 @@ export class PieceStore {
   constructor(
     private readonly folder: URL,
     private readonly report: (progress: Progress) => void,
+    private readonly isCached: boolean,
   ) {}
 
   /** Takes out what is cached, and gets the pieces that will surely be needed, all at once. They map to their sizes. */
   async open(needed: ReadonlyMap<string, number>): Promise<void> {
     // Only secure contexts have Cache Storage, and a user may forbid it. Then the HTTP cache is the only one.
-    await this.readCache().catch(() => (this.cache = undefined));
+    if (this.isCached) await this.readCache().catch(() => (this.cache = undefined));
     for (const size of needed.values()) this.progress.totalBytes += size;
     this.report({ ...this.progress });
     await Promise.all(

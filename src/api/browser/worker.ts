@@ -10,8 +10,10 @@ import { Reporter } from "./reporter.js";
 
 async function work({ manifest, base, task }: Start): Promise<void> {
   const reporter = new Reporter();
-  const store = new PieceStore(new URL(".", location.href), (progress) =>
-    reporter.send({ kind: "progress", progress }),
+  const store = new PieceStore(
+    new URL(".", location.href),
+    (progress) => reporter.send({ kind: "progress", progress }),
+    !manifest.isLocal,
   );
   try {
     const compiles = task.kind === "run" && task.options.source !== undefined;

@@ -1,14 +1,15 @@
 // `dalgona web-assets <folder>`: writes all that a page needs from a static host. See `api/browser/manifest.ts`.
 
-import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 import { BLOCK_SIZE, blockName, MANIFEST_FILE, packName, WORKER_FILE } from "../../api/browser/manifest.js";
 import type { Manifest, Pack, Span } from "../../api/browser/manifest.js";
-import { type ClassLibrary, libraryParts } from "../../installation/class-library.js";
-import { built, INSTALLATION } from "../../installation/installation.js";
+import type { ClassLibrary } from "../../installation/class-library.js";
+import { built } from "../../installation/installation.js";
 import { launcherError } from "../../installation/refusal.js";
 import { planPacks } from "./packs.js";
+import { CORE_FILE, libraryFiles, tapeFiles } from "./tape-files.js";
 import { type Read, typicalReads } from "./typical-reads.js";
 
 const FOLDER_NAME = /^[0-9a-f]{16}$/;
@@ -17,8 +18,6 @@ const COMPRESSIONS_AT_ONCE = 4;
 
 /** Gives a line for the user. It replaces what it wrote to `target` before, and touches nothing else there. */
 export async function writeWebAssets(target: string, library: ClassLibrary): Promise<string> {
-  if (!existsSync(join(INSTALLATION, "dist/browser/build-id")))
-    throw launcherError(`Dalgona is not built for browsers. Run "npm run build:web" in ${INSTALLATION}`);
   const build = built("browser/build-id").toString();
   try {
     const old = readManifest(target);
@@ -49,15 +48,11 @@ function readManifest(target: string): Manifest | null {
 }
 
 async function writeFolder(target: string, home: string): Promise<Omit<Manifest, "build" | "library">> {
-  const paths = libraryParts(home).flatMap((part) => filesIn(home, part));
   // Loaded here, or every command would wait for them.
   const { createHash } = await import("node:crypto");
   const { promisify } = await import("node:util");
   const { deflate } = await import("node:zlib");
-  const { tape, files, core } = layTape(
-    home,
-    paths.filter((path) => !/^(legal|include)\//.test(path)),
-  );
+  const { tape, files, core } = layTape(home, tapeFiles(home));
   const { boot, compiler } = await typicalReads();
   const spanOf = ([path, position, length]: Read): Span[] =>
     path in files ? [[files[path][0] + position, length]] : [];
@@ -89,18 +84,11 @@ async function writeFolder(target: string, home: string): Promise<Omit<Manifest,
       await writePiece(blockName(index), [[index * BLOCK_SIZE, BLOCK_SIZE]]);
   };
   await Promise.all(Array.from({ length: COMPRESSIONS_AT_ONCE }, writeBlocks));
-  for (const path of paths) if (/^(legal\/|release$|NOTICE$)/.test(path)) write(path, readFileSync(join(home, path)));
+  for (const path of libraryFiles(home))
+    if (/^(legal\/|release$|NOTICE$)/.test(path)) write(path, readFileSync(join(home, path)));
   write("NOTICES.txt", built("NOTICES.txt"));
   write(WORKER_FILE, worker);
   return { folder, files, core, packs };
-}
-
-/** Follows links, and skips those that lead nowhere. */
-function filesIn(home: string, path: string): string[] {
-  const stats = statSync(join(home, path), { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) return stats ? [path] : [];
-  const names = readdirSync(join(home, path)).sort();
-  return names.flatMap((name) => filesIn(home, `${path}/${name}`));
 }
 
 function layTape(home: string, paths: readonly string[]) {
@@ -111,7 +99,7 @@ function layTape(home: string, paths: readonly string[]) {
     end += bytes.length;
     return [end - bytes.length, bytes.length];
   };
-  const core = append(built("browser/core.wasm"));
+  const core = append(built(CORE_FILE));
   const files = Object.fromEntries(paths.map((path) => [path, append(readFileSync(join(home, path)))]));
   return { tape: Buffer.concat(parts), files, core };
 }

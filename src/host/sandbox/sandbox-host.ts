@@ -37,7 +37,7 @@ export class SandboxHost extends EventLoop implements Host {
     this.files = new SandboxFileSystem(this.volume);
     this.files.install("/dev/null", new Device(this.volume));
     for (const name of ["random", "urandom"])
-      this.files.install(`/dev/${name}`, new Device(this.volume, this.system.fillRandom));
+      this.files.install(`/dev/${name}`, new Device(this.volume, (bytes) => this.system.fillRandom(bytes)));
   }
 
   /** It takes none of the guest's room. */

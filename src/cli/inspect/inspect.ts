@@ -1,0 +1,42 @@
+// `dalgona inspect`: serves the inspector, or writes it as a static site.
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { SITE } from "../../inspector/site.js";
+import type { ClassLibrary } from "../../installation/class-library.js";
+import { launcherError } from "../../installation/refusal.js";
+import { writeWebAssets } from "../web-assets/web-assets.js";
+import type { GivenFiles } from "./given.js";
+import type { InspectOptions } from "./options.js";
+import { pageFiles, servedFiles } from "./served-files.js";
+import { serve } from "./server.js";
+
+const OPENERS: Partial<Record<string, string>> = { darwin: "open", win32: "explorer" };
+
+/** When it serves, it never resolves. */
+export async function inspect(
+  library: ClassLibrary,
+  options: InspectOptions,
+  given: GivenFiles | null,
+  print: (text: string) => void,
+): Promise<void> {
+  if (options.site !== null) return print(await writeSite(library, options.site));
+  const url = await serve(await servedFiles(library, given), options.port);
+  print(`${url}\nThe inspector is at this address until you press Ctrl+C.\n`);
+  if (options.opens) {
+    const { spawn } = await import("node:child_process");
+    const opener = spawn(OPENERS[process.platform] ?? "xdg-open", [url], { stdio: "ignore", detached: true });
+    opener.on("error", () => print("No browser could be opened from here.\n")).unref();
+  }
+  await new Promise(() => {});
+}
+
+async function writeSite(library: ClassLibrary, folder: string): Promise<string> {
+  const files = pageFiles();
+  const isOurs = existsSync(join(folder, SITE.steppingCore));
+  const inTheWay = isOurs ? undefined : [...files.keys()].find((name) => existsSync(join(folder, name)));
+  if (inTheWay)
+    throw launcherError(`${join(folder, inTheWay)} is not the inspector's. Give the site a folder of its own.`);
+  await writeWebAssets(join(folder, SITE.library), library);
+  for (const [name, content] of files) writeFileSync(join(folder, name), content());
+  return `Wrote the inspector to ${folder}. Any static host can serve it.\n`;
+}

@@ -1,0 +1,81 @@
+// All that the inspector's server can answer with. A request's path is only ever looked up here, and never reaches a file system.
+import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { join } from "node:path";
+import {
+  BLOCK_SIZE,
+  blockName,
+  type Manifest,
+  MANIFEST_FILE,
+  type Span,
+  WORKER_FILE,
+} from "../../api/browser/manifest.js";
+import { GIVEN_PROGRAM, givenFile, type GivenProgram } from "../../inspector/project.js";
+import { HAS_GIVEN_PROGRAM, SITE } from "../../inspector/site.js";
+import type { ClassLibrary } from "../../installation/class-library.js";
+import { built, INSTALLATION } from "../../installation/installation.js";
+import { CORE_FILE, tapeFiles } from "../web-assets/tape-files.js";
+import type { GivenFiles } from "./given.js";
+
+export type ServedFiles = Map<string, () => Uint8Array | string>;
+
+const PIECES = "pieces";
+
+/** The page, without the class library. */
+export function pageFiles(): ServedFiles {
+  const names = readdirSync(join(INSTALLATION, "dist/inspector"));
+  return new Map(names.map((name) => [name, () => built(`inspector/${name}`)]));
+}
+
+export async function servedFiles(library: ClassLibrary, given: GivenFiles | null): Promise<ServedFiles> {
+  const files = new Map([...pageFiles(), ...(await libraryFiles(library))]);
+  const page = built(`inspector/${SITE.page}`).toString();
+  files.set("", () => (given ? page.replace("<body", `<body ${HAS_GIVEN_PROGRAM}`) : page));
+  files.delete(SITE.page);
+  if (given) {
+    const program: GivenProgram = { files: given.files.map(({ name }) => name), settings: given.settings };
+    files.set(GIVEN_PROGRAM, () => JSON.stringify(program));
+    given.files.forEach(({ bytes }, index) => files.set(givenFile(index), () => bytes));
+  }
+  return files;
+}
+
+/** What `dalgona web-assets` would write, but made on demand: no packs, and blocks in zlib's format that are only stored. */
+async function libraryFiles({ home, fullVersion }: ClassLibrary): Promise<ServedFiles> {
+  const { deflateSync } = await import("node:zlib");
+  const names = tapeFiles(home);
+  let end = 0;
+  const parts = [join(INSTALLATION, "dist", CORE_FILE), ...names.map((name) => join(home, name))].map((path) => {
+    const span: Span = [end, statSync(path).size];
+    end += span[1];
+    return { path, span };
+  });
+  const manifest: Manifest = {
+    build: built("browser/build-id").toString(),
+    folder: PIECES,
+    library: fullVersion,
+    files: Object.fromEntries(names.map((name, index) => [name, parts[index + 1].span])),
+    core: parts[0].span,
+    packs: [],
+    isLocal: true,
+  };
+  const readBlock = (first: number): Uint8Array => {
+    const block = new Uint8Array(BLOCK_SIZE);
+    for (const {
+      path,
+      span: [start, length],
+    } of parts) {
+      const [from, to] = [Math.max(start, first), Math.min(start + length, first + BLOCK_SIZE)];
+      if (from >= to) continue;
+      const fd = openSync(path, "r");
+      readSync(fd, block, from - first, to - from, from - start);
+      closeSync(fd);
+    }
+    return deflateSync(block, { level: 0 });
+  };
+  const files: ServedFiles = new Map();
+  files.set(`${SITE.library}/${MANIFEST_FILE}`, () => JSON.stringify(manifest));
+  files.set(`${SITE.library}/${PIECES}/${WORKER_FILE}`, () => built(`browser/${WORKER_FILE}`));
+  for (let index = 0; index * BLOCK_SIZE < end; index++)
+    files.set(`${SITE.library}/${PIECES}/${blockName(index)}`, () => readBlock(index * BLOCK_SIZE));
+  return files;
+}

@@ -1,0 +1,25 @@
+// Which files make up the tape. See `api/browser/manifest.ts`.
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { libraryParts } from "../../installation/class-library.js";
+
+/** In `dist/`. It comes first on the tape. */
+export const CORE_FILE = "browser/core.wasm";
+
+/** Relative to the library's home. */
+export function libraryFiles(home: string): string[] {
+  return libraryParts(home).flatMap((part) => filesIn(home, part));
+}
+
+/** Those of them that a VM may read. */
+export function tapeFiles(home: string): string[] {
+  return libraryFiles(home).filter((path) => !/^(legal|include)\//.test(path));
+}
+
+/** Follows links, and skips those that lead nowhere. */
+function filesIn(home: string, path: string): string[] {
+  const stats = statSync(join(home, path), { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats ? [path] : [];
+  const names = readdirSync(join(home, path)).sort();
+  return names.flatMap((name) => filesIn(home, `${path}/${name}`));
+}

@@ -1,0 +1,215 @@
+import type { Method } from "../../classes/method.js";
+import type { InterpretedFrame } from "../../engine/runtime/interpreted-frame.js";
+import type { Continuation, StepObserver } from "../../engine/stepping.js";
+import { Globals } from "../../memory/globals.js";
+import { launch } from "../../vm/launcher.js";
+import type { Vm } from "../../vm/vm.js";
+import type { Breakpoint, VmEvent } from "../messages.js";
+import type { Goal, Place } from "./goals.js";
+import { HeapLog } from "./heap/heap-log.js";
+import type { JournalHost } from "./journal-host.js";
+import type { Decision, Journal } from "./journal.js";
+import type { Launched } from "./launcher.js";
+import { ClassLog } from "./logs/class-log.js";
+import { JitLog } from "./logs/jit-log.js";
+import type { Transcript } from "./logs/transcript.js";
+import { breakpointsIn, ProgramCode, Stop } from "./program-code.js";
+
+/** The most that one of the interpreter's counters is set to. */
+const LONGEST_STRETCH = 2 ** 30;
+
+/** Counts upwards without bound, over one of the interpreter's counters, which count down. */
+class Odometer {
+  private whenEmpty: number;
+
+  constructor(
+    private readonly vm: Vm,
+    private readonly counter: number,
+  ) {
+    this.whenEmpty = vm.memory.int(counter);
+  }
+
+  get count(): number {
+    return this.whenEmpty - this.vm.memory.int(this.counter);
+  }
+
+  /** The interpreter will ask at this count, or if that has passed, at the next. */
+  askAt(target: number): void {
+    const { count } = this;
+    const left = Math.max(0, Math.min(target - count - 1, LONGEST_STRETCH));
+    this.vm.memory.setWord(this.counter, left);
+    this.whenEmpty = count + left;
+  }
+}
+
+/** One VM's run of the program, from its start. It pauses where its goal says, and where the journal says that it did before. */
+export class Execution implements StepObserver {
+  readonly vm: Vm;
+  readonly host: JournalHost;
+  readonly transcript: Transcript;
+  readonly code: ProgramCode;
+  readonly classes: ClassLog;
+  readonly heap: HeapLog;
+  readonly jit: JitLog;
+  /** Null unless it is paused. */
+  place: Place | null = null;
+  /** What ended the last move, if its goal did not. */
+  reason = "";
+  exitStatus: number | null = null;
+  showsJdk = false;
+  isAbandoned = false;
+
+  private readonly all: Odometer;
+  private readonly program: Odometer;
+  private goal!: Goal;
+  private hasSeenEvent = false;
+  private hasBegun = false;
+  private pausesPassed = 0;
+  private arrive = () => {};
+  private resume: (continuation: Continuation) => void;
+
+  constructor(
+    { vm, host, transcript, what }: Launched,
+    private readonly journal: Journal,
+    breakpoints: readonly Breakpoint[],
+    listener: { idling(ms: number): void; failed(error: unknown): void },
+  ) {
+    [this.vm, this.host, this.transcript] = [vm, host, transcript];
+    this.all = new Odometer(vm, Globals.instructionsLeft);
+    this.program = new Odometer(vm, Globals.watchedLeft);
+    this.code = new ProgramCode(vm.memory, breakpoints);
+    const events = (event: VmEvent) => (what: string, isProgram: boolean) => this.happened(event, what, isProgram);
+    this.classes = new ClassLog(() => this.program.count, events("class load"));
+    this.heap = new HeapLog(vm, events("collection"));
+    this.jit = new JitLog(events("compilation"));
+    vm.observe({ steps: this, classes: this.classes, heap: this.heap, jit: this.jit });
+    host.listener = {
+      idling: (ms) => {
+        this.heap.numbers.catchUp();
+        listener.idling(ms);
+      },
+    };
+    const end = (status: number) => {
+      [this.exitStatus, this.reason] = [status, ""];
+      this.arrive();
+    };
+    this.resume = () => void vm.run((env) => launch(env, what)).then(end, listener.failed);
+  }
+
+  get time(): number {
+    return this.all.count;
+  }
+
+  get programTime(): number {
+    return this.program.count;
+  }
+
+  /** Resolves at the next pause, or at the end. Without a decision, it goes on as the journal says. */
+  advance(goal: Goal, decision?: Decision): Promise<void> {
+    const { pauses } = this.journal;
+    const { place, resume } = this;
+    if (place && decision) pauses.splice(this.pausesPassed, Infinity, { ...decision, time: place.time });
+    const continuation = place ? this.passPause() : "same thread";
+    [this.place, this.reason, this.hasSeenEvent] = [null, "", false];
+    this.redirect(goal);
+    return new Promise((resolve) => {
+      this.arrive = resolve;
+      resume(continuation);
+    });
+  }
+
+  /** Changes the goal on the way. */
+  redirect(goal: Goal): void {
+    this.goal = goal;
+    this.setCounters();
+  }
+
+  /** The replay is over, and the future is open again. */
+  forgetFuture(): void {
+    this.journal.pauses.length = this.pausesPassed;
+    this.host.forgetLaterInput();
+    this.host.acceptsInput = true;
+  }
+
+  abandon(): void {
+    if (this.isAbandoned) return;
+    this.isAbandoned = true;
+    this.host.detach();
+    this.vm.scheduler.stop();
+    if (this.place) this.resume("same thread");
+    this.arrive();
+  }
+
+  methodPrepared(method: Method): void {
+    this.code.add(method);
+  }
+
+  atInstruction(frame: InterpretedFrame): Promise<Continuation> | null {
+    if (this.isAbandoned) return null;
+    const { goal, time, programTime } = this;
+    const { method, bci } = frame;
+    const { thread } = this.vm;
+    const flags = this.code.flagsAt(frame.pc);
+    const isProgram = (flags & Stop.program) !== 0;
+    if (isProgram && !this.hasBegun) {
+      this.hasBegun = true;
+      this.heap.numbers.programBegins();
+    }
+    if (flags & Stop.afterAllocation) this.heap.numbers.markAsProgram(frame.peek(1)[0] >>> 0);
+
+    const place = {
+      time,
+      programTime,
+      thread: thread.id,
+      height: frame.fp - thread.stack.base,
+      method,
+      bci,
+      isProgram,
+    };
+    const isAtBreakpoint = (flags & Stop.breakpoint) !== 0 && !goal.ignoresBreakpoints;
+    const stops = isAtBreakpoint || this.hasSeenEvent || goal.isReached(place);
+    if (!stops && this.journal.pauses[this.pausesPassed]?.time !== time) {
+      this.setCounters();
+      return null;
+    }
+
+    this.heap.numbers.catchUp();
+    if (!stops) {
+      // The JIT may be told of the decision only once the stack is unwound.
+      return Promise.resolve().then(() => {
+        const continuation = this.passPause();
+        this.setCounters();
+        return continuation;
+      });
+    }
+    this.place = place;
+    if (isAtBreakpoint) this.reason = "at a breakpoint";
+    this.host.stopClock();
+    this.arrive();
+    return new Promise<Continuation>((resolve) => (this.resume = resolve)).finally(() => this.host.stopClock());
+  }
+
+  private passPause(): Continuation {
+    const { interpreted, continuation } = this.journal.pauses[this.pausesPassed++];
+    const answers = new Map<Method, boolean>();
+    const hasBreakpoint = (method: Method, breakpoints: readonly Breakpoint[]): boolean => {
+      if (!answers.has(method)) answers.set(method, breakpointsIn(method, breakpoints).length > 0);
+      return answers.get(method)!;
+    };
+    this.vm.engine.jit.bar((method) => interpreted === "all" || hasBreakpoint(method, interpreted));
+    return continuation;
+  }
+
+  private happened(event: VmEvent, what: string, isProgram: boolean): void {
+    if (this.goal.event !== event || this.hasSeenEvent || !(isProgram || this.showsJdk)) return;
+    [this.hasSeenEvent, this.reason] = [true, what];
+    this.setCounters();
+  }
+
+  private setCounters(): void {
+    const { fromTime = Infinity, fromProgramTime = Infinity } = this.goal;
+    const nextPause = this.journal.pauses[this.pausesPassed]?.time ?? Infinity;
+    this.all.askAt(this.hasSeenEvent ? 0 : Math.min(fromTime, nextPause));
+    this.program.askAt(this.hasBegun ? fromProgramTime : 0);
+  }
+}

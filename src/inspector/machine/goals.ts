@@ -1,0 +1,74 @@
+// Where each move stops.
+import type { Method } from "../../classes/method.js";
+import type { Move, VmEvent } from "../messages.js";
+import { lineOf } from "./program-code.js";
+
+/** An instruction that is about to run. */
+export interface Place {
+  /** Its number among all that have been interpreted, and how many of those were the program's. */
+  readonly time: number;
+  readonly programTime: number;
+  readonly thread: number;
+  /** Its frame's distance from the base of the stack. */
+  readonly height: number;
+  readonly method: Method;
+  readonly bci: number;
+  readonly isProgram: boolean;
+}
+
+export interface Goal {
+  /** The VM runs at full speed up to these, and from there on `isReached` is asked at each instruction that they count. */
+  readonly fromTime?: number;
+  readonly fromProgramTime?: number;
+  isReached(place: Place): boolean;
+  /** The first instruction after this ends the move too. */
+  readonly event?: VmEvent;
+  readonly ignoresBreakpoints?: boolean;
+}
+
+export const NEVER: Goal = { isReached: () => false };
+export const AT_ONCE: Goal = { fromTime: 0, isReached: () => true };
+
+export const START_OF_MAIN: Goal = {
+  fromProgramTime: 0,
+  isReached: ({ method, isProgram }) => isProgram && method.name === "main",
+  ignoresBreakpoints: true,
+};
+
+export type Moment = Pick<Place, "time"> | Pick<Place, "programTime">;
+
+export function replayTo(moment: Moment): Goal {
+  return "time" in moment
+    ? { fromTime: moment.time, isReached: ({ time }) => time >= moment.time, ignoresBreakpoints: true }
+    : {
+        fromProgramTime: moment.programTime,
+        isReached: (place) => place.programTime >= moment.programTime,
+        ignoresBreakpoints: true,
+      };
+}
+
+/** The JDK's code gets this many instructions to come back to the program's. */
+const PATIENCE = 3_000_000;
+
+export function returnToProgram(from: Place): Goal {
+  const fromTime = from.time + PATIENCE;
+  return { fromProgramTime: 0, fromTime, isReached: ({ isProgram, time }) => isProgram || time >= fromTime };
+}
+
+/** `isAlive` says whether a thread has yet to end. */
+export function stepFrom(from: Place, move: Move, showsJdk: boolean, isAlive: (thread: number) => boolean): Goal {
+  const line = lineOf(from.method, from.bci);
+  const isReached = (place: Place): boolean => {
+    if (place.thread !== from.thread) {
+      const followsThread = (move.kind === "over" || move.kind === "out") && isAlive(from.thread);
+      return place.isProgram && !followsThread;
+    }
+    if (!place.isProgram && !showsJdk) return false;
+    if (place.height < from.height || move.kind === "switch thread") return true;
+    if (!("unit" in move)) return false;
+    if (place.height > from.height) return move.kind === "into";
+    const isSameLine = place.method === from.method && place.bci > from.bci && lineOf(place.method, place.bci) === line;
+    return move.unit === "instruction" || line < 0 || !isSameLine;
+  };
+  return showsJdk ? { fromTime: 0, isReached } : { fromProgramTime: 0, isReached };
+}

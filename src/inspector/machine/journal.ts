@@ -1,0 +1,34 @@
+import type { Continuation } from "../../engine/stepping.js";
+import type { Breakpoint } from "../messages.js";
+
+/** Eight bytes each. */
+const MAX_READINGS = 8_000_000;
+
+/** What was decided at a pause. */
+export interface Decision {
+  /** The methods that must not run as compiled code: all of them, or those with one of these lines. */
+  readonly interpreted: "all" | readonly Breakpoint[];
+  readonly continuation: Continuation;
+}
+
+/**
+ * All that has reached one run from outside. The VM itself is deterministic, so a new one that is given the same goes through
+ * the same states. That is how the inspector steps back.
+ */
+export class Journal {
+  readonly epochMs = Date.now();
+  /** The clock's readings and the random bytes, in the order in which they were asked for. */
+  readonly readings: number[] = [];
+  readonly entropy: number[] = [];
+  /** Each with the number of the scheduler's idling in which it arrived. Null is the end of the input. */
+  readonly input: { readonly idling: number; readonly text: string | null }[] = [];
+  /** What has been typed, but has yet to arrive. */
+  readonly typedAhead: (string | null)[] = [];
+  /** A pause unwinds the stack, which changes when compiled code is entered, so a replay must pause at the same instructions. */
+  readonly pauses: (Decision & { readonly time: number })[] = [];
+
+  /** Once it is full, nothing more is added, and there is no going back. */
+  get isFull(): boolean {
+    return this.readings.length + this.entropy.length >= MAX_READINGS;
+  }
+}

@@ -1,0 +1,31 @@
+// The page's entry point.
+import { render } from "preact";
+import { HAS_GIVEN_PROGRAM } from "../site.js";
+import { App } from "./app.js";
+import { Session } from "./state/session.js";
+import { BUILT_IN, givenWorkspace, isLink, linkedWorkspace, type Workspace } from "./state/workspaces.js";
+import "./style.css";
+
+const root = document.getElementById("inspector")!;
+let workspaces: readonly Workspace[] = BUILT_IN;
+const session: Session = new Session(() => render(<App session={session} workspaces={workspaces} />, root));
+
+async function follow(): Promise<void> {
+  const fragment = location.hash.slice(1);
+  if (isLink(fragment) && !workspaces.some((each) => each.fragment === fragment)) {
+    await linkedWorkspace(fragment).then(
+      (linked) => (workspaces = [...workspaces, linked]),
+      (error: Error) => session.complain(`This link cannot be opened: ${error.message}.`),
+    );
+  }
+  await session.documents.open(workspaces.find((each) => each.fragment === fragment) ?? workspaces[0]);
+}
+
+if (document.body.hasAttribute(HAS_GIVEN_PROGRAM)) {
+  await givenWorkspace().then(
+    (given) => (workspaces = [given, ...workspaces]),
+    (error: Error) => session.complain(error.message),
+  );
+}
+addEventListener("hashchange", () => void follow());
+await follow();

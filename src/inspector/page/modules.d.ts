@@ -1,0 +1,6 @@
+// What the bundler makes of files that are not code.
+declare module "*.java" {
+  const text: string;
+  export default text;
+}
+declare module "*.css";

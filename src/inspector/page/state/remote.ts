@@ -1,0 +1,52 @@
+import { download } from "../../../api/browser/download.js";
+import { type Manifest, MANIFEST_FILE } from "../../../api/browser/manifest.js";
+import type { Command, Report, Start } from "../../messages.js";
+import { SITE } from "../../site.js";
+import type { View } from "../../view.js";
+
+/** The page's hold on the worker with the inspected VM. */
+export class Remote {
+  view: View | null = null;
+  private readonly worker = new Worker(new URL(SITE.worker, location.href), { name: "Inspected VM" });
+  private readonly started: Promise<void>;
+  private movesAsked = 0;
+  private movesDone = 0;
+  /** Views of an earlier program are dropped. */
+  private firstMove = 0;
+
+  constructor(assets: URL, onView: () => void, onFailure: (message: string) => void) {
+    this.worker.onerror = ({ message }) => onFailure(message ?? "The VM's worker could not be loaded.");
+    this.worker.onmessage = ({ data }: MessageEvent<Report>) => {
+      if (data.kind === "failed") return onFailure(data.message);
+      if (data.moves + (data.view.status === "paused" || data.view.status === "ended" ? 0 : 1) < this.firstMove) return;
+      [this.view, this.movesDone] = [data.view, data.moves];
+      onView();
+    };
+    this.started = this.start(new URL(MANIFEST_FILE, assets)).catch((error: Error) => onFailure(error.message));
+  }
+
+  get isBusy(): boolean {
+    return this.movesDone < this.movesAsked;
+  }
+
+  send(command: Command): void {
+    if (!["focus", "input", "breakpoints", "pause"].includes(command.kind)) this.movesAsked++;
+    if (command.kind === "load") [this.firstMove, this.view] = [this.movesAsked, null];
+    void this.started.then(() => this.worker.postMessage(command));
+  }
+
+  close(): void {
+    this.worker.terminate();
+  }
+
+  private async start(url: URL): Promise<void> {
+    const bytes = await download(url, { cache: "no-cache" });
+    if (!bytes) throw new Error(`Cannot find ${url.href}.`);
+    const manifest = (await new Response(bytes).json()) as Manifest;
+    const [pieces, steppingCore] = [
+      new URL(`${manifest.folder}/`, url).href,
+      new URL(SITE.steppingCore, location.href).href,
+    ];
+    this.worker.postMessage({ manifest, pieces, steppingCore } satisfies Start);
+  }
+}

@@ -1,0 +1,107 @@
+// The JDK's `javac` and `javap`, in a VM and a worker of their own, which stay warm between uses.
+import { createJvm, type JavaObject, type Jvm } from "../../../api/browser/index.js";
+import { MB } from "../../../memory/address-map.js";
+import type { SourceFile } from "../../project.js";
+import { type Binaries, isJar } from "./work.js";
+
+export interface Diagnostic {
+  /** Empty, with line 0, for one about no place. */
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly severity: "error" | "warning";
+  readonly message: string;
+}
+
+export interface Compiled {
+  /** Null if there were errors. */
+  readonly classes: Binaries | null;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export class Tools {
+  private running: { readonly binaries: Binaries; readonly jvm: Promise<Jvm> } | null = null;
+  private latest: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly assets: URL) {}
+
+  /** Gives null without compiling if `isWanted` no longer holds when its turn comes. */
+  compile(sources: readonly SourceFile[], binaries: Binaries, isWanted: () => boolean): Promise<Compiled | null> {
+    const paths = sources.map(({ name }) => `src/${name}`);
+    const classPath = ["lib", ...Object.keys(binaries).flatMap((name) => (isJar(name) ? `lib/${name}` : []))].join(":");
+    return this.inTurn(binaries, async (jvm) => {
+      if (!isWanted()) return null;
+      await Promise.all(sources.map(({ text }, index) => jvm.writeFile(paths[index], text)));
+      const options = ["-g", "-proc:none", "-implicit:none", "-encoding", "UTF-8", "-d", "out", "-cp", classPath];
+      const { status, output } = await runTool(jvm, "javac", [...options, ...paths]);
+      const made = Object.entries(await jvm.readFiles()).filter(([path]) => path.startsWith("out/"));
+      await remove(jvm, [...paths, ...made.map(([path]) => path)]);
+      const classes = Object.fromEntries(made.map(([path, bytes]) => [path.slice("out/".length), bytes]));
+      return { classes: status === 0 ? classes : null, diagnostics: parseDiagnostics(output, status !== 0) };
+    });
+  }
+
+  disassemble(name: string, classFile: Uint8Array): Promise<string> {
+    const path = `javap/${name.replace(/[^\w$.]/g, "_").slice(-200)}.class`;
+    return this.inTurn(this.running?.binaries ?? {}, async (jvm) => {
+      await jvm.writeFile(path, classFile);
+      const { output } = await runTool(jvm, "javap", ["-v", "-p", "-s", path]);
+      await remove(jvm, [path]);
+      return output;
+    });
+  }
+
+  private inTurn<Result>(binaries: Binaries, task: (jvm: Jvm) => Promise<Result>): Promise<Result> {
+    const turn = this.latest.then(async () => task(await this.jvmWith(binaries)));
+    this.latest = turn.catch(() => this.stop());
+    return turn;
+  }
+
+  private jvmWith(binaries: Binaries): Promise<Jvm> {
+    const isEmpty = (each: Binaries) => Object.keys(each).length === 0;
+    const { running } = this;
+    if (running && (running.binaries === binaries || (isEmpty(running.binaries) && isEmpty(binaries))))
+      return running.jvm;
+    this.stop();
+    const files = Object.fromEntries(Object.entries(binaries).map(([name, bytes]) => [`lib/${name}`, bytes]));
+    return (this.running = { binaries, jvm: createJvm({ assets: this.assets, files, maxHeap: 512 * MB }) }).jvm;
+  }
+
+  private stop(): void {
+    this.running?.jvm.then((jvm) => jvm.dispose()).catch(() => {});
+    this.running = null;
+  }
+}
+
+async function runTool(jvm: Jvm, name: string, args: string[]): Promise<{ status: number; output: string }> {
+  const [ToolProvider, StringWriter, PrintWriter] = await Promise.all(
+    ["java.util.spi.ToolProvider", "java.io.StringWriter", "java.io.PrintWriter"].map((type) => jvm.type(type)),
+  );
+  const tool = (await ((await ToolProvider.findFirst(name)) as JavaObject).get()) as JavaObject;
+  const text = await new StringWriter();
+  const writer = await new PrintWriter(text);
+  const status = Number(await tool.run(writer, writer, ...args));
+  return { status, output: String(await text.toString()) };
+}
+
+async function remove(jvm: Jvm, paths: readonly string[]): Promise<void> {
+  const File = await jvm.type("java.io.File");
+  await Promise.all(paths.map(async (path) => (await new File(path)).delete()));
+}
+
+/** `javac` prints a headline, the line of source, a caret, and then any details. */
+function parseDiagnostics(output: string, hasFailed: boolean): Diagnostic[] {
+  const pattern = /^src\/(.+\.java):(\d+): (error|warning): (.*)\n(?:(?: .*\n)*?.*\n( *)\^\n)?((?: {2}.*\n)*)/gm;
+  const placed = Array.from(
+    output.matchAll(pattern),
+    ([, file, line, severity, headline, indent = "", details]): Diagnostic => ({
+      file,
+      line: Number(line),
+      column: indent.length,
+      severity: severity === "error" ? "error" : "warning",
+      message: `${headline}\n${details}`.trim(),
+    }),
+  );
+  const isUnexplained = hasFailed && !placed.some(({ severity }) => severity === "error");
+  return isUnexplained ? [{ file: "", line: 0, column: 0, severity: "error", message: output.trim() }] : placed;
+}
