@@ -45,6 +45,8 @@ export type Move =
 export type Command =
   | Move
   | { readonly kind: "load"; readonly program: Program }
+  /** A program with these settings is being compiled, and the library can boot meanwhile. */
+  | { readonly kind: "prepare"; readonly settings: Settings }
   | { readonly kind: "pause" }
   | { readonly kind: "breakpoints"; readonly breakpoints: readonly Breakpoint[] }
   | { readonly kind: "focus"; readonly focus: Focus }

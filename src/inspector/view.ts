@@ -193,6 +193,8 @@ export interface CompilationView {
 export interface JitView {
   readonly isOn: boolean;
   readonly threshold: number;
+  /** What a call adds to a counter. A turn of a loop adds 1. */
+  readonly callWarmth: number;
   readonly counters: readonly { readonly method: string; readonly heat: number; readonly isCompiled: boolean }[];
   readonly compilations: readonly CompilationView[];
   readonly deoptimizations: readonly {

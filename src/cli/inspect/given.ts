@@ -1,9 +1,9 @@
 // What `java`'s arguments mean for the inspector.
 import { readFileSync, statSync } from "node:fs";
-import { basename, delimiter, join } from "node:path";
-import { parseClassFile } from "../../classfile/parser.js";
-import { JavaError } from "../../control/java-error.js";
+import { basename, delimiter, join, resolve } from "node:path";
+import { externalName } from "../../classfile/descriptors.js";
 import { DEFAULT_SETTINGS, LIMITS, type Settings, settingsProblem } from "../../inspector/project.js";
+import { checkedFile, checkSize, isJar } from "../../inspector/work.js";
 import { listFolder } from "../../installation/class-path.js";
 import { launcherError } from "../../installation/refusal.js";
 import { MB } from "../../memory/address-map.js";
@@ -16,107 +16,98 @@ export interface GivenFiles {
 
 /** A folder of the class path is searched no further than this many entries. */
 const MAX_ENTRIES = 10 * LIMITS.files;
+const ADVICE = "Name a smaller class path with -cp.";
 
 /** Reads the files that the command line names, and no others. Of a folder on the class path, that is its class files. */
 export function readGiven(options: VmOptions, launch: Launch): GivenFiles {
   if (launch.mode !== "class" && launch.mode !== "jar" && launch.mode !== "source")
     throw launcherError("The inspector takes source files, a main class or a jar");
-  const isSource = launch.mode === "source";
-  const notSource = launch.args.findIndex((arg, index) => index > 0 && !arg.endsWith(".java"));
-  const sources = isSource ? launch.args.slice(0, notSource < 0 ? undefined : notSource) : [];
-  const isNamed = options.properties.get("java.class.path") !== ".";
-  const classPath = isSource && !isNamed ? [] : options.properties.get("java.class.path")!.split(delimiter);
+  const files = new GivenList();
+  const classPath = options.properties.get("java.class.path")!;
+  const addClassPath = () => classPath.split(delimiter).forEach((entry) => files.addEntry(entry || "."));
+  let [main, args] = [launch.what, launch.args];
 
-  const files = [...sources.map((path) => fileAt(path, true)), ...classPath.flatMap(classPathFiles)];
-  const binaryBytes = files.reduce((sum, { size }) => sum + size, 0);
-  if (files.length > LIMITS.files || binaryBytes > LIMITS.binaryBytes)
-    throw launcherError(
-      `The inspector takes at most ${LIMITS.files} files and ${LIMITS.binaryBytes / MB} MB. Name a smaller class path with -cp.`,
-    );
-  if (launch.mode === "class" && launch.what.endsWith(".class"))
-    throw launcherError(
-      `Name the class, not its file: dalgona inspect -cp <folder> ${basename(launch.what, ".class")}`,
-    );
-  if (files.length === 0)
-    throw launcherError(`${launch.what} is not a .java file, and the class path has no class files or jars`);
-  const named = withUniqueJarNames(files);
-  return {
-    files: named.map(({ name, path }) => ({ name, bytes: read(path) })),
-    settings: settingsOf(
-      options,
-      isSource ? "" : launch.mode === "jar" ? named[0].name : launch.what,
-      launch.args.slice(sources.length),
-    ),
-  };
+  if (launch.mode === "source") {
+    const end = args.findIndex((arg, index) => index > 0 && !arg.endsWith(".java"));
+    const sources = args.slice(0, end < 0 ? undefined : end);
+    for (const path of sources) files.add(path, ".java");
+    if (classPath !== ".") addClassPath();
+    [main, args] = ["", args.slice(sources.length)];
+  } else if (launch.mode === "jar" || (isJar(main) && isFile(main))) main = files.add(main, ".jar");
+  else if (main.endsWith(".class") && isFile(main)) {
+    const place = files.add(main, ".class");
+    if (resolve(main).endsWith(place)) files.addEntry(resolve(main).slice(0, -place.length));
+    main = externalName(place.slice(0, -".class".length));
+  } else if (main.endsWith(".java") || (main.includes(".") && isFile(main)))
+    throw launcherError(isFile(main) ? `${main} is not a .java, .class or .jar file.` : `Cannot find the file ${main}`);
+  else addClassPath();
+
+  if (files.all.length === 0)
+    throw launcherError(`Cannot find the class ${main}: the class path has no class files or jars`);
+  return { files: files.all, settings: settingsOf(options, main, args) };
 }
 
-interface Found {
-  readonly name: string;
-  readonly path: string;
-  readonly size: number;
-}
+const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 
-function fileAt(path: string, isSource: boolean): Found {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw launcherError(`Cannot find the file ${path}`);
-  if (isSource && stats.size > LIMITS.sourceBytes)
-    throw launcherError(`${path} is larger than ${LIMITS.sourceBytes / MB} MB, which is the inspector's limit`);
-  const name = basename(path);
-  const suffix = isSource ? ".java" : ".jar";
-  return {
-    name: name.endsWith(suffix) || (!isSource && name.endsWith(".class")) ? name : name + suffix,
-    path,
-    size: stats.size,
-  };
-}
+/** Refuses at the first file that is one too many, or is not what its name says. */
+class GivenList {
+  readonly all: { name: string; bytes: Uint8Array }[] = [];
+  private size = 0;
 
-function classPathFiles(entry: string): Found[] {
-  const stats = statSync(entry || ".", { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) return stats ? [fileAt(entry, false)] : [];
-  const found: Found[] = [];
-  const folders = [{ folder: entry || ".", prefix: "" }];
-  let entries = 0;
-  for (const { folder, prefix } of folders) {
-    for (const name of listFolder(folder)) {
-      const path = join(folder, name);
-      if (++entries > MAX_ENTRIES)
-        throw launcherError(
-          `The folder ${entry} is too large to search for class files. Name a smaller class path with -cp.`,
-        );
-      // A package's name has no dot.
-      if (!name.includes(".") && statSync(path, { throwIfNoEntry: false })?.isDirectory())
-        folders.push({ folder: path, prefix: `${prefix}${name}/` });
-      else if (name.endsWith(".class") && isClassAt(path, prefix + name))
-        found.push({ ...fileAt(path, false), name: prefix + name });
+  /** Gives the name that the page knows it by. */
+  add(path: string, suffix: ".java" | ".class" | ".jar"): string {
+    const name = basename(path).replace(new RegExp(`(\\${suffix})?$`), suffix);
+    const { bytes, place } = refusing(() => read(path, name));
+    const isTaken = this.all.some((file) => file.name === place);
+    if (isTaken && suffix === ".java") throw launcherError(`The inspector cannot take two files called ${place}`);
+    return this.keep(isTaken ? `${this.all.length}-${place}` : place, bytes);
+  }
+
+  addEntry(entry: string): void {
+    if (isFile(entry)) return void this.add(entry, ".jar");
+    const folders = [""];
+    let entries = 0;
+    for (const folder of folders) {
+      for (const name of listFolder(join(entry, folder))) {
+        if (++entries > MAX_ENTRIES) throw launcherError(`The folder ${entry} is too large to search. ${ADVICE}`);
+        // A package's name has no dot.
+        if (!name.includes(".")) folders.push(`${folder}${name}/`);
+        else if (name.endsWith(".class")) this.addIfLoadable(join(entry, folder, name), folder + name);
+      }
     }
   }
-  return found;
-}
 
-/** A class file that lies elsewhere than its name says belongs to another class path. */
-function isClassAt(path: string, place: string): boolean {
-  try {
-    return `${parseClassFile(read(path)).name}.class` === place && place !== "module-info.class";
-  } catch (error) {
-    if (!(error instanceof JavaError)) throw error;
-    throw launcherError(`${path} is not a class file: ${error.message}`);
+  /** A loader would refuse a class file that is damaged, or lies elsewhere than its name says. */
+  private addIfLoadable(path: string, wantedPlace: string): void {
+    let file;
+    try {
+      file = read(path, wantedPlace);
+    } catch {
+      return;
+    }
+    if (file.place === wantedPlace) this.keep(wantedPlace, file.bytes);
+  }
+
+  private keep(name: string, bytes: Uint8Array): string {
+    if (this.all.push({ name, bytes }) > LIMITS.files || (this.size += bytes.length) > LIMITS.binaryBytes)
+      throw launcherError(
+        `The inspector takes at most ${LIMITS.files} files and ${LIMITS.binaryBytes / MB} MB. ${ADVICE}`,
+      );
+    return name;
   }
 }
 
-function withUniqueJarNames(files: readonly Found[]): Found[] {
-  return files.map((file, index) => {
-    const isTaken = files.findIndex(({ name }) => name === file.name) < index;
-    if (isTaken && file.name.endsWith(".java"))
-      throw launcherError(`The inspector cannot take two files called ${file.name}`);
-    return isTaken && file.name.endsWith(".jar") ? { ...file, name: `${index}-${file.name}` } : file;
-  });
+function read(path: string, name: string): { bytes: Uint8Array; place: string } {
+  checkSize(name, statSync(path).size);
+  const bytes = readFileSync(path);
+  return { bytes, place: checkedFile(name, bytes).name };
 }
 
-function read(path: string): Uint8Array {
+function refusing<Result>(action: () => Result): Result {
   try {
-    return readFileSync(path);
+    return action();
   } catch (error) {
-    throw launcherError(`Cannot read ${path}: ${(error as Error).message}`);
+    throw launcherError((error as Error).message);
   }
 }
 

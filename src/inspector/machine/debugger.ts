@@ -52,6 +52,8 @@ export class Debugger {
   obey(command: Command): void {
     const { execution } = this;
     switch (command.kind) {
+      case "prepare":
+        return void this.launcher.prepare(command.settings).catch(this.fail);
       case "focus":
         this.focus = command.focus;
         return this.report();
@@ -82,7 +84,7 @@ export class Debugger {
   }
 
   private interrupt(why: "pause" | "breakpoints"): void {
-    if (this.activity === "none" || (this.activity === "replaying" && this.run?.visit)) return;
+    if (this.activity === "none" || this.activity === "replaying") return;
     if (this.interruption !== "pause") this.interruption = why;
     this.execution?.redirect(AT_ONCE);
   }
@@ -176,7 +178,6 @@ export class Debugger {
     const visit = run.trail.pop();
     const previous = place?.isProgram ? programTime - 1 : programTime;
     const moment: Moment = visit ?? (this.focus.showsJdk && place ? { time: time - 1 } : { programTime: previous });
-    run.visit ??= { time, before: null, reason: "" };
 
     const execution = await this.restart();
     execution.host.acceptsInput = false;

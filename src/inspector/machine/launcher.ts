@@ -9,6 +9,7 @@ import { captureSnapshot } from "../../vm/snapshot/capture.js";
 import type { Snapshot, SnapshotState } from "../../vm/snapshot/snapshot.js";
 import { Vm } from "../../vm/vm.js";
 import type { Program } from "../messages.js";
+import type { Settings } from "../project.js";
 import { JournalHost } from "./journal-host.js";
 import { Journal } from "./journal.js";
 import { Transcript } from "./logs/transcript.js";
@@ -40,6 +41,10 @@ export class Launcher {
     private readonly warmUp: Uint8Array,
   ) {}
 
+  async prepare(settings: Settings): Promise<void> {
+    await this.imageFor(optionsOf(settings, []));
+  }
+
   async launch(program: Program, journal: Journal): Promise<Launched> {
     const { classes, jars, main, settings } = program;
     const isJar = Object.hasOwn(jars, main);
@@ -51,7 +56,7 @@ export class Launcher {
     const classPath = [
       ...new Set([...(isJar ? [what.what] : []), CLASSES, ...Object.keys(jars).map((name) => `${JARS}/${name}`)]),
     ];
-    const options = optionsOf(program, classPath);
+    const options = optionsOf(settings, classPath);
     options.properties.set("sun.java.command", [what.what, ...what.args].join(" "));
     const image = await this.imageFor(options);
 
@@ -87,7 +92,7 @@ export class Launcher {
   }
 }
 
-function optionsOf({ settings }: Program, classPath: readonly string[]): VmOptions {
+function optionsOf(settings: Settings, classPath: readonly string[]): VmOptions {
   const { maxHeapSize, youngSize, tenuringThreshold, properties, assertions, jit } = settings;
   const options = sandboxVmOptions({ maxHeap: maxHeapSize, properties, enableAssertions: assertions }, classPath);
   options.heap = { maxSize: maxHeapSize, youngSize, maxTenuringThreshold: tenuringThreshold };

@@ -35,7 +35,7 @@ const faster = (by: number) => (session: Session) =>
 export const PANELS: Readonly<Record<Panel, string>> = {
   areas: "Data areas",
   classes: "Classes",
-  heap: "Collector",
+  heap: "Heap and collector",
   jit: "JIT",
 };
 

@@ -40,7 +40,11 @@ export function App({ session, workspaces }: Props & { workspaces: readonly Work
             {view?.code && <Instructions {...view.code} />}
           </Region>
           <div class="narration">
-            <p class="status" role="status">
+            <p
+              class="status"
+              role="status"
+              title="Steps count the interpreted instructions of the program, without the JDK's"
+            >
               {statusOf(session)}
             </p>
             <p class="sentence" aria-label="What the instruction does" role="note" aria-live="polite">
@@ -85,7 +89,7 @@ function statusOf({ stage, view, diagnostics, isBusy, isRunning, lastMove }: Ses
   if (stage === "stopped")
     return diagnostics.some(({ severity }) => severity === "error") ? "The program has errors." : "The VM has stopped.";
   if (!view) return "Starting the VM…";
-  const steps = `${count(view.step)} of the program's instructions so far`;
+  const steps = `step ${count(view.step)}`;
   if (isBusy && lastMove?.kind === "back" && view.status !== "waiting")
     return "Going back: replaying the run from its start…";
   if (view.status === "waiting") return `Waiting: every thread is blocked or asleep · ${steps}`;

@@ -140,6 +140,7 @@ export class Editor {
       }),
       lineNumbers({ domEventHandlers }),
       history(),
+      EditorView.lineWrapping,
       java(),
       indentUnit.of("    "),
       indentOnInput(),

@@ -51,7 +51,7 @@ export const EXAMPLES: readonly Example[] = [
   },
   {
     id: "loading",
-    title: "Loading at start, and Class.forName",
+    title: "Loading, and Class.forName",
     guide:
       "Before main starts, its class and the superclass Base are loaded; Plugin is not. Press Next class load: Class.forName asks " +
       "the application loader, which asks its parents first. Then Step through Plugin's initialiser.",

@@ -25,11 +25,8 @@ export function Sources({ session }: Props): JSX.Element {
     session.stage === "stopped" && !diagnostics.some(({ file }) => file === chosen)
       ? diagnostics.at(0)?.file
       : undefined;
-  const wanted = session.lastMove || chosen === "" ? code?.sourceFile : undefined;
-  useLayoutEffect(
-    () => void (wanted && sources.some(({ name }) => name === wanted) && choose(wanted)),
-    [wanted, view?.step],
-  );
+  const wanted = session.lastMove || chosen === "" ? code && session.currentFile : undefined;
+  useLayoutEffect(() => void (wanted && choose(wanted)), [wanted, view?.step]);
   useLayoutEffect(
     () => void (firstError && !document.activeElement?.closest(".editor") && choose(firstError)),
     [diagnostics],
@@ -44,7 +41,12 @@ export function Sources({ session }: Props): JSX.Element {
   useLayoutEffect(() => {
     editor.current ??= new Editor(holder.current!, (name, change) => documents.edit(name, change));
     if (file)
-      editor.current.show(documents.workspace.key, file, diagnostics, code?.sourceFile === file.name ? code.line : 0);
+      editor.current.show(
+        documents.workspace.key,
+        file,
+        diagnostics,
+        code && session.currentFile === file.name ? code.line : 0,
+      );
   });
 
   const create = () => {

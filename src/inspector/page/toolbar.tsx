@@ -53,7 +53,7 @@ export function Toolbar({ session }: Props): JSX.Element {
     <ActionButton session={session} action={ACTIONS[name]} primary={primary} />
   );
   const { speed, unit, focus } = session;
-  const speedText = speed === Infinity ? "full" : `${speed} a second`;
+  const speedText = speed === Infinity ? "full" : `${speed}/s`;
   const setSpeed = (index: number) => {
     session.speed = SPEEDS[index];
     session.render();

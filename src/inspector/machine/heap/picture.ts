@@ -1,4 +1,5 @@
 // Chooses the few objects that are drawn, and says where they are.
+import type { JavaClass } from "../../../classes/java-class.js";
 import type { Space } from "../../../heap/spaces.js";
 import { Mark, ObjectHeader } from "../../../memory/object-layout.js";
 import type { Vm } from "../../../vm/vm.js";
@@ -14,7 +15,10 @@ const SEARCHED = 200;
 const FAN_OUT = 32;
 
 /** What lies behind these is the JDK's business. */
-const OPAQUE = ["String", "Class", "ClassLoader", "Thread", "Module", "Throwable"];
+const OPAQUE = /^java\/lang\/(String|Class|ClassLoader|Thread|Module|Throwable)$/;
+
+const isOpaque = (type: JavaClass | null): boolean =>
+  type !== null && (OPAQUE.test(type.name) || isOpaque(type.superclass));
 
 export function spacesOf({ heap: { spaces } }: Vm): Record<SpaceName, Space> {
   return { eden: spaces.eden, survivor: spaces.from, old: spaces.old };
@@ -38,13 +42,12 @@ export function chooseObjects(
   first: number,
   others: readonly number[],
 ): number[] {
-  const opaque = OPAQUE.map((name) => vm.area.bootClass(`java/lang/${name}`));
   const near = new Set(
     [first, ...roots.slice(0, SEARCHED).map(({ object }) => object)].filter((object) => object !== 0),
   );
   for (const object of near) {
     const type = vm.area.classOfObject(object);
-    if (numbers.numberOf(object) < 0 || opaque.some((each) => type.isSubclassOf(each))) continue;
+    if (numbers.numberOf(object) < 0 || isOpaque(type)) continue;
     let left = FAN_OUT;
     someReference(vm.memory, object, (target) => near.size >= SEARCHED || (near.add(target) && --left === 0));
   }

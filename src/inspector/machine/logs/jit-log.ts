@@ -12,8 +12,8 @@ export interface Compilation {
 }
 
 const RETIREMENTS = {
-  surprised: "thrown away: it left too often",
-  invalidated: "thrown away: an assumption became false",
+  surprised: "dropped: it left too often",
+  invalidated: "dropped: an assumption broke",
 };
 
 /** What the JIT has compiled, and what became of it. */
@@ -23,7 +23,7 @@ export class JitLog implements JitObserver {
   constructor(private readonly announce: (what: string, isProgram: boolean) => void) {}
 
   compiled(code: CompiledCode, wasm: Uint8Array): void {
-    this.compilations.set(code, { code, wasm, state: "in use", exits: new Map() });
+    this.compilations.set(code, { code, wasm: wasm.slice(), state: "in use", exits: new Map() });
     const what = `${code.loopBci === null ? "" : "a loop of "}${methodLabel(code.method)}`;
     this.announce(`after ${what} was compiled`, isProgramClass(code.method.holder));
   }

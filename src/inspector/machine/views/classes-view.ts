@@ -56,8 +56,8 @@ export function describeClass(reader: ValueReader, log: ClassLog, type: JavaClas
 
 export function loaderTree({ vm: { area, memory } }: ValueReader, log: ClassLog, showsJdk: boolean): LoaderView {
   const loaders = area.allLoaders();
-  const loaderClass = area.bootClass("java/lang/ClassLoader");
-  const parentObject = (object: number) => memory.word(object + loaderClass.field("parent").offset);
+
+  const parentObject = (object: number) => memory.word(object + area.classOfObject(object).field("parent").offset);
   const parentOf = (loader: ClassLoader): ClassLoader => {
     // The VM knows only the loaders that have been asked for something.
     for (let object = parentObject(loader.arena.holder); object !== 0; object = parentObject(object)) {

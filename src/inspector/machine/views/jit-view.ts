@@ -1,5 +1,6 @@
 import type { Method } from "../../../classes/method.js";
 import type { Cause } from "../../../engine/jit/ir/node.js";
+import { CALL_WARMTH } from "../../../engine/linkage.js";
 import { Globals } from "../../../memory/globals.js";
 import { MethodRecord } from "../../../memory/metadata-layout.js";
 import type { Focus } from "../../messages.js";
@@ -12,11 +13,11 @@ import { methodLabel, methodName } from "./names.js";
 const MAX_ROWS = 50;
 
 const CAUSES: Readonly<Record<Cause, string>> = {
-  "slow path": "slow path: the end of a time slice, a full Eden or a failed check",
+  "slow path": "slow path: time is up, Eden is full or a check failed",
   unreached: "unreached: code that had never run",
-  class: "class: an object of a class that the profile had not seen",
+  class: "class: one that the profile had not seen",
   exception: "exception: a handler that had never run",
-  hoisted: "hoisted: a check that was moved out of a loop failed",
+  hoisted: "hoisted: a check moved out of a loop failed",
 };
 
 export function describeJit({ vm, jit, code }: Execution, { showsJdk, compilation }: Focus): JitView {
@@ -31,10 +32,11 @@ export function describeJit({ vm, jit, code }: Execution, { showsJdk, compilatio
   return {
     isOn: vm.options.execution !== "interpreted",
     threshold: vm.memory.int(Globals.compileThreshold),
+    callWarmth: CALL_WARMTH,
     counters: counters
       .sort((one, other) => other.heat - one.heat)
       .slice(0, MAX_ROWS)
-      .map(({ method, heat }) => ({ method: methodLabel(method), heat, isCompiled: compiled.has(method) })),
+      .map(({ method, heat }) => ({ method: methodName(method), heat, isCompiled: compiled.has(method) })),
     compilations: listed.map(({ code: { id, method, loopBci }, state, wasm }) => ({
       id,
       method: methodLabel(method),

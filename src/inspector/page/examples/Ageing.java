@@ -4,7 +4,7 @@ public class Ageing {
         for (int i = 0; i < 60; i++) {
             byte[] garbage = new byte[100_000];
         }
-        System.out.println(keeper.next != null);
+        System.out.println(keeper.next);
     }
 }
 

@@ -78,7 +78,7 @@ function ClassLife({ session, type }: Props & { type: ClassDetail }): JSX.Elemen
   ];
   const when = (phase: ClassPhase): string => {
     const seen = type.phases.find((each) => each.phase === phase);
-    if (seen) return seen.step === 0 ? "before main" : `at instruction ${count(seen.step)}`;
+    if (seen) return seen.step === 0 ? "at start" : `step ${count(seen.step)}`;
     if (order.indexOf(phase) > order.indexOf(type.phase)) return "not yet";
     return phase === "verified" ? "trusted" : "at boot";
   };

@@ -64,7 +64,7 @@ export function CollectorPanel({ session, view }: Props & { view: View }): JSX.E
       <div class="scroll spaces" role="group" aria-label="Spaces">
         <HeapDiagram
           session={session}
-          picture={scene?.picture ?? view.heap}
+          pictures={scene?.pictures ?? [view.heap]}
           placed={scene?.placed ?? placeObjects(view.heap)}
           others={scene ? scenes.flatMap(({ placed }) => placed) : []}
           census={scene ? null : census}

@@ -5,7 +5,6 @@ import { ACTIONS } from "../actions.js";
 import {
   ActionButton,
   address,
-  count,
   Meter,
   plural,
   type Props,
@@ -34,7 +33,7 @@ export function DataAreas({ session, view }: Props & { view: View }): JSX.Elemen
           {threads.length > 1 ? (
             <ActionButton session={session} action={ACTIONS.switchThread} />
           ) : (
-            threadsLeftOut > 0 && <span class="note">{`and ${count(threadsLeftOut)} of the JDK's`}</span>
+            threadsLeftOut > 0 && <span class="note">{`and ${plural(threadsLeftOut, "JDK thread")}`}</span>
           )}
         </div>
         <Region

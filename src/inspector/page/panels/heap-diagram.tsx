@@ -10,7 +10,7 @@ const CHIP = 22;
 const HEADER = 44;
 const GAP = 6;
 
-export type Box = "eden" | "survivor 0" | "survivor 1" | "old";
+type Box = "eden" | "survivor 0" | "survivor 1" | "old";
 
 const BOXES: Readonly<Record<Box, { name: string; band: number; column: number; columns: number }>> = {
   eden: { name: "Eden", band: 0, column: 0, columns: COLUMNS },
@@ -27,7 +27,7 @@ export interface Placed {
   readonly isHighlighted?: boolean;
 }
 
-export const boxOf = ({ survivor }: HeapPicture, space: SpaceName): Box =>
+const boxOf = ({ survivor }: HeapPicture, space: SpaceName): Box =>
   space === "survivor" ? `survivor ${survivor}` : space;
 
 export function placeObjects(picture: HeapPicture): Placed[] {
@@ -42,6 +42,7 @@ export function ObjectChip({
   isHighlighted,
 }: Props & { object: ObjectView; style?: Record<string, string>; isHighlighted?: boolean }): JSX.Element {
   const { id, label, age, root, isReachable, space } = object;
+  const number = / #\d+$/.exec(label)?.[0] ?? "";
   const facts = [
     label,
     space === "old" ? "old" : `age ${age}`,
@@ -57,21 +58,23 @@ export function ObjectChip({
       title={`${facts.join(", ")}, at ${address(object.address)}`}
       onClick={() => session.look({ panel: "heap", object: id, asksWhy: false })}
     >
-      <span class="label">{label}</span>
+      <span class="label">{label.slice(0, label.length - number.length)}</span>
+      {number && <span class="number">{number}</span>}
       {space === "survivor" && <span class="age">{age}</span>}
     </button>
   );
 }
 
 interface DiagramProps extends Props {
-  readonly picture: HeapPicture;
+  /** In the middle of a collection, both: what is copied takes room before the rest is freed. */
+  readonly pictures: readonly HeapPicture[];
   readonly placed: readonly Placed[];
   /** Room is kept for these too, so that the boxes stand still while a collection plays. */
   readonly others: readonly Placed[];
   readonly census: Readonly<Record<SpaceName, Census>> | null;
 }
 
-export function HeapDiagram({ session, picture, placed, others, census }: DiagramProps): JSX.Element {
+export function HeapDiagram({ session, pictures, placed, others, census }: DiagramProps): JSX.Element {
   const rowOf = ({ box, cell }: Placed) => Math.floor(cell / BOXES[box].columns);
   const heights = [2, 1, 2].map(
     (least, band) =>
@@ -99,10 +102,11 @@ export function HeapDiagram({ session, picture, placed, others, census }: Diagra
       {(Object.keys(BOXES) as Box[]).map((box) => {
         const { name, band, column, columns } = BOXES[box];
         const space = box === "eden" || box === "old" ? box : "survivor";
-        const isOccupied = boxOf(picture, space) === box;
-        const { capacity } = picture.spaces[space];
-        const used = isOccupied ? picture.spaces[space].used : 0;
-        const counted = isOccupied && census?.[space].count ? census[space] : null;
+        const { capacity } = pictures[0].spaces[space];
+        const used = Math.max(
+          ...pictures.map((picture) => (boxOf(picture, space) === box ? picture.spaces[space].used : 0)),
+        );
+        const counted = used > 0 && census?.[space].count ? census[space] : null;
         const largest = counted?.largest.map(({ type, count: number }) => `${count(number)} ${type}`).join(", ");
         return (
           <section
@@ -125,7 +129,7 @@ export function HeapDiagram({ session, picture, placed, others, census }: Diagra
               <p
                 class="note census"
                 title={largest}
-              >{`${plural(counted.count, "object")}, the JDK's included. Most room: ${largest}`}</p>
+              >{`${plural(counted.count, "object")}, with the JDK's; most bytes in ${largest}`}</p>
             )}
           </section>
         );
@@ -138,9 +142,9 @@ export function HeapDiagram({ session, picture, placed, others, census }: Diagra
             session={session}
             {...each}
             style={{
-              left: `calc(${share(pointOf(each).x)} + 7px)`,
+              left: `calc(${share(pointOf(each).x)} + 5px)`,
               top: `${pointOf(each).y}px`,
-              width: `calc(${share(1)} - 16px)`,
+              width: `calc(${share(1)} - 13px)`,
             }}
           />
         ))}

@@ -15,12 +15,12 @@ async function wasmText(wasm: Uint8Array): Promise<string> {
 
 export function JitPanel({ session, view }: Props & { view: View }): JSX.Element | null {
   if (!view.jitPanel) return null;
-  const { isOn, threshold, counters, compilations, deoptimizations, chosen } = view.jitPanel;
+  const { isOn, threshold, callWarmth, counters, compilations, deoptimizations, chosen } = view.jitPanel;
   if (!isOn) return <p class="empty">The JIT is off. Turn it on in Settings.</p>;
   const method = compilations.find(({ id }) => id === chosen?.id);
   return (
     <>
-      <Region name="Counters" note={`a call adds 4, a turn of a loop 1; hot at ${count(threshold)}`}>
+      <Region name="Counters" note={`a call adds ${callWarmth}, a turn of a loop 1; hot at ${count(threshold)}`}>
         <ul>
           {counters.map(({ method, heat, isCompiled }) => (
             <li class="counter">
@@ -33,13 +33,13 @@ export function JitPanel({ session, view }: Props & { view: View }): JSX.Element
           ))}
         </ul>
       </Region>
-      <Region name="Compilations" note="compiled code is used only while it runs freely">
+      <Region name="Compilations" note="stepping always interprets">
         {compilations.length === 0 && <p class="note">Nothing is hot yet.</p>}
         <ul>
           {compilations.toReversed().map(({ id, method, loopBci, state }) => (
             <li key={id} class={`entry ${id === chosen?.id ? "chosen" : ""}`}>
               <button class="quiet" aria-pressed={id === chosen?.id} onClick={() => session.look({ compilation: id })}>
-                {`${id}. ${method}${loopBci === null ? "" : `, loop at ${loopBci}`}`}
+                {`${id}. ${loopBci === null ? "" : "a loop of "}${method.replace(/\(.*/, "")}`}
               </button>{" "}
               <span class="note">{state}</span>
             </li>
@@ -58,10 +58,7 @@ export function JitPanel({ session, view }: Props & { view: View }): JSX.Element
           </>
         )}
       </Region>
-      <Region
-        name="WebAssembly"
-        note={method && `${count(method.wasmBytes)} bytes, which the browser turns into machine code`}
-      >
+      <Region name="WebAssembly" note={method && `${count(method.wasmBytes)} bytes; the browser makes machine code`}>
         {chosen && (
           <Awaited
             name="WebAssembly text"
@@ -80,7 +77,7 @@ export function JitPanel({ session, view }: Props & { view: View }): JSX.Element
             {deoptimizations.toReversed().map(({ id, place, cause, count: times }) => (
               <tr>
                 <td>{`${count(times)} ×`}</td>
-                <td>{`from ${id}, at ${place}`}</td>
+                <td>{`code ${id} → ${place}`}</td>
                 <td>{cause}</td>
               </tr>
             ))}

@@ -24,7 +24,9 @@ export function ObjectDetails({ session, object }: Props & { object: ObjectDetai
     <Region name="Followed object" class="object" note={now && <strong>{now.label}</strong>}>
       {now ? (
         <p class="facts">
-          <span role="note" aria-label="Whereabouts">{`${whereabouts(now)}, at ${address(now.address)}`}</span>
+          <span role="note" aria-label="Whereabouts">
+            {whereabouts(now)}
+          </span>
           <button aria-pressed={path !== null} onClick={() => session.look({ asksWhy: path === null })}>
             Why is this alive?
           </button>
@@ -47,7 +49,7 @@ export function ObjectDetails({ session, object }: Props & { object: ObjectDetai
           ))}
         </ol>
       )}
-      {now && <p class="note">{`${now.type}, ${size(now.size)}`}</p>}
+      {now && <p class="note">{`${now.type}, ${size(now.size)}, at ${address(now.address)}`}</p>}
       {now && now.fields.length <= 6 && <Variables session={session} name="Fields" cells={now.fields} />}
       <ol class="history" aria-label="History">
         {history.toReversed().map(({ collection, from, to }) => (

@@ -6,7 +6,7 @@ import { type Placed, placeObjects } from "./heap-diagram.js";
 export interface Scene {
   readonly name: string;
   readonly caption: string;
-  readonly picture: HeapPicture;
+  readonly pictures: readonly HeapPicture[];
   readonly placed: readonly Placed[];
 }
 
@@ -30,10 +30,10 @@ export function scenesOf({ isMinor, cause, start, end, threadCount, pauseMs, bef
   const shown = (test: (each: Placed) => boolean) => plural(first.filter(test).length, "object");
   const total = ({ eden, survivor, old }: typeof before) => eden + survivor + old;
   const outcome = `It freed ${size(Math.max(0, total(before) - total(after)))} in ${pauseMs.toFixed(1)} ms, and the threads go on.`;
-  const scene = (name: string, caption: string, placed: readonly Placed[], picture = start): Scene => ({
+  const scene = (name: string, caption: string, placed: readonly Placed[], pictures = [start]): Scene => ({
     name,
     caption,
-    picture,
+    pictures,
     placed,
   });
 
@@ -68,10 +68,11 @@ export function scenesOf({ isMinor, cause, start, end, threadCount, pauseMs, bef
         "Compact",
         `The live objects slide to the start of the old generation, and leave no gaps. ${outcome}`,
         compacted,
-        end,
+        [end],
       ),
     ];
   }
+  const copying = [start, { ...end, spaces: { ...end.spaces, old: start.spaces.old } }];
   const aged = move(judged, isCopied, true);
   const promoted = aged.map((each, index) =>
     isPromoted(judged[index]) ? { ...fate(each)!, isHighlighted: true } : { ...each, isHighlighted: false },
@@ -82,18 +83,20 @@ export function scenesOf({ isMinor, cause, start, end, threadCount, pauseMs, bef
       "Copy",
       `Live young objects are copied to the empty survivor space: ${shown(isCopied)} here.`,
       move(judged, isCopied, false),
+      copying,
     ),
-    scene("Age", "Each copy is one collection older. Its age is kept in its header.", aged),
+    scene("Age", "Each copy is one collection older. Its age is kept in its header.", aged, copying),
     scene(
       "Promote",
       `Those of age ${start.tenuringThreshold} or more, and those that do not fit, go to the old generation: ${shown(isPromoted)} here.`,
       promoted,
+      [start, end],
     ),
     scene(
       "Free",
       `Eden and the other survivor space now count as empty; garbage costs no work. ${outcome}`,
       [...last.values()],
-      end,
+      [end],
     ),
   ];
 }

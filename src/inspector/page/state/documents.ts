@@ -1,13 +1,6 @@
-import {
-  isSourceName,
-  parseProject,
-  type Project,
-  type Settings,
-  settingsProblem,
-  type SourceFile,
-} from "../../project.js";
+import { isSourceName, parseProject, type Project, type Settings, type SourceFile } from "../../project.js";
 import { forgetSaved, loadSaved, saveBinaries, saveProject, storageKey } from "./saved-work.js";
-import { checkSize, mainsOf, withFile, type Work } from "./work.js";
+import { checkedFile, checkSize, mainsOf, type UserFile, withFiles, type Work } from "../../work.js";
 import { BUILT_IN, type Workspace } from "./workspaces.js";
 
 export interface DocumentsListener {
@@ -56,13 +49,8 @@ export class Documents {
     this.update({ ...this.work, project: { ...this.project, sources } }, "text" in change ? "text" : "breakpoints");
   }
 
-  /** Returns whether they were accepted. */
-  configure(change: Partial<Settings>): boolean {
-    const settings = { ...this.project.settings, ...change };
-    const problem = settingsProblem(settings);
-    if (problem) this.listener.complain(problem);
-    else this.update({ ...this.work, project: { ...this.project, settings } }, "files");
-    return !problem;
+  configure(settings: Settings): void {
+    this.update({ ...this.work, project: { ...this.project, settings } }, "files");
   }
 
   /** Returns the file's name, or null if it cannot have the one given. */
@@ -87,28 +75,31 @@ export class Documents {
 
   /** A file that is refused leaves the others to be added. What is added becomes the program, if it can run. */
   async add(files: readonly File[], mayReplace: (name: string) => boolean): Promise<void> {
-    let { work } = this;
-    for (const file of files.toReversed()) {
-      try {
-        checkSize(file.name, file.size);
-        const bytes = await file
-          .arrayBuffer()
-          .catch(() => Promise.reject(new Error(`${file.name} cannot be read as a file.`)));
-        const next = withFile(work, file.name, new Uint8Array(bytes));
-        const [old, fresh] = [work, next].map(({ project }) => project.sources.find(({ name }) => name === file.name));
-        if (!old || old.text === fresh!.text || mayReplace(file.name)) work = next;
-      } catch (error) {
-        this.listener.complain((error as Error).message);
-      }
+    const complain = (error: Error) => void this.listener.complain(error.message);
+    const read = async (file: File): Promise<UserFile> => {
+      checkSize(file.name, file.size);
+      const bytes = await file
+        .arrayBuffer()
+        .catch(() => Promise.reject(new Error(`${file.name} cannot be read as a file.`)));
+      return checkedFile(file.name, new Uint8Array(bytes));
+    };
+    const overwrites = (file: UserFile) =>
+      "text" in file && this.project.sources.some(({ name, text }) => name === file.name && text !== file.text);
+    const checked = await Promise.all(files.map((file) => read(file).catch(complain)));
+    const added = checked
+      .filter((file) => file !== undefined)
+      .filter((file) => !overwrites(file) || mayReplace(file.name));
+    if (added.length === 0) return;
+    try {
+      const { project, binaries } = withFiles(this.work, added);
+      const mains = mainsOf(
+        Object.fromEntries(added.flatMap((file) => ("bytes" in file ? [[file.name, file.bytes]] : []))),
+      );
+      const main = added.some((file) => "text" in file) ? "" : (mains.at(0) ?? project.settings.main);
+      this.update({ binaries, project: { ...project, settings: { ...project.settings, main } } }, "files");
+    } catch (error) {
+      complain(error as Error);
     }
-    if (work === this.work) return;
-    const { project } = work;
-    const added = Object.keys(work.binaries).filter((name) => work.binaries[name] !== this.work.binaries[name]);
-    const [newMain = project.settings.main] = mainsOf(
-      Object.fromEntries(added.map((name) => [name, work.binaries[name]])),
-    );
-    const main = project.sources === this.project.sources ? newMain : "";
-    this.update({ ...work, project: { ...project, settings: { ...project.settings, main } } }, "files");
   }
 
   private update(work: Work, what: "files" | "text" | "breakpoints"): void {

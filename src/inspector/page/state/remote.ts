@@ -30,7 +30,7 @@ export class Remote {
   }
 
   send(command: Command): void {
-    if (!["focus", "input", "breakpoints", "pause"].includes(command.kind)) this.movesAsked++;
+    if (!["prepare", "focus", "input", "breakpoints", "pause"].includes(command.kind)) this.movesAsked++;
     if (command.kind === "load") [this.firstMove, this.view] = [this.movesAsked, null];
     void this.started.then(() => this.worker.postMessage(command));
   }

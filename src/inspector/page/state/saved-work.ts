@@ -1,6 +1,6 @@
 // Saved work: each workspace's project as JSON in `localStorage`, which is written at once, and its binaries in IndexedDB.
 import { parseProject, type Project } from "../../project.js";
-import type { Binaries, Work } from "./work.js";
+import type { Binaries, Work } from "../../work.js";
 
 const NAME = "dalgona-inspector";
 const BINARIES = "binaries";

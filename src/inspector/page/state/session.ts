@@ -6,7 +6,7 @@ import type { View } from "../../view.js";
 import { Documents } from "./documents.js";
 import { Remote } from "./remote.js";
 import { type Diagnostic, Tools } from "./tools.js";
-import { type Binaries, isJar, mainsOf } from "./work.js";
+import { type Binaries, isJar, mainsOf } from "../../work.js";
 
 /** Compiling waits for a pause in the typing. */
 const TYPING_MS = 700;
@@ -35,6 +35,7 @@ export class Session {
   private readonly assets = new URL(`${SITE.library}/`, location.href);
   private remote: Remote | null = null;
   private program: Program | null = null;
+  private compiledNames = new Map<string, string>();
   private building: Promise<void> = Promise.resolve();
   private builds = 0;
   private loadedMs = 0;
@@ -51,6 +52,11 @@ export class Session {
 
   get view(): View | null {
     return this.stage === "loaded" ? (this.remote?.view ?? null) : null;
+  }
+
+  /** The name of the source file that the shown code came from, if the editor has it. */
+  get currentFile(): string | undefined {
+    return [...this.compiledNames].find(([, compiled]) => compiled === this.view?.code?.sourceFile)?.[0];
   }
 
   get isBusy(): boolean {
@@ -131,16 +137,18 @@ export class Session {
       project: { sources, settings },
       binaries,
     } = this.documents.work;
-    // The worker fetches the class library meanwhile.
-    this.connect();
+    this.connect().send({ kind: "prepare", settings });
     const compiled =
-      sources.length > 0 ? await this.tools.compile(sources, binaries, isWanted) : { classes: {}, diagnostics: [] };
+      sources.length > 0
+        ? await this.tools.compile(sources, binaries, isWanted)
+        : { classes: {}, diagnostics: [], names: [] };
     if (!compiled || !isWanted()) return;
     this.diagnostics = compiled.diagnostics;
+    this.compiledNames = new Map(sources.map(({ name }, index) => [name, compiled.names[index]]));
     this.stage = "stopped";
     if (compiled.classes) {
       const order = ([, bytes]: [string, Uint8Array]) =>
-        sources.findIndex(({ name }) => name === sourceFile(parseClassFile(bytes)));
+        compiled.names.findIndex((name) => name === sourceFile(parseClassFile(bytes)));
       const own = Object.fromEntries(Object.entries(compiled.classes).sort((one, other) => order(one) - order(other)));
       const part = (wanted: boolean): Binaries =>
         Object.fromEntries(Object.entries(binaries).filter(([name]) => isJar(name) === wanted));
@@ -191,7 +199,7 @@ export class Session {
 
   private tellBreakpoints(): void {
     const breakpoints = this.documents.project.sources.flatMap(({ name, breakpoints }) =>
-      breakpoints.map((line) => ({ file: name, line })),
+      breakpoints.map((line) => ({ file: this.compiledNames.get(name) ?? name, line })),
     );
     this.tell({ kind: "breakpoints", breakpoints });
   }

@@ -2,7 +2,7 @@
 import { createJvm, type JavaObject, type Jvm } from "../../../api/browser/index.js";
 import { MB } from "../../../memory/address-map.js";
 import type { SourceFile } from "../../project.js";
-import { type Binaries, isJar } from "./work.js";
+import { type Binaries, isJar } from "../../work.js";
 
 export interface Diagnostic {
   /** Empty, with line 0, for one about no place. */
@@ -17,7 +17,11 @@ export interface Compiled {
   /** Null if there were errors. */
   readonly classes: Binaries | null;
   readonly diagnostics: readonly Diagnostic[];
+  /** For each source, the name that its class files know it by. */
+  readonly names: readonly string[];
 }
+
+const WRONG_NAME = /is public, should be declared in a file named (.+\.java)$/;
 
 export class Tools {
   private running: { readonly binaries: Binaries; readonly jvm: Promise<Jvm> } | null = null;
@@ -27,17 +31,21 @@ export class Tools {
 
   /** Gives null without compiling if `isWanted` no longer holds when its turn comes. */
   compile(sources: readonly SourceFile[], binaries: Binaries, isWanted: () => boolean): Promise<Compiled | null> {
-    const paths = sources.map(({ name }) => `src/${name}`);
-    const classPath = ["lib", ...Object.keys(binaries).flatMap((name) => (isJar(name) ? `lib/${name}` : []))].join(":");
     return this.inTurn(binaries, async (jvm) => {
       if (!isWanted()) return null;
-      await Promise.all(sources.map(({ text }, index) => jvm.writeFile(paths[index], text)));
-      const options = ["-g", "-proc:none", "-implicit:none", "-encoding", "UTF-8", "-d", "out", "-cp", classPath];
-      const { status, output } = await runTool(jvm, "javac", [...options, ...paths]);
-      const made = Object.entries(await jvm.readFiles()).filter(([path]) => path.startsWith("out/"));
-      await remove(jvm, [...paths, ...made.map(([path]) => path)]);
-      const classes = Object.fromEntries(made.map(([path, bytes]) => [path.slice("out/".length), bytes]));
-      return { classes: status === 0 ? classes : null, diagnostics: parseDiagnostics(output, status !== 0) };
+      const first = await javac(
+        jvm,
+        sources,
+        sources.map(({ name }) => name),
+        binaries,
+      );
+      // As with `java File.java`, a public class need not be named like its file.
+      const wanted = (name: string) =>
+        first.diagnostics.find(({ file, message }) => file === name && WRONG_NAME.test(message));
+      const names = sources.map(({ name }) => WRONG_NAME.exec(wanted(name)?.message ?? "")?.[1] ?? name);
+      const canRename =
+        new Set(names).size === names.length && names.some((name, index) => name !== first.names[index]);
+      return canRename ? javac(jvm, sources, names, binaries) : first;
     });
   }
 
@@ -73,6 +81,29 @@ export class Tools {
   }
 }
 
+async function javac(
+  jvm: Jvm,
+  sources: readonly SourceFile[],
+  names: readonly string[],
+  binaries: Binaries,
+): Promise<Compiled> {
+  const paths = names.map((name) => `src/${name}`);
+  const classPath = ["lib", ...Object.keys(binaries).flatMap((name) => (isJar(name) ? `lib/${name}` : []))].join(":");
+  await Promise.all(sources.map(({ text }, index) => jvm.writeFile(paths[index], text.replace(/^#!/, "//"))));
+  const options = ["-g", "-proc:none", "-implicit:none", "-encoding", "UTF-8", "-d", "out", "-cp", classPath];
+  const { status, output } = await runTool(jvm, "javac", [...options, ...paths]);
+  const made = Object.entries(await jvm.readFiles()).filter(([path]) => path.startsWith("out/"));
+  await remove(jvm, [...paths, ...made.map(([path]) => path)]);
+  return {
+    classes: status === 0 ? Object.fromEntries(made.map(([path, bytes]) => [path.slice("out/".length), bytes])) : null,
+    diagnostics: parseDiagnostics(output, status !== 0).map((each) => ({
+      ...each,
+      file: sources[names.indexOf(each.file)]?.name ?? "",
+    })),
+    names,
+  };
+}
+
 async function runTool(jvm: Jvm, name: string, args: string[]): Promise<{ status: number; output: string }> {
   const [ToolProvider, StringWriter, PrintWriter] = await Promise.all(
     ["java.util.spi.ToolProvider", "java.io.StringWriter", "java.io.PrintWriter"].map((type) => jvm.type(type)),
@@ -91,7 +122,7 @@ async function remove(jvm: Jvm, paths: readonly string[]): Promise<void> {
 
 /** `javac` prints a headline, the line of source, a caret, and then any details. */
 function parseDiagnostics(output: string, hasFailed: boolean): Diagnostic[] {
-  const pattern = /^src\/(.+\.java):(\d+): (error|warning): (.*)\n(?:(?: .*\n)*?.*\n( *)\^\n)?((?: {2}.*\n)*)/gm;
+  const pattern = /^src\/(.+\.java):(\d+): (error|warning): (.*)\n(?:(?: .*\n)*?.*\n([ \t]*)\^\n)?((?: {2}.*\n)*)/gm;
   const placed = Array.from(
     output.matchAll(pattern),
     ([, file, line, severity, headline, indent = "", details]): Diagnostic => ({

@@ -4,7 +4,7 @@ import type { Panel } from "../../messages.js";
 import { FORMAT_VERSION, GIVEN_PROGRAM, givenFile, type GivenProgram } from "../../project.js";
 import { EXAMPLES, PLAYGROUND } from "../examples.js";
 import { decodeLink, LINK_PREFIX } from "./links.js";
-import { withFile, type Work } from "./work.js";
+import { checkedFile, withFiles, type Work } from "../../work.js";
 
 export interface Workspace {
   /** What names it in the page's URL. */
@@ -26,6 +26,10 @@ export const BUILT_IN: readonly Workspace[] = [PLAYGROUND, ...EXAMPLES].map(({ i
   original: { project, binaries: {} },
 }));
 
+const GUIDE =
+  "Press Step to run one instruction, and Back to undo it. Click beside a line to set a breakpoint, then press Run. " +
+  "Edits are kept in this browser only. The menu at the top left has guided examples.";
+
 /** It is named after its contents, so that changed files are not hidden by edits to the old ones. */
 function named(kind: string, fragment: string, title: string, original: Work): Workspace {
   const parts = [new TextEncoder().encode(JSON.stringify(original.project)), ...Object.values(original.binaries)];
@@ -36,7 +40,7 @@ function named(kind: string, fragment: string, title: string, original: Work): W
         1,
       ) >>> 0,
   );
-  return { fragment, key: `${kind}-${hashes.join("-")}`, title, guide: "", panel: "areas", original };
+  return { fragment, key: `${kind}-${hashes.join("-")}`, title, guide: GUIDE, panel: "areas", original };
 }
 
 export async function linkedWorkspace(fragment: string): Promise<Workspace> {
@@ -49,9 +53,8 @@ export const isLink = (fragment: string): boolean => fragment.startsWith(LINK_PR
 export async function givenWorkspace(): Promise<Workspace> {
   const get = async (path: string) => (await download(new URL(path, location.href)))!;
   const { files, settings } = (await new Response(await get(GIVEN_PROGRAM)).json()) as GivenProgram;
-  let work: Work = { project: { version: FORMAT_VERSION, sources: [], settings }, binaries: {} };
-  // Each file goes in front of, or in place of, those after it.
-  for (const [index, name] of [...files.entries()].reverse()) work = withFile(work, name, await get(givenFile(index)));
-  const binaries = Object.fromEntries(Object.entries(work.binaries).reverse());
-  return named("given", "given", settings.main || files[0], { ...work, binaries });
+  const checked = [];
+  for (const [index, name] of files.entries()) checked.push(checkedFile(name, await get(givenFile(index))));
+  const empty: Work = { project: { version: FORMAT_VERSION, sources: [], settings }, binaries: {} };
+  return named("given", "given", settings.main || files[0], withFiles(empty, checked));
 }

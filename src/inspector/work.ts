@@ -1,12 +1,12 @@
 // A project with its class files and jars, and how a user's files become part of one.
-import { Access } from "../../../classfile/access-flags.js";
-import { checkClassFile } from "../../../classfile/format-check.js";
-import { externalName } from "../../../classfile/descriptors.js";
-import { parseClassFile } from "../../../classfile/parser.js";
-import { JavaError } from "../../../control/java-error.js";
-import { ZipArchive } from "../../../host/zip-archive.js";
-import { MB } from "../../../memory/address-map.js";
-import { isSourceName, LIMITS, type Project } from "../../project.js";
+import { Access } from "../classfile/access-flags.js";
+import { checkClassFile } from "../classfile/format-check.js";
+import { externalName } from "../classfile/descriptors.js";
+import { parseClassFile } from "../classfile/parser.js";
+import { JavaError } from "../control/java-error.js";
+import { ZipArchive } from "../host/zip-archive.js";
+import { MB } from "../memory/address-map.js";
+import { isSourceName, LIMITS, type Project } from "./project.js";
 
 /** By name: `lib.jar`, or a class file's path such as `app/Main.class`. */
 export type Binaries = Readonly<Record<string, Uint8Array>>;
@@ -24,27 +24,34 @@ export function checkSize(name: string, size: number): void {
   if (size > limit) throw new Error(`${name} is larger than ${limit / MB} MB, which is the inspector's limit.`);
 }
 
-/** Throws an `Error` whose message is for the user. It replaces a file of the same name. */
-export function withFile({ project, binaries }: Work, name: string, bytes: Uint8Array): Work {
+/** A class file is named by its path in a class path. */
+export type UserFile = { readonly name: string } & ({ readonly text: string } | { readonly bytes: Uint8Array });
+
+/** Throws an `Error` whose message is for the user. */
+export function checkedFile(name: string, bytes: Uint8Array): UserFile {
   checkSize(name, bytes.length);
-  if (isSourceName(name)) {
-    const text = sourceText(name, bytes);
-    const old = project.sources.find((file) => file.name === name);
-    const sources = [
-      { name, text, breakpoints: old?.text === text ? old.breakpoints : [] },
-      ...project.sources.filter((file) => file !== old),
-    ];
-    return { project: { ...project, sources }, binaries };
-  }
-  if (!isJar(name) && !name.endsWith(".class")) throw new Error(`${name} is not a .java, .class or .jar file.`);
-  if (isJar(name) && new ZipArchive(bytes).isEmpty)
-    throw new Error(`${name} is not a jar: it is no zip file, or an empty one.`);
-  const all = { ...binaries, [isJar(name) ? name.replaceAll(":", "_") : classPathOf(name, bytes)]: bytes };
+  if (isSourceName(name)) return { name, text: sourceText(name, bytes) };
+  if (name.endsWith(".class")) return { name: classPathOf(name, bytes), bytes };
+  if (!isJar(name)) throw new Error(`${name} is not a .java, .class or .jar file.`);
+  if (new ZipArchive(bytes).isEmpty) throw new Error(`${name} is not a jar: it is no zip file, or an empty one.`);
+  return { name: name.replaceAll(":", "_"), bytes };
+}
+
+/** The files go first, in place of any with the same names. Throws an `Error` whose message is for the user. */
+export function withFiles({ project, binaries }: Work, files: readonly UserFile[]): Work {
+  const unique = files.filter(({ name }, index) => files.findIndex((other) => other.name === name) === index);
+  const isKept = (name: string) => !unique.some((file) => file.name === name);
+  const sources = unique.flatMap((file) => ("text" in file ? { ...file, breakpoints: [] } : []));
+  const added = unique.flatMap((file) => ("bytes" in file ? [[file.name, file.bytes] as const] : []));
+  const all = [...added, ...Object.entries(binaries).filter(([name]) => isKept(name))];
   checkSize(
-    "All the class files and jars together",
-    Object.values(all).reduce((sum, { length }) => sum + length, 0),
+    "The sum of the class files and jars",
+    all.reduce((sum, [, { length }]) => sum + length, 0),
   );
-  return { project, binaries: all };
+  return {
+    project: { ...project, sources: [...sources, ...project.sources.filter(({ name }) => isKept(name))] },
+    binaries: added.length > 0 ? Object.fromEntries(all) : binaries,
+  };
 }
 
 function sourceText(name: string, bytes: Uint8Array): string {

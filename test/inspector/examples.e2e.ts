@@ -1,0 +1,219 @@
+// Follows each guided example as its guide says, in Chromium.
+import type { Browser } from "playwright-core";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { launchChromium } from "../browser/chromium.js";
+import { Screen } from "./screen.js";
+import { type Served, serveInspector } from "./server.js";
+
+let browser: Browser;
+let server: Served;
+let screen: Screen;
+
+beforeAll(async () => {
+  [browser, server] = await Promise.all([launchChromium(), serveInspector()]);
+  screen = await Screen.open(browser, server.url);
+});
+
+afterEach(() => expect(screen.errors).toEqual([]));
+
+afterAll(async () => {
+  server?.stop();
+  await browser?.close();
+});
+
+const group = (name: string) => screen.page.getByRole("group", { name, exact: true });
+const chip = (label: string) => screen.page.getByRole("button", { name: `${label},` });
+const poll = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 30_000 });
+
+test("the playground shows the five data areas on one screen, and runs", async () => {
+  const areas = {
+    "Shared by all threads": ["Method area", "Heap"],
+    "Each thread's own": ["JVM stacks", "PC register", "Native method stack"],
+  };
+  for (const [owner, names] of Object.entries(areas)) {
+    for (const name of names) {
+      const { x, y, width, height } = (await group(owner).getByRole("region", { name, exact: true }).boundingBox())!;
+      expect([x + width <= 1366, y + height <= 768, height > 50], name).toEqual([true, true, true]);
+    }
+  }
+  expect(await screen.status()).toBe("Paused · step 0");
+  await screen.press("Run");
+  expect(await screen.output()).toBe("Sum: 6\n");
+});
+
+test("a method call and its frames", async () => {
+  await screen.choose("A method call and its frames");
+  await screen.stepTo("iadd");
+  expect(await screen.items("Operands")).toEqual(["int 3", "int 2"]);
+  expect(await screen.items("Local variables")).toEqual(["int a = 2", "int b = 3"]);
+  expect(await screen.items("Local variables", group("Frame of Call.main(String[])"))).toEqual([
+    "String[] args = String[0]",
+    "int x = 2",
+  ]);
+  expect(await screen.sentence()).toBe("iadd Pops 2 and 3, and pushes 2 + 3.");
+  expect(await screen.region("Source").locator("[aria-current]").textContent()).toContain("return a + b;");
+  expect(await screen.region("Bytecode").locator("[aria-current]").textContent()).toMatch(/^2 iadd/);
+  expect(await screen.region("PC register").textContent()).toContain("2 iadd");
+
+  await screen.press("Step");
+  expect(await screen.items("Operands")).toEqual(["int 5"]);
+  expect(await screen.region("Operand stack").getByRole("img", { name: "changed" }).count()).toBe(1);
+  await screen.press("Step");
+  expect(await screen.region("Operand stack").count()).toBe(1);
+  expect(await screen.items("Operands")).toEqual(["int 5"]);
+});
+
+test("stepping back gives each earlier state exactly", async () => {
+  await screen.press("Restart");
+  const state = () => screen.page.locator("main").ariaSnapshot();
+  const states = [];
+  while (!(await screen.status())!.startsWith("Ended")) {
+    states.push(await state());
+    await screen.press("Step");
+  }
+  expect([states.length, await screen.output()]).toEqual([14, "5\n"]);
+  for (const earlier of states.reverse()) {
+    await screen.press("Back");
+    expect(await state()).toBe(earlier);
+  }
+  expect(await screen.button("Back").isDisabled()).toBe(true);
+});
+
+test("loading at start, and Class.forName", async () => {
+  await screen.choose("Loading, and Class.forName");
+  const loaded = () => group("application loader").getByRole("button").allTextContents();
+  expect(await loaded()).toEqual(["Base", "Loading"]);
+  await screen.press("Next class load");
+  expect([await loaded(), await screen.output()]).toEqual([["Base", "Loading", "Plugin"], "main starts\n"]);
+  expect(await screen.note("Delegation")).toBe(
+    "Asked in turn: application → platform → bootstrap. Defined by the application loader.",
+  );
+  expect(await screen.items("Phases")).toEqual([
+    "loaded step 5",
+    "verified step 5",
+    "prepared step 5",
+    "initialising step 5",
+    "initialised not yet",
+  ]);
+  expect(await screen.items("Static fields")).toEqual(["int version = 0"]);
+  await screen.press("Step", 2);
+  expect(await screen.items("Static fields")).toEqual(["int version = 7"]);
+
+  await screen.button("java.lang.System").click();
+  await poll(() => screen.note("Delegation")).toMatch(
+    /^Asked in turn: application → .*bootstrap\. Defined by the bootstrap loader\.$/,
+  );
+});
+
+test("static against static final", async () => {
+  await screen.choose("static and static final");
+  expect(await screen.sentence()).toBe("bipush 10 Pushes the int 10.");
+  await screen.stepTo("getstatic");
+  expect(await group("Class Config").count()).toBe(0);
+  await screen.press("Step");
+  expect(await screen.items("Static fields", group("Class Config"))).toEqual(["int LIMIT = 10", "int count = 0"]);
+  await screen.press("Step", 2);
+  expect(await screen.items("Static fields", group("Class Config"))).toEqual(["int LIMIT = 10", "int count = 5"]);
+});
+
+test("resolution, with the pool numbered as javap numbers it", async () => {
+  await screen.choose("Resolution");
+  const entry = () =>
+    screen.page.getByRole("row", { name: "Maths.twice:(I)I" }).filter({ hasText: "Methodref" }).textContent();
+  await screen.stepTo("invokestatic");
+  expect(await entry()).toMatch(/^#7Methodref.*symbolic$/);
+  expect(await screen.sentence()).toContain("First, #7 must be resolved.");
+  await screen.press("Over");
+  expect(await entry()).toMatch(/→ the method at 0x[0-9a-f]+resolved$/);
+  await screen.stepTo("invokestatic");
+  expect(await screen.sentence()).toBe("invokestatic #7 Pops 8, and calls Maths.twice(int) in a new frame.");
+
+  await screen.tab("javap -v -p -s");
+  await poll(() => screen.page.getByLabel("javap listing").textContent()).toMatch(
+    /#7 = Methodref .*Maths\.twice:\(I\)I[^]*descriptor: \(\[Ljava\/lang\/String;\)V/,
+  );
+});
+
+test("from Eden to the old generation", async () => {
+  await screen.choose("From Eden to the old generation");
+  await screen.press("Over", 5);
+  await chip("Node #1").click();
+  await poll(() => screen.note("Whereabouts")).toBe("Eden, age 0");
+  const places = [];
+  for (let i = 0; i < 4; i++) {
+    await screen.press("Next collection");
+    places.push(await screen.note("Whereabouts"));
+  }
+  expect(places).toEqual(["Survivor space, age 1", "Survivor space, age 2", "Survivor space, age 3", "Old generation"]);
+  expect((await screen.items("History"))[0]).toMatch(/^Collection 4: promoted to 0x/);
+  expect(await screen.items("Fields")).toEqual(["Node next = Node #2"]);
+
+  const captions = [];
+  for (const scene of ["Stop", "Roots", "Reach", "Copy", "Age", "Promote", "Free"]) {
+    await screen.button(scene).click();
+    captions.push(await screen.note("Caption"));
+    const garbage = await screen.page.getByRole("button", { name: "unreachable" }).count();
+    expect(garbage > 0, scene).toBe(["Reach", "Copy", "Age", "Promote"].includes(scene));
+  }
+  expect(captions[5]).toContain(
+    "Those of age 3 or more, and those that do not fit, go to the old generation: 3 objects here.",
+  );
+  await screen.page.getByRole("img", { name: /^4 collections/ }).waitFor();
+
+  await screen.press("Restart");
+  await screen.press("Next collection", 2);
+  await screen.press("Back");
+  expect(await chip("Node #1").getAttribute("aria-label")).toBe("Node #1, age 1, held by local keeper of Ageing.main");
+});
+
+test("a leak", async () => {
+  await screen.choose("A leak");
+  await screen.press("Next collection", 3);
+  await screen.button("Now").click();
+  await chip("Request #2").click();
+  await screen.button("Why is this alive?").click();
+  await poll(() => screen.items("Path from a root")).toEqual([
+    expect.stringMatching(/^static field Leak\.seen → ArrayList #\d+$/),
+    expect.stringMatching(/^field elementData → Object\[\d+\]/),
+    "element 1 → Request #2",
+  ]);
+  await screen.press("Run");
+  expect(await screen.output()).toContain("java.lang.OutOfMemoryError: Java heap space");
+  await screen.page.getByRole("button", { name: /^Play full collection/ }).click();
+  await screen.button("Compact").click();
+  expect(await screen.note("Caption")).toContain("slide to the start of the old generation");
+});
+
+test("a hot loop", async () => {
+  await screen.choose("A hot loop");
+  const heat = () => screen.page.getByRole("meter", { name: "Heat of HotLoop.score" }).getAttribute("aria-valuenow");
+  await screen.stepTo("invokestatic");
+  await screen.press("Over");
+  expect(await heat()).toBe("4");
+  await screen.press("Next compilation", 2);
+  expect(await screen.status()).toContain("after a loop of HotLoop.main(String[]) was compiled");
+  expect(await screen.items("Inlined")).toEqual(["↳ inlined HotLoop.score(int)", "↳ inlined HotLoop.square(int)"]);
+  await poll(() => screen.page.getByLabel("WebAssembly text").textContent()).toMatch(
+    /^\(func \$HotLoop::main[^]*i32\.mul/,
+  );
+  await screen.press("Run");
+  expect(await screen.output()).toBe("57000000\n");
+  expect(await screen.region("Deoptimisations").textContent()).toContain("unreached: code that had never run");
+});
+
+test("two threads and a lock", async () => {
+  await screen.choose("Two threads and a lock");
+  await screen.press("Run");
+  expect(await screen.items("Threads")).toEqual([
+    "▶ main RUNNABLE holds Account #1",
+    "other BLOCKED wants Account #1 from main",
+  ]);
+  await screen.button("other").click();
+  await poll(() => screen.items("Local variables")).toEqual(["Account this = Account #1", "int amount = 5"]);
+  await screen.stepTo("monitorexit");
+  await screen.press("Step");
+  await screen.press("Switch thread");
+  expect(await screen.items("Threads")).toEqual(["main RUNNABLE", "▶ other RUNNABLE holds Account #1"]);
+  await screen.press("Run");
+  expect(await screen.output()).toBe("15\n");
+});

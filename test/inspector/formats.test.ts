@@ -1,0 +1,50 @@
+// Links and saved work from every release must open, whole. Add a case for each version, and change none.
+import { expect, test } from "vitest";
+import { decodeLink, encodeLink } from "../../src/inspector/page/state/links.js";
+import { parseProject } from "../../src/inspector/project.js";
+
+const VERSION_1 = {
+  saved:
+    '{"version":1,"sources":[{"name":"인사.java","text":"class 인사 {}\\n","breakpoints":[1]}],"settings":{"main":"","args":["a"],' +
+    '"properties":{"k":"v"},"assertions":true,"jit":false,"youngSize":1048576,"maxHeapSize":16777216,"tenuringThreshold":3}}',
+  link: "link=eJwtzktOw0AQBNCrRLVuIczHRn0C9rALXjShcSaxe6zpsRWwZsM9uAEH4FA5BDKwfVUl1YJZk4do4IrgcUo7dfB2gcmgYJw_v88fXxcHmQWErKcMxq4X981ftFnKk4HwnFSOYwyW133VlpbgmnOwzsELBgkGBgiSVtlC0BLGFEdNOehv6QjGjEIQ91WjOTinSQmHkMGv0rsS3uJk3UN4V3B1eXN329SEQU73KuO_1k3TXFX1-timFKx73Cf1fexfwNel_AASCVXw",
+};
+
+const PROJECT = {
+  version: 1,
+  sources: [{ name: "인사.java", text: "class 인사 {}\n", breakpoints: [1] }],
+  settings: {
+    main: "",
+    args: ["a"],
+    properties: { k: "v" },
+    assertions: true,
+    jit: false,
+    youngSize: 1 << 20,
+    maxHeapSize: 16 << 20,
+    tenuringThreshold: 3,
+  },
+} as const;
+
+test("version 1 opens", async () => {
+  expect(parseProject(VERSION_1.saved)).toEqual(PROJECT);
+  expect(await decodeLink(VERSION_1.link)).toEqual(PROJECT);
+});
+
+test("a new link opens", async () => {
+  expect(await decodeLink(await encodeLink(PROJECT))).toEqual(PROJECT);
+});
+
+test("what cannot be opened says why", async () => {
+  expect(() => parseProject('{"version":2}')).toThrow("a later version");
+  for (const json of [
+    "null",
+    "{",
+    '{"version":1}',
+    VERSION_1.saved.replace("인사.java", "../a.java"),
+    VERSION_1.saved.replace("1048576", "1"),
+  ])
+    expect(() => parseProject(json), json).toThrow("damaged");
+  await expect(decodeLink(VERSION_1.link.slice(0, -20))).rejects.toThrow("cut short");
+  const huge = { ...PROJECT, sources: [{ ...PROJECT.sources[0], text: " ".repeat(20 << 20) }] };
+  await expect(decodeLink(await encodeLink(huge))).rejects.toThrow("too large");
+});
