@@ -1,9 +1,10 @@
 // Prints Dalgona's figures beside those of the HotSpot whose class library it uses. Run it on a quiet machine.
-// Usage: npm run bench -- [startup] [api] [growth] [kernels] [apps]
+// Usage: npm run bench -- [startup] [api] [inspector] [growth] [kernels] [apps]
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LIBRARY, REFERENCE_HOME } from "../test/support/jdk.js";
 import { measureApi } from "./bench/api.js";
+import { measureInspector } from "./bench/inspector.js";
 import { median, memoryMeter, run, scratch } from "./bench/measure.js";
 import { DALGONA, hasSuite, ROOT, suiteFolder } from "./bench/suites.js";
 
@@ -77,7 +78,11 @@ async function api(): Promise<void> {
   for await (const [what, value, unit] of measureApi()) row(`API: ${what}`, null, value, unit);
 }
 
-const PARTS: Readonly<Record<string, () => unknown>> = { startup, api, growth, kernels, apps };
+async function inspector(): Promise<void> {
+  for await (const [what, ms] of measureInspector()) row(`Inspector: ${what}`, null, ms, "ms");
+}
+
+const PARTS: Readonly<Record<string, () => unknown>> = { startup, api, inspector, growth, kernels, apps };
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(PARTS).join(", ")}`);

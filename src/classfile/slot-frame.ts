@@ -1,5 +1,5 @@
 import { constantIndex, isStore, localIndex, widenedOpcode } from "./bytecode.js";
-import { Tag, type ConstantPool } from "./constant-pool.js";
+import type { ConstantPool } from "./constant-pool.js";
 import { parseMethodDescriptor, slotsOf } from "./descriptors.js";
 import { Op, OPCODE_COUNT, stackEffect, type StackEffect } from "./opcodes.js";
 

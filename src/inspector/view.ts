@@ -129,7 +129,7 @@ export interface ObjectView extends Placement {
   readonly isReachable: boolean | null;
 }
 
-export interface SpaceView {
+interface SpaceView {
   readonly start: number;
   readonly used: number;
   readonly capacity: number;
@@ -182,7 +182,7 @@ export interface ObjectDetail {
   readonly path: readonly Cell[] | null;
 }
 
-export interface CompilationView {
+interface CompilationView {
   readonly id: number;
   readonly method: string;
   readonly loopBci: number | null;

@@ -203,6 +203,9 @@ test("sources and jars survive a reload, and a visit to an example", async () =>
   expect(await screen.region("Source").textContent()).toContain("new Extra()");
   await screen.press("Run");
   expect(await screen.output()).toBe("Hello, world!\n");
+
+  await screen.button("Undo edits").click();
+  await poll(() => screen.region("Source").textContent()).toContain("sum += i");
 });
 
 test.each([

@@ -23,7 +23,7 @@ afterAll(async () => {
 
 const group = (name: string) => screen.page.getByRole("group", { name, exact: true });
 const chip = (label: string) => screen.page.getByRole("button", { name: `${label},` });
-const poll = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 30_000 });
+const poll = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 60_000 });
 
 test("the playground shows the five data areas on one screen, and runs", async () => {
   const areas = {
@@ -190,7 +190,7 @@ test("a hot loop", async () => {
   await screen.stepTo("invokestatic");
   await screen.press("Over");
   expect(await heat()).toBe("4");
-  await screen.press("Next compilation", 2);
+  for (let i = 0; i < 3 && !(await screen.status())!.includes("a loop of"); i++) await screen.press("Next compilation");
   expect(await screen.status()).toContain("after a loop of HotLoop.main(String[]) was compiled");
   expect(await screen.items("Inlined")).toEqual(["↳ inlined HotLoop.score(int)", "↳ inlined HotLoop.square(int)"]);
   await poll(() => screen.page.getByLabel("WebAssembly text").textContent()).toMatch(

@@ -97,7 +97,9 @@ function statusOf({ stage, view, diagnostics, isBusy, isRunning, lastMove }: Ses
   return `${`${view.status === "ended" ? "Ended" : "Paused"} ${view.reason}`.trim()} · ${steps}`;
 }
 
-function sentenceOf({ view, isPlaying }: Session): JSX.Element | null {
+function sentenceOf({ view, isPlaying }: Session): JSX.Element | string | null {
+  if (view?.status === "ended")
+    return `${view.canGoBack ? "Back goes to the last instruction, and " : ""}Run starts again.`;
   const code = view?.status === "paused" || isPlaying ? view?.code : null;
   const instruction = code?.instructions.find(({ bci }) => bci === code.bci);
   return code ? (

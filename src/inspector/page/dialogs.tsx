@@ -53,7 +53,7 @@ export function SettingsDialog({ session, close }: DialogProps): JSX.Element {
     documents.configure(next);
     close();
   };
-  const reset = () => confirm("Discard your changes to this program?") && void documents.reset().then(close);
+
   return (
     <Dialog title="Settings" close={close}>
       <form onSubmit={apply}>
@@ -97,10 +97,7 @@ export function SettingsDialog({ session, close }: DialogProps): JSX.Element {
           </p>
         )}
         <p>
-          <button class="primary">Apply and start again</button>{" "}
-          <button type="button" onClick={reset}>
-            Discard my changes
-          </button>
+          <button class="primary">Apply and start again</button>
         </p>
       </form>
     </Dialog>

@@ -8,7 +8,8 @@ import "./style.css";
 
 const root = document.getElementById("inspector")!;
 let workspaces: readonly Workspace[] = BUILT_IN;
-const session: Session = new Session(() => render(<App session={session} workspaces={workspaces} />, root));
+let isOpen = false;
+const session: Session = new Session(() => isOpen && render(<App session={session} workspaces={workspaces} />, root));
 
 async function follow(): Promise<void> {
   const fragment = location.hash.slice(1);
@@ -29,3 +30,5 @@ if (document.body.hasAttribute(HAS_GIVEN_PROGRAM)) {
 }
 addEventListener("hashchange", () => void follow());
 await follow();
+isOpen = true;
+session.render();

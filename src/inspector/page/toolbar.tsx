@@ -17,11 +17,17 @@ function toggleTheme(): void {
 export function TopBar({ session, workspaces }: Props & { workspaces: readonly Workspace[] }): JSX.Element {
   const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
   const { workspace } = session.documents;
+  const discard = () => confirm("Discard your changes to this program?") && void session.documents.reset();
   const Dialog = dialog && DIALOGS[dialog];
   return (
     <header class="top">
       <div class="identity">
         <h1>Dalgona inspector</h1>
+        {session.documents.isEdited && (
+          <button class="quiet" title="Discard your changes to this program" onClick={discard}>
+            Undo edits
+          </button>
+        )}
         <select
           aria-label="Program"
           value={workspace.fragment}

@@ -7,6 +7,7 @@ import { SpaceCensus } from "./census.js";
 import { ObjectNumbers } from "./object-numbers.js";
 import { chooseObjects, pictureOf } from "./picture.js";
 import { type Root, variableRoots } from "./references.js";
+import type { Trace } from "./trace.js";
 
 /** How many of the latest collections are kept: as figures, and with their objects. */
 const SUMMARIES = 60;
@@ -43,9 +44,8 @@ export class HeapLog implements HeapObserver {
       : (this.lastFound = numbers.find(followed));
   }
 
-  objectsToShow(roots: readonly Root[]): number[] {
-    const others = [...this.numbers.recent.toReversed(), ...this.survivors];
-    return chooseObjects(this.vm, this.numbers, roots, this.findFollowed(), others);
+  pictureNow(roots: readonly Root[], trace: Trace | null): HeapPicture {
+    return this.picture(this.choose(roots), roots, trace);
   }
 
   censusOf(space: Space): Census {
@@ -56,8 +56,8 @@ export class HeapLog implements HeapObserver {
   collecting(isMinor: boolean): void {
     this.numbers.catchUp();
     const roots = variableRoots(this.vm, true);
-    this.survivors = this.objectsToShow(roots);
-    this.underWay = { isMinor, start: pictureOf(this.vm, this.numbers, this.survivors, roots, null) };
+    this.survivors = this.choose(roots);
+    this.underWay = { isMinor, start: this.picture(this.survivors, roots, null) };
   }
 
   objectsMove(forward: Forward): void {
@@ -72,12 +72,20 @@ export class HeapLog implements HeapObserver {
     numbers.collectionEnded();
     for (const space of this.censuses.keys()) if (!isMinor || space !== vm.heap.spaces.old) this.censuses.delete(space);
     const summary = { id, isMinor, cause, pauseMs: endTime - startTime, before: before.used, after: after.used };
-    const objects = this.survivors.toSorted((one, other) => one - other);
-    const end = pictureOf(vm, numbers, objects, variableRoots(vm, true), null);
+    const end = this.picture(this.survivors, variableRoots(vm, true), null);
     if (this.summaries.push(summary) > SUMMARIES) this.summaries.shift();
     if (this.collections.push({ ...summary, threadCount: vm.scheduler.threads.size, start, end }) > PICTURES)
       this.collections.shift();
     this.count++;
     this.announce(`after ${isMinor ? "minor" : "full"} collection ${id + 1}`, true);
+  }
+
+  private choose(roots: readonly Root[]): number[] {
+    return chooseObjects(this.vm, this.numbers, roots, [...this.numbers.recent.toReversed(), ...this.survivors]);
+  }
+
+  /** The followed object is an extra, so that following it changes nothing else. */
+  private picture(objects: readonly number[], roots: readonly Root[], trace: Trace | null): HeapPicture {
+    return pictureOf(this.vm, this.numbers, [...objects, this.findFollowed()], roots, trace);
   }
 }

@@ -34,17 +34,15 @@ export function placementOf(vm: Vm, address: number): Placement {
   };
 }
 
-/** The objects nearest to the program's variables, then `others`, as far as each space has room. `first` always has a place. */
+/** The objects nearest to the program's variables, then `others`, as far as each space has room.  */
 export function chooseObjects(
   vm: Vm,
   numbers: ObjectNumbers,
   roots: readonly Root[],
-  first: number,
+
   others: readonly number[],
 ): number[] {
-  const near = new Set(
-    [first, ...roots.slice(0, SEARCHED).map(({ object }) => object)].filter((object) => object !== 0),
-  );
+  const near = new Set(roots.slice(0, SEARCHED).map(({ object }) => object));
   for (const object of near) {
     const type = vm.area.classOfObject(object);
     if (numbers.numberOf(object) < 0 || isOpaque(type)) continue;
@@ -52,8 +50,7 @@ export function chooseObjects(
     someReference(vm.memory, object, (target) => near.size >= SEARCHED || (near.add(target) && --left === 0));
   }
   const room = { ...PER_SPACE };
-  const chosen = [...new Set([...near, ...others])].filter((object) => room[placementOf(vm, object).space]-- > 0);
-  return chosen.sort((one, other) => one - other);
+  return [...new Set([...near, ...others])].filter((object) => room[placementOf(vm, object).space]-- > 0);
 }
 
 export function pictureOf(
@@ -63,7 +60,7 @@ export function pictureOf(
   roots: readonly Root[],
   trace: Trace | null,
 ): HeapPicture {
-  const shown = new Set(objects);
+  const shown = new Set(objects.filter((object) => object !== 0).sort((one, other) => one - other));
   const describe = (object: number): ObjectView => {
     const targets = new Set<number>();
     let left = SEARCHED;
@@ -83,6 +80,6 @@ export function pictureOf(
     spaces: { eden: sizes(eden), survivor: sizes(survivor), old: sizes(old) },
     survivor: survivor.start < eden.start ? 0 : 1,
     tenuringThreshold: vm.heap.tenuringThreshold,
-    objects: objects.map(describe),
+    objects: Array.from(shown, describe),
   };
 }

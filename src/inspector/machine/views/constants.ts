@@ -18,7 +18,7 @@ const OBJECTS: readonly number[] = [Tag.String, Tag.MethodType, Tag.MethodHandle
 const SYMBOLIC: readonly number[] = [Tag.Class, ...MEMBERS, ...OBJECTS, Tag.Dynamic, Tag.InvokeDynamic];
 
 /** In full, much as `javap` writes it. */
-export function constantText(pool: ConstantPool, index: number): string {
+function constantText(pool: ConstantPool, index: number): string {
   const tag = pool.tag(index);
   const first = () => constantText(pool, pool.firstIndex(index));
   const second = () => constantText(pool, pool.secondIndex(index));

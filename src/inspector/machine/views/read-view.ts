@@ -1,8 +1,7 @@
-import { MB } from "../../../memory/address-map.js";
 import type { Focus } from "../../messages.js";
 import type { View } from "../../view.js";
 import type { Execution } from "../execution.js";
-import { pictureOf, spacesOf } from "../heap/picture.js";
+import { spacesOf } from "../heap/picture.js";
 import { programClasses, variableRoots, vmRoots } from "../heap/references.js";
 import { Trace } from "../heap/trace.js";
 import { isProgramClass } from "../program-code.js";
@@ -17,8 +16,7 @@ import { ValueReader } from "./values.js";
 const MAX_THREADS = 24;
 const MAX_CLASSES = 24;
 /** A fuller heap is traced only when the user asks why an object is alive. */
-const TRACED_AT_EVERY_STEP = 150_000;
-const ALWAYS_TRACED_BYTES = 3 * MB;
+const TRACED_AT_EVERY_STEP = 100_000;
 
 /** Every stack must be unwound. */
 export function readView(
@@ -33,9 +31,7 @@ export function readView(
   const types = programClasses(vm);
   const { eden, survivor, old } = spacesOf(vm);
   const census = () => ({ eden: heap.censusOf(eden), survivor: heap.censusOf(survivor), old: heap.censusOf(old) });
-  const isSmall =
-    vm.heap.used < ALWAYS_TRACED_BYTES ||
-    Object.values(census()).reduce((sum, { count }) => sum + count, 0) < TRACED_AT_EVERY_STEP;
+  const isSmall = Object.values(census()).reduce((sum, { count }) => sum + count, 0) < TRACED_AT_EVERY_STEP;
   const roots = variableRoots(vm, true);
   const chosenClass = () => {
     const type = vm.area.findClassAt(focus.classKey ?? 0) ?? place?.method.holder ?? types.at(0);
@@ -47,13 +43,7 @@ export function readView(
     ...threads,
     classCount: vm.area.counts.loaded - vm.area.counts.unloaded,
     classes: types.slice(-MAX_CLASSES).map((type) => summarizeClass(reader, type)),
-    heap: pictureOf(
-      vm,
-      heap.numbers,
-      heap.objectsToShow(roots),
-      roots,
-      isSmall ? new Trace(vm.memory, [vmRoots(vm)]) : null,
-    ),
+    heap: heap.pictureNow(roots, isSmall ? new Trace(vm.memory, [vmRoots(vm)]) : null),
     collectionCount: heap.count,
     object:
       focus.object === undefined

@@ -166,12 +166,12 @@ function withEntry(reader: ValueReader, { method, bci }: Frame, operands: readon
         0,
         () => `calls the method handle that a bootstrap method chose for ${what}`,
       ),
-    new: () => `Makes a ${what} on the heap, with default values in its fields, and pushes a reference to it.`,
+    new: () => `Makes a new ${what} on the heap, with default values in its fields, and pushes a reference to it.`,
     anewarray: () => `Pops ${top}, makes an array of that many nulls for ${what}, and pushes a reference to it.`,
     multianewarray: () =>
-      `Pops the lengths ${list(operands.slice(-bytecode[bci + 3]))}, makes a ${what}, and pushes a reference to it.`,
-    checkcast: () => `Throws a ClassCastException unless ${top} is null or a ${what}.`,
-    instanceof: () => `Pops ${top}, and pushes 1 if it is a ${what}, or else 0.`,
+      `Pops the lengths ${list(operands.slice(-bytecode[bci + 3]))}, makes a new ${what}, and pushes a reference to it.`,
+    checkcast: () => `Throws a ClassCastException unless ${top} is null or an instance of ${what}.`,
+    instanceof: () => `Pops ${top}, and pushes 1 if it is an instance of ${what}, or else 0.`,
   };
   const sentence = sentences[opcode === Op.invokeinterface ? "invokevirtual" : mnemonicOf(opcode)];
   return (sentence?.() ?? `Pushes ${what} from entry #${index} of the constant pool.`) + first;
@@ -221,7 +221,7 @@ function plain({ method, bci }: Frame, operands: readonly Cell[]): string {
     swap: () => `Swaps ${second} and ${top}.`,
     return: () => "Ends this frame, and the caller goes on.",
     newarray: () =>
-      `Pops ${top}, makes a ${shortType(newArrayClass(bytecode, bci))} of that length on the heap, and pushes a reference to it.`,
+      `Pops ${top}, makes a new ${shortType(newArrayClass(bytecode, bci))} of that length on the heap, and pushes a reference to it.`,
     arraylength: () => `Pops ${top} and pushes its length.`,
     athrow: () => `Throws ${top}. Frames end until one has a handler for it.`,
     monitorenter: () => `Takes the monitor of ${top}, or blocks until its owner lets go.`,

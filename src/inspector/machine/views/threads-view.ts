@@ -53,7 +53,7 @@ export interface Frame {
 
 const walk = ({ area, scheduler }: Vm, thread: JavaThread) => new FrameWalker(area, scheduler.sites, thread.stack.top);
 
-export function threadName(vm: Vm, thread: JavaThread): string {
+function threadName(vm: Vm, thread: JavaThread): string {
   const name = thread.object && vm.memory.word(thread.object + vm.scheduler.threadField("name"));
   return name === 0 ? "main" : vm.objects.strings.read(name, 40);
 }

@@ -1,6 +1,7 @@
-// Reads values as text. Nothing here may allocate, make a handle or load a class: looking must not change the run.
+// Reads values as text. Nothing here may allocate, leave a handle or load a class: looking must not change the run.
 import type { Field } from "../../../classes/field.js";
-import { readValue } from "../../../classes/objects/values.js";
+import { Handle } from "../../../classes/objects/handle.js";
+import { readValue, unbox } from "../../../classes/objects/values.js";
 import { isReferenceType } from "../../../classfile/descriptors.js";
 import { FrameHeader } from "../../../memory/frame-layout.js";
 import type { Memory } from "../../../memory/memory.js";
@@ -33,6 +34,9 @@ export function objectLabel({ area, memory }: Vm, numbers: ObjectNumbers, object
     return quote(area.objects.strings.read(object, LONGEST_TEXT + 1));
   if (isLibrary && type.name === "java/lang/Class")
     return `${shortName(area.classAt(memory.word(object + area.objects.mirrorClassOffset)))}.class`;
+  const constant = type.findField("name");
+  const constantName = constant?.holder.name === "java/lang/Enum" ? memory.word(object + constant.offset) : 0;
+  if (constantName !== 0) return `${shortName(type)}.${area.objects.strings.read(constantName, LONGEST_TEXT)}`;
   const name = type.isArray
     ? shortName(type).replace("[]", `[${memory.int(object + ArrayHeader.length)}]`)
     : shortName(type);
@@ -58,10 +62,13 @@ export class ValueReader {
   reference(name: string, object: number): Cell {
     if (object === 0) return { name, type: "reference", text: "null" };
     const { vm, numbers } = this;
+    const type = vm.area.classOfObject(object);
+    const boxed = unbox(new Handle(vm.area, object));
+    const content = boxed ? ` (${this.field(type.field("value"), object).text})` : "";
     return {
       name,
-      type: shortName(vm.area.classOfObject(object)),
-      text: objectLabel(vm, numbers, object),
+      type: shortName(type),
+      text: objectLabel(vm, numbers, object) + content,
       object: numbers.idOf(object),
     };
   }

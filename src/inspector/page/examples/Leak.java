@@ -2,7 +2,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 public class Leak {
-    static List<Request> seen = new ArrayList<>();
+    static List<Request> seen =
+        new ArrayList<>();
 
     public static void main(String[] args) {
         while (true) {

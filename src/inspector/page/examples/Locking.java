@@ -1,5 +1,5 @@
 public class Locking {
-    static final Account account = new Account();
+    static Account account = new Account();
 
     public static void main(String[] args)
             throws Exception {

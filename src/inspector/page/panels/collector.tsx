@@ -34,7 +34,7 @@ export function CollectorPanel({ session, view }: Props & { view: View }): JSX.E
   const { census, collections } = view.heapPanel;
   const scene = playback && scenes.at(playback.scene);
   const { youngSize, maxHeapSize } = session.documents.project.settings;
-  const legend = `▸ held by a variable · ✕ unreachable · a number is an age · arrows are references. Young ${size(youngSize)}, heap ${size(maxHeapSize)}, tenuring threshold ${view.heap.tenuringThreshold}: see Settings.`;
+  const legend = `▸ held by a variable · ✕ unreachable · a number is an age · arrows are references · only some objects are drawn. Young ${size(youngSize)}, heap ${size(maxHeapSize)}, tenuring threshold ${view.heap.tenuringThreshold}: see Settings.`;
   return (
     <>
       <div class="playback" role="group" aria-label="Latest collection">

@@ -58,7 +58,7 @@ export function ObjectChip({
       title={`${facts.join(", ")}, at ${address(object.address)}`}
       onClick={() => session.look({ panel: "heap", object: id, asksWhy: false })}
     >
-      <span class="label">{label.slice(0, label.length - number.length)}</span>
+      <span class="label">{number ? label.slice(0, -number.length).replace(/\[\d+\]/, "[]") : label}</span>
       {number && <span class="number">{number}</span>}
       {space === "survivor" && <span class="age">{age}</span>}
     </button>

@@ -12,7 +12,7 @@ export interface DocumentsListener {
 /** The open workspace's files and settings. Every change is saved at once. */
 export class Documents {
   workspace: Workspace = BUILT_IN[0];
-  work: Work = { ...this.workspace.original, project: { ...this.workspace.original.project, sources: [] } };
+  work: Work = this.workspace.original;
   private openings = 0;
 
   constructor(private readonly listener: DocumentsListener) {
@@ -26,6 +26,11 @@ export class Documents {
 
   get project(): Project {
     return this.work.project;
+  }
+
+  get isEdited(): boolean {
+    const { project, binaries } = this.workspace.original;
+    return this.work.project !== project || this.work.binaries !== binaries;
   }
 
   async open(workspace: Workspace): Promise<void> {
