@@ -6,6 +6,8 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.security.CodeSigner;
 import java.security.CodeSource;
+import java.security.PermissionCollection;
+import java.security.Permissions;
 import java.security.ProtectionDomain;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,7 +28,7 @@ import java.util.stream.IntStream;
  * Runs once before a snapshot is taken, so that what most programs start with is loaded, resolved and generated already.
  * It must touch nothing outside the VM: no real files, clocks, random numbers or threads.
  */
-final class WarmUp {
+final class WarmUp extends URLClassLoader {
     /** Loaded and linked, but not initialised, which for some would ask the operating system. */
     private static final String[] START_UP_CLASSES = {
         "java.io.FileNotFoundException", "java.io.RandomAccessFile", "java.lang.ClassNotFoundException",
@@ -40,7 +42,15 @@ final class WarmUp {
         "java.lang.Shutdown", "jdk.internal.misc.Blocker", "jdk.internal.misc.MethodFinder", "sun.launcher.LauncherHelper",
     };
 
-    private WarmUp() {}
+    private WarmUp(URL folder) {
+        super(new URL[] {folder});
+    }
+
+    /** Before Java 25, a file's permissions would set the default file system up, which asks the operating system. */
+    @Override
+    protected PermissionCollection getPermissions(CodeSource source) {
+        return new Permissions();
+    }
 
     /** The build runs this to learn which of the VM's own functions a start needs. */
     public static void main(String[] args) {
@@ -66,7 +76,7 @@ final class WarmUp {
         for (String name : LAUNCHER_CLASSES) load(name, true, null, out);
         // The working folder is a placeholder in memory, which holds a copy of this class.
         URL folder = new File(System.getProperty("user.dir")).toURI().toURL();
-        ClassLoader loader = new URLClassLoader(new URL[] {folder});
+        ClassLoader loader = new WarmUp(folder);
         load("Absent", true, loader, out);
         load("WarmUp", true, loader, out);
         Thread.currentThread().getContextClassLoader();

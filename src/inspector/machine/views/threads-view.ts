@@ -169,7 +169,7 @@ function describeFrame({ method, bci, depth, isCompiled, slots }: Frame): FrameV
     depth,
     bci,
     line: lineOf(method, bci),
-    slots: slots && { locals: [...slots.locals.values()], operands: slots.operands },
+    slots: slots && { locals: [...slots.locals.values()], operands: slots.operands.map((cell) => (cell.object ? { ...cell, type: "reference" } : cell)) },
   };
 }
 
