@@ -1,4 +1,4 @@
-import { HEAP_START, METADATA_START } from "../memory/address-map.js";
+import { HEAP_START, hex, METADATA_START } from "../memory/address-map.js";
 import type { Memory } from "../memory/memory.js";
 import { ClassRecord, ObjectKind } from "../memory/metadata-layout.js";
 import { ArrayHeader, OBJECT_ALIGNMENT, ObjectHeader } from "../memory/object-layout.js";
@@ -7,10 +7,6 @@ import { isReferenceKind, objectSize, toAddress, toIndex } from "./objects.js";
 import { type ReferenceProcessor, updatePendingReferences } from "./references.js";
 import type { Forward, RootSet } from "./roots.js";
 import type { Space, Spaces } from "./spaces.js";
-
-function hex(address: number): string {
-  return `0x${address.toString(16)}`;
-}
 
 /** Checks every header, reference and root, and the card table. It is written to be plainly right, not quick. */
 export class HeapVerifier {

@@ -39,3 +39,5 @@ export const METADATA_START = BYTECODE_END << SITE_WORD_SHIFT;
 /** Off-heap memory starts where the heap's reservation ends. */
 export const HEAP_START = 1 * GB;
 export const MAX_HEAP_SIZE = 2 * GB + 768 * MB;
+
+export const hex = (address: number): string => `0x${address.toString(16)}`;

@@ -1,4 +1,5 @@
 // That the JIT optimises, as its dumps show. test/programs checks that the results are right.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { compile, dalgona } from "../support/processes.js";
@@ -18,10 +19,14 @@ const folder = scratchFolder({
       static int devirtualised() { return shape.area(); }
       static int summed(int[] values) { int sum = 0; for (int value : values) sum += value; return sum; }
 
+      static int afterLoop(int n) { int sum = 0; for (int i = 0; i < 2000; i++) sum ^= i * n; return mixed(sum); }
+      static int mixed(int a) { return (a ^ a >>> 16) * 0x45d9f3b + (a << 3) - (a >> 5); }
+
       public static void main(String[] args) throws Exception {
         int[] values = {1, 2, 3};
         long total = 0;
         for (int i = 0; i < 200_000; i++) total += scalars(i) + folded(i) + devirtualised() + summed(values);
+        for (int i = 0; i < 100; i++) total += afterLoop(i);
         shape = (Shape) Class.forName("Subject$Circle").getDeclaredConstructor().newInstance();
         System.out.println("area " + devirtualised());
       }
@@ -33,6 +38,7 @@ let output: string;
 beforeAll(async () => {
   await compile(folder, [join(folder, "Subject.java")]);
   const options = ["-XX:PrintIR=Subject::", "-XX:+PrintCompilation", "-XX:CompileThresholdScaling=0.05"];
+  options.push("-XX:+PrintDeoptimization", `-XX:DumpWasm=${folder}`);
   output = (await dalgona([...options, "-cp", folder, "Subject"])).stdout;
 });
 
@@ -63,4 +69,19 @@ test("a loop over an array has neither a check nor a poll inside", () => {
 
 test("a running loop is replaced on the stack", () => {
   expect(output).toMatch(/% +Subject::main @ \d+/);
+});
+
+test("a call after a long loop is not taken for a rare one", () => {
+  expect(graphOf("afterLoop")).not.toContain("call");
+});
+
+test("each compilation's Wasm is dumped under its number", () => {
+  const id = /(\d+) +Subject::folded /.exec(output)![1];
+  const module = new WebAssembly.Module(readFileSync(join(folder, `${id}.wasm`)));
+  expect(WebAssembly.Module.exports(module)).toEqual([{ name: "Subject::folded", kind: "function" }]);
+});
+
+test("deoptimisations are totalled by cause", () => {
+  const totals = output.split("Deoptimisations by cause:\n")[1];
+  expect(totals).toMatch(new RegExp(`^ +${output.match(/: unreached$/gm)!.length} unreached$`, "m"));
 });

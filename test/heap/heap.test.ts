@@ -163,3 +163,22 @@ describe("the verifier", () => {
     expect(() => machine.heap.collect("System.gc()")).toThrow(message);
   });
 });
+
+describe("a full collection that finds next to nothing dead", () => {
+  it("leaves the old generation in place, unless it was asked for", () => {
+    const machine = new MockMachine({ maxSize: GB, youngSize: 8 * MB, verify: true });
+    const { heap, strong, weak } = machine;
+    for (const root of [0, 1, 2]) strong[root] = machine.new(machine.node);
+    heap.collect("test");
+    const [dead, kept] = [strong[1], strong[2]];
+    [weak[0], strong[1]] = [dead, kept];
+    strong[0] = machine.newArray(machine.objectArray, 1000);
+    for (let i = 0; heap.collectors[1].count === 1; i++) {
+      const block = machine.newArray(machine.byteArray, 100 * KB);
+      machine.memory.setReference(strong[0] + element(i), block);
+    }
+    expect([strong[2], weak[0] ?? 0, machine.reports.at(-1)!.after.used.eden]).toEqual([kept, 0, 0]);
+    heap.collect("test");
+    expect(strong[2]).toBeLessThan(kept);
+  });
+});

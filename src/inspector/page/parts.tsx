@@ -19,7 +19,6 @@ export const SPACE_NAMES: Readonly<Record<SpaceName, string>> = {
 export const count = (number: number): string => number.toLocaleString("en");
 export const plural = (number: number, noun: string, many = `${noun}s`): string =>
   `${count(number)} ${number === 1 ? noun : many}`;
-export const address = (number: number): string => `0x${number.toString(16)}`;
 
 export function size(bytes: number): string {
   return bytes >= MB ? `${(bytes / MB).toFixed(1)} MB` : bytes >= KB ? `${Math.round(bytes / KB)} KB` : `${bytes} B`;

@@ -4,10 +4,11 @@ import { resolvedEntry } from "../../../classes/linking/class-resolution.js";
 import { constantIndex } from "../../../classfile/bytecode.js";
 import { type ConstantPool, ReferenceKind, Tag } from "../../../classfile/constant-pool.js";
 import { Op } from "../../../classfile/opcodes.js";
+import { hex } from "../../../memory/address-map.js";
 import { MethodRecord } from "../../../memory/metadata-layout.js";
 import type { PoolEntry } from "../../view.js";
 import { instructionsOf } from "../program-code.js";
-import { hex, loaderName, parameterList, shortClassName } from "./names.js";
+import { loaderName, parameterList, shortClassName } from "./names.js";
 import { floatText, quote, type ValueReader } from "./values.js";
 
 const nameIn = (names: Record<string, number>, value: number) =>

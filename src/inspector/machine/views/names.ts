@@ -21,5 +21,3 @@ export const parameterList = (descriptor: string): string =>
 export const methodLabel = (method: Method): string => methodName(method) + parameterList(method.descriptor);
 
 export const loaderName = ({ kind, description }: ClassLoader): string => (kind === "user" ? description : kind);
-
-export const hex = (address: number): string => `0x${address.toString(16)}`;

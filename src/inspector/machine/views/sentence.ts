@@ -16,7 +16,14 @@ import {
   widenedOpcode,
 } from "../../../classfile/bytecode.js";
 import { parseMethodDescriptor } from "../../../classfile/descriptors.js";
-import { flowOf, type Mnemonic, mnemonicOf, Op } from "../../../classfile/opcodes.js";
+import {
+  flowOf,
+  type Mnemonic,
+  mnemonicOf,
+  Op,
+  type OperandFormat,
+  operandFormat,
+} from "../../../classfile/opcodes.js";
 import { MethodRecord } from "../../../memory/metadata-layout.js";
 import type { Cell } from "../../view.js";
 import { shortConstant } from "./constants.js";
@@ -58,6 +65,8 @@ const TYPES: Readonly<Record<string, string>> = {
   s: "short",
 };
 
+const ENTRY_FORMATS: readonly OperandFormat[] = ["narrowConstant", "constant", "paddedConstant", "dimensions"];
+
 const list = (cells: readonly Cell[]): string => new Intl.ListFormat("en-GB").format(cells.map(({ text }) => text));
 
 export function sentenceFor(reader: ValueReader, frame: Frame): string {
@@ -66,11 +75,7 @@ export function sentenceFor(reader: ValueReader, frame: Frame): string {
   if (depth > 0 || !slots) return "This frame waits for the one above it to return.";
   const { bytecode } = method.code;
   const opcode = widenedOpcode(bytecode, bci);
-  const namesEntry =
-    (opcode >= Op.getstatic && opcode <= Op.new) ||
-    [Op.ldc, Op.ldc_w, Op.ldc2_w, Op.anewarray, Op.checkcast, Op.instanceof, Op.multianewarray].some(
-      (each) => each === opcode,
-    );
+  const namesEntry = ENTRY_FORMATS.includes(operandFormat(opcode));
   return namesEntry
     ? withEntry(reader, frame, slots.operands)
     : (withLocal(frame, slots) ?? withJump(frame, slots.operands) ?? plain(frame, slots.operands));

@@ -169,7 +169,10 @@ function describeFrame({ method, bci, depth, isCompiled, slots }: Frame): FrameV
     depth,
     bci,
     line: lineOf(method, bci),
-    slots: slots && { locals: [...slots.locals.values()], operands: slots.operands.map((cell) => (cell.object ? { ...cell, type: "reference" } : cell)) },
+    slots: slots && {
+      locals: [...slots.locals.values()],
+      operands: slots.operands.map((cell) => (cell.object ? { ...cell, type: "reference" } : cell)),
+    },
   };
 }
 

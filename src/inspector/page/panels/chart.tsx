@@ -1,6 +1,7 @@
 // Bytes in use before and after each collection, and beneath them its pause.
 import type { JSX } from "preact";
 import type { SpaceSizes } from "../../../heap/sizing.js";
+import { total } from "../../../heap/statistics.js";
 import type { CollectionSummary, HeapPicture } from "../../view.js";
 import { size } from "../parts.js";
 
@@ -16,7 +17,7 @@ export function Chart({
   heap: HeapPicture;
 }): JSX.Element {
   if (collections.length === 0) return <p class="note">There has been no collection yet.</p>;
-  const total = ({ eden, survivor, old }: SpaceSizes) => eden + survivor + old;
+
   const now = { eden: spaces.eden.used, survivor: spaces.survivor.used, old: spaces.old.used };
   const step = (PLOT.right - PLOT.left) / Math.max(LEAST_COLUMNS, collections.length + 1);
   const xOf = (index: number) => PLOT.left + step * (index + 0.5);

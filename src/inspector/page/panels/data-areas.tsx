@@ -1,19 +1,9 @@
 // The run-time data areas of JVMS §2.5.
 import type { JSX } from "preact";
+import { hex } from "../../../memory/address-map.js";
 import type { ClassSummary, FrameView, SpaceName, ThreadSummary, View } from "../../view.js";
 import { ACTIONS } from "../actions.js";
-import {
-  ActionButton,
-  address,
-  Meter,
-  plural,
-  type Props,
-  Region,
-  size,
-  SPACE_NAMES,
-  Value,
-  Variables,
-} from "../parts.js";
+import { ActionButton, Meter, plural, type Props, Region, size, SPACE_NAMES, Value, Variables } from "../parts.js";
 import { PHASE_NAMES } from "./classes.js";
 import { ObjectChip } from "./heap-diagram.js";
 
@@ -54,7 +44,7 @@ export function DataAreas({ session, view }: Props & { view: View }): JSX.Elemen
               <p>
                 <strong class="big">{thread.pc.bci}</strong> <code>{thread.pc.mnemonic}</code>
               </p>
-              <p class="note">{`in ${thread.pc.method}${thread.pc.address === null ? "" : `, at ${address(thread.pc.address)}`}`}</p>
+              <p class="note">{`in ${thread.pc.method}${thread.pc.address === null ? "" : `, at ${hex(thread.pc.address)}`}`}</p>
             </>
           ) : (
             thread && <p class="note">Undefined, while a native method runs.</p>

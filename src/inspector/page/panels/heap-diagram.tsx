@@ -1,7 +1,8 @@
 // The spaces and their objects. Each object has a place of its own, so that one that moves is seen to slide.
 import type { JSX } from "preact";
+import { hex } from "../../../memory/address-map.js";
 import type { Census, HeapPicture, ObjectView, SpaceName } from "../../view.js";
-import { address, count, Meter, plural, type Props, size } from "../parts.js";
+import { count, Meter, plural, type Props, size } from "../parts.js";
 
 /** In pixels, but for widths, which are shares of `COLUMNS`. */
 const COLUMNS = 6;
@@ -55,7 +56,7 @@ export function ObjectChip({
       style={style}
       aria-pressed={id === session.focus.object}
       aria-label={facts.join(", ")}
-      title={`${facts.join(", ")}, at ${address(object.address)}`}
+      title={`${facts.join(", ")}, at ${hex(object.address)}`}
       onClick={() => session.look({ panel: "heap", object: id, asksWhy: false })}
     >
       <span class="label">{number ? label.slice(0, -number.length).replace(/\[\d+\]/, "[]") : label}</span>

@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
+import { hex } from "../../../memory/address-map.js";
 import type { ObjectDetail, Placement } from "../../view.js";
-import { address, count, type Props, Region, size, SPACE_NAMES, Value, Variables } from "../parts.js";
+import { count, type Props, Region, size, SPACE_NAMES, Value, Variables } from "../parts.js";
 
 const whereabouts = ({ space, age }: Placement): string => SPACE_NAMES[space] + (space === "old" ? "" : `, age ${age}`);
 
 function journey(from: Placement, to: Placement | null): string {
   if (!to) return "collected";
-  if (to.space === "survivor") return `copied to ${address(to.address)}, age ${to.age}`;
-  return `${from.space === "old" ? "slid" : "promoted"} to ${address(to.address)}`;
+  if (to.space === "survivor") return `copied to ${hex(to.address)}, age ${to.age}`;
+  return `${from.space === "old" ? "slid" : "promoted"} to ${hex(to.address)}`;
 }
 
 export function ObjectDetails({ session, object }: Props & { object: ObjectDetail | null }): JSX.Element {
@@ -49,7 +50,7 @@ export function ObjectDetails({ session, object }: Props & { object: ObjectDetai
           ))}
         </ol>
       )}
-      {now && <p class="note">{`${now.type}, ${size(now.size)}, at ${address(now.address)}`}</p>}
+      {now && <p class="note">{`${now.type}, ${size(now.size)}, at ${hex(now.address)}`}</p>}
       {now && now.fields.length <= 6 && <Variables session={session} name="Fields" cells={now.fields} />}
       <ol class="history" aria-label="History">
         {history.toReversed().map(({ collection, from, to }) => (

@@ -1,4 +1,5 @@
 // Tells a collection that has happened as a few scenes. The collector does them in one pass; every place and age is its own.
+import { total } from "../../../heap/statistics.js";
 import type { CollectionView, HeapPicture, ObjectView } from "../../view.js";
 import { plural, size } from "../parts.js";
 import { type Placed, placeObjects } from "./heap-diagram.js";
@@ -28,7 +29,7 @@ export function scenesOf({ isMinor, cause, start, end, threadCount, pauseMs, bef
         : { ...each, isHighlighted: false },
     );
   const shown = (test: (each: Placed) => boolean) => plural(first.filter(test).length, "object");
-  const total = ({ eden, survivor, old }: typeof before) => eden + survivor + old;
+
   const outcome = `It freed ${size(Math.max(0, total(before) - total(after)))} in ${pauseMs.toFixed(1)} ms, and the threads go on.`;
   const scene = (name: string, caption: string, placed: readonly Placed[], pictures = [start]): Scene => ({
     name,
