@@ -11,6 +11,7 @@ import { DALGONA, hasSuite, ROOT, suiteFolder } from "./bench/suites.js";
 const HOTSPOT = join(REFERENCE_HOME, "bin/java");
 const JAVAC = join(REFERENCE_HOME, "bin/javac");
 const STARTS = 21;
+const GROWTH_RUNS = 7;
 
 function row(what: string, hotSpot: number | null, dalgona: number, unit: string): void {
   const cell = (value: number | null): string =>
@@ -46,10 +47,13 @@ function growth(): void {
     const [hotSpot, dalgona] = [[HOTSPOT, "-XX:+UseSerialGC"], [DALGONA]].map(([java, ...options]) => {
       const time = (size: number): number =>
         Number(run(java, [...options, "-Xmx2g", "-cp", scratch, "Growth", what, String(size)]).stdout);
-      const typical = (size: number): number => median([time(size), time(size), time(size)]);
-      return typical(10 * count) / typical(count);
+      return [count, 10 * count].map((size) => Array.from({ length: GROWTH_RUNS }, () => time(size)));
     });
-    row(`Growth: time for 10 times the ${what}`, hotSpot, dalgona, "x");
+    // In a virtual machine, the first touch of a page can cost ten times as much in one run as in the next.
+    for (const [name, pick] of Object.entries({ median, quickest: (times: number[]) => Math.min(...times) })) {
+      const ratio = ([small, large]: number[][]): number => pick(large) / pick(small);
+      row(`Growth: 10 times the ${what}, ${name}`, ratio(hotSpot), ratio(dalgona), "x");
+    }
   }
 }
 

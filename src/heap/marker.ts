@@ -5,6 +5,7 @@ import type { LiveMap } from "./live-map.js";
 import {
   classOf,
   firstElementOf,
+  isArrayKind,
   isReferenceKind,
   kindOf,
   lengthOf,
@@ -72,27 +73,47 @@ export class Marker implements Tracer {
     if (this.unreachedArenas.delete(arena)) this.roots.updateArena(arena, this.keep);
   }
 
+  /** Neighbours are often of one class, so what is known of the last one is kept. The last child found skips the stack. */
   private scanStack(): void {
     const { words, live, stack } = this;
-    let lastArena = 0;
-    while (!stack.isEmpty) {
-      const object = stack.pop();
-      const type = classOf(words, object);
-      const kind = kindOf(words, type);
-      live.cover(object, object + sizeInWords(words, object, type));
+    let type = 0;
+    let kind = 0;
+    let size = 0;
+    let map = 0;
+    let object = 0;
+    while (object !== 0 || !stack.isEmpty) {
+      if (object === 0) object = stack.pop();
+      if (classOf(words, object) !== type) {
+        type = classOf(words, object);
+        kind = kindOf(words, type);
+        size = sizeInWords(words, object, type);
+        map = referenceMapOf(words, type);
+        const arena = words[type + toIndex(ClassRecord.arena)];
+        if (words[toIndex(arena + ArenaRecord.holder)] !== 0) this.reachArena(arena);
+      }
 
-      const arena = words[type + toIndex(ClassRecord.arena)];
-      if (arena !== lastArena && words[toIndex(arena + ArenaRecord.holder)] !== 0) this.reachArena((lastArena = arena));
-
-      if (kind === ObjectKind.referenceArray) {
-        const first = firstElementOf(object);
-        for (let slot = first + lengthOf(words, object) - 1; slot >= first; slot--) this.reach(toIndex(words[slot]));
-      } else if (kind !== ObjectKind.primitiveArray) {
-        const map = referenceMapOf(words, type);
-        for (let i = words[map]; i > 0; i--) this.reach(toIndex(words[object + toIndex(words[map + i])]));
+      let next = 0;
+      if (isArrayKind(kind)) this.scanArray(object, type);
+      else {
+        live.cover(object, object + size);
+        for (let i = words[map]; i > 0; i--) {
+          const child = toIndex(words[object + toIndex(words[map + i])]);
+          if (child === 0 || !live.claim(child)) continue;
+          if (next !== 0) stack.push(next);
+          next = child;
+        }
         if (isReferenceKind(kind)) this.scanReferent(object, kind);
       }
+      object = next;
     }
+  }
+
+  private scanArray(array: number, type: number): void {
+    const { words } = this;
+    this.live.cover(array, array + sizeInWords(words, array, type));
+    if (kindOf(words, type) !== ObjectKind.referenceArray) return;
+    const first = firstElementOf(array);
+    for (let slot = first + lengthOf(words, array) - 1; slot >= first; slot--) this.reach(toIndex(words[slot]));
   }
 
   private scanReferent(reference: number, kind: number): void {

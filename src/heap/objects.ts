@@ -35,13 +35,17 @@ export function firstElementOf(array: number): number {
   return array + toIndex(ArrayHeader.end);
 }
 
+export function isArrayKind(kind: number): boolean {
+  return kind === ObjectKind.referenceArray || kind === ObjectKind.primitiveArray;
+}
+
 export function isReferenceKind(kind: number): boolean {
   return kind >= ObjectKind.softReference;
 }
 
 export function sizeInWords(words: Int32Array, object: number, type: number): number {
   const kind = kindOf(words, type);
-  if (kind !== ObjectKind.referenceArray && kind !== ObjectKind.primitiveArray) {
+  if (!isArrayKind(kind)) {
     return toIndex(words[type + toIndex(ClassRecord.instanceSize)]);
   }
   const elementBytes = lengthOf(words, object) << words[type + toIndex(ClassRecord.elementShift)];
