@@ -105,6 +105,17 @@ test("an endless loop is paused, and all of it works by keys", async () => {
   await keyboard.press("l");
 });
 
+test("a program that wrecks its VM leaves the page usable", async () => {
+  const unsafe = 'var f = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");\nf.setAccessible(true);';
+  await screen.write(program(`${unsafe}\n((sun.misc.Unsafe) f.get(null)).setMemory(1024, 300_000_000, (byte) 7);`));
+  await screen.button("Run").click();
+  await screen.page.waitForTimeout(3000);
+  await screen.write(program("System.out.print(1);"));
+  await screen.press("Run");
+  expect(await screen.output()).toBe("1");
+  if (await screen.button("Dismiss").isVisible()) await screen.button("Dismiss").click();
+});
+
 test("Run can go slowly, and stops at a breakpoint", async () => {
   await screen.write(program("int a = 1;\nint b = 2;\nint c = 3;"));
   await screen.page.getByText("int c").click();

@@ -84,7 +84,7 @@ export function App({ session, workspaces }: Props & { workspaces: readonly Work
   );
 }
 
-function statusOf({ stage, view, diagnostics, isBusy, isRunning, lastMove }: Session): string {
+function statusOf({ stage, view, diagnostics, isBusy, isRunning, lastMove, wantsPause }: Session): string {
   if (stage === "compiling") return "Compiling with javac…";
   if (stage === "stopped")
     return diagnostics.some(({ severity }) => severity === "error") ? "The program has errors." : "The VM has stopped.";
@@ -92,7 +92,8 @@ function statusOf({ stage, view, diagnostics, isBusy, isRunning, lastMove }: Ses
   const steps = `step ${count(view.step)}`;
   if (isBusy && lastMove?.kind === "back" && view.status !== "waiting")
     return "Going back: replaying the run from its start…";
-  if (view.status === "waiting") return `Waiting: every thread is blocked or asleep · ${steps}`;
+  if (view.status === "waiting")
+    return `Waiting: every thread is blocked or asleep${wantsPause ? ". It will pause when one wakes" : ""} · ${steps}`;
   if (isRunning) return `Running · ${steps}`;
   return `${`${view.status === "ended" ? "Ended" : "Paused"} ${view.reason}`.trim()} · ${steps}`;
 }

@@ -1,7 +1,8 @@
 import { Access } from "../../../classfile/access-flags.js";
 import { annotationNames } from "../../../classfile/attributes.js";
 import type { Field } from "../../../classes/field.js";
-import type { Memory } from "../../../memory/memory.js";
+import type { MethodArea } from "../../../classes/method-area.js";
+import { readValue } from "../../../classes/objects/values.js";
 import type { Kind } from "../../kinds.js";
 
 /** Whether a field's present value is the one that it will always have. */
@@ -33,24 +34,7 @@ export function constancyOf(field: Field): Constancy {
 }
 
 /** What a load of this kind gives now. */
-export function readNow({ view }: Memory, address: number, kind: Kind): number | bigint {
-  switch (kind.letter) {
-    case "Z":
-    case "B":
-      return view.getInt8(address);
-    case "C":
-      return view.getUint16(address, true);
-    case "S":
-      return view.getInt16(address, true);
-    case "J":
-      return view.getBigInt64(address, true);
-    case "F":
-      return view.getFloat32(address, true);
-    case "D":
-      return view.getFloat64(address, true);
-    case "A":
-      return view.getUint32(address, true);
-    default:
-      return view.getInt32(address, true);
-  }
+export function readNow(area: MethodArea, address: number, { letter, isReference }: Kind): number | bigint {
+  if (isReference) return area.memory.view.getUint32(address, true);
+  return readValue(area, address, letter === "Z" ? "B" : letter) as number | bigint;
 }

@@ -268,7 +268,7 @@ export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
         : (field?.holder ?? this.method.holder).arena;
     if (constancy === "variable" || (isObject && kind.isReference && !arena)) return null;
 
-    const value = readNow(this.area.memory, address, kind);
+    const value = readNow(this.area, address, kind);
     // An instance's constructor may not have set the field yet. A NaN's bits would not survive as a number.
     if ((Number(value) === 0 && (constancy !== "constant" || (isObject && field))) || Number.isNaN(value)) return null;
     if (constancy === "call site") this.assumptions.add(identityHash(this.area.memory, base.number));

@@ -4,11 +4,15 @@ import type { Command, Report, Start } from "../../messages.js";
 import { SITE } from "../../site.js";
 import type { View } from "../../view.js";
 
+/** A running VM reports several times a second. One that is starting may be fetching the library. */
+const SILENCE_MS = { running: 2000, starting: 15_000 };
+
 /** The page's hold on the worker with the inspected VM. */
 export class Remote {
   view: View | null = null;
   private readonly worker = new Worker(new URL(SITE.worker, location.href), { name: "Inspected VM" });
   private readonly started: Promise<void>;
+  private lastHeardMs = 0;
   private movesAsked = 0;
   private movesDone = 0;
   /** Views of an earlier program are dropped. */
@@ -17,6 +21,7 @@ export class Remote {
   constructor(assets: URL, onView: () => void, onFailure: (message: string) => void) {
     this.worker.onerror = ({ message }) => onFailure(message ?? "The VM's worker could not be loaded.");
     this.worker.onmessage = ({ data }: MessageEvent<Report>) => {
+      this.lastHeardMs = performance.now();
       if (data.kind === "failed") return onFailure(data.message);
       if (data.moves + (data.view.status === "paused" || data.view.status === "ended" ? 0 : 1) < this.firstMove) return;
       [this.view, this.movesDone] = [data.view, data.moves];
@@ -29,7 +34,14 @@ export class Remote {
     return this.movesDone < this.movesAsked;
   }
 
+  /** As after a program has wrecked its VM with `Unsafe`. A new worker is then the only way on. */
+  get seemsStuck(): boolean {
+    const silenceMs = performance.now() - this.lastHeardMs;
+    return this.isBusy && this.view?.status !== "waiting" && silenceMs > SILENCE_MS[this.view ? "running" : "starting"];
+  }
+
   send(command: Command): void {
+    if (!this.isBusy) this.lastHeardMs = performance.now();
     if (!["prepare", "focus", "input", "breakpoints", "pause"].includes(command.kind)) this.movesAsked++;
     if (command.kind === "load") [this.firstMove, this.view] = [this.movesAsked, null];
     void this.started.then(() => this.worker.postMessage(command));

@@ -10,8 +10,6 @@ import { type Binaries, isJar, mainsOf } from "../../work.js";
 
 /** Compiling waits for a pause in the typing. */
 const TYPING_MS = 700;
-/** A worker that has not started a program after this long is replaced at the next try. */
-const STUCK_MS = 10_000;
 
 /** In steps a second. */
 export const SPEEDS = [1, 3, 10, 30, Infinity];
@@ -31,6 +29,7 @@ export class Session {
   lastMove: Move | null = null;
   /** It is running slowly, by steps. */
   isPlaying = false;
+  wantsPause = false;
 
   private readonly assets = new URL(`${SITE.library}/`, location.href);
   private remote: Remote | null = null;
@@ -38,7 +37,7 @@ export class Session {
   private compiledNames = new Map<string, string>();
   private building: Promise<void> = Promise.resolve();
   private builds = 0;
-  private loadedMs = 0;
+
   private typing: number | null = null;
   private nextStep: number | undefined;
 
@@ -91,7 +90,7 @@ export class Session {
     if (this.typing !== null) this.build();
     await this.building;
     if (this.stage !== "loaded") return;
-    this.lastMove = move;
+    [this.lastMove, this.wantsPause] = [move, false];
     if (this.focus.thread !== undefined || this.focus.frame !== undefined)
       this.look({ thread: undefined, frame: undefined });
     this.tell(move);
@@ -106,6 +105,7 @@ export class Session {
 
   pause(): void {
     this.stopPlaying();
+    this.wantsPause = true;
     this.tell({ kind: "pause" });
     this.render();
   }
@@ -180,10 +180,10 @@ export class Session {
   }
 
   private load(program: Program): void {
-    if (this.remote?.isBusy && !this.remote.view && performance.now() - this.loadedMs > STUCK_MS) this.disconnect();
+    if (this.remote?.seemsStuck) this.disconnect();
     this.stopPlaying();
     this.connect();
-    [this.stage, this.lastMove, this.loadedMs] = ["loaded", null, performance.now()];
+    [this.stage, this.lastMove, this.wantsPause] = ["loaded", null, false];
     this.look({
       panel: this.focus.panel,
       thread: undefined,
