@@ -9,6 +9,9 @@ import { MODES, REFERENCE_OPTIONS } from "../support/modes.js";
 import { compile, dalgona, hotSpot, type Outcome } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 
+/** `-Xcomp` takes longer than the other modes together, so it has a script of its own. */
+const modes = Object.keys(MODES).filter((mode) => (mode === "-Xcomp") === (process.env.MODE === "xcomp"));
+
 const classes = scratchFolder();
 
 const programs = readdirSync(import.meta.dirname)
@@ -53,7 +56,7 @@ describe.concurrent.each(programs)("$name", ({ name, options, endsAbruptly }) =>
   const args = [...options, "-cp", classes, name];
   let reference: Promise<Outcome> | undefined;
 
-  test.each(Object.keys(MODES))("%s", async (mode) => {
+  test.each(modes)("%s", async (mode) => {
     const expected = await (reference ??= hotSpot("java", [...REFERENCE_OPTIONS, ...args]));
     expect(expected.stdout).not.toBe("");
     // A program that stops early on both VMs has proved little.
