@@ -1,7 +1,7 @@
 // The inspector's worker, without a page.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { nodePlatform } from "../../src/api/node/node-platform.js";
 import { Debugger } from "../../src/inspector/machine/debugger.js";
 import { Launcher } from "../../src/inspector/machine/launcher.js";
@@ -20,11 +20,16 @@ const RUN: Move = { kind: "run" };
 
 const folder = scratchFolder();
 let launcher: Launcher;
+/** Added to the clock at each reading. */
+let slownessMs = 0;
 
 beforeAll(async () => {
   await compile(folder, ["-g", "-encoding", "UTF-8", SOURCE]);
   const steppingCore = new WebAssembly.Module(built("inspector/stepping-core.wasm"));
-  launcher = new Launcher(nodePlatform(), steppingCore, built("WarmUp.class"));
+  const platform = nodePlatform();
+  let lagMs = 0;
+  const clock = Object.assign(Object.create(platform.clock), { monotonicMs: () => performance.now() + (lagMs += slownessMs) });
+  launcher = new Launcher({ ...platform, clock },  steppingCore, built("WarmUp.class"));
 });
 
 function breakpointAt(text: string): Command {
@@ -81,6 +86,13 @@ test("going back repeats clocks, entropy, input, thread switches, collections an
   expect(outputOf(views[3])).toMatch(/^typed\n-?\d+\n$/);
   for (const view of views.slice(0, -1).reverse()) expect(await go(BACK)).toEqual(view);
   expect(await go(LINE)).toEqual(views[1]);
+});
+
+test("on a slow machine, the event loop turns before the first thread has run", async () => {
+  slownessMs = 101;
+  onTestFinished(() => void (slownessMs = 0));
+  const { go } = await inspect("Values");
+  expect((await go(STEP)).step).toBe(1);
 });
 
 test("locals have the types and values of the source", async () => {

@@ -207,7 +207,7 @@ export class Debugger {
 
   private report(): void {
     const { execution } = this;
-    if (!execution || this.activity === "replaying" || execution.isAbandoned) return;
+    if (!execution?.isReadable || this.activity === "replaying") return;
     this.send({ kind: "view", view: this.read(execution), moves: this.moves });
     this.lastReportMs = performance.now();
   }

@@ -96,6 +96,11 @@ export class Execution implements StepObserver {
     this.resume = () => void vm.run((env) => launch(env, what)).then(end, listener.failed);
   }
 
+  /** While the library boots and the launcher runs, there may not even be a thread to look at. */
+  get isReadable(): boolean {
+    return !this.isAbandoned && (this.hasBegun || this.place !== null || this.exitStatus !== null);
+  }
+
   get time(): number {
     return this.all.count;
   }
