@@ -28,8 +28,10 @@ beforeAll(async () => {
   const steppingCore = new WebAssembly.Module(built("inspector/stepping-core.wasm"));
   const platform = nodePlatform();
   let lagMs = 0;
-  const clock = Object.assign(Object.create(platform.clock), { monotonicMs: () => performance.now() + (lagMs += slownessMs) });
-  launcher = new Launcher({ ...platform, clock },  steppingCore, built("WarmUp.class"));
+  const clock = Object.assign(Object.create(platform.clock), {
+    monotonicMs: () => performance.now() + (lagMs += slownessMs),
+  });
+  launcher = new Launcher({ ...platform, clock }, steppingCore, built("WarmUp.class"));
 });
 
 function breakpointAt(text: string): Command {
