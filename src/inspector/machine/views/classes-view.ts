@@ -29,8 +29,7 @@ function changedEntries({ changes }: ValueReader, type: JavaClass, states: Reado
 }
 
 /** Class variables exist from preparation on (JVMS §5.4.2). */
-export function summarizeClass(reader: ValueReader, type: JavaClass): ClassSummary {
-  const states = resolutionsOf(type);
+export function summarizeClass(reader: ValueReader, type: JavaClass, states = resolutionsOf(type)): ClassSummary {
   changedEntries(reader, type, states);
   const fields =
     type.state === ClassState.loaded ? [] : type.fields.filter((field) => field.isStatic).slice(0, MAX_STATICS);
@@ -44,12 +43,13 @@ export function summarizeClass(reader: ValueReader, type: JavaClass): ClassSumma
 
 export function describeClass(reader: ValueReader, log: ClassLog, type: JavaClass): ClassDetail {
   const { phases, delegation } = log.historyOf(type);
+  const states = resolutionsOf(type);
   return {
-    ...summarizeClass(reader, type),
+    ...summarizeClass(reader, type, states),
     loader: loaderName(type.loader),
     phases: [...phases],
     delegation: delegation.map(loaderName),
-    pool: poolEntries(reader, type, changedEntries(reader, type, resolutionsOf(type))),
+    pool: poolEntries(reader, type, states, changedEntries(reader, type, states)),
     classFile: type.file.bytes.slice(),
   };
 }

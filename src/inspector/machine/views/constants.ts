@@ -78,9 +78,13 @@ export function resolutionsOf(type: JavaClass): Map<number, boolean> {
   return states;
 }
 
-export function poolEntries(reader: ValueReader, type: JavaClass, changed: ReadonlySet<number>): PoolEntry[] {
+export function poolEntries(
+  reader: ValueReader,
+  type: JavaClass,
+  states: ReadonlyMap<number, boolean>,
+  changed: ReadonlySet<number>,
+): PoolEntry[] {
   const { pool } = type.file;
-  const states = resolutionsOf(type);
   const indexes = Array.from({ length: pool.count }, (_, index) => index).filter((index) => pool.tag(index) !== 0);
   return indexes.map((index) => ({
     index,

@@ -30,8 +30,8 @@ export function readView(
   const threads = readThreads(execution, reader, focus);
   const types = programClasses(vm);
   const { eden, survivor, old } = spacesOf(vm);
-  const census = () => ({ eden: heap.censusOf(eden), survivor: heap.censusOf(survivor), old: heap.censusOf(old) });
-  const isSmall = Object.values(census()).reduce((sum, { count }) => sum + count, 0) < TRACED_AT_EVERY_STEP;
+  const census = { eden: heap.censusOf(eden), survivor: heap.censusOf(survivor), old: heap.censusOf(old) };
+  const isSmall = Object.values(census).reduce((sum, { count }) => sum + count, 0) < TRACED_AT_EVERY_STEP;
   const roots = variableRoots(vm, true);
   const chosenClass = () => {
     const type = vm.area.findClassAt(focus.classKey ?? 0) ?? place?.method.holder ?? types.at(0);
@@ -53,7 +53,7 @@ export function readView(
       classPanel: { loaders: loaderTree(reader, execution.classes, focus.showsJdk), chosen: chosenClass() },
     }),
     ...(focus.panel === "heap" && {
-      heapPanel: { census: census(), collections: [...heap.summaries], latest: heap.collections.at(-1) ?? null },
+      heapPanel: { census, collections: [...heap.summaries], latest: heap.collections.at(-1) ?? null },
     }),
     ...(focus.panel === "jit" && { jitPanel: describeJit(execution, focus) }),
   };
