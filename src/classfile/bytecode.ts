@@ -18,6 +18,10 @@ export function u2(bytecode: Uint8Array, at: number): number {
   return (bytecode[at] << 8) | bytecode[at + 1];
 }
 
+export function s1(bytecode: Uint8Array, at: number): number {
+  return (bytecode[at] << 24) >> 24;
+}
+
 export function s2(bytecode: Uint8Array, at: number): number {
   return (u2(bytecode, at) << 16) >> 16;
 }
@@ -118,7 +122,7 @@ export function constantIndex(bytecode: Uint8Array, bci: number): number {
 
 /** What an `iinc` adds, with or without `wide`. */
 export function incrementAt(bytecode: Uint8Array, bci: number): number {
-  return bytecode[bci] === Op.wide ? s2(bytecode, bci + 4) : (bytecode[bci + 2] << 24) >> 24;
+  return bytecode[bci] === Op.wide ? s2(bytecode, bci + 4) : s1(bytecode, bci + 2);
 }
 
 /** JVMS table 6.5.newarray-A: the array classes, from `atype` 4 on. */

@@ -1,5 +1,5 @@
 import { Access } from "../../../classfile/access-flags.js";
-import { constantIndex, s2 } from "../../../classfile/bytecode.js";
+import { constantIndex, s1, s2 } from "../../../classfile/bytecode.js";
 import { Op } from "../../../classfile/opcodes.js";
 import type { Arena } from "../../../classes/arena.js";
 import type { Field } from "../../../classes/field.js";
@@ -93,7 +93,7 @@ export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
         ? s2(bytecode, this.bci + at)
         : kind === "u1"
           ? bytecode[this.bci + at]
-          : (bytecode[this.bci + at] << 24) >> 24,
+          : s1(bytecode, this.bci + at),
     );
   }
 

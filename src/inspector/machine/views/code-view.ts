@@ -7,6 +7,7 @@ import {
   localIndex,
   newArrayClass,
   readSwitch,
+  s1,
   s2,
   widenedOpcode,
 } from "../../../classfile/bytecode.js";
@@ -63,9 +64,7 @@ function operandsOf(
     case "variable":
       return [""];
     case "byte":
-      return [
-        opcode === Op.newarray ? shortType(newArrayClass(bytecode, bci).slice(1)) : (bytecode[bci + 1] << 24) >> 24,
-      ];
+      return [opcode === Op.newarray ? shortType(newArrayClass(bytecode, bci).slice(1)) : s1(bytecode, bci + 1)];
     case "short":
       return [s2(bytecode, bci + 1)];
     case "local":

@@ -12,6 +12,7 @@ import {
   localAccess,
   newArrayClass,
   readSwitch,
+  s1,
   s2,
   widenedOpcode,
 } from "../../../classfile/bytecode.js";
@@ -213,7 +214,7 @@ function plain({ method, bci }: Frame, operands: readonly Cell[]): string {
   // The forms with a 2 take two slots, which one long or double fills.
   const two = list(operands.slice(/^(long|double)$/.test(operands.at(-1)?.type ?? "") ? -1 : -2));
   const sentences: Partial<Record<Mnemonic, () => string>> = {
-    bipush: () => `Pushes the int ${(bytecode[bci + 1] << 24) >> 24}.`,
+    bipush: () => `Pushes the int ${s1(bytecode, bci + 1)}.`,
     sipush: () => `Pushes the int ${s2(bytecode, bci + 1)}.`,
     pop: () => `Discards ${top}.`,
     pop2: () => `Discards ${two}.`,

@@ -1,6 +1,6 @@
 import type { Method } from "../../../../classes/method.js";
 import { localVariableAt } from "../../../../classfile/attributes.js";
-import { constantIndex, isLoad, localIndex, u2, widenedOpcode } from "../../../../classfile/bytecode.js";
+import { constantIndex, isLoad, localIndex, u2, widenedOpcode, s1 } from "../../../../classfile/bytecode.js";
 import { externalName, parseMethodDescriptor, slotsOf, typeName } from "../../../../classfile/descriptors.js";
 import { Op } from "../../../../classfile/opcodes.js";
 import { slotEffect, type Sources, traceSources, UNKNOWN_SOURCE, wasWritten } from "./operand-sources.js";
@@ -76,7 +76,7 @@ class Expressions {
       case Op.aconst_null:
         return "null";
       case Op.bipush:
-        return String((bytecode[bci + 1] << 24) >> 24);
+        return String(s1(bytecode, bci + 1));
       case Op.sipush:
         return String(u2(bytecode, bci + 1));
       case Op.iaload:
