@@ -12,6 +12,8 @@ export const SiteWord = {
   secondClass: 2 * WORD,
   /** For `invokeinterface`: the interface named. */
   interface: 3 * WORD,
+  /** For `invoke_exact`: the interface that the receiver must implement, or 0. */
+  receiverType: WORD,
   /** For `invokedynamic` and signature-polymorphic calls: the root slot of the extra argument, or 0. */
   appendixSlot: WORD,
   /** For conditional branches. A switch counts in the word of each target's offset. */

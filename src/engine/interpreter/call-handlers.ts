@@ -5,7 +5,7 @@ import { LockEntry } from "../../memory/object-layout.js";
 import { WORD } from "../../memory/record.js";
 import { int, load } from "../../wasm/expression.js";
 import type { Value } from "../../wasm/value.js";
-import { nonNull } from "../instructions/builder.js";
+import { classOf, nonNull } from "../instructions/builder.js";
 import { SiteWord } from "../instructions/site-words.js";
 import { type Kind, narrow, toResult } from "../kinds.js";
 import { CALL_WARMTH, Entry, METHOD_SIGNATURE, Service } from "../linkage.js";
@@ -26,6 +26,10 @@ function loadResolvedMethod(m: Machine): void {
 
 function receiver(m: Machine): Value {
   return nonNull(m, m.keep(load(m.sp.sub(m.argumentBytes))));
+}
+
+function checkImplements(m: Machine, type: Value, required: Value): void {
+  m.slowIf(m.isSubtype(type, required).isZero(), Service.notImplemented, type, required);
 }
 
 function invoke(m: Machine): void {
@@ -66,7 +70,9 @@ export const INVOKE_HANDLERS: Readonly<Record<string, (m: Machine) => void>> = {
   },
   invoke_exact(m) {
     loadResolvedMethod(m);
-    receiver(m);
+    const object = receiver(m);
+    const required = m.keep(load(m.site(), SiteWord.receiverType));
+    m.f.ifRare(required, () => checkImplements(m, m.keep(classOf(m, object)), required));
     invoke(m);
   },
   invoke_vtable(m) {
@@ -86,7 +92,7 @@ export const INVOKE_HANDLERS: Readonly<Record<string, (m: Machine) => void>> = {
     // Selection checks only the interface that declares the method.
     m.f.if(
       named.ne(load(m.method, MethodRecord.holder)).or(load(m.method, MethodRecord.vtableOffset).ne(Dispatch.lookup)),
-      () => m.slowIf(m.isSubtype(type, named).isZero(), Service.notImplemented, type, named),
+      () => checkImplements(m, type, named),
     );
     invokeSelected(m, type);
   },

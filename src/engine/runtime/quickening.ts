@@ -147,16 +147,16 @@ export class Quickening {
 
     const method = yield* linkMethodEntry(from, index, named, KINDS[opcode]);
     const resolved = method.address;
-    const onInstanceOf = (type: JavaClass): QuickForm => ({
-      opcode: opcodeOf("invoke_interface"),
-      resolved,
-      extra: { word: SiteWord.interface, value: type.address },
-    });
     if (opcode === Op.invokestatic) return { opcode: opcodeOf("invoke_static"), resolved, needs: method.holder };
-    if (opcode === Op.invokeinterface) return onInstanceOf(named);
-    // The verifier lets any object pass for an interface.
-    if (opcode === Op.invokespecial && named.isInterface && method.is(Access.private)) return onInstanceOf(named);
-    if (opcode === Op.invokespecial) return { opcode: opcodeOf("invoke_exact"), resolved };
+    if (opcode === Op.invokeinterface) {
+      const extra = { word: SiteWord.interface, value: named.address };
+      return { opcode: opcodeOf("invoke_interface"), resolved, extra };
+    }
+    if (opcode === Op.invokespecial) {
+      // The receiver must be of the current type, and the verifier lets any object pass for an interface.
+      const extra = { word: SiteWord.receiverType, value: from.isInterface && name !== "<init>" ? from.address : 0 };
+      return { opcode: opcodeOf("invoke_exact"), resolved, extra };
+    }
     const offset = method.word(MethodRecord.vtableOffset);
     return {
       opcode: opcodeOf(

@@ -50,6 +50,9 @@ export class Invocation {
     const args = site.slots.slice(site.slots.length - this.popped);
     if (appendixSlot !== 0) args.push(b.objectAt(appendixSlot, site.method.holder.arena));
 
+    const required = name === "invoke_exact" ? word(SiteWord.receiverType) : 0;
+    if (required !== 0) b.slowIf(b.isSubtype(classOf(b, nonNull(b, args[0]!)), b.int(required)).isZero());
+
     if (name === "invoke_static" || name === "invoke_dynamic") this.exact(resolved, args);
     else if (name === "invoke_exact" || name === "invoke_handle") this.exactOnReceiver(resolved, args);
     else {
