@@ -11,12 +11,12 @@ const LAYERS = [
   ["classes"],
   ["heap", "verifier"],
   ["memory"],
-  ["classfile", "wasm", "host"],
+  ["classfile", "wasm", "host", "cache"],
   ["control"],
 ];
 
 const within = (folders) => `^src/(${folders.join("|")})/`;
-const NODE_ONLY = within(["cli", "api/node", "installation", "host/node"]);
+const NODE_ONLY = within(["cli", "api/node", "installation", "host/node", "cache/node"]);
 
 const layerRules = LAYERS.flatMap((row, depth) =>
   row.map((folder) => ({

@@ -56,6 +56,7 @@ export class JavaClass {
   private fieldViews: Field[] | null = null;
   private fieldsByName: Map<string, Field> | null = null;
   private bootstrapTable: BootstrapMethod[] | null = null;
+  private knownFingerprint: string | null = null;
   private superinterfaces: Set<JavaClass> | null = null;
 
   constructor(
@@ -105,6 +106,22 @@ export class JavaClass {
   /** The class file of a class or interface. */
   get file(): ClassFile {
     return this.classFile!;
+  }
+
+  /**
+   * Identifies the content of its class file, in this run and in others. It says nothing of its supertypes or its loader.
+   * A VM without a cache has no other run to compare with, and gives each class a value of its own.
+   */
+  get fingerprint(): string {
+    return (this.knownFingerprint ??= this.takeFingerprint());
+  }
+
+  private takeFingerprint(): string {
+    const { cache } = this.area.services;
+    if (this.component) return `[${this.component.fingerprint}`;
+    if (this.isPrimitive) return this.name;
+    if (!cache) return `${this.name}@${this.address}`;
+    return this.has(ClassTrait.fromImage) ? `${cache.library}/${this.name}` : cache.digest(this.file.bytes);
   }
 
   /** The name that `Class.getName` gives. */

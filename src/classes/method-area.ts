@@ -1,3 +1,4 @@
+import type { ProgramCache } from "../cache/program-cache.js";
 import type { Routine } from "../control/routine.js";
 import type { Heap } from "../heap/heap.js";
 import type { Allocator } from "../memory/allocator.js";
@@ -19,13 +20,21 @@ import type { Handle } from "./objects/handle.js";
 import { Objects } from "./objects/objects.js";
 import type { SavedArea } from "./saved-area.js";
 
+export interface BootClassFile {
+  readonly bytes: Uint8Array;
+  readonly source: string;
+  /** As opposed to a patch or the appended path. */
+  readonly isFromImage: boolean;
+}
+
 /** What the method area needs from the parts above it. */
 export interface MethodAreaServices {
   readonly maxMajorVersion: number;
   readonly previewEnabled: boolean;
   readonly verify: "none" | "remote" | "all";
+  readonly cache?: ProgramCache;
   /** Searches the run-time image and the boot class path. */
-  readBootClass(name: string): { bytes: Uint8Array; source: string } | null;
+  readBootClass(name: string): BootClassFile | null;
 
   currentThreadId(): number;
   currentThreadName(): string;

@@ -1,6 +1,7 @@
 import { NodeHost } from "../host/node/node-host.js";
 import { built } from "../installation/installation.js";
 import type { JavaHome } from "../installation/java-home.js";
+import { cacheFor } from "../installation/program-caches.js";
 import { snapshotFor } from "../installation/snapshots.js";
 import { launch } from "../vm/launcher.js";
 import type { Launch, VmOptions } from "../vm/options.js";
@@ -9,5 +10,6 @@ import { Vm } from "../vm/vm.js";
 /** Gives the exit status. */
 export async function runVm(home: JavaHome, options: VmOptions, what: Launch): Promise<number> {
   const parts = { host: new NodeHost(), options, core: new WebAssembly.Module(built("core.wasm")) };
-  return new Vm({ ...parts, snapshot: await snapshotFor(home, parts) }).run((env) => launch(env, what));
+  const cache = "args" in what ? cacheFor(home, options, what.what) : undefined;
+  return new Vm({ ...parts, cache, snapshot: await snapshotFor(home, parts) }).run((env) => launch(env, what));
 }

@@ -74,6 +74,8 @@ export const ClassTrait = {
 
   /** It or one of its superinterfaces declares a default method. */
   defaultMethods: 16,
+  /** Its class file is the one of that name in the library's image. */
+  fromImage: 32,
 } as const;
 
 /** Maps an interface method to the method selected for it, or a type to whether it is a supertype (1 or 0). */

@@ -1,12 +1,8 @@
+import type { BootClassFile } from "../classes/method-area.js";
 import type { Host } from "../host/host.js";
 import type { RuntimeImage } from "../host/runtime-image.js";
 import { ZipArchive } from "../host/zip-archive.js";
 import type { VmOptions } from "./options.js";
-
-interface Found {
-  readonly bytes: Uint8Array;
-  readonly source: string;
-}
 
 /** Where the bootstrap loader looks for class files. */
 export class BootClassPath {
@@ -20,20 +16,20 @@ export class BootClassPath {
   ) {}
 
   /** A named module's classes are in its patches or the image, and all others on the appended path. */
-  read(module: string | null, className: string): Found | null {
+  read(module: string | null, className: string): BootClassFile | null {
     const file = `${className}.class`;
     if (module === null) return this.search(this.options.bootClassPath, file);
     const patched = this.search(this.options.modulePatches.get(module) ?? [], file);
     if (patched) return patched;
     const bytes = this.image.read(module, file);
-    return bytes && { bytes, source: `jrt:/${module}` };
+    return bytes && { bytes, source: `jrt:/${module}`, isFromImage: true };
   }
 
-  private search(paths: readonly string[], file: string): Found | null {
+  private search(paths: readonly string[], file: string): BootClassFile | null {
     for (const source of paths) {
       const jar = this.jarAt(source);
       const bytes = jar ? jar.read(file) : this.host.readFile(`${source}/${file}`);
-      if (bytes) return { bytes, source };
+      if (bytes) return { bytes, source, isFromImage: false };
     }
     return null;
   }

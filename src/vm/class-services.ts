@@ -1,5 +1,6 @@
+import type { ProgramCache } from "../cache/program-cache.js";
 import { type JavaClass, packageOf } from "../classes/java-class.js";
-import type { MethodAreaServices } from "../classes/method-area.js";
+import type { BootClassFile, MethodAreaServices } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
 import type { Handle } from "../classes/objects/handle.js";
 import { majorVersionOf } from "../classfile/version.js";
@@ -26,6 +27,7 @@ export class ClassServices implements MethodAreaServices {
       readonly embedder: Embedder;
       uptimeMs(): number;
     },
+    readonly cache: ProgramCache | undefined,
   ) {
     this.maxMajorVersion = majorVersionOf(vm.image.featureVersion);
     this.previewEnabled = vm.options.previewEnabled;
@@ -33,7 +35,7 @@ export class ClassServices implements MethodAreaServices {
     this.bootClassPath = new BootClassPath(vm.host, vm.image, vm.options);
   }
 
-  readBootClass(name: string): { bytes: Uint8Array; source: string } | null {
+  readBootClass(name: string): BootClassFile | null {
     const { modules, bootLoader } = this.vm.area;
     return this.bootClassPath.read(modules.moduleOf(bootLoader, packageOf(name)).name, name);
   }

@@ -1,3 +1,4 @@
+import type { ProgramCache } from "../cache/program-cache.js";
 import type { JavaClass } from "../classes/java-class.js";
 import { MethodArea } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
@@ -55,6 +56,8 @@ export interface VmParts {
   readonly core: WebAssembly.Module;
   /** Takes the place of boot. It must have been captured with the same `bootInputs`, and the VM takes its memory over. */
   readonly snapshot?: Snapshot;
+  /** What earlier runs of the program have left. The VM closes it when it ends. */
+  readonly cache?: ProgramCache;
   readonly embedder?: Embedder;
   /** For a VM that is to become a snapshot, and so compiles nothing: sees each native method as it is bound. */
   readonly intercept?: (method: Method, code: NativeFunction | undefined) => NativeFunction | undefined;
@@ -84,7 +87,7 @@ export class Vm implements NativeEnv {
   private hasLargePages = false;
   private readonly restored: SnapshotState | undefined;
 
-  constructor({ host, options, core, snapshot, embedder = {}, intercept }: VmParts) {
+  constructor({ host, options, core, snapshot, cache, embedder = {}, intercept }: VmParts) {
     const { offHeap = Infinity, metadata = Infinity, threads = Infinity } = options.limits ?? {};
     this.embedder = embedder;
     const memory = (this.memory = snapshot?.memory ?? new Memory());
@@ -102,7 +105,7 @@ export class Vm implements NativeEnv {
       memory,
       new Allocator(memory, METADATA_START, Math.min(METADATA_START + metadata, HEAP_START)),
       this.heap,
-      new ClassServices(this),
+      new ClassServices(this, cache),
       snapshot?.state.area,
     );
     this.objects = this.area.objects;
@@ -137,6 +140,7 @@ export class Vm implements NativeEnv {
     this.scheduler.start(0, false, this.options.stackSize, () => this.mainThread(main));
     const status = await this.scheduler.run();
     log?.vmEnded();
+    this.area.services.cache?.close();
     return status;
   }
 

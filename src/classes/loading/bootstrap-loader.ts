@@ -1,4 +1,5 @@
 import { javaLang } from "../../control/java-error.js";
+import { ClassTrait } from "../../memory/metadata-layout.js";
 import type { JavaClass } from "../java-class.js";
 import type { MethodArea } from "../method-area.js";
 import { parseArrayName, withDimensions } from "./array-classes.js";
@@ -19,7 +20,9 @@ export function findBootClass(area: MethodArea, name: string): JavaClass | null 
   try {
     const interfaces = file.interfaceNames.map((each) => checkIsInterface(name, requireBootClass(area, each)));
     const superclass = file.superName === null ? null : requireBootClass(area, file.superName);
-    return publish(createClass(area, loader, file, superclass, interfaces, null), found.source);
+    const type = createClass(area, loader, file, superclass, interfaces, null);
+    if (found.isFromImage) type.addTrait(ClassTrait.fromImage);
+    return publish(type, found.source);
   } finally {
     done();
   }
