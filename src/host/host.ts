@@ -31,6 +31,11 @@ export interface Host {
   /** A hint that much of this part of the VM's memory will be touched. */
   preferLargePages?(pages: Uint8Array): void;
 
+  /**
+   * Tells the watchers of the process's own descriptors what has changed, without the event loop, waiting at most `ms` for
+   * something to. False, at once, if none is watched.
+   */
+  checkDescriptors?(ms: number): boolean;
   /** Lets the event loop run for at most `ms`, which may be `Infinity`. 0 is one turn. Only the scheduler calls it. */
   idle(ms: number): Promise<void>;
   /** Ends the current `idle`, if there is one and it is not for 0 ms. */

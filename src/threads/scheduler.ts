@@ -183,8 +183,9 @@ export class Scheduler {
       if (this.ready.length > 0) this.takeTurn(now);
       else if (callerWaitMs < DEADLOCK_IN_C_MS) {
         const ms = Math.min(this.timers.nextDeadline - now, DEADLOCK_IN_C_MS);
-        host.foreignCode.sleep(ms);
-        if (caller.deadline === Infinity && this.hostWaits + this.waitingForC.length > 0) callerWaitMs += ms;
+        if (!host.checkDescriptors?.(ms)) host.foreignCode.sleep(ms);
+        if (caller.deadline === Infinity && this.hostWaits + this.waitingForC.length > 0)
+          callerWaitMs += host.monotonicMs() - now;
       } else
         throw new Error("deadlock: a call from C into Java is waiting, while other threads wait for I/O or to enter C");
     }
@@ -227,6 +228,7 @@ export class Scheduler {
   poll(): boolean {
     const now = (this.lastPoll = this.host.monotonicMs());
     this.wakeDueThreads(now);
+    if (this.hostWaits > 0) this.host.checkDescriptors?.(0);
     this.slice = Math.min(this.slice + (this.slice >> 2), LONGEST_SLICE);
     this.startSlice();
     return this.ready.length > 0 || this.isEventLoopDue(now) || this.exitStatus !== null;
@@ -303,15 +305,21 @@ export class Scheduler {
         }),
     );
     if (thread === this.threadInC) throw javaLang("InternalError", "Dalgona cannot wait for I/O in a call from C");
+    while (!outcome) yield* this.blockOnHost(Infinity);
+    return outcome();
+  }
+
+  /** Like `block`, for a thread that the host will wake. */
+  *blockOnHost(timeoutMs: number): Routine {
+    const thread = this.current;
     this.hostWaits++;
     thread.waitsForHost = true;
     try {
-      while (!outcome) yield* this.block(ThreadStatus.runnable, false);
+      yield* this.block(ThreadStatus.runnable, false, timeoutMs);
     } finally {
       this.hostWaits--;
       thread.waitsForHost = false;
     }
-    return outcome();
   }
 
   setStatus(thread: JavaThread, status: number): void {
