@@ -20,7 +20,7 @@ export interface FullHost {
 }
 
 /** What the API needs from the place where it runs. Any number of VMs share one. */
-export interface Platform {
+export interface Platform extends Pick<Host, "releasePages"> {
   /** What `buildCoreModule` made. */
   readonly core: WebAssembly.Module;
   /** A JDK's folder: `release`, `lib/modules`, `conf/` and so on. */

@@ -82,7 +82,8 @@ export function filesOf(host: Host): Record<string, Uint8Array> {
 
 function createHost(platform: Platform, options: RunOptions, streams: MemoryStreams): FullHost {
   if (isSandboxed(options)) {
-    const host = new SandboxHost({ clock: platform.clock, streams, memorySize: limitOf(options, "maxHeap") });
+    const { clock, releasePages } = platform;
+    const host = new SandboxHost({ clock, releasePages, streams, memorySize: limitOf(options, "maxHeap") });
     return { host, ...SANDBOX_HOMES };
   }
   if (!platform.fullPowers) throw new TypeError('The option host: "node" works only in Node');

@@ -1,6 +1,7 @@
 import type { ProgramCache } from "../cache/program-cache.js";
 import type { Routine } from "../control/routine.js";
 import type { Heap } from "../heap/heap.js";
+import { MB } from "../memory/address-map.js";
 import type { Allocator } from "../memory/allocator.js";
 import type { Memory } from "../memory/memory.js";
 import { ArenaRecord, ClassRecord, FieldRecord, MethodRecord } from "../memory/metadata-layout.js";
@@ -52,6 +53,9 @@ export interface MethodAreaServices {
   classesUnloading(types: ReadonlySet<JavaClass>): void;
 }
 
+/** How far the method area grows between collections. HotSpot's first comes at the same size. */
+const GROWTH_PER_COLLECTION = 21 * MB;
+
 const BUILT_IN_LOADERS: Readonly<Record<string, "platform" | "application">> = {
   "jdk/internal/loader/ClassLoaders$PlatformClassLoader": "platform",
   "jdk/internal/loader/ClassLoaders$AppClassLoader": "application",
@@ -75,6 +79,8 @@ export class MethodArea {
   private records: number[] = [];
   private views: (JavaClass | null)[] = [];
   private polymorphic: Method[] | null = null;
+  /** The allocator's use when classes were last unloaded, or found to be live. */
+  private settledBytes = 0;
   private readonly freeIds: number[] = [];
   private readonly loaders = new Map<number, ClassLoader>();
 
@@ -189,6 +195,14 @@ export class MethodArea {
     return arena;
   }
 
+  /** A class takes little of the heap, so dead ones would pile up long before a collection came by itself. */
+  collectIfGrown(): void {
+    const { usedBytes, freeBytes } = this.allocator;
+    if (usedBytes - this.settledBytes < Math.min(GROWTH_PER_COLLECTION, freeBytes)) return;
+    this.objects.heap.collect("Metadata GC Threshold", freeBytes < GROWTH_PER_COLLECTION ? "last-ditch" : "full");
+    this.settledBytes = this.allocator.usedBytes;
+  }
+
   /** Frees the arenas that a full collection found dead (JLS §12.7). */
   unload(addresses: readonly number[]): void {
     if (addresses.length === 0) return;
@@ -210,6 +224,7 @@ export class MethodArea {
       this.loaders.delete(arena.address);
       arena.free();
     }
+    this.settledBytes = this.allocator.usedBytes;
   }
 
   save(): SavedArea {

@@ -1,6 +1,7 @@
 import { HEAP_START } from "../memory/address-map.js";
 import { Globals } from "../memory/globals.js";
-import type { AddressRange, Memory } from "../memory/memory.js";
+import type { AddressRange, Memory, ReleasePages } from "../memory/memory.js";
+import { Footprint } from "./footprint.js";
 import { FullCollector } from "./full-collector.js";
 import { DEFAULT_MAX_TENURING_THRESHOLD, type HeapOptions } from "./heap-options.js";
 import { HeapVerifier } from "./heap-verifier.js";
@@ -21,6 +22,7 @@ export interface HeapListener {
   now(): number;
   /** Called at the end of each collection, which may have added pending references. It must not allocate. */
   collected(report: CollectionReport): void;
+  readonly release: ReleasePages;
 }
 
 /** Hears of collections. It must not change the heap. */
@@ -32,8 +34,10 @@ export interface HeapObserver {
   collected(report: CollectionReport): void;
 }
 
-/** A routine collection is a full one that may leave a little garbage, and a last-ditch one spares no soft reference. */
-type CollectionKind = "minor" | "routine" | "full" | "last-ditch";
+/** A shrinking collection also fits the heap to what is live, and a last-ditch one spares no soft reference. */
+type FullKind = "full" | "shrinking" | "last-ditch";
+/** A routine collection is a full one that may leave a little garbage. */
+type CollectionKind = "minor" | "routine" | FullKind;
 
 const ALLOCATION_FAILURE = "Allocation Failure";
 /** HotSpot's name for the cause of a collection under stress. */
@@ -52,6 +56,7 @@ export class Heap {
   observer: HeapObserver | undefined;
 
   private readonly sizing: SizingPolicy;
+  private readonly footprint: Footprint;
 
   private readonly references: ReferenceProcessor;
   private readonly minorCollector: MinorCollector;
@@ -61,6 +66,7 @@ export class Heap {
   private readonly verifier: HeapVerifier | null;
   private readonly maxTenuringThreshold: number;
 
+  private freedBytes = 0;
   private lastCollection: CollectionReport | null = null;
   /** The old generation has never reached past this, so memory from here on is still zero. */
   private oldHighWater = 0;
@@ -74,6 +80,7 @@ export class Heap {
     const sizing = (this.sizing = new SizingPolicy(options));
     const spaces = (this.spaces = new Spaces(memory, sizing));
     this.end = spaces.end;
+    this.footprint = new Footprint(spaces, listener.release);
     this.references = new ReferenceProcessor(memory);
     this.minorCollector = new MinorCollector(memory, spaces, roots, this.references);
     this.stress = options.stressInterval ? new Stress(memory, spaces, options.stressInterval) : null;
@@ -111,6 +118,12 @@ export class Heap {
     return total(this.spaces.used);
   }
 
+  /** The size of all objects so far, dead or alive. */
+  get allocatedBytes(): number {
+    const { eden, from, old } = this.spaces;
+    return this.freedBytes + eden.used + from.used + old.used;
+  }
+
   /** `Runtime.totalMemory`. Less `used`, it is `Runtime.freeMemory`. */
   get capacity(): number {
     return total(this.spaces.capacities);
@@ -132,8 +145,8 @@ export class Heap {
   }
 
   /** Runs a full collection. */
-  collect(cause: string): void {
-    this.runCollection("full", cause);
+  collect(cause: string, kind: FullKind = "full"): void {
+    this.runCollection(kind, cause);
   }
 
   /** Visits the dead objects too. `visit` must not allocate. */
@@ -194,6 +207,7 @@ export class Heap {
     this.observer?.collecting(kind === "minor");
     const startTime = this.listener.now();
     const before = this.occupancy();
+    this.footprint.noteTops();
 
     const freeBytes = this.max - (lastCollection ? total(lastCollection.after.used) : 0);
     references.startDiscovery(kind === "last-ditch" ? null : freeBytes);
@@ -206,9 +220,11 @@ export class Heap {
       this.sizing.noteCost(endTime - startTime, startTime - (lastCollection?.endTime ?? 0));
     }
     this.resize();
+    if (kind !== "minor") this.footprint.trim(kind === "shrinking");
     this.verifier?.verify(`after GC(${id})`);
 
     const after = this.occupancy();
+    this.freedBytes += total(before.used) - total(after.used);
     this.lastCollection = { id, earlierMinorCount: minor.count, cause, startTime, endTime, before, after, tenuring };
     (kind === "minor" ? minor : full).note(this.lastCollection);
     this.observer?.collected(this.lastCollection);
@@ -231,6 +247,7 @@ export class Heap {
       this.minorCollector.collect(0);
     }
     this.sizing.noteFullCollection(old.used);
+    if (kind === "shrinking") this.sizing.shrinkYoung();
     return null;
   }
 

@@ -46,6 +46,7 @@ export class SizingPolicy {
   private readonly survivorRatio: number;
   private readonly maxYoungSize: number;
   private readonly initialOldSize: number;
+  private readonly initialYoungSize: number;
   private youngSize: number;
   private liveAfterFull = 0;
 
@@ -64,6 +65,7 @@ export class SizingPolicy {
     this.maxYoungSize = Math.min(askedYoung, this.youngReservation);
     this.max = { ...this.split(this.maxYoungSize), old: Math.min(budget, addresses - this.youngReservation) };
     this.youngSize = youngWithin(options.youngSize ?? Math.max(INITIAL_YOUNG_SIZE, initialSize / 3), this.maxYoungSize);
+    this.initialYoungSize = this.youngSize;
     this.initialOldSize = initialSize > 0 ? alignUp(initialSize, HEAP_ALIGNMENT) - this.youngSize : INITIAL_OLD_SIZE;
   }
 
@@ -90,6 +92,11 @@ export class SizingPolicy {
 
   noteFullCollection(liveBytes: number): void {
     this.liveAfterFull = liveBytes;
+  }
+
+  /** Makes the young generation no larger than what is live. It grows again if that proves costly. */
+  shrinkYoung(): void {
+    this.youngSize = clamp(alignDown(this.liveAfterFull, SPACE_ALIGNMENT), this.initialYoungSize, this.youngSize);
   }
 
   /** A larger Eden makes collections rarer and gives objects longer to die, but costs resident memory. */

@@ -30,6 +30,8 @@ export interface Host {
 
   /** A hint that much of this part of the VM's memory will be touched. */
   preferLargePages?(pages: Uint8Array): void;
+  /** Gives these pages of the VM's memory back to the system until they are next touched. What they hold is lost. */
+  releasePages?(pages: Uint8Array): void;
 
   /**
    * Tells the watchers of the process's own descriptors what has changed, without the event loop, waiting at most `ms` for

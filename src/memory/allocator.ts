@@ -1,4 +1,5 @@
-import type { AddressRange, Memory } from "./memory.js";
+import { MB } from "./address-map.js";
+import type { AddressRange, Memory, ReleasePages } from "./memory.js";
 import { alignUp, record, WORD } from "./record.js";
 
 const ALIGNMENT = 16;
@@ -15,6 +16,10 @@ const IN_USE = 1;
 /** Each doubling of size is split into this many bins, as a power of two. */
 const SUBDIVISION_BITS = 3;
 const BIN_COUNT = 256;
+
+/** Once its use has fallen this far, it offers the system the pages of its large free blocks. */
+const TRIM_AFTER = 32 * MB;
+const LEAST_TRIMMED = MB / 4;
 
 /** The allocator's own state, at the start of its range. All zeros is an empty allocator. */
 const Control = record({
@@ -39,12 +44,16 @@ function binOf(blockSize: number): number {
  */
 export class Allocator {
   private readonly firstBlock: number;
+  /** The highest use and top since the last trim. */
+  private peakBytes = 0;
+  private peakTop = 0;
 
   /** The range must be untouched, or hold what an allocator with the same `start` left there. */
   constructor(
     private readonly memory: Memory,
     private readonly start: number,
     private readonly end: number,
+    private readonly release?: ReleasePages,
   ) {
     this.firstBlock = alignUp(start + Control.end + HEADER_BYTES, ALIGNMENT);
   }
@@ -52,6 +61,11 @@ export class Allocator {
   /** The sum of `sizeOf` over all that is allocated. */
   get usedBytes(): number {
     return this.memory.word(this.start + Control.usedBytes);
+  }
+
+  /** The bytes that are not allocated, in however many pieces. */
+  get freeBytes(): number {
+    return this.end - this.firstBlock - this.usedBytes;
   }
 
   /** All that it has touched. */
@@ -74,10 +88,23 @@ export class Allocator {
   /** As in C, freeing 0 does nothing. */
   free(address: number): void {
     if (address === 0) return;
-    const { memory } = this;
     if (address % ALIGNMENT !== 0 || address < this.firstBlock || address >= this.top || this.isFree(address)) {
       throw new RangeError(`Cannot free 0x${address.toString(16)}: it is not allocated`);
     }
+    this.peakBytes = Math.max(this.peakBytes, this.usedBytes);
+    this.peakTop = Math.max(this.peakTop, this.top);
+    this.merge(address);
+    if (this.release && this.peakBytes - this.usedBytes >= TRIM_AFTER) this.trim(this.release);
+  }
+
+  /** The bytes that may be used at an allocated address: at least as many as were asked for. */
+  sizeOf(address: number): number {
+    return this.blockSize(address) - HEADER_BYTES;
+  }
+
+  /** Frees a block, and joins it to its free neighbours. */
+  private merge(address: number): void {
+    const { memory } = this;
     let block = address;
     let end = address + this.blockSize(address);
     memory.setWord(this.start + Control.usedBytes, this.usedBytes - this.sizeOf(address));
@@ -93,9 +120,14 @@ export class Allocator {
     this.link(block, end - block);
   }
 
-  /** The bytes that may be used at an allocated address: at least as many as were asked for. */
-  sizeOf(address: number): number {
-    return this.blockSize(address) - HEADER_BYTES;
+  private trim(release: ReleasePages): void {
+    const { memory } = this;
+    for (let bin = binOf(LEAST_TRIMMED); bin < BIN_COUNT; bin++) {
+      for (let block = memory.word(this.binAddress(bin)); block !== 0; block = memory.word(block + Block.next))
+        release(block + Block.end, block + this.sizeOf(block));
+    }
+    release(this.top, this.peakTop);
+    this.peakBytes = this.peakTop = 0;
   }
 
   /** Where the block after the last one would be. */

@@ -2,6 +2,9 @@ import { CARD_DIRTY, CARD_SHIFT, CARD_TABLE, MEMORY_END, WASM_PAGE } from "./add
 
 export type AddressRange = readonly [start: number, end: number];
 
+/** Offers the whole pages of a range to the system. Their contents are undefined afterwards. */
+export type ReleasePages = (start: number, end: number) => void;
+
 const MEMORY_PAGES = MEMORY_END / WASM_PAGE;
 
 /** The machine's linear memory. It never grows, so these views never detach. Index them with `>>>`: addresses pass 2 GiB. */

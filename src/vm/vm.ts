@@ -15,9 +15,10 @@ import type { RootSet } from "../heap/roots.js";
 import type { Host } from "../host/host.js";
 import { RuntimeImage } from "../host/runtime-image.js";
 import { Jni } from "../jni/jni.js";
-import { HEAP_START, MB, MEMORY_END, METADATA_START, VECTOR } from "../memory/address-map.js";
+import { HEAP_START, MB, MEMORY_END, METADATA_START, VECTOR, WASM_PAGE } from "../memory/address-map.js";
 import { Allocator } from "../memory/allocator.js";
 import { Memory } from "../memory/memory.js";
+import { alignUp } from "../memory/record.js";
 import type { NativeEnv } from "../natives/env.js";
 import { reportUncaught } from "../natives/java/lang/thread-lifecycle.js";
 import { findNative } from "../natives/registry.js";
@@ -96,14 +97,21 @@ export class Vm implements NativeEnv {
     this.options = options;
     this.started = { monotonicMs: host.monotonicMs(), epochMs: host.epochMs() };
     this.image = new RuntimeImage(host, options.javaHome);
+    const release = (start: number, end: number) => this.releasePages(start, end);
     this.heap = new Heap(memory, options.heap, new VmRoots(this), {
       now: () => this.uptimeMs(),
       collected: (report) => this.collected(report),
+      release,
     });
-    this.offHeap = new Allocator(memory, this.heap.end, Math.min(this.heap.end + offHeap, MEMORY_END - VECTOR));
+    this.offHeap = new Allocator(
+      memory,
+      this.heap.end,
+      Math.min(this.heap.end + offHeap, MEMORY_END - VECTOR),
+      release,
+    );
     this.area = new MethodArea(
       memory,
-      new Allocator(memory, METADATA_START, Math.min(METADATA_START + metadata, HEAP_START)),
+      new Allocator(memory, METADATA_START, Math.min(METADATA_START + metadata, HEAP_START), release),
       this.heap,
       new ClassServices(this, cache),
       snapshot?.state.area,
@@ -212,6 +220,13 @@ export class Vm implements NativeEnv {
       this.log(["Error occurred during initialization of VM", ...describeFailure(error)]);
       return false;
     }
+  }
+
+  /** A Wasm page is a whole number of the system's. */
+  private releasePages(start: number, end: number): void {
+    const first = alignUp(start, WASM_PAGE);
+    const length = end - (end % WASM_PAGE) - first;
+    if (length > 0) this.host.releasePages?.(this.memory.bytes(first, length));
   }
 
   private collected(report: CollectionReport): void {

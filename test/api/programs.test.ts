@@ -114,6 +114,10 @@ describe.concurrent("the sandbox", () => {
     ]);
   });
 
+  test("dropped streams and buffers do not count towards the bound", async () => {
+    expect(await guest(["drop"], { maxOffHeap: "8m" })).toMatchObject({ exitCode: 0, stderr: "" });
+  });
+
   test("endless output is stopped", async () => {
     const stopped = { code: "OUTPUT_LIMIT", stdout: "\0".repeat(2500) };
     await expect(guest(["flood"], { maxOutput: 2500 })).rejects.toMatchObject(stopped);

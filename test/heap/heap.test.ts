@@ -99,6 +99,42 @@ describe("allocation", () => {
   });
 });
 
+describe("giving memory back", () => {
+  function withDroppedArray() {
+    const machine = new MockMachine({ maxSize: 128 * MB, initialSize: 16 * MB });
+    prepend(machine);
+    machine.newArray(machine.byteArray, 60 * MB);
+    return machine;
+  }
+
+  it("waits for a second collection, unless it is asked to shrink", () => {
+    const [patient, eager] = [withDroppedArray(), withDroppedArray()];
+    patient.heap.collect("test");
+    expect(patient.releasedBytes).toBe(0);
+    patient.heap.collect("test");
+    eager.heap.collect("test", "shrinking");
+    expect([patient, eager].map(({ releasedBytes }) => Math.round(releasedBytes / MB))).toEqual([50, 50]);
+  });
+
+  it("clears released pages before it uses them again", () => {
+    const machine = withDroppedArray();
+    machine.heap.collect("test", "shrinking");
+    const array = machine.newArray(machine.byteArray, 70 * MB);
+    expect(machine.memory.bytes(array + element(0), 70 * MB).includes(0xdd)).toBe(false);
+  });
+
+  it("shrinks a young generation that has grown", () => {
+    const machine = new MockMachine({ maxSize: 128 * MB });
+    const first = machine.heap.spaces.eden.capacity;
+    machine.tick = 1;
+    machine.fillEden();
+    machine.fillEden();
+    machine.heap.collect("test", "shrinking");
+    expect(machine.heap.spaces.eden.capacity).toBe(first);
+    expect(machine.releasedBytes).toBeGreaterThan(20 * MB);
+  });
+});
+
 describe("ageing", () => {
   it("promotes an object once it reaches the threshold", () => {
     const machine = new MockMachine({ maxTenuringThreshold: 3 });

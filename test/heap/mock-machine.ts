@@ -30,6 +30,11 @@ export class MockMachine implements RootSet {
   /** The root slots of each unloadable arena. */
   readonly arenas = new Map<number, number[]>();
   readonly reports: CollectionReport[] = [];
+  releasedBytes = 0;
+  private readonly release = (start: number, end: number) => {
+    this.releasedBytes += end - start;
+    this.memory.u8.fill(0xdd, start, end);
+  };
   time = 0;
   /** How far each reading moves the clock. */
   tick = 0;
@@ -42,7 +47,7 @@ export class MockMachine implements RootSet {
   readonly byteArray = this.defineArrayClass(ObjectKind.primitiveArray, 0);
 
   constructor(options: Partial<HeapOptions> = {}, now = () => (this.time += this.tick)) {
-    const listener = { now, collected: this.reports.push.bind(this.reports) };
+    const listener = { now, collected: this.reports.push.bind(this.reports), release: this.release };
     this.heap = new Heap(this.memory, { maxSize: 8 * MB, verify: true, ...options }, this, listener);
     this.heap.referenceLayout = { ...REFERENCE, softClock: this.softClock };
   }

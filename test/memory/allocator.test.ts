@@ -11,6 +11,23 @@ const step = fc.oneof(
 );
 
 describe("Allocator", () => {
+  it("releases the insides of free blocks once much has been freed, and can still use them", () => {
+    const memory = new Memory();
+    let released = 0;
+    const allocator = new Allocator(memory, GB, 2 * GB, (start, end) => {
+      released += end - start;
+      memory.u8.fill(0xdd, start, end);
+    });
+    const [lower, kept, upper] = [20 * MB, 8, 20 * MB].map((size) => allocator.allocate(size));
+    memory.setWord(kept, 7);
+    allocator.free(lower);
+    expect(released).toBe(0);
+    allocator.free(upper);
+    expect([Math.round(released / MB), memory.word(kept), allocator.allocate(20 * MB)]).toEqual([40, 7, lower]);
+    for (const block of [lower, kept]) allocator.free(block);
+    expect(allocator.usedBytes).toBe(0);
+  });
+
   it.each([16 * MB, 2 * GB - 128 * KB, MEMORY_END - 256 * KB])("keeps blocks apart and merges them at %d", (start) => {
     const memory = new Memory();
     const end = start + 256 * KB;

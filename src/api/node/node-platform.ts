@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
+import { Libc } from "../../host/node/libc.js";
 import { NodeClock } from "../../host/node/node-clock.js";
 import { NodeHost } from "../../host/node/node-host.js";
+import { releasePages } from "../../host/node/release-pages.js";
 import { expandEntry } from "../../installation/class-path.js";
 import { built } from "../../installation/installation.js";
 import { findJavaHome } from "../../installation/java-home.js";
@@ -18,10 +20,12 @@ function pathsOf(entry: string): string[] | null {
 
 export function nodePlatform(): Platform {
   const home = findJavaHome(process.env);
+  const libc = new Libc();
   return {
     core: new WebAssembly.Module(built("core.wasm")),
     library: new NodeMount(home.library.home, true),
     clock: new NodeClock(false),
+    releasePages: (pages) => releasePages(libc, pages),
     sleep: (ms) => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms),
     mountsOf: async (entry) =>
       pathsOf(entry)?.map((path) => ({ name: basename(path) || "root", mount: new NodeMount(path) })) ?? null,

@@ -63,6 +63,7 @@ export function createClass(
 ): JavaClass {
   if (heightBelow(superclass, interfaces) > MAX_HIERARCHY_HEIGHT) throw javaLang("StackOverflowError");
   const hasOwnArena = hidden !== null && !hidden.isStrong;
+  if (hasOwnArena || !loader.arena.isPermanent) area.collectIfGrown();
   const arena = hasOwnArena ? area.createArena(false, loader.arena) : loader.arena;
   // Until the mirror holds the arena, the loader does: making the mirror may collect.
   if (hasOwnArena) arena.holder = loader.arena.holder || area.bootClass("java/lang/Object").mirror.address;

@@ -10,7 +10,7 @@ import { noForeignCode, noNetwork, noProcesses } from "./refusals.js";
 import { SandboxFileSystem } from "./sandbox-file-system.js";
 import { MAX_DESCRIPTORS, sandboxSystem } from "./sandbox-system.js";
 
-export interface SandboxSettings {
+export interface SandboxSettings extends Pick<Host, "releasePages"> {
   readonly clock: Clock;
   readonly streams: MemoryStreams;
   /** What the guest is told its machine has. */
@@ -25,13 +25,15 @@ export class SandboxHost extends EventLoop implements Host {
   readonly processes = noProcesses;
   readonly foreignCode = noForeignCode;
   readonly descriptors: DescriptorTable;
+  readonly releasePages: Host["releasePages"];
   private readonly volume = new Volume(() => this.epochMs());
   private readonly streams: MemoryStreams;
   private readonly mounts: Mount[] = [];
 
-  constructor({ clock, streams, memorySize }: SandboxSettings) {
+  constructor({ clock, streams, memorySize, releasePages }: SandboxSettings) {
     super(clock);
     this.streams = streams;
+    this.releasePages = releasePages;
     this.system = sandboxSystem(clock, memorySize);
     this.descriptors = new DescriptorTable(descriptorsOf(streams), MAX_DESCRIPTORS);
     this.files = new SandboxFileSystem(this.volume);

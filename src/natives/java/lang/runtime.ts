@@ -8,7 +8,7 @@ export const runtimeNatives = nativesOf("java/lang/Runtime", {
 
   *"gc()V"(env) {
     if (env.options.disableExplicitGc) return;
-    env.heap.collect("System.gc()");
+    env.heap.collect("System.gc()", "shrinking");
     // On several processors, the reference handler would be at work by now.
     yield* env.scheduler.yield();
   },

@@ -1,8 +1,10 @@
 import type { ZStream } from "pako";
 import { javaLang } from "../../../../control/java-error.js";
+import type { Routine } from "../../../../control/routine.js";
 import { KB } from "../../../../memory/address-map.js";
 import type { NativeEnv } from "../../../env.js";
 import { PointerTable } from "../../../os/c-memory.js";
+import { afterReclaiming } from "../../lang/ref/reclaiming.js";
 
 /** The size of the window, as a power of two. zlib takes a negative one to mean no header and no checksum. */
 export function windowBits(isRaw: boolean): number {
@@ -21,11 +23,16 @@ export class ZlibStreams extends PointerTable<ZStream> {
   }
 
   /** A stream's state lies outside the VM's memory, so it is held to the off-heap limit here. */
-  open(stream: ZStream, size: number): bigint {
-    if (this.totalSize + size > (this.env.options.limits?.offHeap ?? Infinity)) throw javaLang("OutOfMemoryError");
-    this.totalSize += size;
-    this.sizes.set(stream, size);
-    return this.add(stream);
+  *open(stream: ZStream, size: number): Routine<bigint> {
+    const attempt = () => {
+      if (this.totalSize + size > (this.env.options.limits?.offHeap ?? Infinity)) return 0n;
+      this.totalSize += size;
+      this.sizes.set(stream, size);
+      return this.add(stream);
+    };
+    const pointer = attempt() || (yield* afterReclaiming(this.env, attempt));
+    if (pointer === 0n) throw javaLang("OutOfMemoryError");
+    return pointer;
   }
 
   end(pointer: bigint): void {

@@ -1,13 +1,15 @@
 import type { Handle } from "../../../../classes/objects/handle.js";
 import { UNSAFE_ABSOLUTE_BIT } from "../../../../memory/object-layout.js";
 import type { NativeEnv } from "../../../env.js";
+import { withReclaiming } from "../../../java/lang/ref/reclaiming.js";
 import { nativesOf } from "../../../native-method.js";
 
 /** The part of `Unsafe` that deals in blocks of memory. None writes references, so there is no write barrier. */
 export const unsafeMemoryNatives = nativesOf("jdk/internal/misc/Unsafe", {
-  "allocateMemory0(J)J": (env, _self, size) => BigInt(env.offHeap.allocate(Number(size))),
+  "allocateMemory0(J)J": (env, _self, size) => withReclaiming(env, () => BigInt(env.offHeap.allocate(Number(size)))),
   "freeMemory0(J)V": (env, _self, address) => env.offHeap.free(Number(address)),
-  "reallocateMemory0(JJ)J": (env, _self, address, size) => BigInt(reallocate(env, Number(address), Number(size))),
+  "reallocateMemory0(JJ)J": (env, _self, address, size) =>
+    withReclaiming(env, () => BigInt(reallocate(env, Number(address), Number(size)))),
 
   "getUncompressedObject(J)Ljava/lang/Object;": (env, _self, address) => env.objects.handleAt(Number(address)),
 
