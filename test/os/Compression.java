@@ -18,6 +18,10 @@ public class Compression extends Check {
         }
         for (int level : new int[] {1, 6, 9}) value("level " + level, () -> roundTrip(new Deflater(level), deflater -> {}));
         value("change of level", () -> roundTrip(new Deflater(0), deflater -> deflater.setLevel(9)).get(0));
+        for (int seed = 0; seed < 30; seed++) {
+            int each = seed;
+            value("random calls " + seed, () -> randomCalls(new Random(each)));
+        }
         value("change of strategy", () -> roundTrip(new Deflater(), deflater -> deflater.setStrategy(Deflater.HUFFMAN_ONLY)));
         value("bad level", () -> new Deflater(10));
 
@@ -47,6 +51,30 @@ public class Compression extends Check {
             }
         });
         value("preempted", () -> true);
+    }
+
+    /** Every call's progress and bytes, with buffers so small that flushes often end just where they do. */
+    static long randomCalls(Random random) {
+        int[] flushes = {Deflater.NO_FLUSH, Deflater.SYNC_FLUSH, Deflater.FULL_FLUSH};
+        Deflater deflater = new Deflater(random.nextInt(10), random.nextBoolean());
+        CRC32 trace = new CRC32();
+        for (int message = 0; message < 40; message++) {
+            boolean isLong = random.nextInt(15) == 0;
+            if (random.nextInt(8) == 0) deflater.setLevel(random.nextInt(4) * 3);
+            if (random.nextInt(20) == 0) deflater.setStrategy(random.nextInt(3));
+            deflater.setInput(DATA, random.nextInt(1000), random.nextInt(isLong ? 50_000 : 200));
+            if (message == 39) deflater.finish();
+            int flush = flushes[random.nextInt(3)];
+            byte[] buffer;
+            int count;
+            do {
+                buffer = new byte[random.nextInt(isLong ? 2000 : 30)];
+                count = deflater.deflate(buffer, 0, buffer.length, flush);
+                trace.update(buffer);
+                trace.update(count + deflater.getTotalIn());
+            } while (count == buffer.length || !deflater.needsInput());
+        }
+        return trace.getValue();
     }
 
     static List<Object> roundTrip(Deflater deflater, java.util.function.Consumer<Deflater> midway) throws IOException {

@@ -26,11 +26,35 @@ const NEVER_RUN = -2;
 const TUNING = ["level", "strategy", "max_lazy_match", "good_match", "nice_match", "max_chain_length"] as const;
 
 type DeflateState = Record<
-  (typeof TUNING)[number] | "last_flush" | "strstart" | "block_start" | "lookahead" | "matches",
+  | (typeof TUNING)[number]
+  | "last_flush"
+  | "strstart"
+  | "block_start"
+  | "lookahead"
+  | "matches"
+  | "pending"
+  | "bi_buf"
+  | "bi_valid",
   number
 > & {
   head: Uint16Array;
+  prev: Uint16Array;
+  pending_buf: Uint8Array;
 };
+
+/**
+ * Before zlib hands out what is pending, it adds the whole bytes of its bit buffer, and pako does not. A block would
+ * fill the output at other moments, and each flush that fills it writes one more marker. pako fetches the state just then.
+ */
+function drainBitsAtEachFetch(stream: ZStream): void {
+  const state = stream.state as DeflateState;
+  const get = () => {
+    for (; state.bi_valid >= 8; state.bi_valid -= 8, state.bi_buf >>= 8)
+      state.pending_buf[state.pending++] = state.bi_buf;
+    return state;
+  };
+  Object.defineProperty(stream, "state", { get });
+}
 
 function newStream(level: number, strategy: number, isRaw: boolean): ZStream {
   const stream = new ZStream();
@@ -45,7 +69,16 @@ function newStream(level: number, strategy: number, isRaw: boolean): ZStream {
     true,
   );
   if (status !== Z_OK) throw javaLang("IllegalArgumentException");
+  drainBitsAtEachFetch(stream);
   return stream;
+}
+
+/** True at the end of the stream. Without room for output zlib does nothing, where pako would take input. */
+function compress(stream: ZStream, flush: Z_FlushMode): boolean {
+  if (stream.avail_out === 0) return false;
+  const status = zlibDeflate(stream, flush);
+  if (status === Z_STREAM_ERROR) throw javaLang("InternalError", stream.msg);
+  return status === Z_STREAM_END;
 }
 
 /** Level 0 stores, levels 1 to 3 match greedily, and the rest lazily. */
@@ -56,12 +89,13 @@ function retune(stream: ZStream, level: number, strategy: number): boolean {
   const state = stream.state as DeflateState;
   const wanted = newStream(level, strategy, true).state as DeflateState;
   if ((state.strategy !== strategy || methodOf(state) !== methodOf(wanted)) && state.last_flush !== NEVER_RUN) {
-    if (zlibDeflate(stream, Z_BLOCK) === Z_STREAM_ERROR) throw javaLang("InternalError", stream.msg);
+    compress(stream, Z_BLOCK);
     if (stream.avail_in + state.strstart - state.block_start + state.lookahead > 0) return false;
   }
   if (state.level === 0 && wanted.level !== 0 && state.matches !== 0) {
-    // Storing has moved the window without keeping the hash chains up to date.
-    state.head.fill(0);
+    // Storing has moved the window this many times without keeping the hash chains up to date.
+    const distance = state.matches * state.prev.length;
+    for (const chains of [state.head, state.prev]) chains.set(chains.map((place) => Math.max(0, place - distance)));
     state.matches = 0;
   }
   for (const name of TUNING) state[name] = wanted[name];
@@ -80,9 +114,7 @@ function deflate(
   env.scheduler.endSliceIfOverdue();
   const stream = env.state(ZlibStreams).prepare(pointer, input, output);
   if (change & 1) return packProgress(stream, false, !retune(stream, change >> 3, (change >> 1) & 3));
-  const status = zlibDeflate(stream, flush as Z_FlushMode);
-  if (status === Z_STREAM_ERROR) throw javaLang("InternalError", stream.msg);
-  return packProgress(stream, status === Z_STREAM_END, false);
+  return packProgress(stream, compress(stream, flush as Z_FlushMode), false);
 }
 
 function setDictionary(env: NativeEnv, pointer: bigint, dictionary: Uint8Array): void {
