@@ -5,16 +5,20 @@ import { checkRunOptions, isSandboxed, type RunOptions, type RunResult } from ".
 import { runProgram } from "../run-java.js";
 import { nodePlatform } from "./node-platform.js";
 import { runInWorker } from "./run-in-worker.js";
+import { StartQueue } from "./start-queue.js";
 
 export { JavaException } from "../calls/java-exception.js";
 export type { AsyncView, Callback, JavaArgument, JavaObject, JavaType, Jvm, JvmOptions } from "../calls/types.js";
 export { DalgonaError, type ErrorCode } from "../errors.js";
 export type { CommonOptions, OutputListener, RunOptions, RunResult, Size } from "../options.js";
 
+/** All runs share it, as they do the processors. It holds nothing of any VM. */
+const starts = new StartQueue();
+
 /** Runs a jar, a main class or a source file in a VM of its own. */
 export async function runJava(options: RunOptions): Promise<RunResult> {
   checkRunOptions(options);
-  return isSandboxed(options) ? runInWorker(options) : runProgram(nodePlatform(), options);
+  return isSandboxed(options) ? runInWorker(starts, options) : runProgram(nodePlatform(), options);
 }
 
 /** Starts a VM whose classes JavaScript can call. */

@@ -6,13 +6,22 @@ import { aborted, crashed, DalgonaError } from "../errors.js";
 import { limitOf, type RunOptions, type RunResult } from "../options.js";
 import { Streams } from "../output.js";
 import { RunTimer } from "../run-java.js";
+import type { StartQueue } from "./start-queue.js";
 import { WORKER_BUNDLE, type WorkerMessage } from "./worker-messages.js";
 
 /** For the VM's own JavaScript objects. Interned strings are kept there too, so the Java heap's size is added. */
 const JAVASCRIPT_HEAP_MB = 512;
 
+export async function runInWorker(queue: StartQueue, options: RunOptions): Promise<RunResult> {
+  // The caller may change what it gave while the run waits.
+  const { signal, onStdout, onStderr, ...data } = options;
+  const copy = { ...structuredClone(data), signal, onStdout, onStderr };
+  const endTurn = await queue.turn(signal);
+  return supervise(copy, endTurn).finally(endTurn);
+}
+
 /** The worker is ended from here, so the limits hold whatever the guest has done to its VM. */
-export function runInWorker(options: RunOptions): Promise<RunResult> {
+function supervise(options: RunOptions, onStart: () => void): Promise<RunResult> {
   const { signal, onStdout, onStderr, ...workerData } = options;
   if (signal?.aborted) return Promise.reject(aborted(signal));
   return new Promise((resolve, reject) => {
@@ -43,6 +52,7 @@ export function runInWorker(options: RunOptions): Promise<RunResult> {
       if (hasEnded) return;
       switch (message.kind) {
         case "started":
+          onStart();
           return timer.programStarts();
         case "output":
           return streams.output(message.fd, message.bytes);
