@@ -70,6 +70,11 @@ export class Modules {
     return this.unnamedModuleOf(this.area.loaderOf(object.getObject("loader")));
   }
 
+  isDefined(loader: ClassLoader, name: string): boolean {
+    const found = [...this.byId.values()].find((module) => module.loader === loader && module.name === name);
+    return found !== undefined && (found !== this.javaBase || this.isJavaBaseDefined);
+  }
+
   /** Defines a named module. The caller has checked that its name and packages are new to the loader. */
   define(object: Handle, name: string, packageNames: readonly string[]): JavaModule {
     const loader = this.area.loaderOf(object.getObject("loader"));

@@ -21,10 +21,14 @@ export interface System {
   cwd(): string;
   environment(): ReadonlyMap<string, string>;
   user(): User;
+  /** The ids of the process's supplementary groups. */
+  groups(): readonly number[];
   /** The names of the machine's users or groups, by id. */
   accounts(kind: "user" | "group"): ReadonlyMap<number, string>;
   platform(): Platform;
   hostName(): string;
+  /** How many seconds local time is ahead of UTC at a moment. */
+  utcOffset(epochMs: number): number;
   processorCount(): number;
   /** In bytes, within the limit of the container if there is one. */
   physicalMemory(): number;

@@ -46,6 +46,7 @@ import { memoryManagerImplNatives } from "./sun/management/memory-manager-impl.j
 import { memoryPoolImplNatives } from "./sun/management/memory-pool-impl.js";
 import { threadImplNatives } from "./sun/management/thread-impl.js";
 import { vmManagementNatives } from "./sun/management/vm-management-impl.js";
+import { rmiGcNatives } from "./sun/rmi/transport/gc.js";
 import type { NativeClass } from "./native-method.js";
 
 /** The natives that expose the VM itself: objects, threads, loaders, modules, references, mathematics, management. */
@@ -101,4 +102,5 @@ export const langNatives: readonly NativeClass[] = [
   memoryPoolImplNatives,
   threadImplNatives,
   vmManagementNatives,
+  rmiGcNatives,
 ];

@@ -1,3 +1,4 @@
+import { unixSystemNatives } from "./com/sun/security/auth/module/unix-system.js";
 import { consoleNatives } from "./java/io/console.js";
 import { fileCleanableNatives, fileDescriptorNatives } from "./java/io/file-descriptor.js";
 import { fileInputStreamNatives, fileOutputStreamNatives, randomAccessFileNatives } from "./java/io/file-streams.js";
@@ -16,6 +17,7 @@ import { fileSystemPreferencesNatives } from "./java/util/prefs/file-system-pref
 import { timeZoneNatives } from "./java/util/time-zone.js";
 import { deflaterNatives } from "./java/util/zip/deflater.js";
 import { inflaterNatives } from "./java/util/zip/inflater.js";
+import { agentFileSystemNatives } from "./jdk/internal/agent/file-system-impl.js";
 import { nativeImageBufferNatives } from "./jdk/internal/jimage/native-image-buffer.js";
 import { signalNatives } from "./jdk/internal/misc/signal.js";
 import { linuxSocketOptionsNatives } from "./jdk/net/linux-socket-options.js";
@@ -35,6 +37,7 @@ import type { NativeClass } from "./native-method.js";
 
 /** The natives that stand for the operating system and for zlib. */
 export const osNatives: readonly NativeClass[] = [
+  unixSystemNatives,
   consoleNatives,
   fileDescriptorNatives,
   fileCleanableNatives,
@@ -54,6 +57,7 @@ export const osNatives: readonly NativeClass[] = [
   timeZoneNatives,
   deflaterNatives,
   inflaterNatives,
+  agentFileSystemNatives,
   nativeImageBufferNatives,
   signalNatives,
   linuxSocketOptionsNatives,

@@ -64,6 +64,7 @@ export class Scheduler {
   private lastUserThread: JavaThread | null = null;
   private lastEventLoopTurn = 0;
   private turnStarted = 0;
+  private chargedBytes = 0;
   private lastPoll = 0;
   private isIdle = false;
   private held: Promise<boolean> | null = null;
@@ -333,6 +334,13 @@ export class Scheduler {
     return this.area.bootClass("java/lang/Thread").field(name).offset;
   }
 
+  /** Charges the thread with all that has been allocated since the last call. */
+  chargeAllocation(thread = this.current): void {
+    const { allocatedBytes } = this.area.objects.heap;
+    thread.statistics.allocatedBytes += allocatedBytes - this.chargedBytes;
+    this.chargedBytes = allocatedBytes;
+  }
+
   cpuMsOf(thread: JavaThread): number {
     const isRunning = thread === this.current && !this.isIdle;
     return thread.statistics.cpuMs + (isRunning ? this.host.monotonicMs() - this.turnStarted : 0);
@@ -387,6 +395,7 @@ export class Scheduler {
     this.isInTurn = false;
     now = this.host.monotonicMs();
     thread.statistics.cpuMs += now - this.turnStarted;
+    this.chargeAllocation(thread);
     if (thread.nativeMethodStack.length === 0) this.retire(thread);
     else if (!thread.isBlocked && thread.nativeMethodStack.length > thread.floor) this.ready.push(thread);
     while (this.errands.length > 0 && this.exitStatus === null) {

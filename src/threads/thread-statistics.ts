@@ -10,6 +10,7 @@ export class ThreadStatistics {
   waitedMs = 0;
   /** Up to the end of its last turn. */
   cpuMs = 0;
+  allocatedBytes = 0;
   private countedUntil = 0;
 
   noteBlock(status: number): void {

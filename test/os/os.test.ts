@@ -19,7 +19,7 @@ beforeAll(() => {
   );
 });
 
-test.each(["Streams", "Attributes", "FileChannels", "Compression", "Children", "Sockets"])(
+test.each(["Streams", "Attributes", "FileChannels", "Compression", "Children", "Sockets", "Services"])(
   "%s prints what it does on HotSpot",
   async (name) => {
     const args = ["-cp", classes, name];
@@ -29,6 +29,19 @@ test.each(["Streams", "Attributes", "FileChannels", "Compression", "Children", "
     expect(await dalgona(args, { cwd: newFolder(), env })).toEqual(expected);
   },
 );
+
+test.concurrent.each([
+  ["<+0330>-3:30", "GMT+03:30"],
+  ["AAA5BBB,0/0,J365/25", "GMT-04:00"],
+  ["nowhere", "GMT"],
+])("TZ=%s is %s", async (TZ, id) => {
+  expect((await dalgona(["-cp", classes, "Zone"], { env: { TZ } })).stdout).toBe(`${id}\n`);
+});
+
+test("what a program drops does not stay resident", async () => {
+  const { stdout, stderr } = await dalgona(["-cp", classes, "Footprint"]);
+  expect(stdout + stderr).toBe("unloaded: true\nheap returned: true\nbuffer returned: true\n");
+});
 
 describe("with other processes", () => {
   function startPartner(vm: "dalgona" | "hotSpot", cwd = newFolder()) {

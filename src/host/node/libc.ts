@@ -12,6 +12,7 @@ const PROTOTYPES = {
   fsetxattr: "int fsetxattr(int fd, void *name, void *value, size_t size, int flags)",
   futimens: "int futimens(int fd, void *times)",
   getsockopt: "int getsockopt(int fd, int level, int name, void *value, void *size)",
+  localtime_r: "long localtime_r(void *seconds, void *fields)",
   lseek: "long lseek(int fd, long offset, int whence)",
   madvise: "int madvise(void *address, size_t length, int advice)",
   mincore: "int mincore(void *address, size_t length, void *pages)",

@@ -12,6 +12,7 @@ import { NodeForeignCode } from "./node-foreign-code.js";
 import { NodeNetwork } from "./node-network.js";
 import { NodeProcesses } from "./node-processes.js";
 import { NodeSystem } from "./node-system.js";
+import { releasePages } from "./release-pages.js";
 import { standardStreams, writeFully } from "./standard-streams.js";
 
 const MADV_HUGEPAGE = 14;
@@ -19,7 +20,7 @@ const MADV_HUGEPAGE = 14;
 /** The host with all of `java`'s powers. It loads Node's rarer modules, and koffi, only when a program needs them. */
 export class NodeHost extends EventLoop implements Host {
   private readonly libc = new Libc();
-  readonly system = new NodeSystem();
+  readonly system = new NodeSystem(this.libc);
   readonly files = new NodeFileSystem(this.libc);
   readonly network = new NodeNetwork(this.libc);
   readonly processes: NodeProcesses;
@@ -46,6 +47,10 @@ export class NodeHost extends EventLoop implements Host {
 
   preferLargePages(pages: Uint8Array): void {
     orElse(() => this.libc.call("madvise", pages, pages.length, MADV_HUGEPAGE), 0);
+  }
+
+  releasePages(pages: Uint8Array): void {
+    releasePages(this.libc, pages);
   }
 
   override close(): void {

@@ -1,5 +1,6 @@
 import { HostError } from "../host-error.js";
 import type { Platform, System, User } from "../system.js";
+import type { Libc } from "./libc.js";
 import { systemCall } from "./node-errors.js";
 import { readText } from "./node-paths.js";
 
@@ -8,8 +9,13 @@ const os = () => process.getBuiltinModule("node:os");
 const OS_NAMES: Partial<Record<string, string>> = { linux: "Linux", darwin: "Mac OS X", win32: "Windows" };
 const ARCHITECTURES: Partial<Record<string, string>> = { x64: "amd64", arm64: "aarch64", ia32: "i386" };
 
+/** `struct tm`, in 64-bit words. */
+const Tm = { utcOffset: 5, end: 7 };
+
 export class NodeSystem implements System {
   readonly pid = process.pid;
+
+  constructor(private readonly libc: Libc) {}
 
   cwd(): string {
     return systemCall(() => process.cwd());
@@ -27,6 +33,12 @@ export class NodeSystem implements System {
       if (!(error instanceof HostError)) throw error;
       return { uid: process.getuid?.() ?? -1, gid: process.getgid?.() ?? -1, name: null, home: null };
     }
+  }
+
+  /** Node's own list always has the effective group too. */
+  groups(): readonly number[] {
+    const listed = /^Groups:(.*)/m.exec(readText("/proc/self/status"))?.[1];
+    return listed === undefined ? (process.getgroups?.() ?? []) : (listed.match(/\d+/g) ?? []).map(Number);
   }
 
   accounts(kind: "user" | "group"): ReadonlyMap<number, string> {
@@ -49,6 +61,14 @@ export class NodeSystem implements System {
 
   hostName(): string {
     return os().hostname();
+  }
+
+  /** V8 knows zones by name only, and C also a rule or a file in `TZ`. */
+  utcOffset(epochMs: number): number {
+    if (!this.libc.isAvailable) return -60 * new Date(epochMs).getTimezoneOffset();
+    const fields = new BigInt64Array(Tm.end);
+    this.libc.call("localtime_r", BigInt64Array.of(BigInt(Math.floor(epochMs / 1000))), fields);
+    return Number(fields[Tm.utcOffset]);
   }
 
   processorCount(): number {

@@ -18,7 +18,10 @@ export const moduleNatives = nativesOf("java/lang/Module", {
   ) {
     const name = object.getObject("name").text;
     const packageNames = packages.isNull ? [] : packages.elements.map(packageNameOf);
-    checkDefinition(env.area.loaderOf(object.getObject("loader")), name, packageNames);
+    const loader = env.area.loaderOf(object.getObject("loader"));
+    if (env.area.modules.isDefined(loader, name))
+      throw javaLang("IllegalStateException", `Module ${name} is already defined`);
+    checkDefinition(loader, name, packageNames);
     const module = env.area.modules.define(object, name, packageNames);
     module.isOpen = isOpen;
     module.version = version.textOrNull;
@@ -57,7 +60,6 @@ function checkDefinition(loader: ClassLoader, name: string, packageNames: readon
       throw javaLang("IllegalArgumentException", `Class loader (instance of): ${loader.description} ${prohibited}`);
     }
     const owner = loader.packages.get(packageName)?.module;
-    if (owner?.name === name) throw javaLang("IllegalStateException", `Module ${name} is already defined`);
     if (!owner && !unnamedPackages.has(packageName)) continue;
     const place = owner ? `another module, ${owner.name},` : "the unnamed module";
     const message = `Package ${packageName} for module ${name} is already in ${place} defined to the class loader`;

@@ -17,10 +17,8 @@ export const timeZoneNatives = nativesOf("java/util/TimeZone", {
   },
   /** For a zone whose name the library does not know. */
   "static getSystemGMTOffsetID()Ljava/lang/String;"({ host }) {
-    const minutesWest = host.system.regionalSettings ? 0 : new Date(host.epochMs()).getTimezoneOffset();
-    const minutes = Math.abs(minutesWest);
-    return minutes === 0
-      ? "GMT"
-      : `GMT${minutesWest > 0 ? "-" : "+"}${twoDigits(minutes / 60)}:${twoDigits(minutes % 60)}`;
+    const seconds = host.system.utcOffset(host.epochMs());
+    const minutes = Math.abs(seconds / 60);
+    return seconds === 0 ? "GMT" : `GMT${seconds < 0 ? "-" : "+"}${twoDigits(minutes / 60)}:${twoDigits(minutes % 60)}`;
   },
 });

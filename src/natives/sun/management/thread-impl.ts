@@ -15,9 +15,10 @@ const THREAD_INFO_CONSTRUCTOR =
 /** `ThreadInfo` finds this among the bits of the thread's status. */
 const SUSPENDED = 0x100000;
 
-/** Processor time is always measured; the switch only says whether the bean reports it. */
+/** Both are always measured; the switches only say whether the bean reports them. */
 export class ThreadMonitoring {
   reportsCpuTime = true;
+  reportsAllocation = true;
 }
 
 export const threadImplNatives = nativesOf("sun/management/ThreadImpl", {
@@ -42,10 +43,18 @@ export const threadImplNatives = nativesOf("sun/management/ThreadImpl", {
   "static findDeadlockedThreads0()[Ljava/lang/Thread;": (env) => deadlockedThreads(env, true),
 
   // The system's share of a thread's time cannot be told apart, so all of it counts as user time.
-  "static getThreadTotalCpuTime0(J)J": cpuTime,
-  "static getThreadUserCpuTime0(J)J": cpuTime,
-  "static getThreadTotalCpuTime1([J[J)V": cpuTimes,
-  "static getThreadUserCpuTime1([J[J)V": cpuTimes,
+  "static getThreadTotalCpuTime0(J)J": ofOneThread(cpuTime),
+  "static getThreadUserCpuTime0(J)J": ofOneThread(cpuTime),
+  "static getThreadTotalCpuTime1([J[J)V": ofEachThread(cpuTime),
+  "static getThreadUserCpuTime1([J[J)V": ofEachThread(cpuTime),
+
+  "static getThreadAllocatedMemory0(J)J": ofOneThread(allocatedBytes),
+  "static getThreadAllocatedMemory1([J[J)V": ofEachThread(allocatedBytes),
+  "static getTotalThreadAllocatedMemory()J": ({ heap }) => BigInt(heap.allocatedBytes),
+
+  "static setThreadAllocatedMemoryEnabled0(Z)V"(env, isEnabled) {
+    env.state(ThreadMonitoring).reportsAllocation = isEnabled;
+  },
 
   "static setThreadCpuTimeEnabled0(Z)V"(env, isEnabled) {
     env.state(ThreadMonitoring).reportsCpuTime = isEnabled;
@@ -71,17 +80,28 @@ function threadsWithIds(env: NativeEnv, ids: Iterable<bigint>): (JavaThread | un
   return Array.from(ids, (id) => byId.get(id));
 }
 
-/** In nanoseconds. Id 0 is the running thread; one that is not alive gives -1. */
-function cpuTime(env: NativeEnv, id: bigint): bigint {
-  return cpuTimeOf(env, id === 0n ? env.thread : threadsWithIds(env, [id])[0]);
+type Measure = (env: NativeEnv, thread: JavaThread) => bigint;
+
+/** Id 0 is the running thread; one that is not alive gives -1. */
+function ofOneThread(measure: Measure) {
+  return (env: NativeEnv, id: bigint): bigint => {
+    const thread = id === 0n ? env.thread : threadsWithIds(env, [id])[0];
+    return thread ? measure(env, thread) : -1n;
+  };
 }
 
-function cpuTimes(env: NativeEnv, ids: Handle, result: Handle): void {
-  result.longs().set(threadsWithIds(env, ids.longs()).map((thread) => cpuTimeOf(env, thread)));
+function ofEachThread(measure: Measure) {
+  return (env: NativeEnv, ids: Handle, result: Handle): void =>
+    result.longs().set(threadsWithIds(env, ids.longs()).map((thread) => (thread ? measure(env, thread) : -1n)));
 }
 
-function cpuTimeOf(env: NativeEnv, thread: JavaThread | undefined): bigint {
-  return thread ? nanoseconds(env.scheduler.cpuMsOf(thread)) : -1n;
+function cpuTime({ scheduler }: NativeEnv, thread: JavaThread): bigint {
+  return nanoseconds(scheduler.cpuMsOf(thread));
+}
+
+function allocatedBytes({ scheduler }: NativeEnv, thread: JavaThread): bigint {
+  scheduler.chargeAllocation();
+  return BigInt(thread.statistics.allocatedBytes);
 }
 
 function deadlockedThreads(env: NativeEnv, includeSynchronizers: boolean): Handle | null {

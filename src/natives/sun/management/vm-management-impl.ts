@@ -7,12 +7,13 @@ const VM_MANAGEMENT = "sun/management/VMManagementImpl";
 /** The version of the management interface that these natives follow. */
 const INTERFACE_VERSION = "3.0";
 
-/** The optional features that this VM has. It does not count what each thread allocates, nor run diagnostic commands. */
+/** The optional features that this VM has. */
 const SUPPORTED = [
   "compTimeMonitoringSupport",
   "threadContentionMonitoringSupport",
   "currentThreadCpuTimeSupport",
   "otherThreadCpuTimeSupport",
+  "threadAllocatedMemorySupport",
   "objectMonitorUsageSupport",
   "synchronizerUsageSupport",
   "gcNotificationSupport",
@@ -42,7 +43,7 @@ export const vmManagementNatives = nativesOf(VM_MANAGEMENT, {
   "getDaemonThreadCount()I": (env) => liveThreads(env).filter((thread) => thread.isDaemon).length,
   "isThreadContentionMonitoringEnabled()Z": (env) => env.scheduler.timesContention,
   "isThreadCpuTimeEnabled()Z": (env) => env.state(ThreadMonitoring).reportsCpuTime,
-  "isThreadAllocatedMemoryEnabled()Z": () => false,
+  "isThreadAllocatedMemoryEnabled()Z": (env) => env.state(ThreadMonitoring).reportsAllocation,
 });
 
 export function wholeMilliseconds(ms: number): bigint {

@@ -15,6 +15,9 @@ const BUILT_IN: readonly string[] = [
   "prefs",
   "management",
   "management_ext",
+  "management_agent",
+  "rmi",
+  "jaas",
 ];
 const JNI_VERSION_1_8 = 0x10008;
 

@@ -1,11 +1,10 @@
-import { decodeSystemText } from "../../../../../host/system-text.js";
-import { KB } from "../../../../../memory/address-map.js";
+import { orElse } from "../../../../../host/host-error.js";
 import type { NativeEnv } from "../../../../env.js";
 import { nanoseconds } from "../../../../java/lang/system.js";
 import { nativesOf } from "../../../../native-method.js";
+import { kernelFigures, kernelSize, UNAVAILABLE } from "../../../../os/kernel-figures.js";
 
-/** What the bean reports for a figure that the system does not give. */
-const UNAVAILABLE = -1;
+const MS_PER_TICK = 10;
 
 /** A load is the share of the processors' time that was used since the last reading. */
 class LoadMeter {
@@ -35,26 +34,30 @@ export const operatingSystemImplNatives = nativesOf("com/sun/management/internal
     return env.state(LoadMeter).read("process", host.system.cpuTimeMs(), available);
   },
 
-  "getCpuLoad0()D"(env) {
-    const ticks = kernelFigures(env, "/proc/stat", "cpu");
-    if (!ticks) return UNAVAILABLE;
-    const [user, nice, system, idle, ioWait, interrupts, softInterrupts, stolen] = ticks;
-    const busy = user + nice + system + interrupts + softInterrupts;
-    return env.state(LoadMeter).read("system", busy, busy + idle + ioWait + stolen);
+  "getCpuLoad0()D": (env) => systemLoad(env, "cpu"),
+
+  // With these the library works out the load of a container.
+  "getSingleCpuLoad0(I)D": (env, _self, index) => systemLoad(env, `cpu${index}`),
+  "getHostOnlineCpuCount0()I": (env) =>
+    [...kernelFigures(env, "/proc/stat").keys()].filter((label) => /^cpu\d/.test(label)).length,
+  "getHostConfiguredCpuCount0()I": ({ host }) =>
+    orElse(() => host.files.list("/sys/devices/system/cpu"), []).filter((name) => /^cpu\d/.test(name)).length,
+  "getHostTotalCpuTicks0()J"(env) {
+    const ticks = ticksOf(env, "cpu");
+    return ticks ? nanoseconds(ticks.total * MS_PER_TICK) : BigInt(UNAVAILABLE);
   },
 });
 
-function kernelSize(env: NativeEnv, path: string, label: string): bigint {
-  const figures = kernelFigures(env, path, `${label}:`);
-  return BigInt(figures ? figures[0] * KB : UNAVAILABLE);
+function systemLoad(env: NativeEnv, processor: string): number {
+  const ticks = ticksOf(env, processor);
+  return ticks ? env.state(LoadMeter).read(processor, ticks.busy, ticks.total) : UNAVAILABLE;
 }
 
-/** The numbers on the labelled line of one of Linux's status files. */
-function kernelFigures({ host }: NativeEnv, path: string, label: string): number[] | undefined {
-  const lines = decodeSystemText(host.readFile(path) ?? new Uint8Array()).split("\n");
-  return lines
-    .map((line) => line.split(/\s+/))
-    .find((words) => words[0] === label)
-    ?.slice(1)
-    .map(Number);
+/** `cpu` stands for all processors. */
+function ticksOf(env: NativeEnv, processor: string): { busy: number; total: number } | undefined {
+  const figures = kernelFigures(env, "/proc/stat").get(processor);
+  if (!figures) return undefined;
+  const [user, nice, system, idle, ioWait, interrupts, softInterrupts, stolen] = figures;
+  const busy = user + nice + system + interrupts + softInterrupts;
+  return { busy, total: busy + idle + ioWait + stolen };
 }
