@@ -41,6 +41,18 @@ public class Compression extends Check {
         inflater.setInput(DATA);
         value("corrupt", () -> inflater.inflate(new byte[9]));
         value("read before the fault", inflater::getBytesRead);
+        for (int level : new int[] {6, 0, 1}) {
+            Deflater each = new Deflater(level);
+            byte[] stream = new byte[9000], plain = new byte[5000];
+            for (int length : new int[] {3000, 20}) {
+                each.reset();
+                each.setInput(DATA, level, length);
+                each.finish();
+                inflater.reset();
+                inflater.setInput(stream, 0, each.deflate(stream));
+                value("after a reset", () -> List.of(inflater.getAdler(), inflater.inflate(plain), inflater.finished(), Arrays.hashCode(stream), Arrays.hashCode(plain)));
+            }
+        }
 
         // A thread that spends its time in slow native methods must still make way.
         background(() -> {

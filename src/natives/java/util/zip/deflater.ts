@@ -117,6 +117,15 @@ function deflate(
   return packProgress(stream, compress(stream, flush as Z_FlushMode), false);
 }
 
+/** pako would clear the hash table entry by entry, which takes longer than to compress a small file. */
+function reset(stream: ZStream): void {
+  const state = stream.state as DeflateState;
+  const { head } = state;
+  state.head = head.subarray(0, 0);
+  zlibDeflateReset(stream);
+  state.head = head.fill(0);
+}
+
 function setDictionary(env: NativeEnv, pointer: bigint, dictionary: Uint8Array): void {
   const stream = env.state(ZlibStreams).get(pointer);
   if (zlibDeflateSetDictionary(stream, dictionary) !== Z_OK) throw javaLang("IllegalArgumentException");
@@ -138,6 +147,6 @@ export const deflaterNatives = nativesOf("java/util/zip/Deflater", {
   "deflateBufferBuffer(JJIJIII)J": (env, _self, pointer, input, inLength, output, outLength, ...mode) =>
     deflate(env, pointer, bytesAt(env, input, inLength), bytesAt(env, output, outLength), ...mode),
   "static getAdler(J)I": (env, pointer) => env.state(ZlibStreams).get(pointer).adler | 0,
-  "static reset(J)V": (env, pointer) => void zlibDeflateReset(env.state(ZlibStreams).get(pointer)),
+  "static reset(J)V": (env, pointer) => reset(env.state(ZlibStreams).get(pointer)),
   "static end(J)V": (env, pointer) => env.state(ZlibStreams).end(pointer),
 });

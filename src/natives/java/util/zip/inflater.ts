@@ -7,7 +7,6 @@ import {
   Z_SYNC_FLUSH,
   zlibInflate,
   zlibInflateInit2,
-  zlibInflateReset,
   zlibInflateSetDictionary,
   ZStream,
 } from "pako";
@@ -17,6 +16,27 @@ import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { bytesAt } from "../../../os/c-memory.js";
 import { packProgress, STATE_BYTES, windowBits, ZlibStreams } from "./zlib-streams.js";
+
+/** What zlib's `inflateReset` sets in the state. */
+const RESET = "mode last havedict flags dmax total hold bits wsize whave wnext".split(" ");
+
+class InflaterStream extends ZStream {
+  private readonly first: { readonly adler: number; readonly state: object };
+
+  constructor(isRaw: boolean) {
+    super();
+    zlibInflateInit2(this, windowBits(isRaw));
+    const state = this.state as Record<string, unknown>;
+    this.first = { adler: this.adler, state: Object.fromEntries(RESET.map((name) => [name, state[name]])) };
+  }
+
+  /** pako would allocate its tables again, which takes longer than to inflate a small file. */
+  reset(): void {
+    Object.assign(this.state as object, this.first.state);
+    this.adler = this.first.adler;
+    this.msg = "";
+  }
+}
 
 function inflate(env: NativeEnv, self: Handle, pointer: bigint, input: Uint8Array, output: Uint8Array): bigint {
   env.scheduler.endSliceIfOverdue();
@@ -39,11 +59,7 @@ function setDictionary(env: NativeEnv, pointer: bigint, dictionary: Uint8Array):
 
 export const inflaterNatives = nativesOf("java/util/zip/Inflater", {
   "static initIDs()V"() {},
-  "static init(Z)J"(env, isRaw) {
-    const stream = new ZStream();
-    zlibInflateInit2(stream, windowBits(isRaw));
-    return env.state(ZlibStreams).open(stream, STATE_BYTES.inflater);
-  },
+  "static init(Z)J": (env, isRaw) => env.state(ZlibStreams).open(new InflaterStream(isRaw), STATE_BYTES.inflater),
   "static setDictionary(J[BII)V": (env, pointer, array, offset, length) =>
     setDictionary(env, pointer, array.bytes(offset, length)),
   "static setDictionaryBuffer(JJI)V": (env, pointer, address, length) =>
@@ -57,6 +73,6 @@ export const inflaterNatives = nativesOf("java/util/zip/Inflater", {
   "inflateBufferBuffer(JJIJI)J": (env, self, pointer, input, inLength, output, outLength) =>
     inflate(env, self, pointer, bytesAt(env, input, inLength), bytesAt(env, output, outLength)),
   "static getAdler(J)I": (env, pointer) => env.state(ZlibStreams).get(pointer).adler | 0,
-  "static reset(J)V": (env, pointer) => void zlibInflateReset(env.state(ZlibStreams).get(pointer)),
+  "static reset(J)V": (env, pointer) => (env.state(ZlibStreams).get(pointer) as InflaterStream).reset(),
   "static end(J)V": (env, pointer) => env.state(ZlibStreams).end(pointer),
 });
