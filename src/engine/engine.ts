@@ -5,6 +5,7 @@ import type { MethodArea } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
 import { Op } from "../classfile/opcodes.js";
 import type { Routine } from "../control/routine.js";
+import type { Host } from "../host/host.js";
 import { Globals } from "../memory/globals.js";
 import type { AddressRange } from "../memory/memory.js";
 import { MethodRecord } from "../memory/metadata-layout.js";
@@ -12,8 +13,7 @@ import type { JavaThread } from "../threads/java-thread.js";
 import type { Monitors } from "../threads/monitors.js";
 import type { Executor as SchedulerExecutor, Scheduler } from "../threads/scheduler.js";
 import { INSTRUCTIONS } from "./instructions/instruction-set.js";
-import { INTRINSICS } from "./intrinsics/intrinsics.js";
-import { STRICT_FUNCTIONS } from "./intrinsics/strict-math.js";
+import { intrinsicImports, INTRINSICS } from "./intrinsics/intrinsics.js";
 import { Jit, type JitSettings } from "./jit/jit.js";
 import { type Imports, type Service, STUB_COUNT } from "./linkage.js";
 import { Driver } from "./runtime/driver.js";
@@ -31,6 +31,7 @@ import type { CoreEntries } from "./stubs/calls.js";
 export interface EngineSettings extends JitSettings {
   /** What `buildCoreModule` made. */
   readonly core: WebAssembly.Module;
+  readonly host: Host;
   findNative(method: Method): NativeFunction | undefined;
 }
 
@@ -88,7 +89,7 @@ export class Engine implements SchedulerExecutor {
       remainder: (dividend, divisor) => dividend % divisor,
     };
     const table = new WebAssembly.Table({ element: "anyfunc", initial: STUB_COUNT + INTRINSICS.length });
-    const machine = { ...imports, ...STRICT_FUNCTIONS, memory: memory.wasm, table };
+    const machine = { ...imports, ...intrinsicImports(memory, settings.host), memory: memory.wasm, table };
     const { exports } = new WebAssembly.Instance(settings.core, { vm: machine });
     driver.core = exports as unknown as CoreEntries;
     jit.connect(table, { ...machine, ...exports });

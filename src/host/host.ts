@@ -5,6 +5,16 @@ import type { Network } from "./network.js";
 import type { Processes } from "./processes.js";
 import type { System } from "./system.js";
 
+export type AesMode = "ecb" | "cbc" | "ctr";
+
+export interface AesCipher {
+  readonly mode: AesMode;
+  readonly isDecrypting: boolean;
+  readonly key: Uint8Array;
+  /** Empty for ECB. */
+  readonly iv: Uint8Array;
+}
+
 /**
  * Everything outside the VM. Each VM has a host of its own.
  * A call that fails throws a `HostError`; what would wait for another party returns a promise or `WOULD_BLOCK`.
@@ -38,6 +48,9 @@ export interface Host {
    * something to. False, at once, if none is watched.
    */
   checkDescriptors?(ms: number): boolean;
+  /** AES over whole blocks, where the host can do it faster than Wasm. `output` may be `input`. */
+  aes?(cipher: AesCipher, input: Uint8Array, output: Uint8Array): void;
+
   /** Lets the event loop run for at most `ms`, which may be `Infinity`. 0 is one turn. Only the scheduler calls it. */
   idle(ms: number): Promise<void>;
   /** Ends the current `idle`, if there is one and it is not for 0 ms. */

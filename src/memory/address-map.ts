@@ -1,7 +1,7 @@
 /**
  * The one linear memory, from low addresses to high. It is reserved whole at start; a page costs nothing until touched.
  *
- *   globals | CRC tables | card table | bytecode | site words | metadata and stacks | Java heap | off-heap (`Unsafe`)
+ *   globals | helpers' tables | card table | bytecode | site words | metadata and stacks | Java heap | off-heap (`Unsafe`)
  */
 export const KB = 1024;
 export const MB = 1024 * KB;
@@ -16,8 +16,11 @@ export const VECTOR = 16;
 /** Nothing lives below this, so small numbers can stand for special values where an address is expected. */
 export const GLOBALS_START = 1 * KB;
 
-/** The tables of CRC-32, which are filled at first use. */
+/** The tables of CRC-32 and of AES, which are filled at first use. */
 export const CRC_TABLES = 512 * KB;
+export const AES_TABLES = 528 * KB;
+/** 16 KB that a helper may use while it runs. */
+export const SCRATCH = 544 * KB;
 
 /** One byte for each 512 bytes of the whole memory: the write barrier needs no range check. */
 export const CARD_TABLE = 1 * MB;

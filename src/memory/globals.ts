@@ -39,11 +39,8 @@ export const Globals = record(
     formEntryOffset: WORD,
     memberTargetOffset: WORD,
     referentOffset: WORD,
-    /** The same for classes that boot does not load. They are found at first use. */
-    md5StateOffset: WORD,
-    sha1StateOffset: WORD,
-    sha256StateOffset: WORD,
-    sha512StateOffset: WORD,
+    /** The same for the fields that intrinsics use: a `FieldRecord` for each, filled in at first use. */
+    libraryFields: 64 * WORD,
     /** The root slot of the `OutOfMemoryError` that is thrown when not even an error fits in the heap. */
     lastResortSlot: WORD,
     /** Operands of a call from Wasm to the runtime. */

@@ -51,6 +51,12 @@ export const ClassRecord = record({
   /** Points at a count, then the records of the direct superinterfaces. */
   interfaces: WORD,
   arrayClass: WORD,
+  /** For a primitive type and its wrapper class: the type's number, from 1. */
+  primitive: WORD,
+  /** For a primitive type: its wrapper class, once that is loaded. */
+  wrapper: WORD,
+  /** The complement of what `Class.getModifiers` gives, or 0 until it is first asked. */
+  modifiers: WORD,
   nestHost: WORD,
   classFile: WORD,
   classFileLength: WORD,

@@ -127,6 +127,7 @@ export class Vm implements NativeEnv {
     this.engine = this.scheduler.executor = new Engine(this.area, this.scheduler, this.monitors, {
       ...options,
       core,
+      host,
       execution: intercept ? "interpreted" : options.execution,
       findNative: (method) => {
         const code = method.holder.loader.isPrivileged

@@ -256,10 +256,11 @@ export class FunctionBuilder {
     }
   }
 
-  operator({ prefix, code }: Operator): void {
+  operator({ prefix, code, immediates }: Operator): void {
     if (prefix === 0) return this.code.byte(code);
     this.code.byte(prefix);
     this.code.unsigned(code);
+    if (immediates) this.code.append(immediates);
   }
 
   memoryAccess(access: Operator, offset: number): void {

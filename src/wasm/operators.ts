@@ -11,6 +11,8 @@ export interface Operator {
   readonly result: ValueType;
   /** It gives 0 or 1. */
   readonly isTest: boolean;
+  /** The bytes that follow its opcode, such as the number of a lane. */
+  readonly immediates?: readonly number[];
 }
 
 const INT_TESTS = "eqz eq ne lt_s lt_u gt_s gt_u le_s le_u ge_s ge_u";
@@ -55,23 +57,27 @@ const RUNS: readonly (readonly [number, number, string, ValueType, string])[] = 
   [0xfc, 0, "i32", i32, SATURATING],
   [0xfc, 4, "i64", i64, SATURATING],
   [0xfd, 0, "v128", v128, "load load8x8_s load8x8_u"],
+  [0xfd, 7, "v128", v128, "load8_splat"],
   [0xfd, 11, "v128", none, "store"],
   [0xfd, 12, "v128", v128, "const"],
-  [0xfd, 15, "i8x16", v128, "splat"],
+  [0xfd, 13, "i8x16", v128, "shuffle swizzle splat"],
   [0xfd, 16, "i16x8", v128, "splat"],
   [0xfd, 17, "i32x4", v128, "splat"],
   [0xfd, 18, "i64x2", v128, "splat"],
   [0xfd, 27, "i32x4", i32, "extract_lane"],
+  [0xfd, 28, "i32x4", v128, "replace_lane"],
   [0xfd, 29, "i64x2", i64, "extract_lane"],
+  [0xfd, 30, "i64x2", v128, "replace_lane"],
   [0xfd, 35, "i8x16", v128, "eq ne"],
   [0xfd, 45, "i16x8", v128, "eq ne"],
   [0xfd, 77, "v128", v128, "not and andnot or xor"],
   [0xfd, 83, "v128", i32, "any_true"],
   [0xfd, 100, "i8x16", i32, "bitmask"],
   [0xfd, 102, "i8x16", v128, "narrow_i16x8_u"],
+  [0xfd, 107, "i8x16", v128, "shl shr_s shr_u"],
   [0xfd, 132, "i16x8", i32, "bitmask"],
   [0xfd, 167, "i32x4", v128, "extend_low_i16x8_s extend_high_i16x8_s extend_low_i16x8_u extend_high_i16x8_u"],
-  [0xfd, 174, "i32x4", v128, "add"],
+  [0xfd, 171, "i32x4", v128, "shl shr_s shr_u add"],
   [0xfd, 181, "i32x4", v128, "mul"],
   [0xfd, 186, "i32x4", v128, "dot_i16x8_s"],
 ];
@@ -99,10 +105,15 @@ for (const [prefix, first, family, result, names] of RUNS) {
   });
 }
 
+/** Immediates follow the name, as in Wasm's text format: `i32x4.extract_lane 2`. */
 export function operator(name: string): Operator {
   const found = OPERATORS.get(name);
-  if (!found) throw new Error(`no Wasm operator ${name}`);
-  return found;
+  if (found) return found;
+  const [bare, ...immediates] = name.split(" ");
+  if (immediates.length === 0) throw new Error(`no Wasm operator ${name}`);
+  // Operators are compared by identity.
+  OPERATORS.set(name, { ...operator(bare), name, immediates: immediates.map(Number) });
+  return operator(name);
 }
 
 export function operatorFor(type: ValueType, name: string): Operator {

@@ -6,6 +6,7 @@ import type { ClassLoader } from "../class-loader.js";
 import { JavaClass } from "../java-class.js";
 import { createLookup } from "../linking/lookup-table.js";
 import type { MethodArea } from "../method-area.js";
+import { PRIMITIVE_NUMBERS, WRAPPED_TYPES } from "../primitive-types.js";
 
 interface NewType {
   name: string;
@@ -37,7 +38,18 @@ export function createClassRecord(area: MethodArea, fresh: NewType): JavaClass {
   const type = new JavaClass(area, address, arena, fresh.loader, fresh.name, fresh.file ?? null);
   createLookup(type);
   fillDisplay(type);
+  if (fresh.loader.isBootstrap) notePrimitive(type);
   return type;
+}
+
+/** Tells generated code which type a primitive type is, or a wrapper class wraps. */
+function notePrimitive(type: JavaClass): void {
+  const descriptor = type.isPrimitive ? type.descriptor : WRAPPED_TYPES.get(type.name);
+  if (!descriptor || descriptor === "V") return;
+  type.setWord(ClassRecord.primitive, PRIMITIVE_NUMBERS[descriptor]);
+  if (type.isPrimitive) return;
+  for (const primitive of type.area.primitives.values())
+    if (primitive.descriptor === descriptor) primitive.setWord(ClassRecord.wrapper, type.address);
 }
 
 /** Interfaces and arrays of references have many supertypes at one depth, so tests against them use the lookup table. */

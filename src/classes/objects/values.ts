@@ -2,6 +2,7 @@ import type { Argument } from "../../control/routine.js";
 import type { Memory } from "../../memory/memory.js";
 import type { JavaClass } from "../java-class.js";
 import type { MethodArea } from "../method-area.js";
+import { WRAPPED_TYPES, WRAPPERS } from "../primitive-types.js";
 import type { Handle } from "./handle.js";
 
 /** A Java value as VM code receives it. */
@@ -63,19 +64,8 @@ export function writeValue(memory: Memory, address: number, type: string, value:
   else writeSlot(memory, address, type, value);
 }
 
-const WRAPPERS: Readonly<Record<string, string>> = {
-  Z: "Boolean",
-  B: "Byte",
-  C: "Character",
-  S: "Short",
-  I: "Integer",
-  J: "Long",
-  F: "Float",
-  D: "Double",
-};
-
 export function wrapperClass(area: MethodArea, primitiveType: string): JavaClass {
-  return area.bootClass(`java/lang/${WRAPPERS[primitiveType]}`);
+  return area.bootClass(WRAPPERS[primitiveType]);
 }
 
 /** A new wrapper object. */
@@ -87,8 +77,6 @@ export function box(area: MethodArea, primitiveType: string, value: Argument): H
 
 /** The primitive type's descriptor and the value, or null if the object is no wrapper. */
 export function unbox(wrapper: Handle): { type: string; value: Value } | null {
-  if (wrapper.isNull || !wrapper.class.loader.isBootstrap) return null;
-  const type = wrapper.class.findField("value")?.descriptor;
-  if (!type || wrapper.class.name !== `java/lang/${WRAPPERS[type]}`) return null;
-  return { type, value: readValue(wrapper.area, wrapper.slotOf("value"), type) };
+  const type = !wrapper.isNull && wrapper.class.loader.isBootstrap && WRAPPED_TYPES.get(wrapper.class.name);
+  return type ? { type, value: readValue(wrapper.area, wrapper.slotOf("value"), type) } : null;
 }

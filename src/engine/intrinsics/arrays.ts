@@ -11,7 +11,7 @@ import { markCards } from "./array-copy.js";
 import { deferIf, type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 import { elementAddress, isOutside, lengthOrZero } from "./ranges.js";
 import { addressOf } from "./unsafe.js";
-import { firstDifference } from "./vectors.js";
+import { firstDifference } from "./simd.js";
 
 const OBJECT = "Ljava/lang/Object;";
 

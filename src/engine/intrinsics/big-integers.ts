@@ -1,6 +1,7 @@
+import { SCRATCH } from "../../memory/address-map.js";
 import { ArrayHeader } from "../../memory/object-layout.js";
 import { WORD } from "../../memory/record.js";
-import { constant, load } from "../../wasm/expression.js";
+import { constant, load, type Local } from "../../wasm/expression.js";
 import type { FunctionBuilder } from "../../wasm/function-builder.js";
 import { ValueType } from "../../wasm/operators.js";
 import type { Value } from "../../wasm/value.js";
@@ -65,7 +66,72 @@ const multiply = helper("multiplyDigits", "AIAIA>", "writes", (f, left, leftCoun
   });
 });
 
-export const BIG_INTEGER_HELPERS = [addRow, subtractRow, multiply];
+/** HotSpot's limit, above which the library does not ask. */
+const MAX_MONTGOMERY_DIGITS = 512;
+
+/**
+ * Montgomery's product, with the multiplication and the reduction interleaved: their carries are independent, so the
+ * processor overlaps them. `inverse` is `-1 / modulus` in one digit. The result is below the modulus.
+ */
+const montgomery = helper(
+  "montgomeryProduct",
+  "AAAIIA>",
+  "writes",
+  (f, left, right, modulus, count, inverse, product) => {
+    const bytes = f.let(count.shl(Kinds.I.shift));
+    const digit = (array: Value, offset: Value, more = 0): Value => digitAt(array.add(offset), ArrayHeader.end + more);
+    const sumAt = (offset: Value, more = 0): Value => digitAt(offset, SCRATCH + more);
+    const long = (): Local => f.let(constant(ValueType.i64, 0));
+    const [top, partial, reduced] = [long(), long(), long()];
+    const [row, at] = [f.let(bytes), f.local()];
+    f.for(0, bytes, 2 * WORD, (offset) => f.store(offset, SCRATCH, top));
+    f.while(row, () => {
+      f.set(row, row.sub(WORD));
+      f.set(at, bytes.sub(WORD));
+      const factor = f.let(digit(left, row));
+      const quotient = f.let(digit(right, at).mul(factor).add(sumAt(at)).toInt().mul(inverse).toUnsignedLong());
+      for (const carry of [partial, reduced]) f.set(carry, 0);
+      f.set(at, bytes);
+      // Each digit of the sum moves down one place. The lowest, which is 0, falls off the end.
+      f.loop((again) => {
+        f.set(at, at.sub(2 * WORD));
+        for (const more of [WORD, 0]) {
+          f.set(partial, adding(sumAt(at, more), digit(right, at, more).mul(factor), partial.ushr(DIGIT_BITS)));
+          const low = partial.toInt().toUnsignedLong();
+          f.set(reduced, adding(low, digit(modulus, at, more).mul(quotient), reduced.ushr(DIGIT_BITS)));
+          f.store(at, SCRATCH + more + WORD, reduced, "i64.store32");
+        }
+        f.branchIf(at, again);
+      });
+      f.set(top, top.add(partial.ushr(DIGIT_BITS)).add(reduced.ushr(DIGIT_BITS)));
+      f.store(SCRATCH, 0, top, "i64.store32");
+      f.set(top, top.ushr(DIGIT_BITS));
+    });
+    // The modulus is subtracted until that would leave less than nothing.
+    f.loop((again) => {
+      f.set(partial, 0);
+      f.set(at, bytes);
+      f.while(at, () => {
+        f.set(at, at.sub(WORD));
+        f.store(product.add(at), ArrayHeader.end, load(at, SCRATCH));
+        f.set(partial, sumAt(at).sub(digit(modulus, at)).add(partial.shr(DIGIT_BITS)));
+        f.store(at, SCRATCH, partial, "i64.store32");
+      });
+      f.set(top, top.add(partial.shr(DIGIT_BITS)));
+      f.branchIf(top.ge(0), again);
+    });
+  },
+);
+
+export const BIG_INTEGER_HELPERS = [addRow, subtractRow, multiply, montgomery];
+
+/** The library reads only the first `count` digits of the result. */
+const montgomeryMultiply: IntrinsicMeaning = (b, left, right, modulus, count, inverse, product) => {
+  deferIf(b, count.and(1).or(count.sub(1).above(MAX_MONTGOMERY_DIGITS - 1)));
+  for (const array of [left, right, modulus, product]) deferIf(b, count.above(lengthOrZero(b, array)));
+  b.call(montgomery, left, right, modulus, count, inverse.toInt(), product);
+  return product;
+};
 
 /** In Java 17 the method itself makes the product's array, if the one that it is given is too short. */
 const multiplyToLen: IntrinsicMeaning = (b, left, leftCount, right, rightCount, given) => {
@@ -85,6 +151,8 @@ const multiplyToLen: IntrinsicMeaning = (b, left, leftCount, right, rightCount, 
 export const BIG_INTEGER_INTRINSICS = [
   ...intrinsicsOf("java/math/BigInteger", {
     "static implMultiplyToLen([II[II[I)[I": multiplyToLen,
+    "static implMontgomeryMultiply([I[I[IIJ[I)[I": montgomeryMultiply,
+    "static implMontgomerySquare([I[IIJ[I)[I": (b, digits, ...rest) => montgomeryMultiply(b, digits, digits, ...rest),
     /** `offset` counts from the target's end. */
     "static implMulAdd([I[IIII)I"(b, target, source, offset, count, factor) {
       const length = lengthOrZero(b, target);

@@ -8,7 +8,7 @@ import type { Helper } from "../instructions/builder.js";
 import { helper } from "../stubs/helper.js";
 import { type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 import { lesser } from "./ranges.js";
-import { sumOfLanes, vectorOf } from "./vectors.js";
+import { sumOfLanes, vectorOf } from "./simd.js";
 
 /** The bytes that one step of either checksum takes in. */
 const STEP = 8;

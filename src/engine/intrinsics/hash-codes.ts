@@ -6,7 +6,7 @@ import { type Kind, Kinds } from "../kinds.js";
 import { helper } from "../stubs/helper.js";
 import { deferIf, type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 import { charactersIn, elementAddress, isOutside, lengthOrZero } from "./ranges.js";
-import { loadVector, sumOfLanes, vectorOf } from "./vectors.js";
+import { loadVector, sumOfLanes, vectorOf } from "./simd.js";
 
 const MULTIPLIER = 31;
 /** The elements that one step takes in. */

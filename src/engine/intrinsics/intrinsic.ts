@@ -6,31 +6,30 @@ import { Service } from "../linkage.js";
 
 export type IntrinsicMeaning = (b: Builder, ...args: Value[]) => Value | void;
 
-/** A field of an intrinsic's class. Its offset is put in a global when the method is first called, and is 0 until then. */
-interface NeededField {
-  readonly name: string;
-  readonly offsetGlobal: number;
-}
-
 /** A method of the library whose meaning is written here once. It becomes the method's entry, and the JIT inlines it. */
 export interface Intrinsic {
   /** Such as `java/lang/Math.sqrt(D)D`. */
   readonly name: string;
   readonly parameters: readonly Kind[];
   readonly meaning: IntrinsicMeaning;
-  readonly field?: NeededField;
+  /** It stands in only for a native method, since it relies on what that does when it defers. */
+  readonly needsNative: boolean;
+  /** The keys in `library-fields.ts` of the fields that it uses. */
+  readonly fields: readonly string[];
 }
 
 class LazyIntrinsic implements Intrinsic {
   readonly name: string;
+  readonly needsNative: boolean;
 
   constructor(
     className: string,
     private readonly key: string,
     readonly meaning: IntrinsicMeaning,
-    readonly field?: NeededField,
+    readonly fields: readonly string[],
   ) {
-    this.name = `${className}.${key.replace("static ", "")}`;
+    this.name = `${className}.${key.slice(key.lastIndexOf(" ") + 1)}`;
+    this.needsNative = key.includes("native ");
   }
 
   get parameters(): Kind[] {
@@ -39,13 +38,13 @@ class LazyIntrinsic implements Intrinsic {
   }
 }
 
-/** A key is a method's name and descriptor, after `static ` if it is static. A receiver is never null. */
+/** A key is a method's name and descriptor, after `static ` if it is static, and `native ` if it must be. A receiver is never null. */
 export function intrinsicsOf(
   className: string,
   methods: Readonly<Record<string, IntrinsicMeaning>>,
-  field?: NeededField,
+  fields: readonly string[] = [],
 ): Intrinsic[] {
-  return Object.entries(methods).map(([key, meaning]) => new LazyIntrinsic(className, key, meaning, field));
+  return Object.entries(methods).map(([key, meaning]) => new LazyIntrinsic(className, key, meaning, fields));
 }
 
 /** Runs the method's own code, native or not, if the condition holds. That is slow from compiled code, so keep it for errors. */

@@ -1,16 +1,25 @@
 import { Access } from "../../classfile/access-flags.js";
 import { ClassRecord } from "../../memory/metadata-layout.js";
-import { classOf, fixedWord, lengthOf, nonNull } from "../instructions/builder.js";
+import { fixedWord, nonNull } from "../instructions/builder.js";
 import { Kinds } from "../kinds.js";
-import { newArray } from "../stubs/allocation.js";
 import { deferIf, intrinsicsOf } from "./intrinsic.js";
 import { mirrored, mirrorOf } from "./objects.js";
 
-/** The reflection that ordinary code runs in its loops, such as `Arrays.copyOf` and `toArray`. */
+/** The reflection that ordinary code runs in its loops. */
 export const REFLECTION_INTRINSICS = [
   ...intrinsicsOf("java/lang/Class", {
     "isAssignableFrom(Ljava/lang/Class;)Z": (b, mirror, other) =>
       b.isSubtype(mirrored(b, nonNull(b, other)), mirrored(b, mirror)),
+    "native getModifiers()I"(b, mirror) {
+      const kept = b.load({
+        kind: Kinds.I,
+        region: "anywhere",
+        base: mirrored(b, mirror),
+        offset: ClassRecord.modifiers,
+      });
+      deferIf(b, kept.isZero());
+      return kept.xor(-1);
+    },
     "getSuperclass()Ljava/lang/Class;"(b, mirror) {
       const type = mirrored(b, mirror);
       const superclass = fixedWord(b, type, ClassRecord.superclass);
@@ -22,19 +31,8 @@ export const REFLECTION_INTRINSICS = [
       );
     },
   }),
-  ...intrinsicsOf("java/lang/reflect/Array", {
-    "static getLength(Ljava/lang/Object;)I"(b, array) {
-      deferIf(b, fixedWord(b, classOf(b, nonNull(b, array)), ClassRecord.component).isZero());
-      return lengthOf(b, array);
-    },
-    "static newArray(Ljava/lang/Class;I)Ljava/lang/Object;"(b, mirror, length) {
-      const component = mirrored(b, nonNull(b, mirror));
-      // The runtime makes an array class on first use.
-      const type = b.load({ kind: Kinds.I, region: "anywhere", base: component, offset: ClassRecord.arrayClass });
-      deferIf(b, type.isZero());
-      const array = b.call(newArray, type, length, fixedWord(b, type, ClassRecord.elementShift));
-      deferIf(b, array.isZero());
-      return array;
-    },
+  ...intrinsicsOf("jdk/internal/reflect/Reflection", {
+    "static native getClassAccessFlags(Ljava/lang/Class;)I": (b, mirror) =>
+      fixedWord(b, mirrored(b, nonNull(b, mirror)), ClassRecord.accessFlags),
   }),
 ];

@@ -6,7 +6,7 @@ import { helper } from "../stubs/helper.js";
 import { moveBytes } from "./array-copy.js";
 import { deferIf, type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 import { charactersIn, elementAddress, isOutside, lengthOrZero } from "./ranges.js";
-import { firstMarked, lane, loadVector } from "./vectors.js";
+import { firstMarked, lane, loadVector } from "./simd.js";
 
 /** The characters in a vector. */
 const STEP = 8;

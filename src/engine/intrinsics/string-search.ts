@@ -7,7 +7,7 @@ import { type Kind, Kinds } from "../kinds.js";
 import { helper } from "../stubs/helper.js";
 import { deferIf, type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 import { charactersIn, elementAddress, lengthOrZero, lesser } from "./ranges.js";
-import { firstDifference, firstMarked, loadVector } from "./vectors.js";
+import { firstDifference, firstMarked, loadVector } from "./simd.js";
 
 const startOf = (array: Value): Value => array.add(ArrayHeader.end);
 

@@ -13,6 +13,7 @@ import { MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import { typedOpcode } from "../instructions/instruction-set.js";
 import { INTRINSICS, intrinsicIndexOf } from "../intrinsics/intrinsics.js";
+import { bindLibraryField } from "../intrinsics/library-fields.js";
 import { Entry, STUB_COUNT } from "../linkage.js";
 import type { StepObserver } from "../stepping.js";
 import type { NativeCalls, NativeFunction } from "./native-calls.js";
@@ -42,8 +43,7 @@ export class MethodPreparation {
   prepare(method: Method, fp: number): void {
     if (method.isAbstract) throw abstractMethodError(this.area.classOfObject(this.area.memory.word(fp)), method);
     const intrinsic = intrinsicIndexOf(method);
-    const field = intrinsic >= 0 && INTRINSICS[intrinsic].field;
-    if (field) this.area.memory.setWord(field.offsetGlobal, method.holder.field(field.name).offset);
+    if (intrinsic >= 0) for (const field of INTRINSICS[intrinsic].fields) bindLibraryField(this.area, field);
     const entry = method.isNative ? this.bindNative(method, intrinsic >= 0) : this.copyBytecode(method);
     method.setWord(MethodRecord.entry, intrinsic >= 0 ? STUB_COUNT + intrinsic : entry);
   }

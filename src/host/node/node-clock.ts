@@ -1,22 +1,30 @@
 import type { Clock } from "../event-loop.js";
 
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+/** Readings that follow each other more closely than this cost one clock, not two. */
+const COMPARISON_INTERVAL_MS = 0.01;
 
 export class NodeClock implements Clock {
+  /** Counting from here keeps the nanoseconds within a double's precision. */
+  private readonly originSeconds = process.hrtime()[0];
   private epochOffset = 0;
+  private lastCompared = -Infinity;
 
   /** A VM that is the whole process keeps it alive while it waits. One inside another program does not. */
   constructor(private readonly keepsProcessAlive: boolean) {}
 
   monotonicMs(): number {
-    return process.uptime() * 1000;
+    const time = process.hrtime();
+    return (time[0] - this.originSeconds) * 1e3 + time[1] / 1e6;
   }
 
   /** `Date` gives whole milliseconds. The monotonic clock adds the fraction, and is pulled back in line when it strays. */
   epochMs(): number {
     const monotonic = this.monotonicMs();
-    const whole = Date.now();
     const precise = monotonic + this.epochOffset;
+    if (monotonic - this.lastCompared < COMPARISON_INTERVAL_MS) return precise;
+    this.lastCompared = monotonic;
+    const whole = Date.now();
     if (precise >= whole && precise < whole + 1) return precise;
     this.epochOffset = whole - monotonic;
     return whole;

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { DescriptorTable } from "../descriptor-table.js";
 import { EventLoop } from "../event-loop.js";
 import { orElse } from "../host-error.js";
-import type { Host } from "../host.js";
+import type { AesCipher, Host } from "../host.js";
 import { descriptorsOf, type MemoryStreams } from "../memory-streams.js";
 import { Libc } from "./libc.js";
 import { NodeClock } from "./node-clock.js";
@@ -16,6 +16,8 @@ import { releasePages } from "./release-pages.js";
 import { standardStreams, writeFully } from "./standard-streams.js";
 
 const MADV_HUGEPAGE = 14;
+/** Node makes a new buffer for each piece of output. */
+const CIPHER_PIECE_BYTES = 65536;
 
 /** The host with all of `java`'s powers. It loads Node's rarer modules, and koffi, only when a program needs them. */
 export class NodeHost extends EventLoop implements Host {
@@ -51,6 +53,15 @@ export class NodeHost extends EventLoop implements Host {
 
   releasePages(pages: Uint8Array): void {
     releasePages(this.libc, pages);
+  }
+
+  aes({ mode, isDecrypting, key, iv }: AesCipher, input: Uint8Array, output: Uint8Array): void {
+    const crypto = process.getBuiltinModule("node:crypto");
+    const name = `aes-${8 * key.length}-${mode}`;
+    const cipher = isDecrypting ? crypto.createDecipheriv(name, key, iv) : crypto.createCipheriv(name, key, iv);
+    cipher.setAutoPadding(false);
+    for (let at = 0; at < input.length; at += CIPHER_PIECE_BYTES)
+      output.set(cipher.update(input.subarray(at, at + CIPHER_PIECE_BYTES)), at);
   }
 
   override close(): void {

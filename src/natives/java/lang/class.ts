@@ -2,29 +2,18 @@ import { modifiersOf } from "../../../classes/class-modifiers.js";
 import { genericSignature } from "../../../classfile/reflective-attributes.js";
 import type { ClassLoader } from "../../../classes/class-loader.js";
 import { initialize } from "../../../classes/initialization.js";
-import type { JavaClass } from "../../../classes/java-class.js";
 import { findClass } from "../../../classes/loading/loading.js";
 import type { Handle } from "../../../classes/objects/handle.js";
 import { attributeArray, classArray } from "../../../classes/reflected-members.js";
 import { instantiate } from "../../../classes/static-calls.js";
 import { javaLang } from "../../../control/java-error.js";
 import type { Routine } from "../../../control/routine.js";
+import { ClassRecord } from "../../../memory/metadata-layout.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
 
 /** A binary name in internal form (JVMS §4.2.1), or an array class's name. */
 const CLASS_NAME = /^(?:[^/;[]+(?:\/[^/;[]+)*\/?|\[+(?:[ZBCSIJFD]|L[^/;[]+(?:\/[^/;[]+)*\/?;))$/;
-
-/** Spares reading the class file at each `Class.getModifiers`. */
-class Modifiers {
-  private readonly known = new WeakMap<JavaClass, number>();
-
-  of(type: JavaClass): number {
-    let modifiers = this.known.get(type);
-    if (modifiers === undefined) this.known.set(type, (modifiers = modifiersOf(type)));
-    return modifiers;
-  }
-}
 
 function* forName(env: NativeEnv, loader: ClassLoader, name: string, initializes: boolean): Routine<Handle> {
   const type = CLASS_NAME.test(name) ? yield* findClass(env.area, loader, name) : null;
@@ -67,7 +56,11 @@ export const classNatives = nativesOf("java/lang/Class", {
   "isArray()Z": (_, self) => self.mirroredClass.isArray,
   "isPrimitive()Z": (_, self) => self.mirroredClass.isPrimitive,
   "isHidden()Z": (_, self) => self.mirroredClass.isHidden,
-  "getModifiers()I": (env, self) => env.state(Modifiers).of(self.mirroredClass),
+  "getModifiers()I"(_, { mirroredClass: type }) {
+    const modifiers = modifiersOf(type);
+    type.setWord(ClassRecord.modifiers, ~modifiers);
+    return modifiers;
+  },
   "getClassAccessFlagsRaw0()I": (_, { mirroredClass: type }) => type.classFile?.accessFlags ?? type.accessFlags,
 
   /** The minor version is in the high half. A primitive type is as new as the library. */

@@ -12,8 +12,6 @@ export const systemNatives = nativesOf("java/lang/System", {
   "static setOut0(Ljava/io/PrintStream;)V": (env, stream) => setStream(env, "out", stream),
   "static setErr0(Ljava/io/PrintStream;)V": (env, stream) => setStream(env, "err", stream),
   "static arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V": (_env, ...args) => failArrayCopy(...args),
-  "static currentTimeMillis()J": (env) => BigInt(Math.floor(env.host.epochMs())),
-  "static nanoTime()J": (env) => nanoseconds(env.host.monotonicMs()),
 
   "static mapLibraryName(Ljava/lang/String;)Ljava/lang/String;"(_env, { text }) {
     if (text.length > MAX_LIBRARY_NAME_LENGTH) throw javaLang("IllegalArgumentException", "name too long");

@@ -1,9 +1,7 @@
 import type { Handle } from "../../../../classes/objects/handle.js";
 import { unbox, type Value } from "../../../../classes/objects/values.js";
+import { WIDER_TYPES } from "../../../../classes/primitive-types.js";
 import { type JavaError, javaLang } from "../../../../control/java-error.js";
-
-/** The types that each primitive type widens to (JLS §5.1.2). */
-const WIDER_TYPES: Readonly<Record<string, string>> = { B: "SIJFD", S: "IJFD", C: "IJFD", I: "JFD", J: "FD", F: "D" };
 
 export function typeMismatch(): JavaError {
   return javaLang("IllegalArgumentException", "argument type mismatch");
@@ -12,7 +10,7 @@ export function typeMismatch(): JavaError {
 /** An identity or widening primitive conversion between types given as descriptors. */
 export function widen(value: Value, from: string, to: string): Value {
   if (from === to) return value;
-  if (!WIDER_TYPES[from]?.includes(to)) throw typeMismatch();
+  if (!WIDER_TYPES[from].includes(to)) throw typeMismatch();
   if (typeof value === "bigint") return to === "F" ? longToFloat(value) : Number(value);
   return to === "J" ? BigInt(value as number) : value;
 }

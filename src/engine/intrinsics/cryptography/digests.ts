@@ -1,13 +1,13 @@
-import { Globals } from "../../memory/globals.js";
-import { ArrayHeader } from "../../memory/object-layout.js";
-import { constant, load, type Local } from "../../wasm/expression.js";
-import type { FunctionBuilder } from "../../wasm/function-builder.js";
-import { ValueType } from "../../wasm/operators.js";
-import type { Value } from "../../wasm/value.js";
-import { type Kind, Kinds } from "../kinds.js";
-import { helper } from "../stubs/helper.js";
-import { deferIf, type Intrinsic, intrinsicsOf } from "./intrinsic.js";
-import { elementAddress, isOutside, lengthOrZero } from "./ranges.js";
+import { ArrayHeader } from "../../../memory/object-layout.js";
+import { constant, load, type Local } from "../../../wasm/expression.js";
+import type { FunctionBuilder } from "../../../wasm/function-builder.js";
+import { ValueType } from "../../../wasm/operators.js";
+import type { Value } from "../../../wasm/value.js";
+import { type Kind, Kinds } from "../../kinds.js";
+import { helper } from "../../stubs/helper.js";
+import { deferIf, type Intrinsic, intrinsicsOf } from "../intrinsic.js";
+import { type LibraryField, referenceIn } from "../library-fields.js";
+import { elementAddress, isOutside, lengthOrZero } from "../ranges.js";
 
 /** Every block has this many words. */
 const BLOCK_WORDS = 16;
@@ -127,27 +127,27 @@ interface Digest {
   readonly name: string;
   readonly word: Kind;
   readonly stateWords: number;
-  readonly stateOffset: number;
+  readonly stateField: LibraryField;
   readonly isLittleEndian?: boolean;
   readonly rounds: Rounds;
 }
 
 /** The library's classes, by their simple names. */
 const DIGESTS: readonly Digest[] = [
-  { name: "MD5", word: Kinds.I, stateWords: 4, stateOffset: Globals.md5StateOffset, isLittleEndian: true, rounds: md5 },
-  { name: "SHA", word: Kinds.I, stateWords: 5, stateOffset: Globals.sha1StateOffset, rounds: sha1 },
+  { name: "MD5", word: Kinds.I, stateWords: 4, stateField: "md5State", isLittleEndian: true, rounds: md5 },
+  { name: "SHA", word: Kinds.I, stateWords: 5, stateField: "sha1State", rounds: sha1 },
   {
     name: "SHA2",
     word: Kinds.I,
     stateWords: 8,
-    stateOffset: Globals.sha256StateOffset,
+    stateField: "sha256State",
     rounds: sha2(64, 32, [2, 13, 22], [6, 11, 25], [7, 18, 3], [17, 19, 10]),
   },
   {
     name: "SHA5",
     word: Kinds.J,
     stateWords: 8,
-    stateOffset: Globals.sha512StateOffset,
+    stateField: "sha512State",
     rounds: sha2(80, 64, [28, 34, 39], [14, 18, 41], [1, 8, 7], [19, 61, 6]),
   },
 ];
@@ -167,18 +167,17 @@ export const DIGEST_HELPERS = DIGESTS.map(({ name, word, stateWords, isLittleEnd
   }),
 );
 
-export const DIGEST_INTRINSICS = DIGESTS.flatMap(({ name, word, stateWords, stateOffset }, index): Intrinsic[] =>
+export const DIGEST_INTRINSICS = DIGESTS.flatMap(({ name, word, stateWords, stateField }, index): Intrinsic[] =>
   intrinsicsOf(
     `sun/security/provider/${name}`,
     {
       "implCompress0([BI)V"(b, digest, bytes, start) {
-        const offset = b.load({ kind: Kinds.I, region: "anywhere", base: b.int(stateOffset) });
-        deferIf(b, offset.isZero().or(isOutside(start, b.int(BLOCK_WORDS << word.shift), lengthOrZero(b, bytes))));
-        const state = b.load({ kind: Kinds.A, region: "anywhere", base: digest, index: offset });
+        deferIf(b, isOutside(start, b.int(BLOCK_WORDS << word.shift), lengthOrZero(b, bytes)));
+        const state = referenceIn(b, digest, stateField);
         deferIf(b, lengthOrZero(b, state).ne(stateWords));
         b.call(DIGEST_HELPERS[index], state, bytes, start);
       },
     },
-    { name: "state", offsetGlobal: stateOffset },
+    [stateField],
   ),
 );

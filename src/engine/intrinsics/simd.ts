@@ -9,7 +9,7 @@ export function loadVector(address: Value, offset = 0): Value {
   return load(address, offset, "v128.load");
 }
 
-export function vectorOf(lanes: Int32Array | Int16Array): Value {
+export function vectorOf(lanes: Int32Array | Int16Array | Int8Array): Value {
   return new Expression(ValueType.v128, (f) => {
     f.operator(operator("v128.const"));
     f.code.append(new Uint8Array(lanes.buffer));
@@ -17,12 +17,17 @@ export function vectorOf(lanes: Int32Array | Int16Array): Value {
 }
 
 export function lane(vector: Value, shape: "i32x4" | "i64x2", index: number): Value {
-  const extract = operator(`${shape}.extract_lane`);
-  return new Expression(extract.result, (f) => {
-    f.push(vector);
-    f.operator(extract);
-    f.code.byte(index);
-  });
+  return vector.apply(`${shape}.extract_lane ${index}`);
+}
+
+/** Byte `i` of the result is byte `sourceOf(i)` of the two vectors, laid end to end. */
+export function shuffle(first: Value, second: Value, sourceOf: (byte: number) => number): Value {
+  return first.apply(`i8x16.shuffle ${Array.from({ length: VECTOR }, (_, byte) => sourceOf(byte)).join(" ")}`, second);
+}
+
+/** Reverses the order of the bytes in each lane of `size` bytes. */
+export function reverseBytes(vector: Value, size: number): Value {
+  return shuffle(vector, vector, (byte) => byte ^ (size - 1));
 }
 
 export function sumOfLanes(f: FunctionBuilder, vector: Value): Value {
