@@ -118,6 +118,10 @@ describe.concurrent("the sandbox", () => {
     expect(await guest(["drop"], { maxOffHeap: "8m" })).toMatchObject({ exitCode: 0, stderr: "" });
   });
 
+  test("a mapping shows later writes to its file, and outlives the file", async () => {
+    expect(await guest(["map"])).toMatchObject({ stdout: "xyz !", stderr: "" });
+  });
+
   test("endless output is stopped", async () => {
     const stopped = { code: "OUTPUT_LIMIT", stdout: "\0".repeat(2500) };
     await expect(guest(["flood"], { maxOutput: 2500 })).rejects.toMatchObject(stopped);

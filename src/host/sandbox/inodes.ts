@@ -32,11 +32,18 @@ export class Volume {
   }
 }
 
+/** A mapping's copy of part of a file. */
+export interface MappedCopy {
+  readonly pages: Uint8Array;
+  readonly position: number;
+}
+
 export abstract class Inode {
   atime: bigint;
   mtime: bigint;
   /** How many names it has. */
   links = 0;
+  readonly mappedCopies = new Set<MappedCopy>();
   private readonly number: bigint;
   private readonly birthtime: bigint;
 
@@ -171,7 +178,9 @@ export class MemoryFile extends Inode {
 
   override countOpeners(change: number): void {
     this.openers += change;
-    if (this.openers + this.links === 0) this.truncate(0);
+    if (this.openers + this.links > 0) return;
+    this.mappedCopies.clear();
+    this.truncate(0);
   }
 
   override readAt(into: Uint8Array, position: number): number {
@@ -189,16 +198,27 @@ export class MemoryFile extends Inode {
       const spare = Math.min(buffer.length, volume.capacity - volume.used) / 4;
       this.reallocate(Math.max(end, buffer.length + Math.floor(spare)));
     }
+    this.updateCopies(position, end, bytes);
     this.buffer.set(bytes, position);
     this.length = Math.max(this.length, end);
     this.mtime = volume.now();
   }
 
   override truncate(size: number): void {
+    this.updateCopies(size, this.length);
     this.length = Math.min(this.length, size);
     this.reallocate(size);
     this.length = size;
     this.mtime = this.volume.now();
+  }
+
+  /** Shows a coming change, to `bytes` or else to zeros, in each mapping. What a private one has changed itself stays. */
+  private updateCopies(start: number, end: number, bytes?: Uint8Array): void {
+    for (const { pages, position } of this.mappedCopies) {
+      const limit = Math.min(end, position + pages.length);
+      for (let at = Math.max(start, position); at < limit; at++)
+        if (pages[at - position] === this.buffer[at]) pages[at - position] = bytes?.[at - start] ?? 0;
+    }
   }
 
   private reallocate(capacity: number): void {

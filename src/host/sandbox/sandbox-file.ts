@@ -97,7 +97,11 @@ export class SandboxFile extends OpenFile {
 
   map(kind: MappingKind, pages: Uint8Array, position: number): Mapping {
     if (kind === "shared") throw new HostError("ENOTSUP", "The sandbox has no READ_WRITE mappings");
-    return copyFile(this, pages, position);
+    const { mappedCopies } = this.inode;
+    const copy = { pages, position };
+    const mapping = copyFile(this, pages.fill(0), position);
+    mappedCopies.add(copy);
+    return { ...mapping, unmap: () => void mappedCopies.delete(copy) };
   }
 
   override close(): void {
