@@ -46,6 +46,8 @@ export class Scheduler {
   readonly counts = { started: 0, peak: 0 };
   /** Whether the time that threads spend blocked and waiting is measured. */
   timesContention = false;
+  /** The length of all finished turns. */
+  busyMs = 0;
   current!: JavaThread;
   executor!: Executor;
   threadInC: JavaThread | null = null;
@@ -395,6 +397,7 @@ export class Scheduler {
     this.isInTurn = false;
     now = this.host.monotonicMs();
     thread.statistics.cpuMs += now - this.turnStarted;
+    this.busyMs += now - this.turnStarted;
     this.chargeAllocation(thread);
     if (thread.nativeMethodStack.length === 0) this.retire(thread);
     else if (!thread.isBlocked && thread.nativeMethodStack.length > thread.floor) this.ready.push(thread);

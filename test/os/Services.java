@@ -41,6 +41,13 @@ public class Services extends Check {
         long bytes = threads.getCurrentThreadAllocatedBytes() - before;
         value("allocated", () -> List.of(bytes / 10_000_000, threads.getThreadAllocatedBytes(other.getId())));
 
+        // While the process is stopped, the wall clock runs on in the middle of this thread's turn.
+        long pid = ProcessHandle.current().pid(), cpuBefore = threads.getCurrentThreadCpuTime(), processBefore = system.getProcessCpuTime();
+        Process stopper = new ProcessBuilder("sh", "-c", "sleep 0.05; kill -STOP " + pid + "; sleep 0.3; kill -CONT " + pid).start();
+        while (stopper.isAlive()) sink = new byte[1];
+        long cpu = threads.getCurrentThreadCpuTime() - cpuBefore;
+        value("processor time", () -> cpu > 0 && cpu <= system.getProcessCpuTime() - processBefore + 50_000_000);
+
         var module = new ModuleReference(ModuleDescriptor.newModule("empty").build(), null) {
             public ModuleReader open() { throw new UnsupportedOperationException(); }
         };

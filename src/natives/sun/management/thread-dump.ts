@@ -7,6 +7,7 @@ import { liveThreads } from "../../java/lang/thread-signals.js";
 import { vmProperties } from "../../jdk/internal/util/system-props.js";
 import type { BacktraceFrame } from "../../../threads/backtrace.js";
 import { type JavaThread, ThreadStatus } from "../../../threads/java-thread.js";
+import { ThreadClocks } from "./thread-clocks.js";
 import { findDeadlocks, obstacleOf, snapshotOf, type ThreadSnapshot } from "./thread-snapshot.js";
 
 const MAX_FRAMES = 1024;
@@ -43,7 +44,7 @@ function describeThread(env: NativeEnv, snapshot: ThreadSnapshot): string[] {
   const { thread, object, status } = snapshot;
   const [activity, state] = STATUS_TEXTS[status];
   const identity = `${quotedName(env, thread)} #${object.getLong("tid")}${thread.isDaemon ? " daemon" : ""}`;
-  const details = `prio=${platformFieldsOf(object).getInt("priority")} cpu=${env.scheduler.cpuMsOf(thread).toFixed(2)}ms tid=${hex(thread.id)}`;
+  const details = `prio=${platformFieldsOf(object).getInt("priority")} cpu=${env.state(ThreadClocks).cpuMsOf(thread).toFixed(2)}ms tid=${hex(thread.id)}`;
   return [`${identity} ${details} ${activity}`, `   java.lang.Thread.State: ${state}`, ...describeStack(snapshot), ""];
 }
 

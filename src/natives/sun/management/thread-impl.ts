@@ -7,6 +7,7 @@ import { nanoseconds } from "../../java/lang/system.js";
 import { liveThreads } from "../../java/lang/thread-signals.js";
 import { nativesOf } from "../../native-method.js";
 import type { JavaThread } from "../../../threads/java-thread.js";
+import { ThreadClocks } from "./thread-clocks.js";
 import { findDeadlocks, ownedSynchronizers, snapshotOf } from "./thread-snapshot.js";
 
 const THREAD_INFO = "java/lang/management/ThreadInfo";
@@ -95,8 +96,8 @@ function ofEachThread(measure: Measure) {
     result.longs().set(threadsWithIds(env, ids.longs()).map((thread) => (thread ? measure(env, thread) : -1n)));
 }
 
-function cpuTime({ scheduler }: NativeEnv, thread: JavaThread): bigint {
-  return nanoseconds(scheduler.cpuMsOf(thread));
+function cpuTime(env: NativeEnv, thread: JavaThread): bigint {
+  return nanoseconds(env.state(ThreadClocks).cpuMsOf(thread));
 }
 
 function allocatedBytes({ scheduler }: NativeEnv, thread: JavaThread): bigint {
