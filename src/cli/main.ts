@@ -2,6 +2,7 @@
 import { writeSync } from "node:fs";
 import { totalmem } from "node:os";
 import { JavaError } from "../control/java-error.js";
+import { disarmDebugSignal } from "../host/node/node-signals.js";
 import type { OutputStream } from "../vm/options.js";
 import { parseCommandLine } from "./command-line.js";
 import { Refusal } from "../installation/refusal.js";
@@ -46,5 +47,6 @@ function summarize(error: unknown): string {
   return String(error instanceof JavaError ? `${error.className}: ${error.message}` : error).split("\n")[0];
 }
 
+disarmDebugSignal();
 process.on("uncaughtException", fail);
 main().then((status) => process.exit(status), fail);

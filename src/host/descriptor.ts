@@ -14,6 +14,8 @@ export const POLLHUP = 0x10;
 export abstract class Descriptor {
   /** The opposite of `O_NONBLOCK`. It tells native methods whether to wait, and changes nothing here. */
   isBlocking = true;
+  /** The process's own descriptor, if there is one behind this. */
+  declare readonly fd?: number;
   private references = 0;
   private readonly watchers = new Set<() => void>();
 
@@ -50,6 +52,26 @@ export abstract class Descriptor {
     return false;
   }
 
+  /** Whether this is the reading end of a named pipe that nothing has opened for writing yet. */
+  get awaitsWriter(): boolean {
+    return false;
+  }
+
+  /** Like `dup`: what a second number would stand for. */
+  duplicate(): Descriptor {
+    return this;
+  }
+
+  /** Like `dup2` onto the process's own descriptor. False if that cannot be, so that the table must exchange the two. */
+  become(_other: Descriptor): boolean {
+    return false;
+  }
+
+  /** What is to hold this descriptor's number between its closing and the moment when no thread uses it any more. */
+  hangUp(): Descriptor {
+    return new HungUp();
+  }
+
   /** Calls `watcher` whenever readiness may have changed, until the returned function is called. */
   watch(watcher: () => void): () => void {
     this.watchers.add(watcher);
@@ -70,4 +92,27 @@ export abstract class Descriptor {
 
   /** Frees what the descriptor holds. For one in a `DescriptorTable`, the table does so when its last number goes. */
   close(): void {}
+}
+
+/** The end of input, and a broken pipe for output. */
+export class HungUp extends Descriptor {
+  constructor(private readonly freeNumber?: () => void) {
+    super();
+  }
+
+  override read(): number {
+    return 0;
+  }
+
+  override write(): number {
+    throw new HostError("EPIPE");
+  }
+
+  override readiness(interest: number): number {
+    return interest | POLLHUP;
+  }
+
+  override close(): void {
+    this.freeNumber?.();
+  }
 }

@@ -6,6 +6,7 @@ export const S_IFREG = 0o100000;
 export const S_IFDIR = 0o040000;
 export const S_IFLNK = 0o120000;
 export const S_IFCHR = 0o020000;
+export const S_IFSOCK = 0o140000;
 export const S_IFIFO = 0o010000;
 
 export interface FileStatus {
@@ -64,6 +65,11 @@ export abstract class OpenFile extends Descriptor {
   /** A path that leads to this very file even after it is renamed, if `FileSystem.hasStablePaths`. */
   abstract readonly stablePath: string;
   abstract readonly extendedAttributes: ExtendedAttributes;
+
+  override get worksWithoutEventLoop(): boolean {
+    return true;
+  }
+
   abstract position(): number;
   abstract seek(position: number): void;
   abstract readAt(into: Uint8Array, position: number): number;
@@ -75,6 +81,8 @@ export abstract class OpenFile extends Descriptor {
   abstract setTimes(atime: bigint, mtime: bigint): void;
   /** Sets a range's lock, which other processes see. A length of 0 has no end. False if another holder is in the way. */
   abstract tryLock(kind: LockKind, position: bigint, length: bigint): boolean;
+  /** From now on transfers bypass the system's cache. Gives the size to which they must be aligned. */
+  abstract bypassCache(): number;
   /** Shows the file in `pages`. They, and `position`, are aligned to `FileSystem.pageSize`. */
   abstract map(kind: MappingKind, pages: Uint8Array, position: number): Mapping;
 }

@@ -39,6 +39,7 @@ const ERRORS = {
   ENOTEMPTY: [39, "Directory not empty"],
   ELOOP: [40, "Too many levels of symbolic links"],
   ENODATA: [61, "No data available"],
+  ENONET: [64, "Machine is not on the network"],
   EPROTO: [71, "Protocol error"],
   EOVERFLOW: [75, "Value too large for defined data type"],
   EILSEQ: [84, "Invalid or incomplete multibyte or wide character"],
@@ -49,16 +50,19 @@ const ERRORS = {
   ENOPROTOOPT: [92, "Protocol not available"],
   EPROTONOSUPPORT: [93, "Protocol not supported"],
   ENOTSUP: [95, "Operation not supported"],
+  EPFNOSUPPORT: [96, "Protocol family not supported"],
   EAFNOSUPPORT: [97, "Address family not supported by protocol"],
   EADDRINUSE: [98, "Address already in use"],
   EADDRNOTAVAIL: [99, "Cannot assign requested address"],
   ENETDOWN: [100, "Network is down"],
   ENETUNREACH: [101, "Network is unreachable"],
+  ENETRESET: [102, "Network dropped connection on reset"],
   ECONNABORTED: [103, "Software caused connection abort"],
   ECONNRESET: [104, "Connection reset by peer"],
   ENOBUFS: [105, "No buffer space available"],
   EISCONN: [106, "Transport endpoint is already connected"],
   ENOTCONN: [107, "Transport endpoint is not connected"],
+  ESHUTDOWN: [108, "Cannot send after transport endpoint shutdown"],
   ETIMEDOUT: [110, "Connection timed out"],
   ECONNREFUSED: [111, "Connection refused"],
   EHOSTDOWN: [112, "Host is down"],
@@ -72,6 +76,12 @@ const ERRORS = {
 
 export type ErrorCode = keyof typeof ERRORS;
 
+const CODES = new Map<number, ErrorCode>((Object.keys(ERRORS) as ErrorCode[]).map((code) => [ERRORS[code][0], code]));
+
+export function errnoNamed(code: ErrorCode): number {
+  return ERRORS[code][0];
+}
+
 export function isErrorCode(name: string): name is ErrorCode {
   return name in ERRORS;
 }
@@ -84,12 +94,17 @@ export class HostError {
   ) {}
 
   static ofErrno(errno: number): HostError {
-    const code = (Object.keys(ERRORS) as ErrorCode[]).find((name) => ERRORS[name][0] === errno);
+    const code = CODES.get(errno);
     return code === undefined ? new HostError("EIO", `Unknown error ${errno}`) : new HostError(code);
   }
 
   get errno(): number {
-    return ERRORS[this.code][0];
+    return errnoNamed(this.code);
+  }
+
+  /** Whether the same call may well succeed later. Such a failure must not be remembered. */
+  get isShortage(): boolean {
+    return this.code === "EMFILE" || this.code === "ENFILE" || this.code === "ENOMEM";
   }
 }
 

@@ -1,4 +1,5 @@
 import type { DescriptorTable } from "./descriptor-table.js";
+import type { Events } from "./events.js";
 import type { FileSystem } from "./file-system.js";
 import type { ForeignCode } from "./foreign-code.js";
 import type { Network } from "./network.js";
@@ -24,6 +25,7 @@ export interface Host {
   readonly files: FileSystem;
   readonly network: Network;
   readonly processes: Processes;
+  readonly events: Events;
   readonly foreignCode: ForeignCode;
   /** What the program has open. Standard input, output and error are 0, 1 and 2. */
   readonly descriptors: DescriptorTable;

@@ -1,4 +1,4 @@
-import { Descriptor } from "./descriptor.js";
+import type { Descriptor } from "./descriptor.js";
 
 export type Family = "ipv4" | "ipv6" | "unix";
 
@@ -18,6 +18,8 @@ export const SOCKET_OPTIONS = {
   urgentInline: [1, 10, 0],
   /** In seconds; -1 is off. */
   linger: [1, 13, -1],
+  reusePort: [1, 15, 0],
+  incomingQueue: [1, 56, 0],
   noDelay: [6, 1, 0],
   keepAliveIdle: [6, 4],
   keepAliveInterval: [6, 5],
@@ -36,56 +38,69 @@ export const SOCKET_OPTIONS = {
 
 export type SocketOption = keyof typeof SOCKET_OPTIONS;
 
-/** An `ipv6` socket reaches IPv4 addresses too. */
-export abstract class Socket extends Descriptor {
-  abstract readonly family: Family;
-  abstract bind(local: Endpoint): Promise<void>;
-  abstract localEndpoint(): Endpoint;
-  abstract remoteEndpoint(): Endpoint;
-  abstract option(name: SocketOption): number;
-  abstract setOption(name: SocketOption, value: number): void;
+/** An `ipv6` socket reaches IPv4 addresses too. A host that cannot do something at once answers with a promise. */
+export interface Socket extends Descriptor {
+  readonly family: Family;
+  bind(local: Endpoint): Promise<void> | void;
+  localEndpoint(): Endpoint;
+  remoteEndpoint(): Endpoint;
+  option(name: SocketOption): number;
+  setOption(name: SocketOption, value: number): void;
 }
 
 /** TCP, or a Unix socket. */
-export abstract class StreamSocket extends Socket {
-  abstract listen(): void;
+export interface StreamSocket extends Socket {
+  listen(backlog: number): void;
   /** Null if no connection is waiting. */
-  abstract accept(): StreamSocket | null;
-  abstract startConnecting(remote: Endpoint): void;
+  accept(): StreamSocket | null;
+  /** Fails with `EAGAIN` if a Unix socket's listener has no room. */
+  startConnecting(remote: Endpoint): void;
   /** False while the attempt goes on. Throws if it failed. */
-  abstract finishConnecting(): boolean;
-  abstract shutDownInput(): void;
-  abstract shutDownOutput(): void;
-  /** Sends one byte of TCP urgent data. */
-  abstract sendUrgent(byte: number): void;
+  finishConnecting(): boolean;
+  shutDownInput(): void;
+  shutDownOutput(): void;
+  /** Whether the option `linger` asks that closing wait, as the peer has yet to acknowledge something. `close` never waits. */
+  readonly lingers: boolean;
+  /** Sends one byte of TCP urgent data. Gives 1 or `WOULD_BLOCK`. */
+  sendUrgent(byte: number): number;
   /** Who is at the other end of a Unix socket. */
-  abstract peerCredentials(): { readonly uid: number; readonly gid: number };
+  peerCredentials(): { readonly uid: number; readonly gid: number };
 }
 
-export interface Datagram {
-  readonly bytes: Uint8Array;
+export interface Receipt {
+  readonly count: number;
   readonly source: Endpoint;
 }
 
 export interface Membership {
   readonly group: string;
-  /** The interface, by one of its IPv4 addresses or as `::%name`. */
-  readonly via: string | undefined;
+  /** The interface, by one of its IPv4 addresses or as `::%name`. A wildcard leaves the choice to the system. */
+  readonly via: string;
   readonly source: string | undefined;
 }
 
+export type MembershipChange = "join" | "drop" | "block" | "unblock";
+
 /** UDP. */
-export abstract class DatagramSocket extends Socket {
+export interface DatagramSocket extends Socket {
   /** Null disconnects. */
-  abstract connect(remote: Endpoint | null): Promise<void>;
-  /** Null sends to the connected peer. */
-  abstract send(bytes: Uint8Array, target: Endpoint | null): Promise<void>;
-  /** Null if no datagram is waiting. */
-  abstract receive(): Datagram | null;
-  abstract setMembership(membership: Membership, join: boolean): void;
-  /** Where multicast datagrams leave, in the form of `Membership.via`. */
-  abstract multicastInterface: string | undefined;
+  connect(remote: Endpoint | null): Promise<void> | void;
+  /** Null sends to the connected peer. Gives the count, or `WOULD_BLOCK`. */
+  send(bytes: Uint8Array, target: Endpoint | null): Promise<number> | number;
+  /** Null if no datagram is waiting. Whatever does not fit is lost, unless this only `peeks`. */
+  receive(into: Uint8Array, peeks?: boolean): Receipt | null;
+  changeMembership(change: MembershipChange, membership: Membership): void;
+  /** Where a family's multicast datagrams leave, in the form of `Membership.via`. */
+  multicastInterface(family: Family): string;
+  setMulticastInterface(via: string): void;
 }
+
+export const isSocket = (descriptor: Descriptor): descriptor is Socket => "localEndpoint" in descriptor;
+export const isStreamSocket = (descriptor: Descriptor): descriptor is StreamSocket => "accept" in descriptor;
+export const isDatagramSocket = (descriptor: Descriptor): descriptor is DatagramSocket => "receive" in descriptor;
+
+/** The address of a socket that is not bound. */
+export const WILDCARDS = { ipv4: "0.0.0.0", ipv6: "::", unix: "" } as const;
 
 export interface NetworkInterface {
   readonly name: string;
@@ -100,6 +115,8 @@ export interface NetworkInterface {
 }
 
 export interface Network {
+  /** Whether sockets have the option `reusePort`. */
+  readonly sharesPorts: boolean;
   streamSocket(family: Family): StreamSocket;
   datagramSocket(family: Family): DatagramSocket;
   /** A name's addresses, in the resolver's order. */

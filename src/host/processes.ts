@@ -37,6 +37,7 @@ export type SignalAction = "default" | "ignore" | (() => void);
 
 /** Child processes, other processes, and signals. A signal is named as in `SIGTERM`. */
 export interface Processes {
+  /** The child gets no descriptor but its three streams. */
   spawn(request: SpawnRequest): Promise<Child>;
   /** A child's exit status, or 128 plus the signal that ended it. Null if it is no child, or has been reaped. */
   waitFor(pid: number, reap: boolean): Promise<number> | null;
@@ -48,4 +49,6 @@ export interface Processes {
   kill(pid: number, signal: string): void;
   /** Sets what this process does on a signal. */
   onSignal(signal: string, action: SignalAction): void;
+  /** Whether the process was started with the signal ignored, as `nohup` does with `SIGHUP`. */
+  wasIgnored(signal: string): boolean;
 }

@@ -25,9 +25,11 @@ import { networkSettingsNatives } from "./sun/net/network-settings.js";
 import { datagramChannelNatives, datagramDispatcherNatives } from "./sun/nio/ch/datagrams.js";
 import { fileChannelNatives } from "./sun/nio/ch/file-channel.js";
 import { fileDispatcherNatives, fileKeyNatives, socketDispatcherNatives } from "./sun/nio/ch/file-dispatcher.js";
+import { inheritedChannelNatives } from "./sun/nio/ch/inherited-channel.js";
 import { ioUtilNatives, nativeThreadNatives } from "./sun/nio/ch/io-util.js";
 import { nativeSocketAddressNatives } from "./sun/nio/ch/native-socket-address.js";
-import { asynchronousSocketChannelNatives, inheritedChannelNatives, netNatives } from "./sun/nio/ch/net.js";
+import { asynchronousSocketChannelNatives, netNatives } from "./sun/nio/ch/net.js";
+import { sctpNatives } from "./sun/nio/ch/sctp.js";
 import { ePollNatives, eventFdNatives, pollSelectorNatives } from "./sun/nio/ch/selectors.js";
 import { unixDomainSocketsNatives } from "./sun/nio/ch/unix-domain-sockets.js";
 import { linuxWatchServiceNatives } from "./sun/nio/fs/linux-watch-service.js";
@@ -74,6 +76,7 @@ export const osNatives: readonly NativeClass[] = [
   netNatives,
   asynchronousSocketChannelNatives,
   inheritedChannelNatives,
+  ...sctpNatives,
   ePollNatives,
   pollSelectorNatives,
   eventFdNatives,

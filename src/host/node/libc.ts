@@ -1,66 +1,119 @@
+import { closeSync, openSync } from "node:fs";
 import type * as Koffi from "koffi";
-import { HostError } from "../host-error.js";
+import { HostError, orElse } from "../host-error.js";
 import { encodeSystemText } from "../system-text.js";
-
-/** The system calls that Node lacks. Their constants and structures, here and in the callers, are 64-bit Linux's. */
-const PROTOTYPES = {
-  close: "int close(int fd)",
-  fcntl: "int fcntl(int fd, int command, void *argument)",
-  fgetxattr: "long fgetxattr(int fd, void *name, void *value, size_t size)",
-  flistxattr: "long flistxattr(int fd, void *names, size_t size)",
-  fremovexattr: "int fremovexattr(int fd, void *name)",
-  fsetxattr: "int fsetxattr(int fd, void *name, void *value, size_t size, int flags)",
-  futimens: "int futimens(int fd, void *times)",
-  getsockopt: "int getsockopt(int fd, int level, int name, void *value, void *size)",
-  localtime_r: "long localtime_r(void *seconds, void *fields)",
-  lseek: "long lseek(int fd, long offset, int whence)",
-  madvise: "int madvise(void *address, size_t length, int advice)",
-  mincore: "int mincore(void *address, size_t length, void *pages)",
-  mknod: "int mknod(void *path, unsigned int mode, uint64_t device)",
-  mmap: "long mmap(void *address, size_t length, int protection, int flags, int fd, long offset)",
-  msync: "int msync(void *address, size_t length, int flags)",
-  pipe2: "int pipe2(void *fds, int flags)",
-  send: "long send(int fd, void *bytes, size_t length, int flags)",
-  setsockopt: "int setsockopt(int fd, int level, int name, void *value, unsigned int size)",
-  socket: "int socket(int family, int type, int protocol)",
-  utimensat: "int utimensat(int directory, void *path, void *times, int flags)",
-};
+import { PROTOTYPES } from "./linux/prototypes.js";
+import { systemCall } from "./node-errors.js";
 
 export const KOFFI_REQUIREMENT = "64-bit Linux and the npm package koffi";
 
-type FunctionName = keyof typeof PROTOTYPES;
-/** A typed array is passed as the address of its own bytes, and a string as a C string. */
-type Argument = number | bigint | string | ArrayBufferView;
-type ForeignFunction = (...args: Argument[]) => number | bigint;
+export type FunctionName = keyof typeof PROTOTYPES;
+/** A typed array is passed as the address of its own bytes. */
+type Argument = number | bigint | ArrayBufferView | null;
+type Functions = Readonly<Record<FunctionName, (...args: Argument[]) => number>>;
+
+interface Loaded {
+  readonly koffi: typeof Koffi;
+  readonly library: Koffi.LibraryHandle;
+  readonly functions: Functions;
+}
+
+export function lacksKoffi(feature: string): HostError {
+  return new HostError("ENOSYS", `${feature} needs ${KOFFI_REQUIREMENT}`);
+}
+
+/** Each function is bound at its first use. */
+function bindLazily(library: Koffi.LibraryHandle): Functions {
+  const functions = {} as Functions;
+  for (const [name, prototype] of Object.entries(PROTOTYPES)) {
+    const get = () => Object.defineProperty(functions, name, { value: library.func(prototype) })[name as FunctionName];
+    Object.defineProperty(functions, name, { get, configurable: true });
+  }
+  return functions;
+}
 
 /** The C library, through the optional package koffi, which is loaded at the first call. */
 export class Libc {
-  private loaded: { koffi: typeof Koffi; library: Koffi.LibraryHandle } | null | undefined;
-  private readonly functions = new Map<FunctionName, ForeignFunction>();
+  private loaded: Loaded | null | undefined;
+  private spare: number | undefined;
 
+  constructor() {
+    if (process.platform !== "linux" || !["x64", "arm64"].includes(process.arch)) this.loaded = null;
+  }
+
+  /** Sets aside the descriptor that loading koffi takes, so that a program that has used up the rest can still go on. */
+  reserveDescriptor(): void {
+    if (this.loaded === undefined) this.spare ??= systemCall(() => openSync("/dev/null", "r"));
+  }
+
+  /** Whether calls can be made at this moment. */
   get isAvailable(): boolean {
     return this.load() !== null;
   }
 
-  /** Throws the call's `errno` if it returns -1. */
-  call(name: FunctionName, ...args: Argument[]): number {
-    const loaded = this.load();
-    if (loaded === null) throw new HostError("ENOSYS", `${name} needs ${KOFFI_REQUIREMENT}`);
-    if (!this.functions.has(name)) this.functions.set(name, loaded.library.func(PROTOTYPES[name]));
+  /** For a choice that must always fall the same way: it throws while a shortage hides the answer. */
+  get isSupported(): boolean {
+    return this.require() !== null;
+  }
+
+  /** Whether calls can be made without first loading koffi. */
+  get isLoaded(): boolean {
+    return Boolean(this.loaded);
+  }
+
+  /** The functions themselves, for where a failure is common or speed matters. They answer as in C. */
+  get c(): Functions {
+    return (this.loaded ?? this.requireFor("This system call")).functions;
+  }
+
+  get koffi(): typeof Koffi {
+    return (this.loaded ?? this.requireFor("This system call")).koffi;
+  }
+
+  /** That of the last call. */
+  get errno(): number {
+    return this.koffi.errno();
+  }
+
+  /** Passes a string as a C string, and throws the call's `errno` if it returns -1. */
+  call(name: FunctionName, ...args: (Argument | string)[]): number {
     const values = args.map((value) => (typeof value === "string" ? encodeSystemText(`${value}\0`) : value));
-    const result = Number(this.functions.get(name)!(...values));
-    if (result === -1) throw HostError.ofErrno(loaded.koffi.errno());
+    const result = Number(this.requireFor(name).functions[name](...values));
+    if (result === -1) throw HostError.ofErrno(this.errno);
     return result;
   }
 
-  /** Null without koffi. */
-  load() {
+  /** Whether this C library is recent enough to have the function. */
+  has(name: FunctionName): boolean {
+    if (!this.isSupported) return false;
+    try {
+      return Boolean(this.c[name]);
+    } catch {
+      return false;
+    }
+  }
+
+  /** Null without koffi, or while it cannot be loaded. */
+  load(): Loaded | null {
+    return orElse(() => this.require(), null);
+  }
+
+  private requireFor(feature: string): Loaded {
+    const loaded = this.require();
+    if (loaded === null) throw lacksKoffi(feature);
+    return loaded;
+  }
+
+  private require(): Loaded | null {
     if (this.loaded !== undefined) return this.loaded;
+    // Node remembers a package as missing if it had no descriptor to read it with, so there must be one before it tries.
+    this.reserveDescriptor();
+    closeSync(this.spare!);
     this.loaded = null;
-    if (process.platform !== "linux" || !["x64", "arm64"].includes(process.arch)) return null;
     try {
       const koffi = process.getBuiltinModule("node:module").createRequire(import.meta.url)("koffi") as typeof Koffi;
-      this.loaded = { koffi, library: koffi.load(null) };
+      const library = koffi.load(null);
+      this.loaded = { koffi, library, functions: bindLazily(library) };
     } catch {
       // It is not installed, or not for this machine. Each call that needs it says so.
     }

@@ -34,17 +34,15 @@ import {
 } from "../file-system.js";
 import { HostError } from "../host-error.js";
 import { decodeSystemText } from "../system-text.js";
-import { watchDirectory } from "./directory-watcher.js";
-import { PAGE_SIZE } from "./file-mapping.js";
 import { toNodeTime, toTimespecs } from "./file-times.js";
 import type { Libc } from "./libc.js";
+import { At, PAGE_SIZE } from "./linux/abi.js";
+import type { Kernel } from "./linux/kernel.js";
 import { systemCall, toHostError } from "./node-errors.js";
 import { NodeFile, toFileStatus } from "./node-file.js";
 import { nodePath } from "./node-paths.js";
-import { NodePipe } from "./node-pipe.js";
-
-const AT_FDCWD = -100;
-const AT_SYMLINK_NOFOLLOW = 0x100;
+import { openedPipe } from "./opened-pipe.js";
+import { watchDirectory } from "./portable/directory-watcher.js";
 
 function openFlags(options: OpenOptions): number {
   const { O_RDONLY, O_WRONLY, O_RDWR, O_APPEND, O_CREAT, O_EXCL, O_TRUNC, O_NOFOLLOW, O_SYNC, O_DSYNC } = constants;
@@ -63,13 +61,18 @@ export class NodeFileSystem implements FileSystem {
   readonly pageSize = PAGE_SIZE;
   readonly hasStablePaths = process.platform === "linux" && existsSync("/proc/self/fd");
 
-  constructor(private readonly libc: Libc) {}
+  private readonly libc: Libc;
+
+  constructor(private readonly kernel: Kernel) {
+    this.libc = kernel.libc;
+  }
 
   open(path: string, options: OpenOptions): Descriptor {
     try {
       const fd = openSync(nodePath(path), openFlags(options), options.mode);
       const stats = fstatSync(fd);
-      if (stats.isFIFO()) return new NodePipe(fd, { readable: !!options.read, writable: !!options.write, named: true });
+      if (stats.isFIFO())
+        return openedPipe(this.kernel, fd, { readable: !!options.read, writable: !!options.write, named: true });
       return new NodeFile(fd, this.libc, !!options.append || stats.isCharacterDevice());
     } catch (error) {
       const failure = toHostError(error);
@@ -152,7 +155,7 @@ export class NodeFileSystem implements FileSystem {
 
   setTimes(path: string, atime: bigint, mtime: bigint, followLinks: boolean): void {
     if (this.libc.isAvailable) {
-      this.libc.call("utimensat", AT_FDCWD, path, toTimespecs(atime, mtime), followLinks ? 0 : AT_SYMLINK_NOFOLLOW);
+      this.libc.call("utimensat", At.workingDirectory, path, toTimespecs(atime, mtime), followLinks ? 0 : At.noFollow);
     } else {
       const utimes = followLinks ? utimesSync : lutimesSync;
       systemCall(() => utimes(nodePath(path), toNodeTime(atime), toNodeTime(mtime)));

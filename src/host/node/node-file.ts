@@ -9,6 +9,7 @@ import {
   ftruncateSync,
   futimesSync,
   readSync,
+  statfsSync,
   writeSync,
 } from "node:fs";
 import { WOULD_BLOCK } from "../descriptor.js";
@@ -25,16 +26,12 @@ import {
   S_IFREG,
 } from "../file-system.js";
 import { HostError } from "../host-error.js";
-import { mapFile } from "./file-mapping.js";
 import { toNodeTime, toTimespecs } from "./file-times.js";
 import type { Libc } from "./libc.js";
+import { Fcntl, LockType, Open, Seek } from "./linux/abi.js";
+import { mapFile } from "./linux/file-mapping.js";
 import { systemCall, unlessBlocked } from "./node-errors.js";
 
-const SEEK_SET = 0;
-const SEEK_CUR = 1;
-/** These locks belong to the open file, not the process, so they also hold between two VMs in one process. */
-const F_OFD_SETLK = 37;
-const LOCK_TYPES = { shared: 0n, exclusive: 1n, none: 2n };
 /** Node cannot say when a device has input, so one that had none is tried again after this long. */
 const DEVICE_RETRY_MS = 10;
 
@@ -67,7 +64,7 @@ export class NodeFile extends OpenFile {
    * an appended file or an inherited one: `isSequential` leaves the position to the kernel.
    */
   constructor(
-    readonly fd: number,
+    override readonly fd: number,
     private readonly libc: Libc,
     private readonly isSequential: boolean,
   ) {
@@ -107,12 +104,12 @@ export class NodeFile extends OpenFile {
   }
 
   position(): number {
-    return this.isSequential && this.libc.isAvailable ? this.libc.call("lseek", this.fd, 0, SEEK_CUR) : this.offset;
+    return this.isSequential && this.libc.isAvailable ? this.libc.call("lseek", this.fd, 0, Seek.current) : this.offset;
   }
 
   seek(position: number): void {
     if (position < 0 || position > Number.MAX_SAFE_INTEGER) throw new HostError("EINVAL");
-    if (this.isSequential) this.libc.call("lseek", this.fd, position, SEEK_SET);
+    if (this.isSequential) this.libc.call("lseek", this.fd, position, Seek.set);
     this.offset = position;
   }
 
@@ -166,12 +163,18 @@ export class NodeFile extends OpenFile {
   tryLock(kind: LockKind, position: bigint, length: bigint): boolean {
     try {
       // A `struct flock`: type and whence, start, length, pid.
-      this.libc.call("fcntl", this.fd, F_OFD_SETLK, BigInt64Array.of(LOCK_TYPES[kind], position, length, 0n));
+      this.libc.call("fcntl", this.fd, Fcntl.setLock, BigInt64Array.of(LockType[kind], position, length, 0n));
       return true;
     } catch (error) {
       if (error instanceof HostError && (error.code === "EAGAIN" || error.code === "EACCES")) return false;
       throw error;
     }
+  }
+
+  bypassCache(): number {
+    const flags = this.libc.call("fcntl_int", this.fd, Fcntl.getFlags, 0);
+    this.libc.call("fcntl_int", this.fd, Fcntl.setFlags, flags | Open.direct);
+    return systemCall(() => statfsSync(this.stablePath)).bsize;
   }
 
   map(kind: MappingKind, pages: Uint8Array, position: number): Mapping {

@@ -1,7 +1,7 @@
 import type * as Koffi from "koffi";
 import type { CSignature, CType, CValue, ForeignCode, VariadicArguments } from "../foreign-code.js";
 import { encodeSystemText } from "../system-text.js";
-import { PAGE_SIZE } from "./file-mapping.js";
+import { PAGE_SIZE } from "./linux/abi.js";
 import { KOFFI_REQUIREMENT, type Libc } from "./libc.js";
 import { argumentsInList, argumentsInPlaces, everyArgumentPlace } from "./variadic-arguments.js";
 

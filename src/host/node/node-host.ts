@@ -1,30 +1,41 @@
 import { readFileSync } from "node:fs";
 import { DescriptorTable } from "../descriptor-table.js";
 import { EventLoop } from "../event-loop.js";
+import type { Events } from "../events.js";
 import { orElse } from "../host-error.js";
 import type { AesCipher, Host } from "../host.js";
+import { MemoryEvents } from "../memory-events/memory-events.js";
 import { descriptorsOf, type MemoryStreams } from "../memory-streams.js";
 import { Libc } from "./libc.js";
+import { Advice } from "./linux/abi.js";
+import { Kernel } from "./linux/kernel.js";
 import { NodeClock } from "./node-clock.js";
 import { systemCall } from "./node-errors.js";
+import { NodeEvents } from "./node-events.js";
 import { NodeFileSystem } from "./node-file-system.js";
 import { NodeForeignCode } from "./node-foreign-code.js";
 import { NodeNetwork } from "./node-network.js";
 import { NodeProcesses } from "./node-processes.js";
+import { NodeSignals } from "./node-signals.js";
 import { NodeSystem } from "./node-system.js";
 import { releasePages } from "./release-pages.js";
 import { standardStreams, writeFully } from "./standard-streams.js";
 
-const MADV_HUGEPAGE = 14;
 /** Node makes a new buffer for each piece of output. */
 const CIPHER_PIECE_BYTES = 65536;
+/** Above any number that the kernel gives out. */
+const FIRST_SPARE_NUMBER = 2 ** 30;
+/** How long a VM that is the whole process may keep the event loop waiting while it waits for a descriptor. */
+const DIRECT_WAIT_MS = 1;
 
 /** The host with all of `java`'s powers. It loads Node's rarer modules, and koffi, only when a program needs them. */
 export class NodeHost extends EventLoop implements Host {
   private readonly libc = new Libc();
   readonly system = new NodeSystem(this.libc);
-  readonly files = new NodeFileSystem(this.libc);
-  readonly network = new NodeNetwork(this.libc);
+  private readonly kernel = new Kernel(this.libc);
+  readonly files = new NodeFileSystem(this.kernel);
+  readonly network = new NodeNetwork(this.kernel);
+  readonly events: Events = new NodeEvents(this.kernel, new MemoryEvents(this));
   readonly processes: NodeProcesses;
   readonly foreignCode = new NodeForeignCode(this.libc);
   readonly descriptors: DescriptorTable;
@@ -32,8 +43,25 @@ export class NodeHost extends EventLoop implements Host {
   /** With `streams`, the VM is inside another program, and leaves that program's streams and signals alone. */
   constructor(private readonly streams?: MemoryStreams) {
     super(new NodeClock(!streams));
-    this.processes = new NodeProcesses(this.libc, !streams);
-    this.descriptors = new DescriptorTable(streams ? descriptorsOf(streams) : standardStreams(this.libc));
+    if (!streams) this.libc.reserveDescriptor();
+    this.processes = new NodeProcesses(this.kernel, this.system, streams ? null : new NodeSignals(this.libc));
+    const standard = streams ? descriptorsOf(streams) : standardStreams(this.kernel);
+    this.descriptors = new DescriptorTable(standard, Infinity, FIRST_SPARE_NUMBER);
+  }
+
+  checkDescriptors(ms: number): boolean {
+    const { poller } = this.kernel;
+    if (!poller.isWatched) return false;
+    poller.dispatch(Math.ceil(ms));
+    return true;
+  }
+
+  /** Asking the kernel first spares a quick answer the way through the event loop, which takes several times as long. */
+  override idle(ms: number): Promise<void> {
+    const { poller } = this.kernel;
+    if (ms <= 0 || !poller.isWatched) return super.idle(ms);
+    const directMs = this.streams || ms < DIRECT_WAIT_MS ? 0 : DIRECT_WAIT_MS;
+    return poller.dispatch(directMs) ? Promise.resolve() : super.idle(ms - directMs);
   }
 
   print(fd: 1 | 2, text: string): void {
@@ -48,7 +76,7 @@ export class NodeHost extends EventLoop implements Host {
   }
 
   preferLargePages(pages: Uint8Array): void {
-    orElse(() => this.libc.call("madvise", pages, pages.length, MADV_HUGEPAGE), 0);
+    orElse(() => this.libc.call("madvise", pages, pages.length, Advice.largePages), 0);
   }
 
   releasePages(pages: Uint8Array): void {
@@ -67,5 +95,7 @@ export class NodeHost extends EventLoop implements Host {
   override close(): void {
     super.close();
     this.descriptors.closeAll();
+    this.processes.close();
+    this.kernel.poller.close();
   }
 }

@@ -1,11 +1,13 @@
 import type { NetworkInterfaceInfo } from "node:os";
 import { HostError } from "../host-error.js";
 import type { DatagramSocket, Family, Network, NetworkInterface, StreamSocket } from "../network.js";
-import type { Libc } from "./libc.js";
-import { NodeDatagramSocket } from "./node-datagram-socket.js";
+import { KernelDatagramSocket } from "./linux/kernel-datagram-socket.js";
+import { KernelStreamSocket } from "./linux/kernel-stream-socket.js";
+import type { Kernel } from "./linux/kernel.js";
 import { systemCall } from "./node-errors.js";
 import { readText } from "./node-paths.js";
-import { NodeStreamSocket } from "./node-stream-socket.js";
+import { NodeDatagramSocket } from "./portable/node-datagram-socket.js";
+import { NodeStreamSocket } from "./portable/node-stream-socket.js";
 
 const IFF_POINTOPOINT = 0x10;
 const IFF_MULTICAST = 0x1000;
@@ -36,14 +38,19 @@ function describeInterface(name: string, infos: NetworkInterfaceInfo[], position
 }
 
 export class NodeNetwork implements Network {
-  constructor(private readonly libc: Libc) {}
+  constructor(private readonly kernel: Kernel) {}
+
+  get sharesPorts(): boolean {
+    return this.kernel.libc.isAvailable;
+  }
 
   streamSocket(family: Family): StreamSocket {
-    return new NodeStreamSocket(family, this.libc);
+    return this.kernel.libc.isSupported ? new KernelStreamSocket(this.kernel, family) : new NodeStreamSocket(family);
   }
 
   datagramSocket(family: Family): DatagramSocket {
-    return new NodeDatagramSocket(family, this.libc);
+    const { kernel } = this;
+    return kernel.libc.isSupported ? KernelDatagramSocket.open(kernel, family) : new NodeDatagramSocket(family);
   }
 
   async lookUp(name: string): Promise<string[]> {

@@ -2,10 +2,16 @@ import { accessSync, constants, existsSync, readdirSync, readlinkSync, statSync 
 import type { Descriptor } from "../descriptor.js";
 import { HostError, orElse } from "../host-error.js";
 import type { Child, Command, Processes, ProcessStatus, SignalAction, SpawnRequest } from "../processes.js";
-import type { Libc } from "./libc.js";
+import type { System } from "../system.js";
+import { KernelEvents } from "./linux/kernel-events.js";
+import { KernelLauncher } from "./linux/kernel-launcher.js";
+import type { Kernel } from "./linux/kernel.js";
 import { systemCall, toHostError } from "./node-errors.js";
-import { readText } from "./node-paths.js";
-import { makePipe } from "./node-pipe.js";
+import { nodePath, readText } from "./node-paths.js";
+import type { NodeSignals } from "./node-signals.js";
+import { nodeLauncher } from "./portable/node-launcher.js";
+import { makePipe } from "./portable/node-pipe.js";
+import { readProcess } from "./process-table.js";
 
 /** The unit of the times in `/proc`, which Linux fixes at a hundredth of a second. */
 const MS_PER_TICK = 10;
@@ -14,13 +20,13 @@ function succeeds(action: () => unknown): boolean {
   return orElse(() => systemCall(action) !== false, false);
 }
 
-/** Node would search the child's `PATH`; Java searches the parent's. */
-function findProgram(program: string, directory: string | null): string {
+/** Java searches the parent's `PATH`, from the child's directory. */
+function findProgram({ program, directory }: SpawnRequest, searchPath = ":/bin:/usr/bin"): string {
   if (program.includes("/")) return program;
   let failure = new HostError("ENOENT");
-  for (const folder of (process.env.PATH ?? ":/bin:/usr/bin").split(":")) {
+  for (const folder of searchPath.split(":")) {
     const candidate = `${folder || "."}/${program}`;
-    const path = candidate.startsWith("/") ? candidate : `${directory ?? "."}/${candidate}`;
+    const path = nodePath(candidate.startsWith("/") ? candidate : `${directory ?? "."}/${candidate}`);
     if (program === "" || !existsSync(path)) continue;
     if (succeeds(() => statSync(path).isFile() && accessSync(path, constants.X_OK))) return candidate;
     failure = new HostError("EACCES");
@@ -28,62 +34,52 @@ function findProgram(program: string, directory: string | null): string {
   throw failure;
 }
 
-/** The kernel's descriptor. A stream that has none, such as a closed standard stream, is `/dev/null` to a child. */
-function forChild(stream: Descriptor): number | "ignore" {
-  return "fd" in stream ? (stream.fd as number) : "ignore";
-}
-
 export class NodeProcesses implements Processes {
   private readonly exits = new Map<number, Promise<number>>();
-  private readonly signalListeners = new Map<string, () => void>();
+  private readonly launcher: KernelLauncher;
   /** Read once: the kernel's figure moves when the clock is set, and start times must not. */
-  private bootTime: number | undefined;
+  private bootTime = 0;
 
+  /** A VM inside another program has no `signals`. */
   constructor(
-    private readonly libc: Libc,
-    private readonly takesSignals: boolean,
-  ) {}
+    private readonly kernel: Kernel,
+    private readonly system: System,
+    private readonly signals: NodeSignals | null,
+  ) {
+    this.launcher = new KernelLauncher(kernel);
+  }
 
   async spawn(request: SpawnRequest): Promise<Child> {
+    const { kernel } = this;
     const pipes: (Descriptor | null)[] = [null, null, null];
     const childEnds: Descriptor[] = [];
     try {
-      const stdio = request.streams.map((stream, fd) => {
-        if (stream !== null) return forChild(stream);
-        const { source, sink } = makePipe(this.libc);
+      const streams = request.streams.map((stream, fd) => {
+        if (stream !== null) return stream.fd;
+        const { source, sink } = kernel.libc.isSupported ? new KernelEvents(kernel).pipe() : makePipe();
         const [ours, theirs] = fd === 0 ? [sink, source] : [source, sink];
         pipes[fd] = ours;
         childEnds.push(theirs);
         return theirs.fd;
       });
-      if (request.mergeErrors) stdio[2] = stdio[1];
-      return { pid: await this.start(request, stdio), pipes };
+      if (request.mergeErrors) streams[2] = streams[1];
+      const inherited = this.system.environment();
+      const launcher = kernel.libc.has("posix_spawn_file_actions_addchdir_np") ? this.launcher : nodeLauncher;
+      const { pid, exit } = await launcher.start({
+        path: findProgram(request, inherited.get("PATH")),
+        argv: [request.program, ...request.args],
+        environment: request.environment ?? inherited,
+        directory: request.directory,
+        streams,
+      });
+      this.exits.set(pid, exit);
+      return { pid, pipes };
     } catch (error) {
       for (const pipe of pipes) pipe?.close();
       throw toHostError(error);
     } finally {
       for (const end of childEnds) end.close();
     }
-  }
-
-  private start(
-    { program, args, environment, directory }: SpawnRequest,
-    stdio: (number | "ignore")[],
-  ): Promise<number> {
-    const child = process.getBuiltinModule("node:child_process").spawn(findProgram(program, directory), args, {
-      argv0: program,
-      cwd: directory ?? undefined,
-      env: environment === null ? undefined : Object.fromEntries(environment),
-      stdio,
-    });
-    const { pid } = child;
-    if (pid === undefined) return new Promise((_, reject) => child.on("error", reject));
-    const { signals } = process.getBuiltinModule("node:os").constants;
-    this.exits.set(
-      pid,
-      new Promise((resolve) => child.on("exit", (status, signal) => resolve(status ?? 128 + signals[signal!]))),
-    );
-    return Promise.resolve(pid);
   }
 
   waitFor(pid: number, reap: boolean): Promise<number> | null {
@@ -99,15 +95,12 @@ export class NodeProcesses implements Processes {
   }
 
   status(pid: number): ProcessStatus | null {
-    const line = readText(`/proc/${pid}/stat`);
-    if (line === "") {
+    const field = readProcess(pid)?.field;
+    if (field === undefined) {
       const exists = pid > 0 && succeeds(() => process.kill(pid, 0));
       return exists ? { parent: -1, startTime: 0, cpuTimeMs: -1 } : null;
     }
-    // The command's name may hold anything, so fields are counted from its end. proc(5) numbers the next one 3.
-    const fields = line.slice(line.lastIndexOf(")") + 2).split(" ");
-    const field = (number: number) => Number(fields[number - 3]);
-    this.bootTime ??= Number(/^btime (\d+)/m.exec(readText("/proc/stat"))?.[1] ?? 0) * 1000;
+    this.bootTime ||= Number(/^btime (\d+)/m.exec(readText("/proc/stat"))?.[1] ?? 0) * 1000;
     return {
       parent: field(4),
       startTime: this.bootTime + field(22) * MS_PER_TICK,
@@ -127,15 +120,14 @@ export class NodeProcesses implements Processes {
   }
 
   onSignal(signal: string, action: SignalAction): void {
-    if (!this.takesSignals) return;
-    const old = this.signalListeners.get(signal);
-    this.signalListeners.delete(signal);
-    if (action !== "default") {
-      const listener = () => action !== "ignore" && action();
-      systemCall(() => process.on(signal, listener));
-      this.signalListeners.set(signal, listener);
-    }
-    // Last, so that the signal is never left to its default in between.
-    if (old !== undefined) process.off(signal, old);
+    this.signals?.set(signal, action);
+  }
+
+  wasIgnored(signal: string): boolean {
+    return this.signals?.wasIgnored(signal) ?? false;
+  }
+
+  close(): void {
+    this.launcher.close();
   }
 }

@@ -1,16 +1,18 @@
-import { HostError } from "../host-error.js";
+import { readFileSync } from "node:fs";
+import { HostError, orElse } from "../host-error.js";
+import { decodeSystemText } from "../system-text.js";
 import type { Platform, System, User } from "../system.js";
 import type { Libc } from "./libc.js";
+import { Tm } from "./linux/abi.js";
 import { systemCall } from "./node-errors.js";
 import { readText } from "./node-paths.js";
 
 const os = () => process.getBuiltinModule("node:os");
 
+const isDamaged = (text: string) => text.includes("\ufffd");
+
 const OS_NAMES: Partial<Record<string, string>> = { linux: "Linux", darwin: "Mac OS X", win32: "Windows" };
 const ARCHITECTURES: Partial<Record<string, string>> = { x64: "amd64", arm64: "aarch64", ia32: "i386" };
-
-/** `struct tm`, in 64-bit words. */
-const Tm = { utcOffset: 5, end: 7 };
 
 export class NodeSystem implements System {
   readonly pid = process.pid;
@@ -22,7 +24,16 @@ export class NodeSystem implements System {
   }
 
   environment(): ReadonlyMap<string, string> {
-    return new Map(Object.entries(process.env as Record<string, string>));
+    const variables = new Map(Object.entries(process.env as Record<string, string>));
+    if (!Object.keys(process.env).some(isDamaged) && ![...variables.values()].some(isDamaged)) return variables;
+    // Node has replaced the bytes that are not UTF-8. Linux keeps those that the process began with.
+    const block = orElse(() => systemCall(() => readFileSync("/proc/self/environ", "latin1")), "");
+    for (const [, ...parts] of block.matchAll(/([^=\0]+)=([^\0]*)/g)) {
+      const [name, value] = parts.map((part) => Buffer.from(part, "latin1"));
+      if (!isDamaged(name.toString()) && variables.get(name.toString()) !== value.toString()) continue;
+      variables.set(decodeSystemText(name), decodeSystemText(value));
+    }
+    return variables;
   }
 
   user(): User {
@@ -66,9 +77,9 @@ export class NodeSystem implements System {
   /** V8 knows zones by name only, and C also a rule or a file in `TZ`. */
   utcOffset(epochMs: number): number {
     if (!this.libc.isAvailable) return -60 * new Date(epochMs).getTimezoneOffset();
-    const fields = new BigInt64Array(Tm.end);
-    this.libc.call("localtime_r", BigInt64Array.of(BigInt(Math.floor(epochMs / 1000))), fields);
-    return Number(fields[Tm.utcOffset]);
+    const fields = new DataView(new ArrayBuffer(Tm.size));
+    this.libc.call("localtime_r", BigInt64Array.of(BigInt(Math.floor(epochMs / 1000))), new Uint8Array(fields.buffer));
+    return Number(fields.getBigInt64(Tm.utcOffset, true));
   }
 
   processorCount(): number {

@@ -1,9 +1,8 @@
 import { orElse } from "../host-error.js";
 import type { Libc } from "./libc.js";
-
-const MADV_DONTNEED = 4;
+import { Advice } from "./linux/abi.js";
 
 /** `Host.releasePages`, for both hosts in Node. */
 export function releasePages(libc: Libc, pages: Uint8Array): void {
-  orElse(() => libc.call("madvise", pages, pages.length, MADV_DONTNEED), 0);
+  orElse(() => libc.call("madvise", pages, pages.length, Advice.dontNeed), 0);
 }

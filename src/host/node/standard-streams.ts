@@ -1,11 +1,20 @@
-import { constants, openSync, writeSync } from "node:fs";
-import { Descriptor, POLLIN, WOULD_BLOCK } from "../descriptor.js";
-import { type FileStatus, hasType, S_IFIFO, S_IFREG } from "../file-system.js";
-import { type HostError, orElse } from "../host-error.js";
-import type { Libc } from "./libc.js";
+// The process's standard streams. Output needs no koffi until it is held up, so that short programs start without it.
+import { closeSync, constants, openSync, statSync, writeSync } from "node:fs";
+import { type Descriptor, WOULD_BLOCK } from "../descriptor.js";
+import { type FileStatus, hasType, S_IFCHR, S_IFIFO, S_IFREG, S_IFSOCK } from "../file-system.js";
+import { HostError, orElse } from "../host-error.js";
+import { beganClosed } from "./inheritance.js";
+import { Fcntl } from "./linux/abi.js";
+import { adoptSocket } from "./linux/adoption.js";
+import { SharedDescriptor, SharedSocket } from "./linux/kernel-descriptor.js";
+import type { Kernel } from "./linux/kernel.js";
 import { systemCall, toHostError, unlessBlocked } from "./node-errors.js";
 import { NodeFile, statusOf } from "./node-file.js";
-import { NodePipe } from "./node-pipe.js";
+import { NodeInput } from "./portable/node-input.js";
+import { openedPipe } from "./opened-pipe.js";
+
+/** What a terminal or a socket is given in blocking writes. A socket's smallest usual buffer holds this much. */
+const FIRST_OUTPUT = { writes: 128, bytes: 32 * 1024 };
 
 /** Writes every byte. Another process may have made a shared pipe non-blocking, so a full one is waited for here. */
 export function writeFully(fd: number, bytes: Uint8Array): void {
@@ -20,10 +29,13 @@ export function writeFully(fd: number, bytes: Uint8Array): void {
   }
 }
 
-/** The process's own descriptors stay open when the program closes them: other VMs, and Node itself, share them. */
+/** A standard stream that never holds a transfer up. */
 class InheritedFile extends NodeFile {
-  constructor(fd: number, libc: Libc) {
-    super(fd, libc, true);
+  constructor(
+    fd: number,
+    protected readonly kernel: Kernel,
+  ) {
+    super(fd, kernel.libc, true);
   }
 
   override write(bytes: Uint8Array): number {
@@ -31,99 +43,129 @@ class InheritedFile extends NodeFile {
     return bytes.length;
   }
 
-  override close(): void {}
+  /** The other end sees the stream close. `/dev/null` gets its number, as the lowest free one, so that no file does. */
+  override close(): void {
+    super.close();
+    orElse(() => systemCall(() => openSync("/dev/null", constants.O_RDWR)), undefined);
+  }
 }
 
-/**
- * Standard output or error into a pipe. Opened again through `/proc`, the pipe can be non-blocking for this VM alone,
- * so that a slow reader holds up only the thread that writes.
- */
-class PipedOutput extends InheritedFile {
-  /** Null where the pipe cannot be opened again. */
-  private ownFd: number | null | undefined;
-  /** Takes over once the pipe has been full. Not before, as it loads Node's network module. */
-  private pipe: NodePipe | undefined;
-
-  override get worksWithoutEventLoop(): boolean {
-    return true;
-  }
+class NullOutput extends InheritedFile {
+  private isClosed: boolean | undefined;
 
   override write(bytes: Uint8Array): number {
-    if (this.ownFd === undefined) {
-      const { O_WRONLY, O_NONBLOCK } = constants;
-      this.ownFd = orElse(() => systemCall(() => openSync(this.stablePath, O_WRONLY | O_NONBLOCK)), null);
-    }
-    const { ownFd } = this;
-    if (ownFd === null) return super.write(bytes);
-    if (this.pipe === undefined) {
-      const count = unlessBlocked(() => writeSync(ownFd, bytes));
-      if (count !== WOULD_BLOCK) return count;
-      this.pipe = new NodePipe(ownFd, { readable: false, writable: true });
-      this.pipe.watch(() => this.notifyWatchers());
-    }
-    return this.pipe.write(bytes);
+    if ((this.isClosed ??= beganClosed(this.fd))) throw new HostError("EBADF");
+    return bytes.length;
   }
 }
 
-/** Standard input from anything but a regular file. It reads only on demand, to leave a child its share. */
-class StreamedInput extends Descriptor {
-  readonly fd = 0;
-  private unread: Uint8Array = new Uint8Array(0);
-  private isListening = false;
-  private hasEnded = false;
-  private failure: HostError | null = null;
+/** A pipe, a socket or a terminal. Only the thread that it holds up waits. */
+abstract class InheritedStream extends InheritedFile {
+  /** What transfers go through once they may have to wait. */
+  protected end: Descriptor | undefined;
 
-  constructor(private readonly file: NodeFile) {
-    super();
+  override get worksWithoutEventLoop(): boolean {
+    return this.end?.worksWithoutEventLoop ?? true;
   }
 
-  override get isTerminal(): boolean {
-    return this.file.isTerminal;
+  override watch(watcher: () => void): () => void {
+    const cancellations = [super.watch(watcher), this.end?.watch(watcher)];
+    return () => cancellations.forEach((cancel) => cancel?.());
+  }
+
+  /** `System.inheritedChannel` makes a socket of it in this way. */
+  override duplicate(): Descriptor {
+    const { libc } = this.kernel;
+    if (!hasType(this.status(), S_IFSOCK) || !libc.isSupported) return this;
+    return adoptSocket(this.kernel, libc.call("fcntl_int", this.fd, Fcntl.duplicate, 0));
+  }
+
+  /** Null without koffi. */
+  protected shared(): Descriptor | null {
+    if (!this.kernel.libc.isAvailable) return null;
+    return new (hasType(this.status(), S_IFSOCK) ? SharedSocket : SharedDescriptor)(this.kernel, this.fd);
+  }
+
+  override close(): void {
+    this.end?.close();
+    // Node's own stream may be reading from it.
+    if (!(this.end instanceof NodeInput)) super.close();
+  }
+}
+
+/** It takes no more than the program asks for, and leaves the rest to whoever reads next. */
+class StreamedInput extends InheritedStream {
+  private get source(): Descriptor {
+    return (this.end ??= this.shared() ?? new NodeInput());
   }
 
   override read(into: Uint8Array): number {
-    const count = Math.min(into.length, this.available());
-    if (count === 0 && this.failure !== null) throw this.failure;
-    if (count === 0) return this.hasEnded ? 0 : WOULD_BLOCK;
-    into.set(this.unread.subarray(0, count));
-    this.unread = this.unread.subarray(count);
-    return count;
+    return this.source.read(into);
   }
 
   override available(): number {
-    if (this.unread.length === 0 && !this.hasEnded) this.requestInput();
-    return this.unread.length;
+    return this.source.available();
   }
 
   override readiness(interest: number): number {
-    return this.available() > 0 || this.hasEnded ? interest & POLLIN : 0;
-  }
-
-  override status(): FileStatus {
-    return this.file.status();
-  }
-
-  private requestInput(): void {
-    process.stdin.resume();
-    if (this.isListening) return;
-    this.isListening = true;
-    const end = (error?: Error) => {
-      this.hasEnded = true;
-      this.failure = error === undefined ? null : toHostError(error);
-      this.notifyWatchers();
-    };
-    process.stdin.on("end", end).on("error", end);
-    process.stdin.on("data", (chunk: Buffer) => {
-      process.stdin.pause();
-      this.unread = this.unread.length === 0 ? chunk : Buffer.concat([this.unread, chunk]);
-      this.notifyWatchers();
-    });
+    return this.source.readiness(interest);
   }
 }
 
+class StreamedOutput extends InheritedStream {
+  private readonly allowance = { ...FIRST_OUTPUT };
+
+  override write(bytes: Uint8Array): number {
+    const { allowance } = this;
+    if (this.end === undefined && (--allowance.writes < 0 || (allowance.bytes -= bytes.length) < 0))
+      this.end = this.shared() ?? undefined;
+    return this.end === undefined ? super.write(bytes) : this.end.write(bytes);
+  }
+}
+
+/** Opened again through `/proc`, a pipe can be non-blocking for this VM alone. */
+class PipedOutput extends StreamedOutput {
+  /** Null where the pipe cannot be opened again. */
+  private ownFd: number | null | undefined;
+
+  override write(bytes: Uint8Array): number {
+    if (this.ownFd === undefined) this.reopen();
+    const { ownFd } = this;
+    if (this.end !== undefined || typeof ownFd !== "number") return super.write(bytes);
+    const count = unlessBlocked(() => writeSync(ownFd, bytes));
+    if (count !== WOULD_BLOCK) return count;
+    return (this.end = openedPipe(this.kernel, ownFd, { readable: false, writable: true })).write(bytes);
+  }
+
+  private reopen(): void {
+    try {
+      this.ownFd = openSync(this.stablePath, constants.O_WRONLY | constants.O_NONBLOCK);
+    } catch (error) {
+      if (!toHostError(error).isShortage) this.ownFd = null;
+    }
+  }
+
+  override close(): void {
+    if (typeof this.ownFd === "number" && this.end?.fd !== this.ownFd) closeSync(this.ownFd);
+    super.close();
+  }
+}
+
+function isNullDevice(status: FileStatus): boolean {
+  return (
+    hasType(status, S_IFCHR) && status.rdev === statSync("/dev/null", { bigint: true, throwIfNoEntry: false })?.rdev
+  );
+}
+
+function standardStream(fd: number, kernel: Kernel): Descriptor {
+  const status = statusOf(fd);
+  if (hasType(status, S_IFREG)) return new InheritedFile(fd, kernel);
+  if (isNullDevice(status)) return new (fd === 0 ? InheritedFile : NullOutput)(fd, kernel);
+  if (fd === 0) return new StreamedInput(fd, kernel);
+  return new (hasType(status, S_IFIFO) ? PipedOutput : StreamedOutput)(fd, kernel);
+}
+
 /** Standard input, output and error. */
-export function standardStreams(libc: Libc): Descriptor[] {
-  const input = new InheritedFile(0, libc);
-  const outputs = [1, 2].map((fd) => new (hasType(statusOf(fd), S_IFIFO) ? PipedOutput : InheritedFile)(fd, libc));
-  return [hasType(input.status(), S_IFREG) ? input : new StreamedInput(input), ...outputs];
+export function standardStreams(kernel: Kernel): Descriptor[] {
+  return [0, 1, 2].map((fd) => standardStream(fd, kernel));
 }

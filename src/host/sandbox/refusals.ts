@@ -11,6 +11,7 @@ const refusing = (what: string) => (): never => {
 };
 
 export const noNetwork: Network = {
+  sharesPorts: false,
   streamSocket: refusing("network"),
   datagramSocket: refusing("network"),
   lookUp: () => Promise.reject(lacking("network")),
@@ -29,6 +30,7 @@ export const noProcesses: Processes = {
   command: () => null,
   kill: refusing("processes"),
   onSignal() {},
+  wasIgnored: () => false,
 };
 
 const noLibrary = refusing("native libraries");

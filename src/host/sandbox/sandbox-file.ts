@@ -95,6 +95,10 @@ export class SandboxFile extends OpenFile {
     return true;
   }
 
+  bypassCache(): number {
+    throw new HostError("EINVAL");
+  }
+
   map(kind: MappingKind, pages: Uint8Array, position: number): Mapping {
     if (kind === "shared") throw new HostError("ENOTSUP", "The sandbox has no READ_WRITE mappings");
     const { mappedCopies } = this.inode;

@@ -2,6 +2,7 @@ import { DescriptorTable } from "../descriptor-table.js";
 import { type Clock, EventLoop } from "../event-loop.js";
 import { orElse } from "../host-error.js";
 import type { Host } from "../host.js";
+import { MemoryEvents } from "../memory-events/memory-events.js";
 import { descriptorsOf, type MemoryStreams } from "../memory-streams.js";
 import type { System } from "../system.js";
 import { Device, Volume } from "./inodes.js";
@@ -25,6 +26,7 @@ export class SandboxHost extends EventLoop implements Host {
   readonly processes = noProcesses;
   readonly foreignCode = noForeignCode;
   readonly descriptors: DescriptorTable;
+  readonly events = new MemoryEvents(this);
   readonly releasePages: Host["releasePages"];
   private readonly volume = new Volume(() => this.epochMs());
   private readonly streams: MemoryStreams;

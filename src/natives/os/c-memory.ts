@@ -39,3 +39,9 @@ export class PointerTable<Target> {
     return target;
   }
 }
+
+/** Room for one transfer that does not wait. A new array would cost more than the transfer. */
+export class Scratch {
+  readonly bytes = new Uint8Array(128);
+  readonly byte = this.bytes.subarray(0, 1);
+}

@@ -3,6 +3,7 @@ import type { Routine } from "../../control/routine.js";
 import type { Descriptor } from "../../host/descriptor.js";
 import { OpenFile, type OpenOptions } from "../../host/file-system.js";
 import { HostError } from "../../host/host-error.js";
+import { isStreamSocket } from "../../host/network.js";
 import type { NativeEnv } from "../env.js";
 import { awaitChange, retrying } from "./waiting.js";
 
@@ -29,16 +30,29 @@ export function fileOf(env: NativeEnv, fd: Fd): OpenFile {
   return asFile(descriptorOf(env, fd));
 }
 
-/** Opens a file, first waiting for a reader if it is a named pipe. */
+/** Opens a file, first waiting for the other end if it is a named pipe. */
 export function* open(env: NativeEnv, path: string, options: OpenOptions): Routine<Descriptor> {
   for (;;) {
     try {
-      return env.host.files.open(path, options);
+      const descriptor = env.host.files.open(path, options);
+      // The kernel announces a writer's bytes, but not its coming.
+      while (!options.write && descriptor.awaitsWriter) yield* awaitChange(env, [descriptor], RETRY_MS);
+      return descriptor;
     } catch (error) {
       if (!(error instanceof HostError && error.code === "EAGAIN")) throw error;
     }
     yield* awaitChange(env, [], RETRY_MS);
   }
+}
+
+/** Like `close`, which waits for as long as a socket's option `linger` says. */
+export function* close(env: NativeEnv, fd: number): Routine {
+  const socket = env.host.descriptors.get(fd);
+  if (isStreamSocket(socket) && socket.lingers) {
+    const deadline = env.host.monotonicMs() + 1000 * socket.option("linger");
+    while (socket.lingers && env.host.monotonicMs() < deadline) yield* awaitChange(env, [], RETRY_MS);
+  }
+  env.host.descriptors.close(fd);
 }
 
 /** Like `read`. `into` must not move: it is no view of the Java heap. */

@@ -59,3 +59,14 @@ const SOCKET_EXCEPTIONS: Partial<Record<ErrorCode, string>> = {
 export function socketException({ code, message }: HostError): JavaError {
   return new JavaError(`java/net/${SOCKET_EXCEPTIONS[code] ?? "SocketException"}`, message);
 }
+
+/** For the native methods that answer with `errno`, or 0, and do not throw. */
+export function errnoOf(action: () => void): number {
+  try {
+    action();
+    return 0;
+  } catch (error) {
+    if (error instanceof HostError) return error.errno;
+    throw error;
+  }
+}

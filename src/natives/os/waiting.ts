@@ -1,13 +1,14 @@
+import { javaLang } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
 import { type Descriptor, WOULD_BLOCK } from "../../host/descriptor.js";
-import { ThreadStatus } from "../../threads/java-thread.js";
+import type { JavaThread } from "../../threads/java-thread.js";
 import type { NativeEnv } from "../env.js";
 
 /** What a wait gives when `NativeThread.signal` ends it. This and `WOULD_BLOCK` are also the library's `IOStatus` values. */
-const INTERRUPTED = -3;
+export const INTERRUPTED = -3;
 
-/** The threads that are waiting for the host, by id, each with the way to interrupt it. */
-class Waiters extends Map<number, () => void> {
+/** The threads that are waiting for a descriptor and have not been interrupted. */
+class Waiters extends Set<JavaThread> {
   constructor() {
     super();
   }
@@ -15,30 +16,39 @@ class Waiters extends Map<number, () => void> {
 
 /** Ends a thread's wait as a signal ends a system call. */
 export function interruptWait(env: NativeEnv, threadId: number): void {
-  env.state(Waiters).get(threadId)?.();
+  const thread = env.scheduler.threads.get(threadId);
+  if (thread !== undefined && env.state(Waiters).delete(thread)) env.scheduler.wake(thread);
+}
+
+/** What the host has given at once, or else has promised. */
+export function* settled<Result>(env: NativeEnv, result: Promise<Result> | Result): Routine<Result> {
+  return result instanceof Promise ? yield* env.waitFor(result) : result;
 }
 
 /** Waits until one of the descriptors may have changed or the time is up. False if interrupted. */
 export function* awaitChange(env: NativeEnv, watched: readonly Descriptor[], timeoutMs = Infinity): Routine<boolean> {
-  // No change is announced during a call from C, where the event loop cannot run. Trying again soon has to do.
-  if (env.scheduler.threadInC === env.thread && watched.every((descriptor) => descriptor.worksWithoutEventLoop)) {
-    yield* env.scheduler.block(ThreadStatus.runnable, false, Math.min(timeoutMs, 1));
-    return true;
+  const { scheduler, thread } = env;
+  if (scheduler.threadInC === thread) {
+    if (needEventLoop(watched)) throw javaLang("InternalError", "Dalgona cannot wait for I/O in a call from C");
+    // Not every change is announced where the event loop cannot run.
+    timeoutMs = Math.min(timeoutMs, 1);
   }
+  const wake = () => scheduler.wake(thread);
+  const cancellations = watched.map((descriptor) => descriptor.watch(wake));
   const waiters = env.state(Waiters);
-  const { id } = env.thread;
-  const cancellations: (() => void)[] = [];
-  const change = new Promise<boolean>((resolve) => {
-    waiters.set(id, () => resolve(false));
-    for (const descriptor of watched) cancellations.push(descriptor.watch(() => resolve(true)));
-    if (timeoutMs !== Infinity) cancellations.push(env.host.setTimer(Math.ceil(timeoutMs), () => resolve(true)));
-  });
+  waiters.add(thread);
   try {
-    return yield* env.waitFor(change);
+    yield* scheduler.blockOnHost(timeoutMs);
+    return waiters.has(thread);
   } finally {
-    waiters.delete(id);
+    waiters.delete(thread);
     for (const cancel of cancellations) cancel();
   }
+}
+
+/** Whether the host learns of changes to any of them only when its event loop turns. */
+export function needEventLoop(descriptors: readonly Descriptor[]): boolean {
+  return descriptors.some((descriptor) => !descriptor.worksWithoutEventLoop);
 }
 
 /** Lets the host notice what has already arrived. One turn may be the rest of the current one, so it takes two. */
@@ -79,7 +89,7 @@ export function* polling(
     if (left <= 0) break;
     if (!(yield* awaitChange(env, watched, left))) return INTERRUPTED;
   }
-  if (timeoutMs !== 0) return 0;
+  if (timeoutMs !== 0 || !needEventLoop(watched)) return 0;
   yield* catchUp(env);
   return test();
 }

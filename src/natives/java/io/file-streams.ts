@@ -2,7 +2,7 @@ import type { Handle } from "../../../classes/objects/handle.js";
 import { JavaError, javaLang } from "../../../control/java-error.js";
 import type { Routine } from "../../../control/routine.js";
 import { type Descriptor, WOULD_BLOCK } from "../../../host/descriptor.js";
-import { hasType, OpenFile, type OpenOptions, S_IFDIR, S_IFREG } from "../../../host/file-system.js";
+import { hasType, type OpenFile, type OpenOptions, S_IFDIR, S_IFREG } from "../../../host/file-system.js";
 import { HostError } from "../../../host/host-error.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
@@ -102,7 +102,9 @@ export const fileInputStreamNatives = reporting(
     },
     *"available0()I"(env, self) {
       const descriptor = descriptorOf(env, self);
-      if (!(descriptor instanceof OpenFile) && descriptor.available() === 0) yield* catchUp(env);
+      const count = descriptor.available();
+      if (count !== 0 || descriptor.worksWithoutEventLoop) return Math.max(0, Math.min(count, MAX_INT));
+      yield* catchUp(env);
       return Math.max(0, Math.min(descriptorOf(env, self).available(), MAX_INT));
     },
   }),

@@ -5,7 +5,7 @@ import { POLLOUT } from "../../../host/descriptor.js";
 import { HostError } from "../../../host/host-error.js";
 import type { NativeEnv } from "../../env.js";
 import { type NativeClass, nativesOf } from "../../native-method.js";
-import { formatAddress } from "../../os/ip-addresses.js";
+import { formatAddress, isV6 } from "../../../host/ip-addresses.js";
 import { hasIpV6, newInetAddress, scopedAddress } from "../../os/sockets.js";
 import { polling } from "../../os/waiting.js";
 
@@ -16,7 +16,6 @@ const V6_FIRST = 1;
 const Policy = { v4: 1, v6: 2, v4First: 4, v6First: 8 } as const;
 const ECHO_PORT = 7;
 
-const isV6 = (address: string) => address.includes(":");
 const unknownHost = (message: string | null) => new JavaError("java/net/UnknownHostException", message);
 
 function* lookUp(env: NativeEnv, name: string, select: (addresses: string[]) => string[]): Routine<Handle> {

@@ -6,7 +6,7 @@ import type { NetworkInterface } from "../../../host/network.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
 import { reporting, socketException } from "../../os/host-errors.js";
-import { bytesOfInt, formatAddress, intOfBytes, parseAddress } from "../../os/ip-addresses.js";
+import { bytesOfInt, formatAddress, intOfBytes, parseAddress } from "../../../host/ip-addresses.js";
 import { addressOf, hasIpV6, newInetAddress } from "../../os/sockets.js";
 
 const CLASS_NAME = "java/net/NetworkInterface";

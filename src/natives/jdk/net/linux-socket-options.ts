@@ -16,7 +16,8 @@ export const linuxSocketOptionsNatives = reporting(
   nativesOf("jdk/net/LinuxSocketOptions", {
     "static keepAliveOptionsSupported0()Z": () => true,
     "static quickAckSupported0()Z": () => true,
-    "static incomingNapiIdSupported0()Z": () => false,
+    "static incomingNapiIdSupported0()Z": () => true,
+    "static getIncomingNapiId0(I)I": getter("incomingQueue"),
     "static getTcpKeepAliveProbes0(I)I": getter("keepAliveCount"),
     "static setTcpKeepAliveProbes0(II)V": setter("keepAliveCount"),
     "static getTcpKeepAliveTime0(I)I": getter("keepAliveIdle"),

@@ -46,6 +46,7 @@ export const signalNatives = nativesOf("jdk/internal/misc/Signal", {
     if (RESERVED.includes(name)) return REFUSED;
     const dispatcher = env.state(SignalDispatcher);
     yield* dispatcher.ensureStarted();
+    if (env.host.processes.wasIgnored(`SIG${name}`)) return IGNORE;
     const hostAction = action === DEFAULT ? "default" : action === IGNORE ? "ignore" : () => dispatcher.post(number);
     if (orElse(() => env.host.processes.onSignal(`SIG${name}`, hostAction), REFUSED) === REFUSED) return REFUSED;
     const earlier = dispatcher.actions.get(number) ?? DEFAULT;

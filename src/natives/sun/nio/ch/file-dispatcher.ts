@@ -1,13 +1,12 @@
 import type { Handle } from "../../../../classes/objects/handle.js";
-import { JavaError, javaLang } from "../../../../control/java-error.js";
+import { JavaError } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
-import { Descriptor, POLLHUP } from "../../../../host/descriptor.js";
 import { hasType, OpenFile, S_IFDIR, S_IFREG } from "../../../../host/file-system.js";
 import { HostError } from "../../../../host/host-error.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { bytesAt } from "../../../os/c-memory.js";
-import { descriptorOf, type Fd, fileOf, numberOf, read, RETRY_MS, write } from "../../../os/descriptors.js";
+import { close, descriptorOf, type Fd, fileOf, numberOf, read, RETRY_MS, write } from "../../../os/descriptors.js";
 import { ioException, reporting } from "../../../os/host-errors.js";
 import { awaitChange } from "../../../os/waiting.js";
 import { END_OF_FILE, gather, scatter } from "./transfers.js";
@@ -20,27 +19,12 @@ const LOCK_INTERRUPTED = 2;
 /** Java's size for a lock that has no end, and the host's. */
 const lockLength = (size: bigint) => (size === 2n ** 63n - 1n ? 0n : size);
 
-/** Holds the number of a channel that is closing, until the threads that were using it have noticed. */
-class HungUp extends Descriptor {
-  override read(): number {
-    return 0;
-  }
-
-  override write(): number {
-    throw new HostError("EPIPE");
-  }
-
-  override readiness(interest: number): number {
-    return interest | POLLHUP;
-  }
-}
-
 function* readChannel(env: NativeEnv, fd: Handle, into: Uint8Array): Routine<number> {
   return (yield* read(env, fd, into)) || END_OF_FILE;
 }
 
-function close(env: NativeEnv, fd: Fd): void {
-  if (numberOf(fd) !== -1) env.host.descriptors.close(numberOf(fd));
+function* closeUnlessClosed(env: NativeEnv, fd: Fd): Routine {
+  if (numberOf(fd) !== -1) yield* close(env, numberOf(fd));
 }
 
 const reading = nativesOf("sun/nio/ch/SocketDispatcher", {
@@ -101,16 +85,15 @@ const { className, methods } = nativesOf("sun/nio/ch/FileDispatcherImpl", {
   },
   "static release0(Ljava/io/FileDescriptor;JJ)V": (env, fd, position, size) =>
     void fileOf(env, fd).tryLock("none", position, lockLength(size)),
-  "static close0(Ljava/io/FileDescriptor;)V": close,
-  "static closeIntFD(I)V": close,
-  "static preClose0(Ljava/io/FileDescriptor;)V": (env, fd) => env.host.descriptors.replace(numberOf(fd), new HungUp()),
+  "static close0(Ljava/io/FileDescriptor;)V": closeUnlessClosed,
+  "static closeIntFD(I)V": closeUnlessClosed,
+  "static preClose0(Ljava/io/FileDescriptor;)V": (env, fd) =>
+    env.host.descriptors.replace(numberOf(fd), descriptorOf(env, fd).hangUp()),
   "static dup0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;)V": (env, from, to) =>
     env.host.descriptors.replace(numberOf(to), descriptorOf(env, from)),
   /** As on Linux. */
   "static canTransferToFromOverlappedMap0()Z": () => true,
-  "static setDirect0(Ljava/io/FileDescriptor;)I"() {
-    throw javaLang("UnsupportedOperationException", "Direct I/O is not supported");
-  },
+  "static setDirect0(Ljava/io/FileDescriptor;)I": (env, fd) => fileOf(env, fd).bypassCache(),
 });
 
 export const fileDispatcherNatives = reporting(ioException, { className, methods: { ...methods, ...reading.methods } });

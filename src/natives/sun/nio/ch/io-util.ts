@@ -1,6 +1,6 @@
 import { WOULD_BLOCK } from "../../../../host/descriptor.js";
-import { memoryPipe } from "../../../../host/memory-pipe.js";
 import { nativesOf } from "../../../native-method.js";
+import { Scratch } from "../../../os/c-memory.js";
 import { descriptorOf, numberOf, write } from "../../../os/descriptors.js";
 import { ioException, reporting } from "../../../os/host-errors.js";
 import { interruptWait } from "../../../os/waiting.js";
@@ -20,20 +20,21 @@ export const ioUtilNatives = reporting(
     "static configureBlocking(Ljava/io/FileDescriptor;Z)V": (env, fd, isBlocking) =>
       void (descriptorOf(env, fd).isBlocking = isBlocking),
     /** Gives the reading end in the high half. */
-    "static makePipe(Z)J"({ host: { descriptors } }, isBlocking) {
-      const { source, sink } = memoryPipe();
+    "static makePipe(Z)J"({ host: { descriptors, events } }, isBlocking) {
+      const { source, sink } = events.pipe();
       source.isBlocking = sink.isBlocking = isBlocking;
       return (BigInt(descriptors.add(source)) << 32n) | BigInt(descriptors.add(sink));
     },
     "static write1(IB)I": (env, fd, byte) => write(env, fd, Uint8Array.of(byte)),
     "static drain(I)Z"(env, fd) {
-      const buffer = new Uint8Array(16);
-      let reads = 0;
-      while (descriptorOf(env, fd).read(buffer) > 0) reads++;
-      return reads > 0;
+      const { bytes } = env.state(Scratch);
+      let total = 0;
+      for (let count = bytes.length; count === bytes.length; total += Math.max(count, 0))
+        count = descriptorOf(env, fd).read(bytes);
+      return total > 0;
     },
     "static drain1(I)I"(env, fd) {
-      const count = descriptorOf(env, fd).read(new Uint8Array(1));
+      const count = descriptorOf(env, fd).read(env.state(Scratch).byte);
       return count === WOULD_BLOCK ? 0 : count;
     },
   }),

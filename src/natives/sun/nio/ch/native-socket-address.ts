@@ -1,7 +1,7 @@
 import type { Endpoint } from "../../../../host/network.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
-import { parseAddress } from "../../../os/ip-addresses.js";
+import { parseAddress } from "../../../../host/ip-addresses.js";
 import { scopedAddress, scopeIdOf } from "../../../os/sockets.js";
 
 const AF_INET = 2;

@@ -1,36 +1,28 @@
 import type { Handle } from "../../../../classes/objects/handle.js";
 import { construct } from "../../../../classes/static-calls.js";
-import { JavaError } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
 import { POLLERR, POLLHUP, POLLIN, POLLOUT } from "../../../../host/descriptor.js";
 import { HostError } from "../../../../host/host-error.js";
-import {
-  DatagramSocket,
-  type Endpoint,
-  type Socket,
-  SOCKET_OPTIONS,
-  type SocketOption,
-  StreamSocket,
-} from "../../../../host/network.js";
+import { isDatagramSocket, isStreamSocket, SOCKET_OPTIONS, type SocketOption } from "../../../../host/network.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { descriptorOf, numberOf } from "../../../os/descriptors.js";
-import { ioException, reporting, socketException } from "../../../os/host-errors.js";
-import { accept, addressOf, connect, hasIpV6, newInetAddress, socketOf, streamSocketOf } from "../../../os/sockets.js";
-import { polling } from "../../../os/waiting.js";
+import { reporting, socketException } from "../../../os/host-errors.js";
+import {
+  accept,
+  connect,
+  endpointFor,
+  hasIpV6,
+  newInetAddress,
+  socketOf,
+  streamSocketOf,
+} from "../../../os/sockets.js";
+import { polling, retrying, settled } from "../../../os/waiting.js";
 import { multicastMethods } from "./datagrams.js";
 import { POLLNVAL } from "./selectors.js";
 
 const SHUT_RD = 0;
 const SHUT_WR = 1;
-
-/** On an IPv6 socket, IPv4's wildcard stands for both families' wildcards. */
-function endpointFor(env: NativeEnv, socket: Socket, inetAddress: Handle, port: number): Endpoint {
-  const address = addressOf(env, inetAddress);
-  if (socket.family === "ipv6") return { address: address === "0.0.0.0" ? "::" : address, port };
-  if (address.includes(":")) throw new JavaError("java/net/SocketException", "Protocol family unavailable");
-  return { address, port };
-}
 
 function optionNamed(level: number, number: number): SocketOption {
   const names = Object.keys(SOCKET_OPTIONS) as SocketOption[];
@@ -49,8 +41,7 @@ function* poll(env: NativeEnv, fd: Handle, interest: number, timeoutMs: bigint):
 const { className, methods } = nativesOf("sun/nio/ch/Net", {
   "static initIDs()V"() {},
   "static isIPv6Available0()Z": hasIpV6,
-  /** The host has no way to share a port. */
-  "static isReusePortAvailable0()Z": () => false,
+  "static isReusePortAvailable0()Z": (env) => env.host.network.sharesPorts,
   /** These two are for Windows. */
   "static isExclusiveBindAvailable()I": () => -1,
   "static shouldShutdownWriteBeforeClose0()Z": () => false,
@@ -70,14 +61,14 @@ const { className, methods } = nativesOf("sun/nio/ch/Net", {
   },
   "static bind0(Ljava/io/FileDescriptor;ZZLjava/net/InetAddress;I)V"(env, fd, _prefersV6, _isExclusive, address, port) {
     const socket = socketOf(env, fd);
-    return env.waitFor(socket.bind(endpointFor(env, socket, address, port)));
+    return settled(env, socket.bind(endpointFor(env, socket, address, port)));
   },
-  "static listen(Ljava/io/FileDescriptor;I)V": (env, fd) => streamSocketOf(env, fd).listen(),
+  "static listen(Ljava/io/FileDescriptor;I)V": (env, fd, backlog) => streamSocketOf(env, fd).listen(backlog),
   *"static connect0(ZLjava/io/FileDescriptor;Ljava/net/InetAddress;I)I"(env, _prefersV6, fd, address, port) {
     const socket = socketOf(env, fd);
     const remote = endpointFor(env, socket, address, port);
-    if (!(socket instanceof DatagramSocket)) return yield* connect(env, fd, remote);
-    yield* env.waitFor(socket.connect(remote));
+    if (!isDatagramSocket(socket)) return yield* connect(env, fd, remote);
+    yield* settled(env, socket.connect(remote));
     return 1;
   },
   *"static pollConnect(Ljava/io/FileDescriptor;J)Z"(env, fd, timeoutMs) {
@@ -99,8 +90,8 @@ const { className, methods } = nativesOf("sun/nio/ch/Net", {
   "static shutdown(Ljava/io/FileDescriptor;I)V"(env, fd, how) {
     const socket = descriptorOf(env, fd);
     try {
-      if (socket instanceof StreamSocket && how !== SHUT_WR) socket.shutDownInput();
-      if (socket instanceof StreamSocket && how !== SHUT_RD) socket.shutDownOutput();
+      if (isStreamSocket(socket) && how !== SHUT_WR) socket.shutDownInput();
+      if (isStreamSocket(socket) && how !== SHUT_RD) socket.shutDownOutput();
     } catch (error) {
       if (!(error instanceof HostError && error.code === "ENOTCONN")) throw error;
     }
@@ -119,10 +110,12 @@ const { className, methods } = nativesOf("sun/nio/ch/Net", {
 
   "static poll(Ljava/io/FileDescriptor;IJ)I": poll,
   "static available(Ljava/io/FileDescriptor;)I": (env, fd) => descriptorOf(env, fd).available(),
-  "static sendOOB(Ljava/io/FileDescriptor;B)I"(env, fd, byte) {
-    streamSocketOf(env, fd).sendUrgent(byte);
-    return 1;
-  },
+  "static sendOOB(Ljava/io/FileDescriptor;B)I": (env, fd, byte) =>
+    retrying(
+      env,
+      () => descriptorOf(env, fd),
+      () => streamSocketOf(env, fd).sendUrgent(byte),
+    ),
 });
 
 export const netNatives = reporting(socketException, { className, methods: { ...methods, ...multicastMethods } });
@@ -131,18 +124,5 @@ export const asynchronousSocketChannelNatives = reporting(
   socketException,
   nativesOf("sun/nio/ch/UnixAsynchronousSocketChannelImpl", {
     "static checkConnect(I)V": (env, fd) => void streamSocketOf(env, fd).finishConnecting(),
-  }),
-);
-
-/** Enough to find that nothing was inherited: a host never presents standard input as a socket. */
-export const inheritedChannelNatives = reporting(
-  ioException,
-  nativesOf("sun/nio/ch/InheritedChannel", {
-    "static initIDs()V"() {},
-    "static open0(Ljava/lang/String;I)I": ({ host }, path) =>
-      host.descriptors.add(host.files.open(path.text, { read: true, write: true })),
-    "static dup(I)I": (env, fd) => env.host.descriptors.add(descriptorOf(env, fd)),
-    "static close0(I)V": (env, fd) => env.host.descriptors.close(fd),
-    "static soType0(I)I": (env, fd) => (descriptorOf(env, fd) instanceof StreamSocket ? 1 : -1),
   }),
 );

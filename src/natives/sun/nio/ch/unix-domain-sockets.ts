@@ -5,6 +5,7 @@ import { nativesOf } from "../../../native-method.js";
 import { textAsBytes } from "../../../os/c-memory.js";
 import { reporting, socketException } from "../../../os/host-errors.js";
 import { accept, connect, socketOf } from "../../../os/sockets.js";
+import { settled } from "../../../os/waiting.js";
 
 const endpointAt = (path: Handle): Endpoint => ({ address: decodeSystemText(path.bytes()), port: 0 });
 
@@ -15,7 +16,7 @@ export const unixDomainSocketsNatives = reporting(
     "static init()Z": () => true,
     "static socket0()I": ({ host }) => host.descriptors.add(host.network.streamSocket("unix")),
     "static bind0(Ljava/io/FileDescriptor;[B)V": (env, fd, path) =>
-      env.waitFor(socketOf(env, fd).bind(endpointAt(path))),
+      settled(env, socketOf(env, fd).bind(endpointAt(path))),
     "static connect0(Ljava/io/FileDescriptor;[B)I": (env, fd, path) => connect(env, fd, endpointAt(path)),
     *"static accept0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;[Ljava/lang/Object;)I"(env, fd, into, peer) {
       const status = yield* accept(env, fd, into);

@@ -5,7 +5,7 @@ import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { bytesAt, textAt } from "../../../os/c-memory.js";
 import { descriptorOf, fileOf } from "../../../os/descriptors.js";
-import { errnoOf } from "./unix-exception.js";
+import { errnoOf } from "../../../os/host-errors.js";
 
 const NANOS_PER_MICRO = 1000n;
 /** Stands for the working directory where an open one is expected. */

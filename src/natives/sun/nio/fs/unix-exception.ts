@@ -1,7 +1,7 @@
 import { Thrown } from "../../../../classes/objects/handle.js";
 import { construct } from "../../../../classes/static-calls.js";
 import type { Routine } from "../../../../control/routine.js";
-import { HostError } from "../../../../host/host-error.js";
+import type { HostError } from "../../../../host/host-error.js";
 import type { NativeEnv } from "../../../env.js";
 
 /** The library picks its exception by `errno`. For a call that the host lacks, the host's own words say more. */
@@ -12,15 +12,4 @@ export function* unixException(error: HostError, env: NativeEnv): Routine<never>
       ? construct(type, "(Ljava/lang/String;)V", error.message)
       : construct(type, "(I)V", error.errno),
   );
-}
-
-/** From Java 21 on, the calls that often fail answer with `errno`, or 0, and do not throw. */
-export function errnoOf(action: () => void): number {
-  try {
-    action();
-    return 0;
-  } catch (error) {
-    if (error instanceof HostError) return error.errno;
-    throw error;
-  }
 }

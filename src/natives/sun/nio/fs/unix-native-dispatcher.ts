@@ -8,10 +8,10 @@ import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { bytesAt, PointerTable, textAsBytes, textAt } from "../../../os/c-memory.js";
 import { descriptorOf, fileOf, open, read, write } from "../../../os/descriptors.js";
-import { reporting } from "../../../os/host-errors.js";
+import { errnoOf, reporting } from "../../../os/host-errors.js";
 import { fileAttributeMethods, pathAt } from "./file-attributes.js";
 import { MountTables } from "./mount-table.js";
-import { errnoOf, unixException } from "./unix-exception.js";
+import { unixException } from "./unix-exception.js";
 
 /** The bits with which `init` says what the system has. */
 const HAS_OPENAT = 1 << 1;

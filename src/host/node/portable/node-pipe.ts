@@ -1,23 +1,27 @@
 import { closeSync, constants, mkdtempSync, openSync, rmSync } from "node:fs";
-import { Descriptor } from "../descriptor.js";
-import type { FileStatus } from "../file-system.js";
-import { HostError } from "../host-error.js";
+import { Descriptor } from "../../descriptor.js";
+import type { Pipe } from "../../events.js";
+import type { FileStatus } from "../../file-system.js";
+import { HostError } from "../../host-error.js";
 import { ByteStream } from "./byte-stream.js";
-import type { Libc } from "./libc.js";
-import { systemCall } from "./node-errors.js";
-import { statusOf } from "./node-file.js";
+import { systemCall } from "../node-errors.js";
+import { statusOf } from "../node-file.js";
 
-const O_CLOEXEC = 0o2000000;
+export interface PipeKind {
+  readonly readable: boolean;
+  readonly writable: boolean;
+  readonly named?: boolean;
+}
 
-/** One end of a pipe of the kernel's. */
+/** One end of a pipe of the kernel's, through Node's stream. */
 export class NodePipe extends Descriptor {
   private opened: ByteStream | undefined;
   /** Node closes the descriptor as soon as its stream ends. */
   private readonly statusAtOpen: FileStatus;
 
   constructor(
-    readonly fd: number,
-    private readonly kind: { readable: boolean; writable: boolean; named?: boolean },
+    override readonly fd: number,
+    private readonly kind: PipeKind,
   ) {
     super();
     this.statusAtOpen = statusOf(fd);
@@ -40,7 +44,7 @@ export class NodePipe extends Descriptor {
   }
 
   override get worksWithoutEventLoop(): boolean {
-    return true;
+    return !this.kind.named;
   }
 
   override available(): number {
@@ -62,10 +66,8 @@ export class NodePipe extends Descriptor {
 }
 
 /** A real pipe. Node would give a child a socket, which it cannot reopen as `/dev/stdin` or share between two streams. */
-export function makePipe(libc: Libc): { source: NodePipe; sink: NodePipe } {
-  const fds = new Int32Array(2);
-  if (libc.isAvailable) libc.call("pipe2", fds, O_CLOEXEC);
-  else fds.set(systemCall(openUnlinkedFifo));
+export function makePipe(): Pipe {
+  const fds = systemCall(openUnlinkedFifo);
   return {
     source: new NodePipe(fds[0], { readable: true, writable: false }),
     sink: new NodePipe(fds[1], { readable: false, writable: true }),

@@ -1,5 +1,6 @@
-import { Descriptor, POLLERR, POLLHUP, POLLIN, POLLOUT, WOULD_BLOCK } from "./descriptor.js";
-import { HostError } from "./host-error.js";
+import { Descriptor, POLLERR, POLLHUP, POLLIN, POLLOUT, WOULD_BLOCK } from "../descriptor.js";
+import type { Pipe } from "../events.js";
+import { HostError } from "../host-error.js";
 
 /** Linux's default. */
 const CAPACITY = 64 * 1024;
@@ -68,7 +69,7 @@ class PipeSink extends Descriptor {
 }
 
 /** A pipe between the threads of one VM, which needs nothing from outside. */
-export function memoryPipe(): { source: Descriptor; sink: Descriptor } {
+export function memoryPipe(): Pipe {
   const source = new PipeSource();
   return { source, sink: source.sink };
 }

@@ -1,18 +1,20 @@
 import type * as dgram from "node:dgram";
-import { POLLERR, POLLIN, POLLOUT } from "../descriptor.js";
-import { HostError } from "../host-error.js";
+import { Descriptor, POLLERR, POLLIN, POLLOUT } from "../../descriptor.js";
+import { HostError } from "../../host-error.js";
+import { isV6 } from "../../ip-addresses.js";
 import {
-  type Datagram,
-  DatagramSocket,
+  type DatagramSocket,
   type Endpoint,
   type Family,
   type Membership,
+  type MembershipChange,
+  type Receipt,
   type SocketOption,
-} from "../network.js";
-import { fdOf } from "./byte-stream.js";
-import type { Libc } from "./libc.js";
-import { systemCall, toHostError } from "./node-errors.js";
-import { SOCK_DGRAM, SocketOptions } from "./socket-options.js";
+  WILDCARDS,
+} from "../../network.js";
+import { lacksKoffi } from "../libc.js";
+import { systemCall, toHostError } from "../node-errors.js";
+import { SocketOptions } from "./socket-options.js";
 
 /** Datagrams beyond this many unread ones are dropped, as the kernel drops them from a full buffer. */
 const QUEUE_LIMIT = 1024;
@@ -34,23 +36,19 @@ function completion(start: (done: (error?: Error | null) => void) => void): Prom
   });
 }
 
-export class NodeDatagramSocket extends DatagramSocket {
+export class NodeDatagramSocket extends Descriptor implements DatagramSocket {
   private socket: dgram.Socket | undefined;
   private remote: Endpoint | null = null;
-  private readonly received: Datagram[] = [];
+  private readonly received: { readonly bytes: Uint8Array; readonly source: Endpoint }[] = [];
   /** An error that the network reported for an earlier datagram. */
   private failure: HostError | undefined;
   private via: string | undefined;
   /** Node would bind the socket to do these. */
   private readonly afterBinding: ((socket: dgram.Socket) => void)[] = [];
-  private readonly options: SocketOptions;
+  private readonly options = new SocketOptions();
 
-  constructor(
-    readonly family: Family,
-    libc: Libc,
-  ) {
+  constructor(readonly family: Family) {
     super();
-    this.options = new SocketOptions(libc, SOCK_DGRAM);
   }
 
   async bind(local: Endpoint): Promise<void> {
@@ -72,11 +70,7 @@ export class NodeDatagramSocket extends DatagramSocket {
       this.failure = toHostError(error);
       this.notifyWatchers();
     });
-    const state = Object.getOwnPropertySymbols(socket).find((symbol) => symbol.description === "state symbol");
-    this.options.attach({
-      fd: fdOf({ _handle: state && (Reflect.get(socket, state) as { handle: object }).handle }),
-      trySet: (name, value) => systemCall(() => setThroughNode(socket, name, value)),
-    });
+    this.options.attach((name, value) => systemCall(() => setThroughNode(socket, name, value)));
     for (const action of this.afterBinding.splice(0)) systemCall(() => action(socket));
   }
 
@@ -103,7 +97,7 @@ export class NodeDatagramSocket extends DatagramSocket {
     this.remote = remote;
   }
 
-  async send(bytes: Uint8Array, target: Endpoint | null): Promise<void> {
+  async send(bytes: Uint8Array, target: Endpoint | null): Promise<number> {
     const copy = Buffer.from(bytes);
     const socket = await this.bound();
     this.throwFailure();
@@ -111,11 +105,16 @@ export class NodeDatagramSocket extends DatagramSocket {
       if (target === null || this.remote !== null) socket.send(copy, done);
       else socket.send(copy, target.port, this.inOwnFamily(target), done);
     });
+    return copy.length;
   }
 
-  receive(): Datagram | null {
+  receive(into: Uint8Array, peeks = false): Receipt | null {
     this.throwFailure();
-    return this.received.shift() ?? null;
+    const datagram = peeks ? this.received.at(0) : this.received.shift();
+    if (datagram === undefined) return null;
+    const part = datagram.bytes.subarray(0, into.length);
+    into.set(part);
+    return { count: part.length, source: datagram.source };
   }
 
   private throwFailure(): void {
@@ -132,28 +131,29 @@ export class NodeDatagramSocket extends DatagramSocket {
     return (interest & (POLLOUT | (this.received.length > 0 ? POLLIN : 0))) | (this.failure ? POLLERR : 0);
   }
 
-  setMembership({ group, via, source }: Membership, join: boolean): void {
+  changeMembership(change: MembershipChange, { group, via: chosen, source }: Membership): void {
+    if (change === "block" || change === "unblock") throw lacksKoffi("Blocking a source");
+    const join = change === "join";
+    const via = chosen === WILDCARDS.ipv4 || chosen === WILDCARDS.ipv6 ? undefined : chosen;
     this.onceBound((socket) => {
       if (source === undefined) socket[join ? "addMembership" : "dropMembership"](group, via);
       else socket[join ? "addSourceSpecificMembership" : "dropSourceSpecificMembership"](source, group, via);
     });
   }
 
-  get multicastInterface(): string | undefined {
-    return this.via;
+  multicastInterface(family: Family): string {
+    return (family === this.family ? this.via : undefined) ?? WILDCARDS[family];
   }
 
-  set multicastInterface(via: string | undefined) {
-    this.onceBound((socket) => socket.setMulticastInterface(via ?? this.wildcard));
+  setMulticastInterface(via: string): void {
+    // Node sets only the socket's own family's. The library names the same interface for both.
+    if (isV6(via) !== (this.family === "ipv6")) return;
+    this.onceBound((socket) => socket.setMulticastInterface(via));
     this.via = via;
   }
 
-  private get wildcard(): string {
-    return this.family === "ipv6" ? "::" : "0.0.0.0";
-  }
-
   localEndpoint(): Endpoint {
-    return this.socket?.address() ?? { address: this.wildcard, port: 0 };
+    return this.socket?.address() ?? { address: WILDCARDS[this.family], port: 0 };
   }
 
   remoteEndpoint(): Endpoint {
@@ -162,7 +162,11 @@ export class NodeDatagramSocket extends DatagramSocket {
   }
 
   option(name: SocketOption): number {
-    return this.options.get(name);
+    const { socket } = this;
+    if (socket === undefined || (name !== "sendBuffer" && name !== "receiveBuffer")) return this.options.get(name);
+    const size = systemCall(() => (name === "sendBuffer" ? socket.getSendBufferSize() : socket.getRecvBufferSize()));
+    // Linux reports twice the size that it was asked for.
+    return process.platform === "linux" ? size >> 1 : size;
   }
 
   setOption(name: SocketOption, value: number): void {

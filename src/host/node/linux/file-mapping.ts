@@ -1,16 +1,6 @@
-import type { Mapping, MappingKind } from "../file-system.js";
-import type { Libc } from "./libc.js";
-
-const PROT_READ_WRITE = 0x3;
-const MAP_SHARED = 0x1;
-const MAP_PRIVATE = 0x2;
-const MAP_FIXED = 0x10;
-const MAP_ANONYMOUS = 0x20;
-const MAP_NORESERVE = 0x4000;
-const MS_SYNC = 0x4;
-
-/** The largest page size of the architecture. */
-export const PAGE_SIZE = process.arch === "x64" ? 4096 : 65536;
+import type { Mapping, MappingKind } from "../../file-system.js";
+import type { Libc } from "../libc.js";
+import { MapFlag, MS_SYNC, PAGE_SIZE, PROT_READ_WRITE } from "./abi.js";
 
 /**
  * Maps a file over pages of the VM's linear memory. They are always writable, so that a stray `Unsafe` store cannot end
@@ -18,12 +8,12 @@ export const PAGE_SIZE = process.arch === "x64" ? 4096 : 65536;
  */
 export function mapFile(libc: Libc, fd: number, kind: MappingKind, pages: Uint8Array, position: number): Mapping {
   const mapOver = (flags: number, source: number, offset: number) =>
-    libc.call("mmap", pages, pages.length, PROT_READ_WRITE, flags | MAP_FIXED | MAP_NORESERVE, source, offset);
+    libc.call("mmap", pages, pages.length, PROT_READ_WRITE, flags | MapFlag.fixed | MapFlag.noReserve, source, offset);
   const pagesOf = (offset: number, length: number) => pages.subarray(offset - (offset % PAGE_SIZE), offset + length);
   // `munmap` would leave a hole in the linear memory.
-  const unmap = () => void mapOver(MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  const unmap = () => void mapOver(MapFlag.private | MapFlag.anonymous, -1, 0);
   try {
-    mapOver(kind === "shared" ? MAP_SHARED : MAP_PRIVATE, fd, position);
+    mapOver(MapFlag[kind], fd, position);
   } catch (error) {
     // A fixed mapping that fails may already have removed the old one.
     if (libc.isAvailable) unmap();

@@ -7,6 +7,10 @@ function unmap(bytes: Uint8Array): Uint8Array {
   return bytes.length === 16 && V4_MAPPED_PREFIX.every((byte, i) => bytes[i] === byte) ? bytes.subarray(12) : bytes;
 }
 
+export function toV6(bytes: Uint8Array): Uint8Array {
+  return bytes.length === 16 ? bytes : Uint8Array.of(...V4_MAPPED_PREFIX, ...bytes);
+}
+
 /** Takes the forms of RFC 4291 §2.2, and ignores a zone. */
 export function parseAddress(text: string): Uint8Array {
   const bytesOf = (group: string) =>
@@ -26,6 +30,8 @@ export function formatAddress(address: Uint8Array): string {
   if (bytes.every((byte) => byte === 0)) return "::";
   return Array.from({ length: 8 }, (_, i) => ((bytes[2 * i] << 8) | bytes[2 * i + 1]).toString(16)).join(":");
 }
+
+export const isV6 = (address: string) => address.includes(":");
 
 /** The library also keeps an IPv4 address in an `int`. */
 export function bytesOfInt(address: number): Uint8Array {

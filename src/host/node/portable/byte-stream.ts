@@ -1,11 +1,13 @@
 import { readSync, writeSync } from "node:fs";
 import type * as net from "node:net";
-import { POLLERR, POLLHUP, POLLIN, POLLOUT, WOULD_BLOCK } from "../descriptor.js";
-import { HostError } from "../host-error.js";
-import { toHostError, unlessBlocked } from "./node-errors.js";
+import { POLLERR, POLLHUP, POLLIN, POLLOUT, WOULD_BLOCK } from "../../descriptor.js";
+import { HostError } from "../../host-error.js";
+import { toHostError, unlessBlocked } from "../node-errors.js";
 
 const READ_AHEAD = 64 * 1024;
 const WRITE_RETRY_MS = 5;
+/** A pipe keeps a write of up to this size whole, on any system. */
+const LONGEST_ATOMIC_WRITE = 4096;
 
 /** The kernel's descriptor behind one of Node's sockets, or -1 if it has none. Node has no public name for it. */
 export function fdOf(socket: object): number {
@@ -85,8 +87,8 @@ export class ByteStream {
     if (fd < 0) return this.queue(bytes);
     const count = unlessBlocked(() => writeSync(fd, bytes));
     if (count !== WOULD_BLOCK) return count;
-    // Node tells of room only by finishing a write, so it gets one byte; but never the last, which an exit would lose.
-    if (bytes.length > 1) return this.queue(bytes.subarray(0, 1));
+    // Node tells of room only by finishing a write, so it gets one byte, if that cannot tear a short write apart.
+    if (bytes.length > LONGEST_ATOMIC_WRITE) return this.queue(bytes.subarray(0, 1));
     this.isResting = true;
     setTimeout(() => {
       this.isResting = false;

@@ -1,20 +1,16 @@
 import { renameSync } from "node:fs";
 import type * as net from "node:net";
-import { POLLERR, POLLHUP, POLLIN } from "../descriptor.js";
-import { HostError, orElse } from "../host-error.js";
-import { type Endpoint, type Family, type SocketOption, StreamSocket } from "../network.js";
-import { ByteStream, fdOf } from "./byte-stream.js";
-import type { Libc } from "./libc.js";
-import { systemCall, toHostError } from "./node-errors.js";
-import { SOCK_STREAM, SocketOptions } from "./socket-options.js";
+import { Descriptor, POLLERR, POLLHUP, POLLIN } from "../../descriptor.js";
+import { HostError, orElse } from "../../host-error.js";
+import { type Endpoint, type Family, type SocketOption, type StreamSocket, WILDCARDS } from "../../network.js";
+import { lacksKoffi } from "../libc.js";
+import { systemCall, toHostError } from "../node-errors.js";
+import { ByteStream } from "./byte-stream.js";
+import { SocketOptions } from "./socket-options.js";
 
 const BACKLOG = 4096;
-const MSG_OOB = 1;
-const SOL_SOCKET = 1;
-const SO_PEERCRED = 17;
 /** The room in a `sockaddr_un`. Node would cut a longer path short. */
 const LONGEST_UNIX_PATH = 107;
-const UNBOUND_ADDRESSES = { ipv4: "0.0.0.0", ipv6: "::", unix: "" };
 
 const netModule = () => process.getBuiltinModule("node:net");
 
@@ -22,7 +18,8 @@ const netModule = () => process.getBuiltinModule("node:net");
  * Node cannot bind a socket without saying what it is for. So `bind` always starts a server, which holds the address
  * and turns connections away until `listen`, or gives the address up to a new socket on `startConnecting`.
  */
-export class NodeStreamSocket extends StreamSocket {
+export class NodeStreamSocket extends Descriptor implements StreamSocket {
+  readonly lingers = false;
   private server: net.Server | undefined;
   /** Connections that Node has accepted and the program has not. Undefined unless listening. */
   private backlog: net.Socket[] | undefined;
@@ -34,11 +31,10 @@ export class NodeStreamSocket extends StreamSocket {
 
   constructor(
     readonly family: Family,
-    private readonly libc: Libc,
-    private readonly options = new SocketOptions(libc, SOCK_STREAM),
+    private readonly options = new SocketOptions(),
   ) {
     super();
-    this.local = { address: UNBOUND_ADDRESSES[family], port: 0 };
+    this.local = { address: WILDCARDS[family], port: 0 };
   }
 
   async bind(local: Endpoint): Promise<void> {
@@ -67,9 +63,9 @@ export class NodeStreamSocket extends StreamSocket {
     if (this.backlog === undefined) throw new HostError("EINVAL");
     const socket = this.backlog.shift();
     if (socket === undefined) return null;
-    const accepted = new NodeStreamSocket(this.family, this.libc, this.options.copy());
+    const accepted = new NodeStreamSocket(this.family, this.options.copy());
     accepted.local = this.local;
-    accepted.adopt(socket, { address: UNBOUND_ADDRESSES[this.family], port: 0 });
+    accepted.adopt(socket, { address: WILDCARDS[this.family], port: 0 });
     return accepted;
   }
 
@@ -112,18 +108,12 @@ export class NodeStreamSocket extends StreamSocket {
     if (localAddress !== undefined) this.local = { address: localAddress, port: localPort! };
     this.remote = remoteAddress === undefined ? remote : { address: remoteAddress, port: remotePort! };
     this.stream = new ByteStream(socket, () => this.notifyWatchers());
-    this.options.attach({
-      get fd() {
-        return fdOf(socket);
-      },
-      trySet: (name, value) => {
-        if (name === "noDelay") socket.setNoDelay(value !== 0);
-        // Node's own way also changes the probes' timing.
-        else if (name === "keepAlive" && !this.libc.isAvailable) socket.setKeepAlive(value !== 0);
-        // Node always reuses addresses, and `close` sees to lingering.
-        else return name === "reuseAddress" || name === "linger";
-        return true;
-      },
+    this.options.attach((name, value) => {
+      if (name === "noDelay") socket.setNoDelay(value !== 0);
+      else if (name === "keepAlive") socket.setKeepAlive(value !== 0);
+      // Node always reuses addresses, and `close` sees to lingering.
+      else return name === "reuseAddress" || name === "linger";
+      return true;
     });
   }
 
@@ -167,15 +157,12 @@ export class NodeStreamSocket extends StreamSocket {
     this.notifyWatchers();
   }
 
-  sendUrgent(byte: number): void {
-    this.libc.call("send", fdOf(this.connection.socket), Uint8Array.of(byte), 1, MSG_OOB);
+  sendUrgent(): never {
+    throw lacksKoffi("Urgent data");
   }
 
-  peerCredentials(): { uid: number; gid: number } {
-    const ids = new Int32Array(3);
-    const size = Int32Array.of(ids.byteLength);
-    this.libc.call("getsockopt", fdOf(this.connection.socket), SOL_SOCKET, SO_PEERCRED, ids, size);
-    return { uid: ids[1], gid: ids[2] };
+  peerCredentials(): never {
+    throw lacksKoffi("Asking for a peer's credentials");
   }
 
   localEndpoint(): Endpoint {

@@ -1,8 +1,8 @@
 import { watch } from "node:fs";
-import { type DirectoryChange, type FileSystem, hasType, S_IFDIR } from "../file-system.js";
-import { orElse } from "../host-error.js";
-import { systemCall } from "./node-errors.js";
-import { nodePath } from "./node-paths.js";
+import { type DirectoryChange, type FileSystem, hasType, S_IFDIR } from "../../file-system.js";
+import { orElse } from "../../host-error.js";
+import { systemCall } from "../node-errors.js";
+import { nodePath } from "../node-paths.js";
 
 /**
  * Node reports an entry's creation and its deletion alike, as "rename". They alternate, so knowing which entries exist

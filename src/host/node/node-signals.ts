@@ -1,0 +1,42 @@
+import type { SignalAction } from "../processes.js";
+import { beganIgnoringHangUp } from "./inheritance.js";
+import type { Libc } from "./libc.js";
+import { Signal, SignalHandler } from "./linux/abi.js";
+import { systemCall } from "./node-errors.js";
+
+/** Node opens its debugger on `SIGUSR1`. A listener that comes and goes leaves the system's default, which ends the process. */
+export function disarmDebugSignal(): void {
+  if (process.platform === "win32") return;
+  const listener = () => {};
+  process.on("SIGUSR1", listener).off("SIGUSR1", listener);
+}
+
+/** The signals of a process that is the VM's own. */
+export class NodeSignals {
+  private readonly listeners = new Map<string, () => void>();
+  private readonly ignoresHangUp: boolean;
+
+  constructor(libc: Libc) {
+    this.ignoresHangUp = beganIgnoringHangUp(libc);
+    if (!this.ignoresHangUp) return;
+    // Children inherit an ignored signal, but not a listener.
+    if (libc.isAvailable) libc.call("signal", Signal.hangUp, SignalHandler.ignore);
+    else this.set("SIGHUP", "ignore");
+  }
+
+  wasIgnored(signal: string): boolean {
+    return signal === "SIGHUP" && this.ignoresHangUp;
+  }
+
+  set(signal: string, action: SignalAction): void {
+    const old = this.listeners.get(signal);
+    this.listeners.delete(signal);
+    if (action !== "default") {
+      const listener = () => action !== "ignore" && action();
+      systemCall(() => process.on(signal, listener));
+      this.listeners.set(signal, listener);
+    }
+    // Last, so that the signal is never left to its default in between.
+    if (old !== undefined) process.off(signal, old);
+  }
+}
