@@ -46,6 +46,15 @@ timeTree("Copy a million nodes", ageing, 20, () => ageing.fillEden());
 timeTree("Promote a million nodes", promoting, 20, () => promoting.fillEden());
 timeTree("Mark and move a million nodes", ageing, 20, () => ageing.heap.collect("System.gc()"));
 
+const grafted = Array.from({ length: 12 }, () => {
+  for (let i = 0; i < 20_000; i++) {
+    const leaf = promoting.heap.spaces.old.start + 50 * i * NODE.size;
+    promoting.memory.setReference(leaf + NODE.left, promoting.new(promoting.node));
+  }
+  return pauseOf(promoting, () => promoting.fillEden());
+});
+report("Minor pause with 20,000 dirty cards", grafted, 0);
+
 const table = promoting.newArray(promoting.objectArray, 375_000_000);
 promoting.strong[0] = table;
 const sparsePauses = Array.from({ length: 12 }, (_, round) => {

@@ -7,6 +7,7 @@ import {
   classOf,
   copyWords,
   firstElementOf,
+  isArrayKind,
   isReferenceKind,
   kindOf,
   lengthOf,
@@ -180,19 +181,32 @@ export class MinorCollector implements Tracer {
     if (!mayDie || !this.references.discover(toAddress(reference), kind)) this.scanSlot(slot);
   }
 
-  /** Scans the slots on a run of dirty cards. An old `Reference` may itself be dead, so it is not processed. */
+  /**
+   * Scans the slots on a run of dirty cards. An old `Reference` may itself be dead, so it is not processed.
+   * Neighbours are often of one class, so what is known of the last one is kept.
+   */
   private readonly scanCards = (start: number, end: number): void => {
-    const { words } = this;
-    for (let object = this.cards.firstObjectOnCard(start); object < end;) {
-      const type = classOf(words, object);
-      const kind = kindOf(words, type);
+    const { words, condemnedStart, condemnedEnd } = this;
+    let type = 0;
+    let kind = 0;
+    let size = 0;
+    let map = 0;
+    for (let object = this.cards.firstObjectOnCard(start); object < end; object += size) {
+      if (classOf(words, object) !== type || isArrayKind(kind)) {
+        type = classOf(words, object);
+        kind = kindOf(words, type);
+        size = sizeInWords(words, object, type);
+        map = referenceMapOf(words, type);
+      }
       if (kind === ObjectKind.referenceArray) this.scanElements(object, start, end);
       else if (kind !== ObjectKind.primitiveArray) {
-        const map = referenceMapOf(words, type);
-        for (let i = words[map]; i > 0; i--) this.scanSlotWithin(object + toIndex(words[map + i]), start, end);
+        for (let i = words[map]; i > 0; i--) {
+          const field = object + toIndex(words[map + i]);
+          const target = toIndex(words[field]);
+          if (target >= condemnedStart && target < condemnedEnd) this.scanSlotWithin(field, start, end);
+        }
         if (isReferenceKind(kind)) this.scanSlotWithin(object + toIndex(this.references.referentOffset), start, end);
       }
-      object += sizeInWords(words, object, type);
     }
   };
 
