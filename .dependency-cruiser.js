@@ -10,6 +10,7 @@ const LAYERS = [
   ["threads"],
   ["classes"],
   ["heap", "verifier"],
+  ["flags"],
   ["memory"],
   ["classfile", "wasm", "host", "cache"],
   ["control"],

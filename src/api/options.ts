@@ -1,6 +1,6 @@
 // The API's options, and the checks that say what is wrong with one.
 import { GB, MAX_HEAP_SIZE, MB } from "../memory/address-map.js";
-import { parseSize } from "../vm/options.js";
+import { parseSize } from "../flags/flags.js";
 import { describeValue } from "./errors.js";
 
 /** Bytes, or a text such as "64m". */

@@ -1,11 +1,12 @@
 // Turns the API's options into a host and the options of a VM.
+import { defaultFlags, type Flags, setFlag } from "../flags/flags.js";
 import { HostError, orElse } from "../host/host-error.js";
 import type { Host } from "../host/host.js";
 import type { MemoryStreams } from "../host/memory-streams.js";
 import { WORKING_DIRECTORY } from "../host/sandbox/sandbox-file-system.js";
 import { SandboxHost } from "../host/sandbox/sandbox-host.js";
 import { MB } from "../memory/address-map.js";
-import { defaultVmOptions, type VmOptions } from "../vm/options.js";
+import { defaultOptions, settleOptions, type VmOptions } from "../vm/options.js";
 import { DalgonaError } from "./errors.js";
 import { isData, isSandboxed, limitOf, type RunOptions } from "./options.js";
 import { toBytes } from "./output.js";
@@ -42,8 +43,8 @@ export async function prepareSurroundings(
   }
 }
 
-export function sandboxVmOptions(options: RunOptions, classPath: readonly string[]): VmOptions {
-  return vmOptionsOf(options, classPath, SANDBOX_HOMES, limitOf(options, "maxHeap"));
+export function sandboxVmOptions(options: RunOptions, classPath: readonly string[], flags: Flags): VmOptions {
+  return vmOptionsOf(options, classPath, SANDBOX_HOMES, limitOf(options, "maxHeap"), flags);
 }
 
 function vmOptionsOf(
@@ -51,10 +52,11 @@ function vmOptionsOf(
   classPath: readonly string[],
   { libraryHome, javaHome }: Omit<FullHost, "host">,
   physicalMemory: number,
+  flags = defaultFlags(),
 ): VmOptions {
-  const vmOptions = defaultVmOptions(libraryHome, physicalMemory);
+  const vmOptions = defaultOptions(libraryHome, flags);
   const maxHeap = limitOf(options, "maxHeap");
-  if (maxHeap !== Infinity) vmOptions.heap = { maxSize: maxHeap };
+  if (maxHeap !== Infinity) setFlag(flags, "MaxHeapSize", maxHeap);
   vmOptions.limits = {
     offHeap: limitOf(options, "maxOffHeap"),
     threads: limitOf(options, "maxThreads"),
@@ -68,7 +70,7 @@ function vmOptionsOf(
     ...["stdout", "stderr", "sun.stdout", "sun.stderr"].map((name) => [`${name}.encoding`, "UTF-8"] as const),
     ...Object.entries(options.properties ?? {}),
   ]);
-  return vmOptions;
+  return settleOptions(vmOptions, physicalMemory);
 }
 
 /** The files of a sandbox, as the API gives them back. */

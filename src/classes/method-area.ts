@@ -1,5 +1,6 @@
 import type { ProgramCache } from "../cache/program-cache.js";
 import type { Routine } from "../control/routine.js";
+import type { Flags } from "../flags/flags.js";
 import type { Heap } from "../heap/heap.js";
 import { MB } from "../memory/address-map.js";
 import type { Allocator } from "../memory/allocator.js";
@@ -31,6 +32,7 @@ export interface BootClassFile {
 /** What the method area needs from the parts above it. */
 export interface MethodAreaServices {
   readonly maxMajorVersion: number;
+  readonly flags: Flags;
   readonly previewEnabled: boolean;
   readonly verify: "none" | "remote" | "all";
   readonly cache?: ProgramCache;
@@ -51,6 +53,8 @@ export interface MethodAreaServices {
   methodOverridden(method: Method): void;
   /** The classes' records are about to be freed. */
   classesUnloading(types: ReadonlySet<JavaClass>): void;
+  /** The VM is about to throw an `OutOfMemoryError`, as the heap or the method area is full. */
+  outOfMemory(message: string): void;
 }
 
 /** How far the method area grows between collections. HotSpot's first comes at the same size. */

@@ -1,8 +1,6 @@
-import { readFileSync } from "node:fs";
-import { basename, delimiter } from "node:path";
-import { MAX_HEAP_SIZE } from "../memory/address-map.js";
+import { basename, join } from "node:path";
+import { isGiven } from "../flags/flags.js";
 import { VM_NAME } from "../natives/jdk/internal/util/system-props.js";
-import { DEFAULT_STACK_SIZE, defaultMaxHeapSize, defaultVmOptions } from "../vm/options.js";
 import type { Launch, OutputStream, ProgramLaunch, VmOptions } from "../vm/options.js";
 import { expandWildcards } from "../installation/class-path.js";
 import { helpText } from "./help.js";
@@ -11,13 +9,11 @@ import { type InspectOptions, parseInspectOptions } from "./inspect/options.js";
 import { checkJar } from "../installation/jar-check.js";
 import { findJavaHome, HOME_COMMAND_OPTION, homeOfCommand, type JavaHome } from "../installation/java-home.js";
 import { checkedExtraOptions, parseLauncherArguments } from "./launcher-arguments.js";
-import { launcherError, optionError, Refusal } from "../installation/refusal.js";
-import { settleHeapSizes } from "./sizes.js";
+import { launcherError, Refusal } from "../installation/refusal.js";
+import { LOG_HELP } from "./log-option.js";
 import type { Surroundings } from "../installation/surroundings.js";
 import { toolArguments, TOOLS } from "../installation/tools.js";
-import { applyVmArgument } from "./vm-arguments.js";
-import { defaultProperties } from "./vm-properties.js";
-import type { VmSettings } from "./vm-settings.js";
+import { optionReport, splitOptions, vmOptionsOf } from "./vm-options.js";
 import { splitQuoted } from "./words.js";
 
 export type Command =
@@ -64,30 +60,40 @@ function parseCommand(name: string, args: readonly string[], home: JavaHome, sur
     const version = action.stream === "stdout" ? library.fullVersion : `full version "${library.fullVersion}"`;
     return { kind: "print", stream: action.stream, text: `openjdk ${version}\n` };
   }
+  if (vmArguments.includes("-Xinternalversion"))
+    return { kind: "print", stream: "stdout", text: internalVersion(home) };
+  if (vmArguments.includes("-Xlog:help")) return { kind: "print", stream: "stdout", text: LOG_HELP };
   if (action?.mode === "jar") checkJar(action.what);
 
   const { CLASSPATH } = surroundings.env;
   const program = action && "args" in action ? action : null;
-  const { options, heap } = settleVmOptions(home, surroundings, [
-    `-Djava.class.path=${program?.mode === "module" ? "" : "."}`,
-    ...optionsFromVariable("JAVA_TOOL_OPTIONS", surroundings),
-    ...(CLASSPATH === undefined ? [] : [`-Djava.class.path=${expandWildcards(CLASSPATH)}`]),
-    ...vmArguments,
-    ...(program ? programArguments(program) : []),
-    ...optionsFromVariable("_JAVA_OPTIONS", surroundings),
+  const options = vmOptionsOf(home, surroundings, [
+    ["command line", [`-Djava.class.path=${program?.mode === "module" ? "" : "."}`]],
+    ["environment", optionsFromVariable("JAVA_TOOL_OPTIONS", surroundings)],
+    ["command line", CLASSPATH === undefined ? [] : [`-Djava.class.path=${expandWildcards(CLASSPATH)}`]],
+    ["command line", [...vmArguments, ...(program ? programArguments(program) : [])]],
+    ["environment", optionsFromVariable("_JAVA_OPTIONS", surroundings)],
   ]);
-  if (!action) throw new Refusal(helpText());
+  if (home.path !== library.home) options.command = [join(home.path, "bin", name), ...args];
+  const { flags } = options;
+  if (flags.PrintFlagsInitial) return { kind: "print", stream: "stdout", text: optionReport(options) };
+  if (!action) throw new Refusal(helpText(), optionReport(options));
 
   const launch: Launch = { ...action, ...preamble };
   if (showSettings) {
     launch.showSettings = {
       option: showSettings,
       initialHeapSize: options.heap.initialSize ?? 0,
-      maxHeapSize: heap.maxSize === undefined ? 0 : options.heap.maxSize,
-      stackSize: options.stackSize === DEFAULT_STACK_SIZE ? 0 : options.stackSize,
+      maxHeapSize: isGiven(flags, "MaxHeapSize") ? options.heap.maxSize : 0,
+      stackSize: isGiven(flags, "ThreadStackSize") ? options.stackSize : 0,
     };
   }
   return { kind: "run", home, options, launch };
+}
+
+function internalVersion({ library: { fullVersion } }: JavaHome): string {
+  const platform = `linux-${process.arch === "arm64" ? "aarch64" : "amd64"}`;
+  return `${VM_NAME} (${fullVersion}) for ${platform} JRE (${fullVersion}), running on Node ${process.version}\n`;
 }
 
 function withLauncherOptions(args: readonly string[], { env, note }: Surroundings): string[] {
@@ -107,24 +113,6 @@ function optionsFromVariable(variable: string, { env, note }: Surroundings): str
   return splitOptions(text, variable);
 }
 
-function splitOptions(text: string, source: string): string[] {
-  const words = splitQuoted(text);
-  if (!words) throw optionError(`Unmatched quote in ${source}`);
-  return words;
-}
-
-function expandOptionsFile(argument: string): string[] {
-  const path = /^-XX:VMOptionsFile=(.*)$/s.exec(argument)?.[1];
-  if (path === undefined) return [argument];
-  let text: string;
-  try {
-    text = readFileSync(path, "utf8");
-  } catch {
-    throw optionError(`Could not open options file '${path}'`);
-  }
-  return splitOptions(text, path);
-}
-
 /** How the launcher tells the library what it runs. */
 function programArguments({ mode, what, args }: ProgramLaunch): string[] {
   return [
@@ -132,33 +120,4 @@ function programArguments({ mode, what, args }: ProgramLaunch): string[] {
     ...(mode === "module" ? [`-Djdk.module.main=${what.split("/")[0]}`] : []),
     `-Dsun.java.command=${[what, ...args].join(" ")}`,
   ];
-}
-
-function settleVmOptions({ library, path }: JavaHome, surroundings: Surroundings, given: string[]): VmSettings {
-  const args = given.flatMap(expandOptionsFile);
-  const options = defaultVmOptions(library.home, surroundings.physicalMemory);
-  const setProperties = (properties: Record<string, string>) => {
-    for (const [name, value] of Object.entries(properties)) options.properties.set(name, value);
-  };
-  const settings: VmSettings = {
-    options,
-    heap: {},
-    ram: { size: surroundings.physicalMemory },
-    ignoresUnknown: args.findLast((arg) => /^-XX:.IgnoreUnrecognizedVMOptions$/.test(arg))?.includes("+") ?? false,
-    warn: (message) => surroundings.note(`${VM_NAME} warning: ${message}`),
-  };
-
-  setProperties(defaultProperties(path, surroundings.env));
-  for (const argument of args) applyVmArgument(argument, settings);
-  if (options.bootClassPath.length > 0)
-    options.properties.set("jdk.boot.class.path.append", options.bootClassPath.join(delimiter));
-
-  const { size, maxPercentage } = settings.ram;
-  const defaultMaxSize =
-    maxPercentage === undefined
-      ? defaultMaxHeapSize(size)
-      : Math.min(Math.floor((size * maxPercentage) / 100), MAX_HEAP_SIZE);
-  options.heap = settleHeapSizes(settings.heap, defaultMaxSize, settings.warn);
-  options.inputArguments = args.filter((arg) => !/^-D(java\.class\.path|sun\.java\.(command|launcher))/.test(arg));
-  return settings;
 }

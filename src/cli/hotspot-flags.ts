@@ -1,34 +1,128 @@
-/** HotSpot's `-XX` flags that Dalgona does not have. A `*` stands for any text. */
+// The `-XX` flags of HotSpot 17 to 25 that are not in Dalgona's table.
 
-/** They tune or watch a part of HotSpot that is not here, and no program's result depends on them. */
-const HARMLESS = `
-  Use* Unlock*VMOptions Print* Trace* Verify* Log* Display* Show* Check* Stress* Always* Never*
-  G1* Z* Shenandoah* Epsilon* Parallel* Conc* *GC* *Adaptive* *Heap*Ratio *HeapDelta* MinHeapSize SoftMaxHeapSize
-  NewRatio NewSize* OldSize *Survivor* *Tenur* *Pretenure* *TLAB* *PLAB* *Generation* MarkS* Scavenge* SoftRef*
-  *RAMFraction *RAMPercentage InitiatingHeapOccupancyPercent HeapBaseMinAddress ShrinkHeapInSteps ErgoHeapSizeLimit
-  *Metaspace* Compressed* ClassUnloading* ObjectAlignmentInBytes LargePage* PreTouch* NUMA* CompactStrings
-  String* Symbol* *Shared* Archive* AOT* DumpLoadedClassList Perf* NativeMemoryTracking
-  Tier* CI* C1* *Compil* *Inlin* *CodeCache* *CodeHeap* *Loop* *Unroll* *Prefetch* *Vector* *Intrinsic* *Profile*
-  *Escape* Eliminate* Opt* Aggressive* OnStackReplace* Per*Limit Per*Cutoff MaxNodeLimit NodeLimit* MaxTrivialSize
-  RangeCheckElimination Rewrite* Deoptimize* *JVMCI* DebugNonSafepoints PreserveFramePointer OmitStackTraceInFastThrow
-  Biased* *Safepoint* *Priority* *ThreadStackSize Stack*Pages *Contended* MaxFDLimit ActiveProcessorCount
-  ErrorFile* HeapDumpPath HeapDumpGzipLevel Create*OnCrash SuppressFatalErrorMessage OnError ReduceSignalUsage
-  DisableAttachMechanism StartAttachListener EnableDynamicAgentLoading FlightRecorder FlightRecorderOptions
-  *BCEA* BlockLayout* *JumpTable* *SuperWord* PartialPeel* Reduce* *Sweep* TrapBased* DTrace* *Padding *Replay* RTM*
-  Heap*Compaction* PS* Value* ConditionalMoveLimit SplitIfBlocks ReassociateInvariants MethodFlushing Prefer*
-  TrimNativeHeapInterval AsyncLogBufferSize ExtensiveErrorReports ErrorLogTimeout Allow* AdjustStackSizeForTLS
-  MaxJavaStackTraceDepth IgnoreUnrecognizedVMOptions`;
+/** They ask for a report, an action or a rule that Dalgona lacks. A `*` stands for any text. */
+const LACKING = `
+  Print* Trace* Log* Dump* HeapDumpOn* HeapDump*FullGC *DTrace* Abort* PauseAt* ShowMessageBoxOnError CITime
+  OnOutOfMemoryError StartFlightRecording* SelfDestructTimer AllocateHeapAt WhiteBoxAPI AlwaysLockClassLoader
+  AllowParallelDefineClass AllowRedefinitionToAddDeleteMethods PreserveAllAnnotations RelaxAccessControlCheck
+  IgnoreEmptyClassPaths PerfDataSave* ShowCarrierFrames DiagnoseSyncOnValueBasedClasses SafepointTimeout ErrorFileTo*
+  hashCode`;
 
-/** They ask for something a user would look for afterwards, so ignoring them earns a warning. */
-const MISSED = `
-  HeapDumpOnOutOfMemoryError HeapDump*FullGC ExitOnOutOfMemoryError CrashOnOutOfMemoryError OnOutOfMemoryError
-  StartFlightRecording PrintFlags* PrintCommandLineFlags ManagementServer StackTraceInThrowable SelfDestructTimer`;
+/** They tune or check a part of HotSpot that is not here, and no program's result depends on them. */
+const TUNING = `
+  G1* Z* Shenandoah* Epsilon* Tier0* Tier1* Tier2* Tier3* Tier4* C1* JVMCI* JavaPriority* Adaptive* UseAdaptive*
+  AllocatePrefetch* TLAB* NUMA* Stress* Verify* AOT* RTM* BlockLayout* TypeProfile* Use*Intrinsic Use*Intrinsics
+  AVX3Threshold AdjustStackSizeForTLS AggressiveHeap AggressiveUnboxing AliasLevel AlignVector
+  AllocateInstancePrefetchLines AllowArchivingWithJavaAgent AllowUserSignalHandlers AllowVectorizeOnDemand
+  AlwaysActAsServerClassMachine AlwaysAtomicAccesses AlwaysCompileLoopMethods AlwaysPreTouch AlwaysPreTouchStacks
+  AlwaysRecordEvolDependencies AlwaysRestoreFPU AlwaysSafeConstructors AlwaysTenure ArchiveClassesAtExit
+  ArchiveRelocationMode ArrayAllocatorMallocLimit ArrayCopyLoadStoreMaxElem ArrayOperationPartialInlineSize
+  AsyncDeflationInterval AsyncLogBufferSize AutoCreateSharedArchive AutoVectorizationOverrideProfitability
+  AvgMonitorsPerThreadEstimate BCEATraceLevel BackgroundCompilation BaseFootPrintEstimate
+  BiasedLockingBulkRebiasThreshold BiasedLockingBulkRevokeThreshold BiasedLockingDecayTime BiasedLockingStartupDelay
+  BootstrapJVMCI CICompilerCount CICompilerCountPerCPU CIPrintCompileQueue CIPrintCompilerName CaptureBailoutInformation
+  CheckIntrinsics CheckJNICalls ClassUnloadingWithConcurrentMark ClipInlining CodeCacheExpansionSize
+  CodeCacheMinBlockLength CodeCacheSegmentSize CodeEntryAlignment CompilationMode CompileCommand CompileCommandFile
+  CompileOnly CompileThreshold CompilerDirectivesFile CompilerDirectivesIgnoreCompileCommands CompilerDirectivesLimit
+  CompilerDirectivesPrint CompilerThreadPriority CompilerThreadStackSize CompressedClassSpaceSize ConcGCThreads
+  ConditionalMoveLimit ContendedPaddingWidth ControlIntrinsic CreateCoredumpOnCrash CriticalJNINatives DebugInlinedCalls
+  DebugNonSafepoints DeferInitialCardMark DelayCompilerStubsGeneration DeoptimizeNMethodBarriersALot
+  DeoptimizeOnAllocationException DisableAttachMechanism DisableIntrinsic DisablePrimordialThreadGuardPages
+  DisplayVMOutput DisplayVMOutputToStdout DoEscapeAnalysis DoJVMTIVirtualThreadTransitions DoReserveCopyInSuperWord
+  DominatorSearchLimit DontCompileHugeMethods DontYieldALot DuplicateBackedge DynamicDumpSharedSpaces
+  DynamicallyResizeSystemDictionaries EagerJVMCI EagerXrunInit EliminateAllocationArraySizeLimit
+  EliminateAllocationFieldsLimit EliminateAllocations EliminateAutoBox EliminateLocks EliminateNestedLocks
+  EnableContended EnableDynamicAgentLoading EnableJVMCI EnableJVMCIProduct EnableThreadSMRStatistics
+  EnableVectorAggressiveReboxing EnableVectorReboxing EnableVectorSupport EnableX86ECoreOpts ErrorLogPrintCodeLimit
+  ErrorLogSecondaryErrorDetails ErrorLogTimeout EscapeAnalysisTimeout EstimateArgEscape ExecutingUnitTests
+  ExpandSubTypeCheckAtParseTime ExplicitGCInvokesConcurrent ExtensiveErrorReports ExtraSharedClassListFile
+  FilterSpuriousWakeups FlightRecorder FlightRecorderOptions FoldStableValues ForceTimeHighResolution ForceUnreachable
+  FreqInlineSize FullGCHeapDumpLimit GCCardSizeInBytes GCDrainStackTargetSize GCHeapFreeLimit
+  GCLockerEdenExpansionPercent GCLockerRetryAllocationCount GCParallelVerificationEnabled GCPauseIntervalMillis
+  GCTimeLimit GCTimeRatio GuaranteedAsyncDeflationInterval GuaranteedSafepointInterval HandshakeALot HandshakeTimeout
+  HeapBaseMinAddress HeapDumpGzipLevel HeapDumpPath HeapFirstMaximumCompactionCount HeapMaximumCompactionInterval
+  HeapSearchSteps HeapSizePerGCThread HotMethodDetectionLimit IdealizeClearArrayNode ImplicitNullChecks
+  IncreaseFirstTierCompileThresholdAt IncrementalInline IncrementalInlineForceCleanup IncrementalInlineMH
+  IncrementalInlineVirtual InitArrayShortSize InitialCodeCacheSize InitialSurvivorRatio InitialTenuringThreshold
+  InitiatingHeapOccupancyPercent InjectGCWorkerCreationFailure Inline InlineArrayCopy InlineCacheBufferSize
+  InlineClassNatives InlineDataFile InlineFrequencyCount InlineFrequencyRatio InlineMathNatives InlineNIOCheckIndex
+  InlineNatives InlineObjectCopy InlineObjectHash InlineReflectionGetCallerClass InlineSecondarySupersTest
+  InlineSmallCode InlineSynchronizedMethods InlineThreadNatives InlineUnsafeOps IntelJccErratumMitigation
+  InteriorEntryAlignment InterpreterProfilePercentage JavaMonitorsInStackTrace LargePageHeapSizeThreshold
+  LargePageSizeInBytes LibJVMCICompilerThreadHidden LightweightFastLockingSpins LiveNodeCountInliningCutoff
+  LoadExecStackDllInVMThread LockingMode LoopMaxUnroll LoopMultiversioning LoopOptsCount LoopPercentProfileLimit
+  LoopStripMiningIter LoopStripMiningIterShortLoop LoopUnrollLimit LoopUnrollMin LoopUnswitching MallocLimit
+  MallocMaxTestWords MarkStackSize MarkStackSizeMax MarkSweepAlwaysCompactCount MarkSweepDeadRatio MaxBCEAEstimateLevel
+  MaxBCEAEstimateSize MaxFDLimit MaxGCMinorPauseMillis MaxGCPauseMillis MaxHeapFreeRatio MaxInlineLevel MaxInlineSize
+  MaxJNILocalCapacity MaxJumpTableSize MaxJumpTableSparseness MaxLabelRootDepth MaxLoopPad MaxMetaspaceExpansion
+  MaxMetaspaceFreeRatio MaxMetaspaceSize MaxNodeLimit MaxRecursiveInlineLevel MaxTrivialSize MaxVectorSize MergeStores
+  MetaspaceGuardAllocations MetaspaceHandleDeallocations MetaspaceReclaimPolicy MetaspaceSize MethodFlushing
+  MinHeapDeltaBytes MinHeapFreeRatio MinInlineFrequencyRatio MinInliningThreshold MinJumpTableSize MinMetaspaceExpansion
+  MinMetaspaceFreeRatio MinPassesBeforeFlush MinSurvivorRatio MinTLABSize MonitorDeflationMax MonitorUnlinkBatch
+  MonitorUsedDeflationThreshold MultiArrayExpandLimit NativeMemoryTracking NeverActAsServerClassMachine NeverTenure
+  NewRatio NewSize NewSizeThreadIncrease NmethodSweepActivity NoAsyncDeflationProgressMax NodeLimitFudgeFactor
+  NonNMethodCodeHeapSize NonProfiledCodeHeapSize NumberOfLoopInstrToAlign ObjectCountCutOffPercent OldPLABSize OldSize
+  OnStackReplacePercentage OptimizeExpensiveOps OptimizeFill OptimizePtrCompare OptimizeStringConcat OptimizeUnstableIf
+  OptoBundling OptoLoopAlignment OptoRegScheduling OptoScheduling PLABWeight PSChunkLargeArrays ParGCArrayScanChunk
+  ParallelGCBufferWastePct ParallelGCThreads ParallelOldDeadWoodLimiterMean ParallelOldDeadWoodLimiterStdDev
+  ParallelRefProcBalancingEnabled ParallelRefProcEnabled PartialPeelAtUnsignedTests PartialPeelLoop
+  PartialPeelNewPhiDelta PausePadding PerBytecodeRecompilationCutoff PerBytecodeTrapLimit PerMethodRecompilationCutoff
+  PerMethodSpecTrapLimit PerMethodTrapLimit PerfAllowAtExitRegistration PerfBypassFileSystemCheck PerfDataMemorySize
+  PerfDataSamplingInterval PerfDisableSharedMem PerfMaxStringConstLength PostLoopMultiversioning
+  PreTouchParallelChunkSize PreferContainerQuotaForCPUCount PreferInterpreterNativeStubs PrefetchCopyIntervalInBytes
+  PrefetchFieldsAhead PrefetchScanIntervalInBytes PreserveFramePointer PretenureSizeThreshold ProcessDistributionStride
+  ProfileDynamicTypes ProfileExceptionHandlers ProfileInterpreter ProfileMaturityPercentage ProfiledCodeHeapSize
+  PromotedPadding QueuedAllocationWarningCount RangeCheckElimination ReassociateInvariants RecordDynamicDumpInfo
+  ReduceAllocationMerges ReduceBulkZeroing ReduceFieldZeroing ReduceInitialCardMarks ReduceNumberOfCompilerThreads
+  RefDiscoveryPolicy ReferencesPerThread RegisterFinalizersAtInit RepeatCompilation ReplayCompiles ReplayDataFile
+  ReplayIgnoreInitErrors ReplayReduce ReplaySuppressInitializers RequireSharedSpaces ReservedCodeCacheSize ResizePLAB
+  ResizeTLAB RestoreMXCSROnJNICalls RestrictContended RestrictReservedStack RewriteBytecodes RewriteFrequentPairs
+  SafepointALot SafepointTimeoutDelay ScavengeBeforeFullGC ScavengeRootsInCode SegmentedCodeCache SerializeVMOutput
+  ServiceThreadCleanupInterval SharedArchiveConfigFile SharedArchiveFile SharedBaseAddress SharedClassListFile
+  SharedSymbolTableBucketSize ShowRegistersOnAssert ShrinkHeapInSteps SkipTier2IfPossible SoftMaxHeapSize
+  SoftRefLRUPolicyMSPerMB SpecTrapLimitExtraEntries SpecialArraysEquals SpecialEncodeISOArray SpecialStringCompareTo
+  SpecialStringEquals SpecialStringIndexOf SplitIfBlocks StackRedPages StackReservedPages StackShadowPages
+  StackYellowPages StartAggressiveSweepingAt StartAttachListener StringDeduplicationAgeThreshold
+  StringDeduplicationCleanupDeadMinimum StringDeduplicationCleanupDeadPercent StringDeduplicationGrowTableLoad
+  StringDeduplicationHashSeed StringDeduplicationInitialTableSize StringDeduplicationResizeALot
+  StringDeduplicationShrinkTableLoad StringDeduplicationTargetTableLoad StringTableSize SuperWordAutomaticAlignment
+  SuperWordLoopUnrollAnalysis SuperWordReductions SuperWordStoreToLoadForwardingFailureDetection
+  SuppressFatalErrorMessage SurvivorPadding SweeperThreshold SymbolTableSize THPStackMitigation TargetPLABWastePct
+  TargetSurvivorRatio TenuredGenerationSizeIncrement TenuredGenerationSizeSupplement
+  TenuredGenerationSizeSupplementDecay ThreadPriorityPolicy ThreadPriorityVerbose ThresholdTolerance TieredCompilation
+  TieredCompileTaskTimeout TieredOldPercentage TieredRateUpdateMaxTime TieredRateUpdateMinTime TimeLinearScan TimerSlack
+  TrackedInitializationLimit TrapBasedNullChecks TrapBasedRangeChecks TrimNativeHeapInterval TrustFinalNonStaticFields
+  UnguardOnExecutionViolation UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseAES UseAPX UseAVX UseAddressNop
+  UseBMI1Instructions UseBMI2Instructions UseBiasedLocking UseBimorphicInlining UseBootstrapCallInfo UseCLMUL
+  UseCMoveUnconditionally UseCodeAging UseCodeCacheFlushing UseCompactObjectHeaders UseCondCardMark
+  UseContainerCpuShares UseCountLeadingZerosInstruction UseCountTrailingZerosInstruction UseCountedLoopSafepoints
+  UseCounterDecay UseCpuAllocPath UseCriticalCompilerThreadPriority UseCriticalJavaThreadPriority UseDivMod
+  UseDynamicNumberOfCompilerThreads UseDynamicNumberOfGCThreads UseEmptySlotsInSupers UseEpsilonGC UseFMA
+  UseFPUForSpilling UseFastJNIAccessors UseFastStosb UseFastUnorderedTimeStamps UseGCOverheadLimit UseGraalJIT
+  UseHeavyMonitors UseHugeTLBFS UseIncDec UseInlineCaches UseInlineDepthForSpeculativeTypes UseJVMCICompiler
+  UseJVMCINativeLibrary UseJumpTables UseKNLSetting UseLSE UseLargePages UseLargePagesIndividualAllocation
+  UseLinuxPosixThreadCPUClocks UseLoopCounter UseLoopInvariantCodeMotion UseLoopPredicate UseMadvPopulateWrite
+  UseMaximumCompactionOnSystemGC UseNUMA UseNUMAInterleaving UseNewCode UseNewCode2 UseNewCode3 UseNewLongLShift
+  UseNotificationThread UseObjectMonitorTable UseOnStackReplacement UseOnlyInlinedBimorphic UseOprofile
+  UseOptoBiasInlining UsePSAdaptiveSurvivorSizePolicy UsePerfData UsePopCountInstruction UseProfiledLoopPredicate
+  UseRTMDeopt UseRTMForStackLocks UseRTMLocking UseRTMXendForLockBusy UseSHA UseSHM UseSSE UseSVE
+  UseSecondarySupersCache UseSecondarySupersTable UseSharedSpaces UseSignalChaining UseStoreImmI16 UseStoreStoreForCtor
+  UseStringDeduplication UseSubwordForMaxVector UseSuperWord UseSwitchProfiling UseSystemMemoryBarrier UseTLAB
+  UseThreadPriorities UseThreadsLockThrottleLock UseTransparentHugePages UseTypeProfile UseTypeSpeculation
+  UseUnalignedAccesses UseUnalignedLoadStores UseVectorCmov UseVectorMacroLogic UseVectorStubs UseVtableBasedCHA
+  UseXMMForArrayCopy UseXMMForObjInit UseXmmI2D UseXmmI2F UseXmmLoadAndClearUpper UseXmmRegToRegMoveAll
+  UserThreadWaitAttemptsAtExit VMContinuations VMThreadPriority VMThreadStackSize ValueMapInitialSize
+  ValueMapMaxLoopSize ValueSearchLimit WorkStealingHardSpins WorkStealingSleepMillis WorkStealingSpinToYieldRatio
+  WorkStealingYieldsBeforeSleep X86ICacheSync YoungGenerationSizeIncrement YoungGenerationSizeSupplement
+  YoungGenerationSizeSupplementDecay YoungPLABSize ZeroTLAB`;
 
 function isListed(name: string, list: string): boolean {
-  return new RegExp(`^(${list.trim().replaceAll("*", ".*").split(/\s+/).join("|")})$`).test(name);
+  return list.split(/\s+/).some((entry) => (entry.includes("*") ? matches(name, entry) : entry === name));
 }
 
-export function classifyHotSpotFlag(name: string): "harmless" | "missed" | "unknown" {
-  if (isListed(name, MISSED)) return "missed";
-  return isListed(name, HARMLESS) ? "harmless" : "unknown";
+const matches = (name: string, pattern: string): boolean => new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(name);
+
+export function classifyHotSpotFlag(name: string): "tuning" | "lacking" | "unknown" {
+  if (name === "") return "unknown";
+  return isListed(name, LACKING) ? "lacking" : isListed(name, TUNING) ? "tuning" : "unknown";
 }

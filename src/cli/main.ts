@@ -1,27 +1,33 @@
 // The `dalgona` command.
-import { writeSync } from "node:fs";
-import { totalmem } from "node:os";
-import { JavaError } from "../control/java-error.js";
+import type { Flags } from "../flags/flags.js";
+import { NodeHost } from "../host/node/node-host.js";
 import { disarmDebugSignal } from "../host/node/node-signals.js";
-import type { OutputStream } from "../vm/options.js";
+import { initializationError } from "../installation/refusal.js";
 import { parseCommandLine } from "./command-line.js";
-import { Refusal } from "../installation/refusal.js";
+import { fail, print } from "./failure.js";
 import { inspect } from "./inspect/inspect.js";
 import { runVm } from "./run-vm.js";
+import { optionReport } from "./vm-options.js";
 import { writeWebAssets } from "./web-assets/web-assets.js";
 
-/** Goes straight to the descriptor: touching `process.stdout` would make a pipe non-blocking for the Java program too. */
-function print(stream: OutputStream, text: string): void {
-  writeSync(stream === "stdout" ? 1 : 2, text);
-}
-
-async function main(): Promise<number> {
+async function main(willRun: (flags: Flags) => void): Promise<number> {
+  checkWorkingFolder();
+  const host = new NodeHost();
   const command = parseCommandLine(process.argv.slice(2), {
     env: process.env,
-    physicalMemory: Math.min(totalmem(), process.constrainedMemory() || Infinity),
+    physicalMemory(heedsContainer) {
+      host.system.heedsContainer = heedsContainer;
+      return host.system.physicalMemory();
+    },
     note: (line) => print("stderr", `${line}\n`),
   });
-  if (command.kind === "run") return runVm(command.home, command.options, command.launch);
+  if (command.kind === "run") {
+    const { flags } = command.options;
+    const report = optionReport(command.options);
+    if (report) print(flags.DisplayVMOutputToStderr ? "stderr" : "stdout", report);
+    willRun(flags);
+    return runVm(host, command.home, command.options, command.launch);
+  }
   if (command.kind === "web-assets") print("stdout", await writeWebAssets(command.folder, command.home.library));
   else if (command.kind === "inspect")
     await inspect(command.home.library, command.options, command.given, (text) => print("stdout", text));
@@ -29,24 +35,20 @@ async function main(): Promise<number> {
   return 0;
 }
 
-/** What a shell reports for a VM that aborted. It tells a fault of the VM's from one of the program's. */
-const INTERNAL_FAILURE = 134;
-
-function fail(error: unknown): never {
-  if (error instanceof Refusal) {
-    print("stdout", error.stdout);
-    print("stderr", error.stderr);
-    process.exit(1);
+function checkWorkingFolder(): void {
+  try {
+    process.cwd();
+  } catch {
+    throw initializationError("Could not determine current working directory.");
   }
-  if (process.env.DALGONA_DEBUG) console.error(error);
-  else print("stderr", `Error: Dalgona failed internally: ${summarize(error)} (set DALGONA_DEBUG=1 for a trace)\n`);
-  process.exit(INTERNAL_FAILURE);
 }
 
-function summarize(error: unknown): string {
-  return String(error instanceof JavaError ? `${error.className}: ${error.message}` : error).split("\n")[0];
+function start(): void {
+  let flags: Flags | undefined;
+  const onFailure = (error: unknown) => fail(error, flags);
+  process.on("uncaughtException", onFailure);
+  main((settled) => (flags = settled)).then((status) => process.exit(status), onFailure);
 }
 
 disarmDebugSignal();
-process.on("uncaughtException", fail);
-main().then((status) => process.exit(status), fail);
+start();

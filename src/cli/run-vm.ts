@@ -1,4 +1,4 @@
-import { NodeHost } from "../host/node/node-host.js";
+import type { Host } from "../host/host.js";
 import { built } from "../installation/installation.js";
 import type { JavaHome } from "../installation/java-home.js";
 import { cacheFor } from "../installation/program-caches.js";
@@ -8,8 +8,8 @@ import type { Launch, VmOptions } from "../vm/options.js";
 import { Vm } from "../vm/vm.js";
 
 /** Gives the exit status. */
-export async function runVm(home: JavaHome, options: VmOptions, what: Launch): Promise<number> {
-  const parts = { host: new NodeHost(), options, core: new WebAssembly.Module(built("core.wasm")) };
+export async function runVm(host: Host, home: JavaHome, options: VmOptions, what: Launch): Promise<number> {
+  const parts = { host, options, core: new WebAssembly.Module(built("core.wasm")) };
   const cache = "args" in what ? cacheFor(home, options, what.what) : undefined;
   return new Vm({ ...parts, cache, snapshot: await snapshotFor(home, parts) }).run((env) => launch(env, what));
 }

@@ -1,9 +1,10 @@
-import { parseSize } from "../vm/options.js";
 import { delimiter } from "node:path";
-import type { VmOptions } from "../vm/options.js";
-import { applyLogOption } from "./log-option.js";
+import { parseSize, setFlag } from "../flags/flags.js";
 import { optionError } from "../installation/refusal.js";
-import { checkedStackSize } from "./sizes.js";
+import { KB } from "../memory/address-map.js";
+import type { GivenOptions } from "../vm/options.js";
+import { applyLogOption } from "./log-option.js";
+import { checkStackSize } from "./sizes.js";
 import { applyFlag } from "./vm-flags.js";
 import type { VmSettings } from "./vm-settings.js";
 
@@ -21,6 +22,10 @@ const MODULE_PROPERTIES: ReadonlyMap<string, string> = new Map([
   ["--illegal-native-access", "jdk.module.illegal.native.access"],
 ]);
 
+/** JEP 421. An older library cannot do without its finalizers. */
+const FINALIZATION_OPTION_RELEASE = 18;
+const GC_DETAILS = ["gc", "gc+heap"] as const;
+
 /** Takes the settings, then the pattern's match: the whole argument and its groups. */
 type Handler = (settings: VmSettings, argument: string, ...groups: string[]) => void;
 
@@ -31,32 +36,26 @@ const RULES: readonly (readonly [RegExp, Handler])[] = [
     /^--sun-misc-unsafe-memory-access=(allow|warn|debug|deny)$/,
     ({ options }, _, policy) => options.properties.set("sun.misc.unsafe.memory.access", policy),
   ],
-  [/^--finalization=enabled$/, () => {}],
-  [/^--finalization=disabled$/, ignore],
+  [/^--finalization=(enabled|disabled)$/, setFinalization],
   [/^(--[a-z-]+)=(.*)$/s, setModuleOption],
-  [/^-XX:.*$/s, (settings, argument) => applyFlag(argument, settings)],
-  [/^-Xmx(.*)$/, ({ heap }, argument, size) => (heap.maxSize = sizeOf(size, argument, "maximum heap", 1))],
-  [/^-Xms(.*)$/, ({ heap }, argument, size) => (heap.initialSize = sizeOf(size, argument, "initial heap", 0))],
-  [
-    /^-Xmn(.*)$/,
-    ({ heap }, argument, size) => (heap.youngSize = sizeOf(size, argument, "initial young generation", 1)),
-  ],
-  [
-    /^-Xss(.*)$/,
-    ({ options }, argument, size) =>
-      (options.stackSize = checkedStackSize(sizeOf(size, argument, "thread stack", 0), argument)),
-  ],
-  [/^-Xint$/, ({ options }) => (options.execution = "interpreted")],
-  [/^-Xcomp$/, ({ options }) => (options.execution = "compiled")],
-  [/^-Xmixed$/, ({ options }) => (options.execution = "mixed")],
+  [/^-XX:([+-])PrintGC(Details)?$/, setGcLog],
+  [/^-XX:.*$/s, applyFlag],
+  [/^-Xmx(.*)$/, heapSize("MaxHeapSize", "maximum heap", 1)],
+  [/^-Xms(.*)$/, heapSize("InitialHeapSize", "initial heap", 0)],
+  [/^-Xmn(.*)$/, heapSize("MaxNewSize", "initial young generation", 1)],
+  [/^-Xss(.*)$/, setStackSize],
+  [/^-X(int|mixed|comp)$/, setExecution],
+  [/^-Xrs$/, ({ flags }) => setFlag(flags, "ReduceSignalUsage", true)],
+  [/^-Xnoclassgc$/, ({ flags }) => setFlag(flags, "ClassUnloading", false)],
   [/^--enable-preview$/, ({ options }) => (options.previewEnabled = true)],
   [/^-(ea|da|enableassertions|disableassertions)(?::(.*))?$/s, setAssertions],
   [/^-(esa|enablesystemassertions)$/, ({ options }) => (options.assertions.system = true)],
   [/^-(dsa|disablesystemassertions)$/, ({ options }) => (options.assertions.system = false)],
   [/^-Xverify(?::(.*))?$/, setVerification],
-  [/^-verbose(:class)?$/, ({ options }) => options.logTags.add("class+load")],
-  [/^-verbose:gc$/, ({ options }) => options.logTags.add("gc")],
-  [/^-Xlog(:.*)?$/, (settings, argument) => applyLogOption(argument, settings)],
+  [/^-verbose(:class)?$/, ({ options }) => options.logs[0].tagSets.add("class+load").add("class+unload")],
+  [/^-verbose:gc$/, ({ options }) => options.logs[0].tagSets.add("gc")],
+  [/^-Xlog(:.*)?$/s, ({ options }, argument) => applyLogOption(argument, options.logs)],
+  [/^-Xloggc:(.+)$/s, setGcLogFile],
   [/^-Xbootclasspath\/a:(.*)$/s, ({ options }, _, path) => options.bootClassPath.push(...path.split(delimiter))],
   [
     /^(-Xbootclasspath(?:\/p)?):/,
@@ -70,10 +69,12 @@ const RULES: readonly (readonly [RegExp, Handler])[] = [
       throw optionError(`Error: Dalgona does not support agents (${option}).`);
     },
   ],
-  [/^(-Xloggc:|-verbose:|-splash:).*$/, ignore],
-  // These tune parts of HotSpot that are not here.
+  [/^(-verbose:.*|-Xshare:dump)$/, refuse],
   [/^-Xshare:(auto|on|off)$/, ({ options }, _, mode) => (options.usesSnapshot = mode !== "off")],
-  [/^-X(batch|debug|noagent|noclassgc|rs|check:jni|(maxf|minf|maxjitcodesize).+)$/, () => {}],
+  // As in a `java` that has no display.
+  [/^-splash:/, () => {}],
+  // These tune or check parts of HotSpot that are not here.
+  [/^-X(batch|debug|noagent|check:jni|(maxf|minf|maxjitcodesize).+)$/, () => {}],
 ];
 
 export function applyVmArgument(argument: string, settings: VmSettings): void {
@@ -84,12 +85,49 @@ export function applyVmArgument(argument: string, settings: VmSettings): void {
   unrecognized(settings, argument);
 }
 
-function ignore({ warn }: VmSettings, option: string): void {
-  warn(`Ignoring option ${option}; Dalgona does not support it`);
+function refuse(_: VmSettings, argument: string): void {
+  throw optionError(`Dalgona does not support the option ${argument}`);
 }
 
-function unrecognized({ ignoresUnknown }: VmSettings, argument: string): void {
-  if (!(ignoresUnknown && argument.startsWith("-X"))) throw optionError(`Unrecognized option: ${argument}`);
+function unrecognized({ flags }: VmSettings, argument: string): void {
+  if (!(flags.IgnoreUnrecognizedVMOptions && argument.startsWith("-X")))
+    throw optionError(`Unrecognized option: ${argument}`);
+}
+
+function heapSize(flag: "MaxHeapSize" | "InitialHeapSize" | "MaxNewSize", subject: string, min: number): Handler {
+  return ({ flags }, argument, size) => setFlag(flags, flag, sizeOf(size, argument, subject, min));
+}
+
+function setStackSize({ flags }: VmSettings, argument: string, text: string): void {
+  const size = sizeOf(text, argument, "thread stack", 0);
+  checkStackSize(size, argument);
+  setFlag(flags, "ThreadStackSize", Math.ceil(size / KB));
+}
+
+function setExecution({ flags }: VmSettings, _: string, mode: string): void {
+  setFlag(flags, "UseCompiler", mode !== "int");
+  setFlag(flags, "UseInterpreter", mode !== "comp");
+}
+
+function setFinalization(settings: VmSettings, argument: string, state: string): void {
+  if (settings.release < FINALIZATION_OPTION_RELEASE && state === "disabled") unrecognized(settings, argument);
+  settings.options.runsFinalizers = state === "enabled";
+}
+
+/** The older options for the collector's log: a file takes what the flags would print. */
+function setGcLog(settings: VmSettings, argument: string, sign: string, details?: string): void {
+  const { logs } = settings.options;
+  const file = logs.find(({ target, tagSets }) => typeof target === "object" && tagSets.has("gc"));
+  applyFlag(settings, argument);
+  for (const tagSet of details ? GC_DETAILS : (["gc"] as const)) {
+    if (sign === "+") (file ?? logs[0]).tagSets.add(tagSet);
+    else if (!details) logs[0].tagSets.delete(tagSet);
+  }
+}
+
+function setGcLogFile({ options: { logs }, flags }: VmSettings, _: string, file: string): void {
+  applyLogOption(`-Xlog:${flags.PrintGCDetails ? GC_DETAILS.join() : "gc"}:file="${file}"`, logs);
+  if (flags.PrintGC || flags.PrintGCDetails) for (const tagSet of GC_DETAILS) logs[0].tagSets.delete(tagSet);
 }
 
 function sizeOf(text: string, argument: string, subject: string, min: number): number {
@@ -110,11 +148,14 @@ function setProperty({ options, warn }: VmSettings, argument: string, name: stri
 }
 
 function setModuleOption(settings: VmSettings, argument: string, option: string, value: string): void {
-  const { properties } = settings.options;
   if (option === "--illegal-access") return settings.warn(`Ignoring option ${argument}; support was removed in 17.0`);
   const property = MODULE_PROPERTIES.get(option);
   if (property === undefined) return unrecognized(settings, argument);
   if (option === "--patch-module") addModulePatch(settings, value);
+  addModuleProperty(settings.options, property, value);
+}
+
+export function addModuleProperty({ properties }: GivenOptions, property: string, value: string): void {
   let index = 0;
   while (properties.has(property + index)) index++;
   properties.set(property.endsWith(".") ? property + index : property, value);
@@ -136,8 +177,9 @@ function setAssertions({ options: { assertions } }: VmSettings, _: string, optio
   assertions.directives.push({ name: isPackage ? target.slice(0, -"...".length) : target, isPackage, enabled });
 }
 
-function setVerification({ options, warn }: VmSettings, argument: string, scope = "all"): void {
+function setVerification({ flags, warn }: VmSettings, argument: string, scope = "all"): void {
   if (!["none", "remote", "all"].includes(scope)) throw optionError(`Unrecognized verification option: ${argument}`);
   if (scope === "none") warn("Options -Xverify:none and -noverify let a malformed class corrupt the VM.");
-  options.verify = scope as VmOptions["verify"];
+  setFlag(flags, "BytecodeVerificationRemote", scope !== "none");
+  setFlag(flags, "BytecodeVerificationLocal", scope === "all");
 }

@@ -1,14 +1,13 @@
-import type { HeapOptions } from "../heap/heap-options.js";
-import type { VmOptions } from "../vm/options.js";
+import type { Flags } from "../flags/flags.js";
+import type { GivenOptions } from "../vm/options.js";
 
 /** What VM arguments write to, one after the other, so that the last of a kind wins. */
 export interface VmSettings {
-  readonly options: VmOptions;
-  /** Only what was asked for: the sizes are settled together at the end. */
-  readonly heap: { -readonly [Key in keyof HeapOptions]?: HeapOptions[Key] };
-  /** The memory that the default heap is a share of, and the share in percent if one was given. */
-  readonly ram: { size: number; maxPercentage?: number };
-  /** `-XX:+IgnoreUnrecognizedVMOptions` holds for the options before it too. */
-  readonly ignoresUnknown: boolean;
+  readonly options: GivenOptions;
+  readonly flags: Flags;
+  /** The library's feature release. */
+  readonly release: number;
+  /** Where the argument in hand comes from. */
+  origin: "command line" | "environment";
   warn(message: string): void;
 }

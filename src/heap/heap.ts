@@ -225,7 +225,7 @@ export class Heap {
 
     const after = this.occupancy();
     this.freedBytes += total(before.used) - total(after.used);
-    this.lastCollection = { id, earlierMinorCount: minor.count, cause, startTime, endTime, before, after, tenuring };
+    this.lastCollection = { id, cause, startTime, endTime, before, after, tenuring };
     (kind === "minor" ? minor : full).note(this.lastCollection);
     this.observer?.collected(this.lastCollection);
     this.listener.collected(this.lastCollection);

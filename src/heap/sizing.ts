@@ -4,7 +4,7 @@ import { alignUp } from "../memory/record.js";
 import { DEFAULT_SURVIVOR_RATIO, type HeapOptions, INITIAL_OLD_SIZE, INITIAL_YOUNG_SIZE } from "./heap-options.js";
 
 /** HotSpot's roundings, so that the same flags give the same figures. */
-const HEAP_ALIGNMENT = 2 * MB;
+export const HEAP_ALIGNMENT = 2 * MB;
 const SPACE_ALIGNMENT = 64 * KB;
 const MIN_YOUNG_SIZE = 3 * SPACE_ALIGNMENT;
 

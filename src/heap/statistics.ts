@@ -11,8 +11,6 @@ export interface Occupancy {
 export interface CollectionReport {
   /** Counts collections of both kinds, from 0. */
   readonly id: number;
-  /** How many of the earlier ones were minor. */
-  readonly earlierMinorCount: number;
   readonly cause: string;
   readonly startTime: number;
   readonly endTime: number;

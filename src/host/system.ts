@@ -26,6 +26,8 @@ export interface System {
   /** The names of the machine's users or groups, by id. */
   accounts(kind: "user" | "group"): ReadonlyMap<number, string>;
   platform(): Platform;
+  /** The encoding of a locale such as `de_DE`. Null if it is not installed, and undefined if any name will do. */
+  localeEncoding?(name: string): string | null | undefined;
   hostName(): string;
   /** How many seconds local time is ahead of UTC at a moment. */
   utcOffset(epochMs: number): number;

@@ -7,9 +7,19 @@ export type ReleasePages = (start: number, end: number) => void;
 
 const MEMORY_PAGES = MEMORY_END / WASM_PAGE;
 
+export class NoAddressSpace extends RangeError {}
+
+function reserve(): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
+  } catch (cause) {
+    throw new NoAddressSpace("Could not reserve the 4 GB of addresses that the VM's memory takes.", { cause });
+  }
+}
+
 /** The machine's linear memory. It never grows, so these views never detach. Index them with `>>>`: addresses pass 2 GiB. */
 export class Memory {
-  readonly wasm = new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
+  readonly wasm = reserve();
   readonly buffer = this.wasm.buffer;
   readonly u8 = new Uint8Array(this.buffer);
   readonly u16 = new Uint16Array(this.buffer);

@@ -3,6 +3,7 @@ import type { MethodArea } from "../classes/method-area.js";
 import type { Handle } from "../classes/objects/handle.js";
 import type { Objects } from "../classes/objects/objects.js";
 import type { Routine } from "../control/routine.js";
+import type { Flags } from "../flags/flags.js";
 import type { CollectionReport, Heap } from "../heap/heap.js";
 import type { Host } from "../host/host.js";
 import type { RuntimeImage } from "../host/runtime-image.js";
@@ -26,10 +27,9 @@ interface NativeOptions {
     readonly system: boolean;
     readonly directives: readonly { readonly name: string; readonly isPackage: boolean; readonly enabled: boolean }[];
   };
-  /** What `-Xlog` has turned on. Management beans may change it. */
-  readonly logTags: Set<string>;
-  readonly helpfulNullMessages: boolean;
-  readonly disableExplicitGc: boolean;
+  readonly flags: Flags;
+  readonly runsFinalizers: boolean;
+  readonly command?: readonly string[];
   readonly inputArguments: readonly string[];
 }
 
@@ -45,6 +45,8 @@ interface JniLibraries {
 /** The VM as a native method sees it. */
 export interface NativeEnv {
   readonly options: NativeOptions;
+  /** The tag sets that are logged to stdout. Management beans may change them. */
+  readonly log: { readonly verbose: Set<string> };
   readonly host: Host;
   readonly image: RuntimeImage;
   readonly memory: Memory;

@@ -1,11 +1,11 @@
 import type { MethodArea } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
 import type { Handle } from "../classes/objects/handle.js";
+import type { Flags } from "../flags/flags.js";
 import { ArrayHeader } from "../memory/object-layout.js";
 import type { FrameWalker } from "./frames.js";
 
-/** HotSpot's `MaxJavaStackTraceDepth`. */
-const MAX_DEPTH = 1024;
+export const maxTraceDepth = (flags: Flags): number => flags.MaxJavaStackTraceDepth || Infinity;
 
 /**
  * Records the stack in a throwable's `backtrace` and `depth`, leaving out the frames that are making the throwable.
@@ -14,6 +14,9 @@ const MAX_DEPTH = 1024;
  */
 export function fillInBacktrace(throwable: Handle, frames: FrameWalker): void {
   const { area } = throwable;
+  const { flags } = area.services;
+  if (!flags.StackTraceInThrowable) return;
+  const maxLength = 2 * maxTraceDepth(flags);
   const type = throwable.class;
   const pairs: number[] = [];
   const unloadable: Handle[] = [];
@@ -22,9 +25,9 @@ export function fillInBacktrace(throwable: Handle, frames: FrameWalker): void {
     more = frames.next();
   while (more && frames.method.name === "<init>" && type.isSubclassOf(frames.method.holder)) more = frames.next();
   pairs.push(more && !frames.method.isHidden ? frames.method.address : 0, frames.bci);
-  for (; more && pairs.length <= 2 * MAX_DEPTH; more = frames.next()) {
+  for (; more && pairs.length <= maxLength; more = frames.next()) {
     const { method } = frames;
-    if (method.isHidden) continue;
+    if (method.isHidden && !flags.ShowHiddenFrames) continue;
     pairs.push(method.address, frames.bci);
     if (!method.holder.arena.isPermanent) unloadable.push(method.holder.mirror);
   }
@@ -62,7 +65,7 @@ export function readBacktrace(
 }
 
 /** What a stack trace would show of the frames. */
-export function visibleFrames(frames: FrameWalker, maxDepth = MAX_DEPTH): BacktraceFrame[] {
+export function visibleFrames(frames: FrameWalker, maxDepth: number): BacktraceFrame[] {
   const visible: BacktraceFrame[] = [];
   while (visible.length < maxDepth && frames.next()) {
     if (!frames.method.isHidden) visible.push({ method: frames.method, bci: frames.bci });

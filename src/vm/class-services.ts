@@ -6,15 +6,19 @@ import type { Handle } from "../classes/objects/handle.js";
 import { majorVersionOf } from "../classfile/version.js";
 import type { Routine } from "../control/routine.js";
 import type { Engine } from "../engine/engine.js";
+import type { Flags } from "../flags/flags.js";
 import type { NativeEnv } from "../natives/env.js";
 import { type JavaThread, ThreadStatus } from "../threads/java-thread.js";
 import { BootClassPath } from "./boot-class-path.js";
+import type { Log } from "./log.js";
 import type { VmOptions } from "./options.js";
+import { reportOutOfMemory } from "./out-of-memory.js";
 import type { Embedder } from "./vm.js";
 
 /** Connects the method area to the image, the threads and the engine. */
 export class ClassServices implements MethodAreaServices {
   readonly maxMajorVersion: number;
+  readonly flags: Flags;
   readonly previewEnabled: boolean;
   readonly verify: VmOptions["verify"];
   private readonly bootClassPath: BootClassPath;
@@ -25,11 +29,12 @@ export class ClassServices implements MethodAreaServices {
       readonly options: VmOptions;
       readonly engine: Engine;
       readonly embedder: Embedder;
-      uptimeMs(): number;
+      readonly log: Log;
     },
     readonly cache: ProgramCache | undefined,
   ) {
     this.maxMajorVersion = majorVersionOf(vm.image.featureVersion);
+    this.flags = vm.options.flags;
     this.previewEnabled = vm.options.previewEnabled;
     this.verify = vm.options.verify;
     this.bootClassPath = new BootClassPath(vm.host, vm.image, vm.options);
@@ -60,12 +65,9 @@ export class ClassServices implements MethodAreaServices {
 
   classLoaded(type: JavaClass): void {
     this.vm.embedder.classLoaded?.(type);
-    if (!this.vm.options.logTags.has("class+load")) return;
-    const uptime = (this.vm.uptimeMs() / 1000).toFixed(3);
-    this.vm.host.print(
-      1,
-      `[${uptime}s][info][class,load] ${type.externalName} source: ${type.source ?? "__JVM_DefineClass__"}\n`,
-    );
+    if (!this.vm.log.isOn("class+load")) return;
+    const text = `${type.externalName} source: ${type.source ?? "__JVM_DefineClass__"}`;
+    this.vm.log.write({ tagSet: "class+load", level: "info", text });
   }
 
   initializationEnded(type: JavaClass): void {
@@ -80,6 +82,16 @@ export class ClassServices implements MethodAreaServices {
   }
 
   classesUnloading(types: ReadonlySet<JavaClass>): void {
+    if (this.vm.log.isOn("class+unload")) {
+      for (const { externalName, address } of types) {
+        const text = `unloading class ${externalName} 0x${address.toString(16).padStart(16, "0")}`;
+        this.vm.log.write({ tagSet: "class+unload", level: "info", text });
+      }
+    }
     this.vm.engine.classesUnloading(types);
+  }
+
+  outOfMemory(message: string): void {
+    reportOutOfMemory(this.vm, message);
   }
 }

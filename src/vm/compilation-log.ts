@@ -16,34 +16,34 @@ export class CompilationLog implements JitObserver {
     private readonly uptimeMs: () => number,
   ) {}
 
-  static isWanted({ printCompilation, printDeoptimization, wasmFolder }: VmOptions): boolean {
-    return printCompilation || printDeoptimization || wasmFolder !== null;
+  static isWanted({ flags }: VmOptions): boolean {
+    return flags.PrintCompilation || flags.PrintDeoptimization || flags.DumpWasm !== "";
   }
 
   compiled(code: CompiledCode, wasm: Uint8Array): void {
-    if (this.options.printCompilation) this.print(code);
-    if (this.options.wasmFolder !== null) this.dump(`${this.options.wasmFolder}/${code.id}.wasm`, wasm);
+    if (this.options.flags.PrintCompilation) this.print(code);
+    if (this.options.flags.DumpWasm) this.dump(`${this.options.flags.DumpWasm}/${code.id}.wasm`, wasm);
   }
 
   skipped(code: CompiledCode, reason: string): void {
-    if (this.options.printCompilation) this.print(code, `COMPILE SKIPPED: ${reason}`);
+    if (this.options.flags.PrintCompilation) this.print(code, `COMPILE SKIPPED: ${reason}`);
   }
 
   left({ code, cause, position: { method, bci } }: DeoptimizationSite): void {
-    if (!this.options.printDeoptimization) return;
+    if (!this.options.flags.PrintDeoptimization) return;
     this.totals.set(cause, (this.totals.get(cause) ?? 0) + 1);
     this.print(code, `left at ${method.holder.externalName}::${method.name} @ ${bci}: ${cause}`);
   }
 
   retired(code: CompiledCode): void {
-    if (this.options.printCompilation) this.print(code, "made not entrant");
+    if (this.options.flags.PrintCompilation) this.print(code, "made not entrant");
   }
 
   vmEnded(): void {
-    if (!this.options.printDeoptimization) return;
+    if (!this.options.flags.PrintDeoptimization) return;
     const totals = [...this.totals].sort(([, one], [, other]) => other - one);
     const lines = totals.map(([cause, count]) => `${String(count).padStart(9)} ${cause}\n`);
-    this.host.print(1, `Deoptimisations by cause:\n${lines.join("")}`);
+    this.host.print(this.options.flags.DisplayVMOutputToStderr ? 2 : 1, `Deoptimisations by cause:\n${lines.join("")}`);
   }
 
   /** As HotSpot prints it with `-XX:-TieredCompilation`. */
@@ -55,7 +55,10 @@ export class CompilationLog implements JitObserver {
     ];
     const name = `${method.holder.externalName}::${method.name}${loopBci === null ? "" : ` @ ${loopBci}`}`;
     const columns = `${String(Math.floor(this.uptimeMs())).padStart(7)} ${String(id).padStart(4)} ${flags.join("")}`;
-    this.host.print(1, `${columns}           ${name} (${method.code.bytecode.length} bytes)${note && `   ${note}`}\n`);
+    this.host.print(
+      this.options.flags.DisplayVMOutputToStderr ? 2 : 1,
+      `${columns}           ${name} (${method.code.bytecode.length} bytes)${note && `   ${note}`}\n`,
+    );
   }
 
   private dump(path: string, wasm: Uint8Array): void {

@@ -22,6 +22,8 @@ const TO_STDERR = true;
 
 /** Gives the exit status. An exception that leaves the program's `main` passes through. */
 export function* launch(env: NativeEnv, what: Launch): Routine<number> {
+  if (env.options.flags.ManagementServer)
+    yield* callStatic(env.area.bootClass("jdk/internal/agent/Agent"), "startAgent()V");
   yield* printPreamble(env, what);
   switch (what.mode) {
     case "version":

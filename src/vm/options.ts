@@ -1,21 +1,20 @@
+import { defaultFlags, type Flags, isGiven } from "../flags/flags.js";
 import type { HeapOptions } from "../heap/heap-options.js";
-import { GB, KB, MB } from "../memory/address-map.js";
+import { KB, MB } from "../memory/address-map.js";
+import { settleHeap } from "./ergonomics.js";
+import { type LogOutput, newLogOutput } from "./log.js";
 
-/** Everything that is decided before a VM starts. */
-export interface VmOptions {
+/** What whoever starts a VM asks for. */
+export interface GivenOptions {
   /** The JDK whose class library runs. */
   javaHome: string;
   /** The system properties that the VM gives the library. The library adds those of the platform. */
   properties: Map<string, string>;
-  heap: HeapOptions;
+  readonly flags: Flags;
   /** Tighter bounds than the address map sets: on off-heap memory, on classes and stacks together, and on threads. */
   limits?: { offHeap: number; metadata: number; threads: number };
-  /** In bytes, for a thread that names no size of its own. */
-  stackSize: number;
-  execution: "mixed" | "interpreted" | "compiled";
-  /** Which classes are verified. "remote" means those outside the bootstrap loader. */
-  verify: "none" | "remote" | "all";
   previewEnabled: boolean;
+  runsFinalizers: boolean;
   /** Whether a snapshot may take the place of boot. */
   usesSnapshot: boolean;
   assertions: {
@@ -24,62 +23,60 @@ export interface VmOptions {
     /** In command-line order, so the last match wins. Names have dots; the unnamed package is "". */
     directives: { name: string; isPackage: boolean; enabled: boolean }[];
   };
-  /** Those of `LOG_TAGS` that are on. */
-  logTags: Set<string>;
-  compileThresholdScaling: number;
-  printCompilation: boolean;
-  /** The JIT prints its intermediate form for methods whose name contains this. */
-  printIr: string | null;
-  printDeoptimization: boolean;
-  /** Where the JIT writes each module that it makes. */
-  wasmFolder: string | null;
-  helpfulNullMessages: boolean;
-  disableExplicitGc: boolean;
+  /** The first is stdout. */
+  logs: LogOutput[];
   /** Folders and jars that the bootstrap loader searches after the JDK's image. */
   bootClassPath: string[];
   /** By module: the folders and jars that come before its own contents. The library learns of them from `properties`. */
   modulePatches: Map<string, string[]>;
   /** The options as `RuntimeMXBean.getInputArguments` reports them. */
   inputArguments: string[];
+  /** The program and arguments that would start this VM again, if it has a process to itself. */
+  command?: readonly string[];
 }
 
-export const LOG_TAGS: readonly string[] = ["gc", "gc+age", "gc+heap", "class+load"];
+/** Everything that is decided before a VM starts: what was asked for, and what the flags come to. */
+export interface VmOptions extends GivenOptions {
+  readonly heap: HeapOptions;
+  /** In bytes, for a thread that names no size of its own. */
+  readonly stackSize: number;
+  readonly execution: "mixed" | "interpreted" | "compiled";
+  /** Which classes are verified. "remote" means those outside the bootstrap loader. */
+  readonly verify: "none" | "remote" | "all";
+}
 
 export const DEFAULT_STACK_SIZE = 1 * MB;
 
-/** A decimal or hexadecimal number with an optional k, m, g or t. Gives null for any other text. */
-export function parseSize(text: string): number | null {
-  const match = /^(\d+|0x[\da-f]+)([kmgt]?)$/i.exec(text);
-  if (!match) return null;
-  return Number(match[1]) * KB ** ["", "k", "m", "g", "t"].indexOf(match[2].toLowerCase());
-}
-
-export function defaultMaxHeapSize(physicalMemory: number): number {
-  return Math.min(Math.floor(physicalMemory / 4 / MB) * MB, 2 * GB);
-}
-
-export function defaultVmOptions(javaHome: string, physicalMemory: number): VmOptions {
+export function defaultOptions(javaHome: string, flags = defaultFlags()): GivenOptions {
   return {
     javaHome,
     properties: new Map(),
-    heap: { maxSize: defaultMaxHeapSize(physicalMemory) },
-    stackSize: DEFAULT_STACK_SIZE,
-    execution: "mixed",
-    verify: "remote",
+    flags,
     previewEnabled: false,
+    runsFinalizers: true,
     usesSnapshot: true,
     assertions: { user: false, system: false, directives: [] },
-    logTags: new Set(),
-    compileThresholdScaling: 1,
-    printCompilation: false,
-    printIr: null,
-    printDeoptimization: false,
-    wasmFolder: null,
-    helpfulNullMessages: true,
-    disableExplicitGc: false,
+    logs: [newLogOutput(1)],
     bootClassPath: [],
     modulePatches: new Map(),
     inputArguments: [],
+  };
+}
+
+export function settleOptions(given: GivenOptions, physicalMemory: number): VmOptions {
+  const { flags, properties } = given;
+  // The library learns of these two flags from properties.
+  if (isGiven(flags, "MaxDirectMemorySize"))
+    properties.set("sun.nio.MaxDirectMemorySize", String(flags.MaxDirectMemorySize));
+  if (isGiven(flags, "AutoBoxCacheMax"))
+    properties.set("java.lang.Integer.IntegerCache.high", String(flags.AutoBoxCacheMax));
+  const compiles = flags.UseCompiler && flags.TieredStopAtLevel > 0 && flags.CompileThresholdScaling > 0;
+  return {
+    ...given,
+    heap: settleHeap(flags, physicalMemory),
+    stackSize: flags.ThreadStackSize * KB,
+    execution: !compiles ? "interpreted" : flags.UseInterpreter ? "mixed" : "compiled",
+    verify: flags.BytecodeVerificationLocal ? "all" : flags.BytecodeVerificationRemote ? "remote" : "none",
   };
 }
 

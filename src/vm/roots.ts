@@ -27,12 +27,15 @@ export class VmRoots implements RootSet {
     this.vm.jni.updateStrong(forward);
     this.vm.embedder.roots?.updateStrong(forward);
     for (const arena of area.permanentArenas) arena.updateRoots(forward);
+    if (!area.services.flags.ClassUnloading)
+      for (const arena of area.unloadableArenas.values()) arena.updateRoots(forward);
     const pending = area.memory.word(Globals.pending);
     if (pending > UNWINDING) area.memory.setWord(Globals.pending, forward(pending));
   }
 
   unloadableArenas(): readonly number[] {
-    return [...this.vm.area.unloadableArenas.keys()];
+    const { services, unloadableArenas } = this.vm.area;
+    return services.flags.ClassUnloading ? [...unloadableArenas.keys()] : [];
   }
 
   updateArena(arena: number, forward: Forward): void {

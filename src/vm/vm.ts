@@ -9,7 +9,7 @@ import { JavaError } from "../control/java-error.js";
 import type { Routine } from "../control/routine.js";
 import { Engine } from "../engine/engine.js";
 import type { NativeFunction } from "../engine/runtime/native-calls.js";
-import { formatCollection, formatHeapStart } from "../heap/gc-log.js";
+import { collectionLines, HEAP_START_LINE } from "../heap/gc-log.js";
 import { type CollectionReport, Heap } from "../heap/heap.js";
 import type { RootSet } from "../heap/roots.js";
 import type { Host } from "../host/host.js";
@@ -32,8 +32,10 @@ import { VirtualWaiters } from "../threads/virtual-waiters.js";
 import { boot, describeReferences, shutDown } from "./boot.js";
 import { ClassServices } from "./class-services.js";
 import { CompilationLog } from "./compilation-log.js";
+import { Log } from "./log.js";
 import type { Observer } from "./observer.js";
 import type { VmOptions } from "./options.js";
+import { ImmediateExit } from "./out-of-memory.js";
 import { VmRoots } from "./roots.js";
 import { finishRestoring } from "./snapshot/restore.js";
 import type { Snapshot, SnapshotState } from "./snapshot/snapshot.js";
@@ -69,6 +71,7 @@ export class Vm implements NativeEnv {
   readonly host: Host;
   readonly options: VmOptions;
   readonly started: NativeEnv["started"];
+  readonly log: Log;
   readonly image: RuntimeImage;
   readonly memory: Memory;
   readonly heap: Heap;
@@ -96,6 +99,7 @@ export class Vm implements NativeEnv {
     this.host = host;
     this.options = options;
     this.started = { monotonicMs: host.monotonicMs(), epochMs: host.epochMs() };
+    this.log = new Log(host, options.logs, () => this.uptimeMs());
     this.image = new RuntimeImage(host, options.javaHome);
     const release = (start: number, end: number) => this.releasePages(start, end);
     this.heap = new Heap(memory, options.heap, new VmRoots(this), {
@@ -126,6 +130,8 @@ export class Vm implements NativeEnv {
     );
     this.engine = this.scheduler.executor = new Engine(this.area, this.scheduler, this.monitors, {
       ...options,
+      compileThresholdScaling: options.flags.CompileThresholdScaling,
+      printIr: options.flags.PrintIR || null,
       core,
       host,
       execution: intercept ? "interpreted" : options.execution,
@@ -136,7 +142,7 @@ export class Vm implements NativeEnv {
         return intercept ? intercept(method, code) : code;
       },
       uptimeMs: () => this.uptimeMs(),
-      print: (text) => host.print(1, text),
+      print: (text) => host.print(options.flags.DisplayVMOutputToStderr ? 2 : 1, text),
     });
   }
 
@@ -145,9 +151,12 @@ export class Vm implements NativeEnv {
     const { host, options } = this;
     const log = CompilationLog.isWanted(options) ? new CompilationLog(host, options, () => this.uptimeMs()) : undefined;
     this.engine.jit.observer ??= log;
-    this.log(formatHeapStart(this.uptimeMs(), this.options.logTags));
+    this.log.write(HEAP_START_LINE);
     this.scheduler.start(0, false, this.options.stackSize, () => this.mainThread(main));
-    const status = await this.scheduler.run();
+    const status = await this.scheduler.run().catch((error: unknown) => {
+      if (error instanceof ImmediateExit) return error.status;
+      throw error;
+    });
     log?.vmEnded();
     this.area.services.cache?.close();
     return status;
@@ -218,7 +227,7 @@ export class Vm implements NativeEnv {
       yield* finishRestoring(this, this.restored);
       return true;
     } catch (error) {
-      this.log(["Error occurred during initialization of VM", ...describeFailure(error)]);
+      this.host.print(1, `Error occurred during initialization of VM\n${describeFailure(error).join("\n")}\n`);
       return false;
     }
   }
@@ -235,12 +244,8 @@ export class Vm implements NativeEnv {
       this.hasLargePages = true;
       this.host.preferLargePages?.(this.memory.bytes(HEAP_START, this.heap.end - HEAP_START));
     }
-    if (this.options.logTags.size > 0) this.log(formatCollection(report, this.options.logTags));
+    if (this.log.isOn("gc", "gc+age", "gc+heap")) for (const line of collectionLines(report)) this.log.write(line);
     for (const listener of this.collectionListeners) listener(report);
-  }
-
-  private log(lines: readonly string[]): void {
-    for (const line of lines) this.host.print(1, `${line}\n`);
   }
 }
 

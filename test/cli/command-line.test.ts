@@ -21,7 +21,7 @@ function parse(line: string | string[], env: Record<string, string> = {}, physic
   const { PATH, JAVA_HOME, DALGONA_JAVA_HOME } = process.env;
   const command = parseCommandLine(typeof line === "string" ? line.split(" ") : line, {
     env: { PATH, JAVA_HOME, DALGONA_JAVA_HOME, ...env },
-    physicalMemory,
+    physicalMemory: () => physicalMemory,
     note: (note) => notes.push(note),
   });
   if (command.kind !== "run") throw new Error(JSON.stringify(command));
@@ -100,7 +100,7 @@ describe("where options come from", () => {
 describe("VM options", () => {
   test("sizes", () => {
     const { options } = parse("-Xmx1g -mx0x4000000 -Xms8M -Xmn4096k -Xss512K -XX:SurvivorRatio=6 Main");
-    expect(options.heap).toEqual({ maxSize: 64 * MB, initialSize: 8 * MB, youngSize: 4 * MB, survivorRatio: 6 });
+    expect(options.heap).toMatchObject({ maxSize: 64 * MB, initialSize: 8 * MB, youngSize: 4 * MB, survivorRatio: 6 });
     expect(options.stackSize).toBe(512 * KB);
   });
 
@@ -108,6 +108,10 @@ describe("VM options", () => {
     expect(parse("Main").options.heap.maxSize).toBe(1 * GB);
     expect(parse("Main", {}, 64 * GB).options.heap.maxSize).toBe(2 * GB);
     expect(parse("-Xms1500m Main").options.heap.maxSize).toBe(1500 * MB);
+    expect(parse("-XX:InitialRAMPercentage=10 -XX:MaxRAMFraction=2 Main").options.heap).toMatchObject({
+      initialSize: 429496729,
+      maxSize: 2 * GB,
+    });
     expect(parse("-XX:MaxRAMPercentage=12.5 Main").options.heap.maxSize).toBe(512 * MB);
   });
 
@@ -140,14 +144,14 @@ describe("VM options", () => {
   });
 
   test.each([
-    ["-verbose:gc -verbose:class", ["gc", "class+load"]],
+    ["-verbose:gc -verbose:class", ["gc", "class+load", "class+unload"]],
     ["-Xlog:gc*", ["gc", "gc+age", "gc+heap"]],
     ["-Xlog:age+gc=trace:stdout", ["gc+age"]],
     ["-Xlog:gc*,gc+heap=off", ["gc", "gc+age"]],
     ["-Xlog -Xlog:disable", []],
     ["-Xlog:gc:file=gc.log", []],
   ])("%s", (option, tags) => {
-    expect([...parse(`${option} Main`).options.logTags]).toEqual(tags);
+    expect([...parse(`${option} Main`).options.logs[0].tagSets]).toEqual(tags);
   });
 
   test("stress", () => {
@@ -155,10 +159,10 @@ describe("VM options", () => {
     expect(parse("-XX:StressGCInterval=9 -XX:+StressGC Main").options.heap.stressInterval).toBe(9);
   });
 
-  test("HotSpot's tuning is accepted in silence, and what would be missed with a warning", () => {
+  test("HotSpot's tuning is accepted in silence, and what would be missed is refused", () => {
     const tuning = "-server -XX:+UseG1GC -Xshare:auto -XX:TieredStopAtLevel=1 -XX:MaxMetaspaceSize=1g -Xbatch";
     expect(parse(`${tuning} -XX:CompileCommand=quiet -XX:Typo=1 -XX:+IgnoreUnrecognizedVMOptions A`).notes).toEqual([]);
-    expect(parse("-XX:+HeapDumpOnOutOfMemoryError Main").notes).toEqual([expect.stringContaining("Ignoring option")]);
+    expect(() => parse("-XX:+PrintAssembly Main")).toThrow("Dalgona does not support the VM option 'PrintAssembly'");
     expect(() => parse("-javaagent:a.jar Main")).toThrow("Dalgona does not support agents (-javaagent)");
   });
 });

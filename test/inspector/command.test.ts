@@ -1,5 +1,5 @@
 // `dalgona inspect`: what its server gives out, and what it refuses.
-import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { spawn } from "node:child_process";
 import { delimiter, join } from "node:path";
@@ -120,14 +120,16 @@ test("a site does not overwrite another's page", async () => {
   expect(readFileSync(join(folder, "index.html"), "utf8")).toBe("mine");
 });
 
-test.runIf(process.platform === "linux")("it opens the page", async () => {
+test.runIf(process.platform === "linux")("it opens the page, with no token on the browser's command line", async () => {
   const opener = join(folder, "bin/xdg-open");
   chmodSync(opener, 0o755);
   const env = { ...process.env, PATH: join(folder, "bin") + delimiter + process.env.PATH };
   const child = spawn(process.execPath, [join(ROOT, "bin/dalgona"), "inspect", "--port=0"], { env });
   onTestFinished(() => void child.kill());
   await vi.waitUntil(() => existsSync(`${opener}.url`), 20_000);
-  expect(await (await fetch(readFileSync(`${opener}.url`, "utf8"))).text()).toContain(
+  const leadingPage = readFileSync(`${opener}.url`, "utf8");
+  expect(statSync(leadingPage).mode & 0o077).toBe(0);
+  expect(await (await fetch(/url=(.*)"/.exec(readFileSync(leadingPage, "utf8"))![1])).text()).toContain(
     "<title>Dalgona inspector</title>",
   );
 });

@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, delimiter, join, resolve } from "node:path";
 import { externalName } from "../../classfile/descriptors.js";
+import { isGiven } from "../../flags/flags.js";
 import { DEFAULT_SETTINGS, LIMITS, type Settings, settingsProblem } from "../../inspector/project.js";
 import { checkedFile, checkSize, isJar } from "../../inspector/work.js";
 import { listFolder } from "../../installation/class-path.js";
@@ -112,12 +113,11 @@ function refusing<Result>(action: () => Result): Result {
 }
 
 function settingsOf(
-  { heap, inputArguments, assertions, execution }: VmOptions,
+  { flags, heap, inputArguments, assertions, execution }: VmOptions,
   main: string,
   args: string[],
 ): Settings {
-  const isGiven = (pattern: RegExp) => inputArguments.some((argument) => pattern.test(argument));
-  const maxHeapSize = isGiven(/^-(Xmx|XX:MaxHeapSize=)/) ? heap.maxSize : DEFAULT_SETTINGS.maxHeapSize;
+  const maxHeapSize = isGiven(flags, "MaxHeapSize") ? heap.maxSize : DEFAULT_SETTINGS.maxHeapSize;
   const definitions = inputArguments.map((argument) => /^-D(?!jdk\.module\.)([^=]*)=?(.*)$/s.exec(argument));
   const settings = {
     main,

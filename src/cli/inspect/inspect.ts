@@ -1,5 +1,6 @@
 // `dalgona inspect`: serves the inspector, or writes it as a static site.
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SITE } from "../../inspector/site.js";
 import type { ClassLibrary } from "../../installation/class-library.js";
@@ -11,6 +12,8 @@ import { pageFiles, servedFiles } from "./served-files.js";
 import { serve } from "./server.js";
 
 const OPENERS: Partial<Record<string, string>> = { darwin: "open", win32: "explorer" };
+/** Long enough for a browser to start. */
+const LEADING_PAGE_MS = 60_000;
 
 /** When it serves, it never resolves. */
 export async function inspect(
@@ -22,12 +25,27 @@ export async function inspect(
   if (options.site !== null) return print(await writeSite(library, options.site));
   const url = await serve(await servedFiles(library, given), options.port);
   print(`${url}\nThe inspector is at this address until you press Ctrl+C.\n`);
-  if (options.opens) {
-    const { spawn } = await import("node:child_process");
-    const opener = spawn(OPENERS[process.platform] ?? "xdg-open", [url], { stdio: "ignore", detached: true });
-    opener.on("error", () => print("No browser could be opened from here.\n")).unref();
-  }
+  if (options.opens) await openBrowser(url).catch(() => print("No browser could be opened from here.\n"));
   await new Promise(() => {});
+}
+
+/** Any user can read a command line, so the browser is given a private page that leads on to the URL and its token. */
+async function openBrowser(url: string): Promise<void> {
+  const { spawn } = await import("node:child_process");
+  const folder = mkdtempSync(join(tmpdir(), "dalgona-inspect-"));
+  const remove = () => rmSync(folder, { recursive: true, force: true });
+  setTimeout(remove, LEADING_PAGE_MS);
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.once(signal, () => {
+      remove();
+      process.kill(process.pid, signal);
+    });
+  }
+  const page = join(folder, "inspector.html");
+  writeFileSync(page, `<!doctype html><meta http-equiv="refresh" content="0;url=${url}">\n`, { mode: 0o600 });
+  const opener = spawn(OPENERS[process.platform] ?? "xdg-open", [page], { stdio: "ignore", detached: true });
+  opener.unref();
+  await new Promise((resolve, reject) => opener.on("spawn", resolve).on("error", reject));
 }
 
 async function writeSite(library: ClassLibrary, folder: string): Promise<string> {

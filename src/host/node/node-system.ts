@@ -4,6 +4,8 @@ import { decodeSystemText } from "../system-text.js";
 import type { Platform, System, User } from "../system.js";
 import type { Libc } from "./libc.js";
 import { Tm } from "./linux/abi.js";
+import { containerMemory, containerProcessors } from "./container.js";
+import { installedEncoding } from "./installed-locales.js";
 import { systemCall } from "./node-errors.js";
 import { readText } from "./node-paths.js";
 
@@ -16,6 +18,9 @@ const ARCHITECTURES: Partial<Record<string, string>> = { x64: "amd64", arm64: "a
 
 export class NodeSystem implements System {
   readonly pid = process.pid;
+  /** Whether a container's limits count as the machine's size. */
+  heedsContainer = true;
+  private processorQuota: number | undefined;
 
   constructor(private readonly libc: Libc) {}
 
@@ -70,6 +75,10 @@ export class NodeSystem implements System {
     };
   }
 
+  localeEncoding(name: string): string | null | undefined {
+    return installedEncoding(name);
+  }
+
   hostName(): string {
     return os().hostname();
   }
@@ -83,11 +92,12 @@ export class NodeSystem implements System {
   }
 
   processorCount(): number {
-    return os().availableParallelism();
+    this.processorQuota ??= this.heedsContainer ? containerProcessors() : Infinity;
+    return Math.min(os().availableParallelism(), this.processorQuota);
   }
 
   physicalMemory(): number {
-    return Math.min(os().totalmem(), process.constrainedMemory() || Infinity);
+    return Math.min(os().totalmem(), this.heedsContainer ? containerMemory() : Infinity);
   }
 
   freeMemory(): number {

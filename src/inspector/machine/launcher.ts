@@ -1,5 +1,6 @@
 import type { Platform } from "../../api/platform.js";
 import { sandboxVmOptions, SANDBOX_LIBRARY } from "../../api/surroundings.js";
+import { defaultFlags } from "../../flags/flags.js";
 import { mountOfBytes } from "../../host/sandbox/mount.js";
 import { MB } from "../../memory/address-map.js";
 import { Memory } from "../../memory/memory.js";
@@ -94,10 +95,8 @@ export class Launcher {
 
 function optionsOf(settings: Settings, classPath: readonly string[]): VmOptions {
   const { maxHeapSize, youngSize, tenuringThreshold, properties, assertions, jit } = settings;
-  const options = sandboxVmOptions({ maxHeap: maxHeapSize, properties, enableAssertions: assertions }, classPath);
-  options.heap = { maxSize: maxHeapSize, youngSize, maxTenuringThreshold: tenuringThreshold };
-  options.execution = jit ? "mixed" : "interpreted";
-  return options;
+  const flags = defaultFlags({ MaxNewSize: youngSize, MaxTenuringThreshold: tenuringThreshold, UseCompiler: jit });
+  return sandboxVmOptions({ maxHeap: maxHeapSize, properties, enableAssertions: assertions }, classPath, flags);
 }
 
 function imageOf({ memory, state }: Snapshot): Image {

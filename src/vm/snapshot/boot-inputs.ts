@@ -32,7 +32,10 @@ export function isBootProperty(name: string): boolean {
 /** All that the state after boot depends on, but for the VM's build and the library. Null if boot cannot be replaced by a snapshot. */
 export function bootInputs(options: VmOptions, host: Host): string | null {
   const properties = [...options.properties].filter(([name]) => isBootProperty(name));
-  const watchesBoot = options.logTags.size > 0 || options.verify === "all";
+  const watchesBoot =
+    options.logs.some(({ tagSets }) => tagSets.has("class+load")) ||
+    !options.runsFinalizers ||
+    options.verify === "all";
   if (
     !options.usesSnapshot ||
     watchesBoot ||
@@ -54,7 +57,7 @@ export function bootInputs(options: VmOptions, host: Host): string | null {
     properties,
     { ...platformProperties(host), user_dir: null, user_home: null },
     host.system.environment().get("LD_LIBRARY_PATH"),
-    host.system.processorCount(),
+    [host.system.processorCount(), options.flags.ActiveProcessorCount],
     [options.javaHome, options.execution, options.previewEnabled],
     [maxSize, youngSize, survivorRatio],
     [options.assertions.system, options.assertions.directives],

@@ -4,6 +4,7 @@ import type { Value } from "../../classes/objects/values.js";
 import { callStatic, construct } from "../../classes/static-calls.js";
 import type { Routine } from "../../control/routine.js";
 import type { NativeFunction } from "../../engine/runtime/native-calls.js";
+import { defaultFlags } from "../../flags/flags.js";
 import { Volume } from "../../host/sandbox/inodes.js";
 import { mountOfBytes } from "../../host/sandbox/mount.js";
 import { SandboxFileSystem } from "../../host/sandbox/sandbox-file-system.js";
@@ -11,6 +12,7 @@ import { GLOBALS_START } from "../../memory/address-map.js";
 import { Globals } from "../../memory/globals.js";
 import type { NativeEnv } from "../../natives/env.js";
 import { osNatives } from "../../natives/os-natives.js";
+import { newLogOutput } from "../log.js";
 import type { VmOptions } from "../options.js";
 import { Vm, type VmParts } from "../vm.js";
 import { isBootProperty, PLACEHOLDERS } from "./boot-inputs.js";
@@ -103,7 +105,8 @@ function withPlaceholders(options: VmOptions): VmOptions {
   const properties = new Map([...options.properties].filter(([name]) => isBootProperty(name)));
   for (const [name, placeholder] of Object.entries(PLACEHOLDERS)) properties.set(name, placeholder);
   const { maxSize, youngSize, survivorRatio } = options.heap;
-  return { ...options, printDeoptimization: false, properties, heap: { maxSize, youngSize, survivorRatio } };
+  const flags = defaultFlags({ ActiveProcessorCount: options.flags.ActiveProcessorCount });
+  return { ...options, flags, logs: [newLogOutput(1)], properties, heap: { maxSize, youngSize, survivorRatio } };
 }
 
 function saveArgument({ area }: NativeEnv, arg: Value): DeferredCall["args"][number] {

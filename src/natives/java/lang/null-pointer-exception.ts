@@ -5,7 +5,7 @@ import { describeNullAt } from "./null-messages/null-message.js";
 export const nullPointerExceptionNatives = nativesOf("java/lang/NullPointerException", {
   "getExtendedNPEMessage()Ljava/lang/String;"(env, self) {
     const backtrace = self.getObject("backtrace");
-    if (!env.options.helpfulNullMessages || backtrace.isNull) return null;
+    if (!env.options.flags.ShowCodeDetailsInExceptionMessages || backtrace.isNull) return null;
     const { origin } = readBacktrace(env.area, backtrace);
     return origin && !origin.method.isNative ? describeNullAt(origin.method, origin.bci) : null;
   },

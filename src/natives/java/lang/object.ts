@@ -10,7 +10,7 @@ import { throwIfInterrupted } from "./thread-signals.js";
 
 export const objectNatives = nativesOf("java/lang/Object", {
   /** The engine comes here only for an object that has a finalizer. */
-  "<init>()V": (_env, self) => registerFinalizer(self),
+  "<init>()V": (env, self) => (env.options.runsFinalizers ? registerFinalizer(self) : undefined),
 
   "clone()Ljava/lang/Object;"(env, self) {
     const type = self.class;
@@ -23,7 +23,7 @@ export const objectNatives = nativesOf("java/lang/Object", {
       throw javaLang("CloneNotSupportedException", type.externalName);
     }
     const copy = copyContents(env, self, env.objects.newInstance(type), type.word(ClassRecord.instanceSize));
-    return type.has(ClassTrait.finalizable) ? withFinalizer(copy) : copy;
+    return type.has(ClassTrait.finalizable) && env.options.runsFinalizers ? withFinalizer(copy) : copy;
   },
 
   "notify()V": (env, self) => env.monitors.notify(self, 1),

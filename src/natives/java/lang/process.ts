@@ -2,6 +2,7 @@ import type { Handle } from "../../../classes/objects/handle.js";
 import { javaLang } from "../../../control/java-error.js";
 import { orElse } from "../../../host/host-error.js";
 import { decodeSystemText } from "../../../host/system-text.js";
+import type { Command } from "../../../host/processes.js";
 import { nativesOf } from "../../native-method.js";
 import { textAsBytes } from "../../os/c-memory.js";
 import { ioException, reporting } from "../../os/host-errors.js";
@@ -110,9 +111,16 @@ export const processHandleNatives = reporting(
   }),
 );
 
+/** A command of a Java home is a script, but it is that, and not Node, that would start the process again. */
+function wordsOf({ executable, argv }: Command): readonly string[] {
+  if (/\/node[^/]*$/.test(executable ?? "") && /^\/.*\/home-\d+-\w+\/bin\/\w+$/.test(argv[1] ?? ""))
+    return argv.slice(1);
+  return executable === null ? argv : [executable, ...argv.slice(1)];
+}
+
 export const processInfoNatives = nativesOf("java/lang/ProcessHandleImpl$Info", {
   "static initIDs()V"() {},
-  "info0(J)V"({ host, objects }, self, pid) {
+  "info0(J)V"({ host, objects, options }, self, pid) {
     const status = host.processes.status(Number(pid));
     if (status === null) return;
     self.setLong("startTime", BigInt(status.startTime));
@@ -121,9 +129,8 @@ export const processInfoNatives = nativesOf("java/lang/ProcessHandleImpl$Info", 
     if (command === null) return;
     const user = host.system.accounts("user").get(command.uid);
     if (user !== undefined) self.setObject("user", objects.newString(user));
-    const executable = command.executable ?? command.argv.at(0);
+    const [executable, ...args] = (Number(pid) === host.system.pid && options.command) || wordsOf(command);
     if (executable === undefined) return;
-    const args = command.argv.slice(1);
     self.setObject("command", objects.newString(executable));
     self.setObject("commandLine", objects.newString([executable, ...args].join(" ")));
     if (args.length > 0) self.setObject("arguments", objects.arrayOf("java/lang/String", args));

@@ -4,7 +4,7 @@ import type { Routine } from "../../../control/routine.js";
 import { Globals } from "../../../memory/globals.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
-import { visibleFrames } from "../../../threads/backtrace.js";
+import { maxTraceDepth, visibleFrames } from "../../../threads/backtrace.js";
 import { ThreadStatus } from "../../../threads/java-thread.js";
 import { newStackTrace, prepareStackTraces } from "./stack-trace-element.js";
 import { startThread } from "./thread-lifecycle.js";
@@ -73,7 +73,9 @@ export const threadNatives = nativesOf("java/lang/Thread", {
     yield* prepareStackTraces(env);
     const traces = threads.elements.map((object) => {
       const thread = liveThreadOf(env, object);
-      return thread ? newStackTrace(env, visibleFrames(env.scheduler.carrierFramesOf(thread))) : null;
+      return thread
+        ? newStackTrace(env, visibleFrames(env.scheduler.carrierFramesOf(thread), maxTraceDepth(env.options.flags)))
+        : null;
     });
     return env.objects.arrayOf("[Ljava/lang/StackTraceElement;", traces);
   },
@@ -83,9 +85,12 @@ export const threadNatives = nativesOf("java/lang/Thread", {
     yield* prepareStackTraces(env);
     const { scheduler } = env;
     const platform = liveThreadOf(env, self);
-    if (platform) return newStackTrace(env, visibleFrames(scheduler.carrierFramesOf(platform)));
+    if (platform)
+      return newStackTrace(env, visibleFrames(scheduler.carrierFramesOf(platform), maxTraceDepth(env.options.flags)));
     const carrier = [...scheduler.threads.values()].find(({ virtualThread }) => virtualThread === self.address);
-    return carrier?.virtualFrames ? newStackTrace(env, visibleFrames(scheduler.framesOf(carrier))) : null;
+    return carrier?.virtualFrames
+      ? newStackTrace(env, visibleFrames(scheduler.framesOf(carrier), maxTraceDepth(env.options.flags)))
+      : null;
   },
 
   // These three inform the operating system, which knows nothing of our threads. As on Linux, priorities do not count.

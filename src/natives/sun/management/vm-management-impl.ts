@@ -1,4 +1,5 @@
 import type { NativeEnv } from "../../env.js";
+import { availableProcessors } from "../../java/lang/runtime.js";
 import { liveThreads } from "../../java/lang/thread-signals.js";
 import { nativesOf } from "../../native-method.js";
 import { ThreadMonitoring } from "./thread-impl.js";
@@ -26,7 +27,7 @@ export const vmManagementNatives = nativesOf(VM_MANAGEMENT, {
   },
 
   "getProcessId()I": (env) => env.host.system.pid,
-  "getAvailableProcessors()I": (env) => env.host.system.processorCount(),
+  "getAvailableProcessors()I": (env) => availableProcessors(env),
   "getVmArguments0()[Ljava/lang/String;": (env) => env.objects.arrayOf("java/lang/String", env.options.inputArguments),
   "getStartupTime()J": (env) => wholeMilliseconds(env.started.epochMs),
   "getUptime0()J": (env) => wholeMilliseconds(env.host.monotonicMs() - env.started.monotonicMs),
@@ -34,8 +35,8 @@ export const vmManagementNatives = nativesOf(VM_MANAGEMENT, {
 
   "getTotalClassCount()J": (env) => BigInt(env.area.counts.loaded),
   "getUnloadedClassCount()J": (env) => BigInt(env.area.counts.unloaded),
-  "getVerboseClass()Z": (env) => env.options.logTags.has("class+load"),
-  "getVerboseGC()Z": (env) => env.options.logTags.has("gc"),
+  "getVerboseClass()Z": (env) => env.log.verbose.has("class+load"),
+  "getVerboseGC()Z": (env) => env.log.verbose.has("gc"),
 
   "getTotalThreadCount()J": (env) => BigInt(env.scheduler.counts.started),
   "getPeakThreadCount()I": (env) => env.scheduler.counts.peak,
@@ -50,7 +51,7 @@ export function wholeMilliseconds(ms: number): bigint {
   return BigInt(Math.floor(ms));
 }
 
-export function setLogging({ options: { logTags } }: NativeEnv, tag: string, isOn: boolean): void {
-  if (isOn) logTags.add(tag);
-  else logTags.delete(tag);
+export function setLogging({ log: { verbose } }: NativeEnv, tag: string, isOn: boolean): void {
+  if (isOn) verbose.add(tag);
+  else verbose.delete(tag);
 }

@@ -13,6 +13,8 @@ const SIGNALS = (
 ).split(" ");
 /** HotSpot keeps these for itself, and nothing can catch the last two. */
 const RESERVED = ["QUIT", "ILL", "FPE", "SEGV", "KILL", "STOP"];
+/** The library runs the shutdown hooks for these. */
+const SHUTDOWN = ["HUP", "INT", "TERM"];
 
 /** How the library names a signal's action. */
 const DEFAULT = 0n;
@@ -26,7 +28,8 @@ class SignalDispatcher {
 
   constructor(private readonly env: NativeEnv) {
     this.thread = new ServiceThread(env, "Signal Dispatcher");
-    env.host.processes.onSignal("SIGQUIT", () => env.host.print(1, threadDump(env)));
+    if (!env.options.flags.ReduceSignalUsage)
+      env.host.processes.onSignal("SIGQUIT", () => env.host.print(1, threadDump(env)));
   }
 
   ensureStarted(): Routine {
@@ -44,6 +47,7 @@ export const signalNatives = nativesOf("jdk/internal/misc/Signal", {
   *"static handle0(IJ)J"(env, number, action) {
     const name = SIGNALS[number - 1];
     if (RESERVED.includes(name)) return REFUSED;
+    if (env.options.flags.ReduceSignalUsage && SHUTDOWN.includes(name)) return REFUSED;
     const dispatcher = env.state(SignalDispatcher);
     yield* dispatcher.ensureStarted();
     if (env.host.processes.wasIgnored(`SIG${name}`)) return IGNORE;

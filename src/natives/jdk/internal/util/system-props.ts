@@ -2,7 +2,7 @@ import { majorVersionOf } from "../../../../classfile/version.js";
 import type { Host } from "../../../../host/host.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
-import { localeOf, type PosixLocale } from "./posix-locale.js";
+import { localesOf, type PosixLocale } from "./posix-locale.js";
 
 /** Scripts look for "64-Bit" and "Server VM" in the name. */
 export const VM_NAME = "Dalgona 64-Bit Server VM";
@@ -55,11 +55,10 @@ export function platformProperties(host: Host): Record<string, string | null> {
   const { system } = host;
   const platform = system.platform();
   const user = system.user();
-  const settings = system.regionalSettings ?? system.environment();
-  const format = localeOf(settings, "LC_CTYPE");
+  const { format, display } = localesOf(system);
   const terminalEncoding = (fd: number) => (host.descriptors.find(fd)?.isTerminal ? format.encoding : null);
   return {
-    ...localeProperties("display", localeOf(settings, "LC_MESSAGES")),
+    ...localeProperties("display", display),
     ...localeProperties("format", format),
     file_encoding: format.encoding,
     file_separator: "/",
