@@ -63,7 +63,7 @@ export class Arena {
   allocateList(words: readonly number[]): number {
     const list = this.allocate((words.length + 1) * WORD);
     this.memory.setWord(list, words.length);
-    this.memory.i32.set(words, (list >>> 2) + 1);
+    for (let index = 0; index < words.length; index++) this.memory.setWord(list + (index + 1) * WORD, words[index]);
     return list;
   }
 

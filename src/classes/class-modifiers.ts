@@ -1,10 +1,10 @@
 import { Access } from "../classfile/access-flags.js";
-import { type InnerClass, innerClasses } from "../classfile/reflective-attributes.js";
+import { type InnerClass, ownInnerClass } from "../classfile/reflective-attributes.js";
 import type { JavaClass } from "./java-class.js";
 
 /** What a nested class's `InnerClasses` attribute says of the class itself. */
 export function ownInnerClassEntry({ classFile: file }: JavaClass): InnerClass | undefined {
-  return file ? innerClasses(file).find((entry) => file.pool.className(entry.innerIndex) === file.name) : undefined;
+  return file ? ownInnerClass(file) : undefined;
 }
 
 /** What `Class.getModifiers` gives, which for a nested class is not what its access flags say. */

@@ -36,7 +36,7 @@ export class Field {
   }
 
   get isInjected(): boolean {
-    return this.index >= this.holder.file.fields.length;
+    return this.index >= this.holder.file.fieldTable.count;
   }
 
   /** Tests `Access` flags. */

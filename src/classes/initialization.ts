@@ -61,10 +61,11 @@ function* initializeInterfacesOf(type: JavaClass, visited: Set<JavaClass>): Rout
 /** Step 6: the `ConstantValue` attributes (JVMS §4.7.2). */
 function assignConstantValues(type: JavaClass): void {
   const { memory, objects } = type.area;
-  const { pool } = type.file;
-  for (const field of type.fields) {
-    const index = field.isStatic ? constantValueIndex(type.file, field.info) : 0;
+  const { pool, fieldTable } = type.file;
+  for (let position = 0; position < fieldTable.count; position++) {
+    const index = constantValueIndex(type.file, position);
     if (index === 0) continue;
+    const field = type.fieldAt(position);
     const tag = pool.tag(index);
     if (tag === Tag.String) memory.setWord(field.offset, objects.intern(pool.string(index)).address);
     else if (tag === Tag.Long || tag === Tag.Double) writeValue(memory, field.offset, "J", pool.bits64(index));

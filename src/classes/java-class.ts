@@ -9,6 +9,7 @@ import type { Arena } from "./arena.js";
 import type { ClassLoader } from "./class-loader.js";
 import { Field } from "./field.js";
 import { injectedFieldsOf } from "./injected-fields.js";
+import { findInheritedMember, findMember, keyOfTexts } from "./members.js";
 import type { MethodArea } from "./method-area.js";
 import { Method, splitSignature } from "./method.js";
 import type { JavaModule } from "./modules.js";
@@ -16,9 +17,6 @@ import type { Handle } from "./objects/handle.js";
 
 /** JVMS §5.5. */
 export const ClassState = { loaded: 0, linked: 1, initializing: 2, initialized: 3, erroneous: 4 } as const;
-
-/** A class from a snapshot is mostly asked for a method or two. Scanning for those is cheaper than decoding every name. */
-const SEARCHES_BEFORE_INDEX = 8;
 
 /** An exception, described so that its like can be thrown later. */
 export interface Failure {
@@ -49,11 +47,11 @@ export class JavaClass {
   /** The errors of failed resolutions and of a failed initialisation, which must be thrown again (JVMS §5.4.3). */
   readonly failures = new Map<number | string, Failure>();
 
-  private readonly methodViews: (Method | undefined)[] = [];
+  private methodViews: (Method | undefined)[] | null = null;
   private allMethods: Method[] | null = null;
-  private methodSearches = 0;
-  private methodsByName: Map<string, Method> | null = null;
-  private fieldViews: Field[] | null = null;
+  private fieldViews: (Field | undefined)[] | null = null;
+  private allFields: Field[] | null = null;
+  private knownModule: JavaModule | null = null;
   private fieldsByName: Map<string, Field> | null = null;
   private bootstrapTable: BootstrapMethod[] | null = null;
   private knownFingerprint: string | null = null;
@@ -72,9 +70,10 @@ export class JavaClass {
     const { memory } = area;
     this.superclass = this.classAt(ClassRecord.superclass);
     this.component = this.classAt(ClassRecord.component);
-    this.interfaces = Array.from({ length: memory.word(list) }, (_, i) =>
-      area.classAt(memory.word(list + (i + 1) * WORD)),
-    );
+    const interfaces = [];
+    for (let index = 1; index <= memory.word(list); index++)
+      interfaces.push(area.classAt(memory.word(list + index * WORD)));
+    this.interfaces = interfaces;
     this.accessFlags = this.word(ClassRecord.accessFlags);
     this.depth = this.superclass ? this.superclass.depth + 1 : 0;
     this.height = heightBelow(this.superclass, this.interfaces);
@@ -100,12 +99,13 @@ export class JavaClass {
     const file = parseClassFile(
       this.area.memory.bytes(this.word(ClassRecord.classFile), this.word(ClassRecord.classFileLength)),
     );
-    return (this.parsed = this.isHidden ? renamed(file, this.name) : file);
+    if (this.isHidden) file.rename(this.name);
+    return (this.parsed = file);
   }
 
   /** The class file of a class or interface. */
   get file(): ClassFile {
-    return this.classFile!;
+    return this.parsed ?? this.classFile!;
   }
 
   /**
@@ -178,10 +178,11 @@ export class JavaClass {
   }
 
   get declaresDefaultMethods(): boolean {
-    return (
-      this.isInterface &&
-      this.file.methods.some((method) => (method.accessFlags & (Access.abstract | Access.static)) === 0)
-    );
+    if (!this.isInterface) return false;
+    const { methodTable } = this.file;
+    for (let index = 0; index < methodTable.count; index++)
+      if ((methodTable.accessFlags(index) & (Access.abstract | Access.static)) === 0) return true;
+    return false;
   }
 
   /** The innermost component type, or the class itself. */
@@ -191,7 +192,9 @@ export class JavaClass {
 
   get module(): JavaModule {
     const { modules } = this.area;
-    return this.elementType.isPrimitive ? modules.javaBase : modules.moduleOf(this.loader, this.packageName);
+    return (this.knownModule ??= this.elementType.isPrimitive
+      ? modules.javaBase
+      : modules.moduleOf(this.loader, this.packageName));
   }
 
   /** The `Class` object. */
@@ -215,20 +218,33 @@ export class JavaClass {
 
   /** The declared methods, in class file order. */
   get methods(): readonly Method[] {
-    return (this.allMethods ??= (this.classFile?.methods ?? []).map((_, index) => this.methodAt(index)));
+    return (this.allMethods ??= Array.from({ length: this.word(ClassRecord.methodCount) }, (_, index) =>
+      this.methodAt(index),
+    ));
   }
 
   /** One of `methods`, without making views of the others. */
   methodAt(index: number): Method {
-    const record = this.word(ClassRecord.methods) + index * MethodRecord.end;
-    return (this.methodViews[index] ??= new Method(this, record, index, this.file.methods[index]));
+    const views = (this.methodViews ??= new Array<Method | undefined>(this.word(ClassRecord.methodCount)));
+    return (views[index] ??= new Method(this, this.word(ClassRecord.methods) + index * MethodRecord.end, index));
   }
 
   /** The declared fields, in class file order, then those that the VM injects. */
   get fields(): readonly Field[] {
-    const records = this.word(ClassRecord.fields);
-    return (this.fieldViews ??= [...(this.classFile?.fields ?? []), ...injectedFieldsOf(this)].map(
-      (info, index) => new Field(this, records + index * FieldRecord.end, index, info),
+    if (this.allFields) return this.allFields;
+    const length = (this.classFile?.fieldTable.count ?? 0) + injectedFieldsOf(this).length;
+    return (this.allFields = Array.from({ length }, (_, index) => this.fieldAt(index)));
+  }
+
+  /** One of `fields`, without making views of the others. */
+  fieldAt(index: number): Field {
+    const { fieldTable } = this.file;
+    const views = (this.fieldViews ??= new Array<Field | undefined>(fieldTable.count));
+    return (views[index] ??= new Field(
+      this,
+      this.word(ClassRecord.fields) + index * FieldRecord.end,
+      index,
+      index < fieldTable.count ? fieldTable.at(index) : injectedFieldsOf(this)[index - fieldTable.count],
     ));
   }
 
@@ -237,28 +253,17 @@ export class JavaClass {
   }
 
   declaredMethod(name: string, descriptor: string): Method | undefined {
-    if (!this.allMethods && this.methodSearches++ < SEARCHES_BEFORE_INDEX) {
-      const index =
-        this.classFile?.methods.findLastIndex((info) => info.isNamed(name) && info.descriptor === descriptor) ?? -1;
-      return index < 0 ? undefined : this.methodAt(index);
-    }
-    let method = (this.methodsByName ??= this.indexMethods()).get(name);
-    while (method && method.descriptor !== descriptor) method = method.overload;
-    return method;
-  }
-
-  private indexMethods(): Map<string, Method> {
-    const index = new Map<string, Method>();
-    for (const method of this.methods) {
-      method.overload = index.get(method.name);
-      index.set(method.name, method);
-    }
-    return index;
+    const { memory } = this.area;
+    const record = descriptor[0] === "(" ? findMember(memory, this.address, keyOfTexts(memory, name, descriptor)) : 0;
+    return record === 0 ? undefined : this.methodAt(memory.int(record + MethodRecord.index));
   }
 
   /** Searches this class, then its superclasses. */
   findMethod(name: string, descriptor: string): Method | undefined {
-    return this.declaredMethod(name, descriptor) ?? this.superclass?.findMethod(name, descriptor);
+    const { memory } = this.area;
+    const record =
+      descriptor[0] === "(" ? findInheritedMember(memory, this.address, keyOfTexts(memory, name, descriptor)) : 0;
+    return record === 0 ? undefined : this.area.methodAt(record);
   }
 
   /** A method that the VM relies on the library to have. `signature` is a name followed by a descriptor, such as `run()V`. */
@@ -270,7 +275,9 @@ export class JavaClass {
   }
 
   declaredField(name: string, descriptor: string): Field | undefined {
-    return this.fields.find((field) => field.name === name && field.descriptor === descriptor && !field.isInjected);
+    const { memory } = this.area;
+    const record = descriptor[0] === "(" ? 0 : findMember(memory, this.address, keyOfTexts(memory, name, descriptor));
+    return record === 0 ? undefined : this.area.fieldAt(record);
   }
 
   /** The declaration nearest to `Object` wins, so that a subclass's field cannot stand in for the library's. */
@@ -331,12 +338,6 @@ export const PRIMITIVE_DESCRIPTORS: Readonly<Record<string, string>> = {
   double: "D",
   void: "V",
 };
-
-/** Only the class file's own `this_class` entry gets the new name. */
-export function renamed(file: ClassFile, name: string): ClassFile {
-  file.pool.renameClass(file.thisClass, name);
-  return { ...file, name };
-}
 
 export function heightBelow(superclass: JavaClass | null, interfaces: readonly JavaClass[]): number {
   let height = superclass?.height ?? -1;

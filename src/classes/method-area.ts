@@ -129,7 +129,7 @@ export class MethodArea {
 
   fieldAt(address: number): Field {
     const holder = this.classAt(this.memory.word(address + FieldRecord.holder));
-    return holder.fields[(address - holder.word(ClassRecord.fields)) / FieldRecord.end];
+    return holder.fieldAt((address - holder.word(ClassRecord.fields)) / FieldRecord.end);
   }
 
   /** Loads, but does not initialise, a class or array class that the VM relies on the library to have. */

@@ -2,18 +2,15 @@ import { Access } from "../classfile/access-flags.js";
 import { annotationNames } from "../classfile/attributes.js";
 import type { Code, MethodInfo } from "../classfile/class-file.js";
 import type { NameAndType } from "../classfile/constant-pool.js";
-import { parseMethodDescriptor, slotsOf, typeName } from "../classfile/descriptors.js";
+import { parseMethodDescriptor, typeName } from "../classfile/descriptors.js";
 import { analyzeSlots, type SlotAnalysis } from "../classfile/slot-kinds.js";
-import { Dispatch, MethodRecord, MethodTrait } from "../memory/metadata-layout.js";
+import { MemberRecord, MethodRecord } from "../memory/metadata-layout.js";
 import { WORD } from "../memory/record.js";
 import type { JavaClass } from "./java-class.js";
 
 /** A view of a method's record in the method area. */
 export class Method {
-  readonly name: string;
-  readonly descriptor: string;
-  /** Chains the holder's methods that have the same name. */
-  overload: Method | undefined = undefined;
+  readonly accessFlags: number;
   private parsed: { parameters: readonly string[]; result: string } | null = null;
   private annotations: readonly string[] | null = null;
   private hidden: boolean | null = null;
@@ -25,25 +22,22 @@ export class Method {
     readonly address: number,
     /** Its position in `holder.methods`. */
     readonly index: number,
-    readonly info: MethodInfo,
+    /** Given only for a method that no class file declares. */
+    private knownInfo: MethodInfo | null = null,
   ) {
-    this.name = info.name;
-    this.descriptor = info.descriptor;
+    this.accessFlags = knownInfo?.accessFlags ?? this.word(MemberRecord.accessFlags);
   }
 
-  /** Fills in a new record. The frame's sizes are added when the method is first called. */
-  initializeRecord(): void {
-    const { descriptor, isStatic } = this;
-    const { i32 } = this.holder.area.memory;
-    const record = this.address / WORD;
-    const result = descriptor[descriptor.length - 2] === ")" ? slotsOf(descriptor[descriptor.length - 1]) : 1;
-    i32[record + MethodRecord.argumentBytes / WORD] = ((isStatic ? 0 : 1) + parameterSlots(descriptor)) * WORD;
-    i32[record + MethodRecord.resultBytes / WORD] = result * WORD;
-    i32[record + MethodRecord.traits / WORD] =
-      (isStatic ? MethodTrait.static : 0) | (this.is(Access.synchronized) ? MethodTrait.synchronized : 0);
-    i32[record + MethodRecord.vtableOffset / WORD] = Dispatch.direct;
-    i32[record + MethodRecord.holder / WORD] = this.holder.address;
-    i32[record + MethodRecord.index / WORD] = this.index;
+  get info(): MethodInfo {
+    return (this.knownInfo ??= this.holder.file.methodTable.at(this.index));
+  }
+
+  get name(): string {
+    return this.info.name;
+  }
+
+  get descriptor(): string {
+    return this.info.descriptor;
   }
 
   word(offset: number): number {
@@ -128,7 +122,7 @@ export class Method {
 
   /** Tests `Access` flags. */
   is(flags: number): boolean {
-    return (this.info.accessFlags & flags) !== 0;
+    return (this.accessFlags & flags) !== 0;
   }
 
   /** Tests `MethodTrait` bits. */
@@ -160,15 +154,4 @@ export function splitSignature(signature: string): NameAndType {
 export function describeMethod(holder: JavaClass | null, name: string, descriptor: string): string {
   const { parameters, result } = parseMethodDescriptor(descriptor);
   return `${typeName(result)} ${holder ? `${holder.externalName}.` : ""}${name}(${parameters.map(typeName).join(", ")})`;
-}
-
-/** Counts without allocating, as it runs for every method of every class. */
-function parameterSlots(descriptor: string): number {
-  let slots = 0;
-  for (let at = 1; descriptor[at] !== ")"; at++) {
-    slots += descriptor[at] === "J" || descriptor[at] === "D" ? 2 : 1;
-    while (descriptor[at] === "[") at++;
-    if (descriptor[at] === "L") at = descriptor.indexOf(";", at);
-  }
-  return slots;
 }

@@ -2,7 +2,8 @@
 import { JavaError } from "../control/java-error.js";
 import { Access } from "./access-flags.js";
 import { ByteReader } from "./byte-reader.js";
-import type { Attribute, ClassFile, Code, MemberInfo } from "./class-file.js";
+import { u2 } from "./bytecode.js";
+import type { Attribute, ClassFile, Code } from "./class-file.js";
 import { Version } from "./version.js";
 
 export interface AttributeOwner {
@@ -50,8 +51,9 @@ function open(file: ClassFile, owner: AttributeOwner, name: string): ByteReader 
 }
 
 /** §4.7.2. 0 if there is none. The attribute means nothing on an instance field. */
-export function constantValueIndex(file: ClassFile, field: MemberInfo): number {
-  return field.accessFlags & Access.static ? (open(file, field, "ConstantValue")?.u2() ?? 0) : 0;
+export function constantValueIndex({ fieldTable, bytes }: ClassFile, field: number): number {
+  const start = fieldTable.findAttribute(field, "ConstantValue");
+  return start !== 0 && fieldTable.accessFlags(field) & Access.static ? u2(bytes, start) : 0;
 }
 
 /** §4.7.10. */

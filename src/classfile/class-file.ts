@@ -1,4 +1,5 @@
 import type { ConstantPool } from "./constant-pool.js";
+import type { MemberTable } from "./member-table.js";
 
 /** JVMS §4.7. `start` is where the attribute's `info` begins in the class file. */
 export interface Attribute {
@@ -19,11 +20,6 @@ export interface MemberInfo {
 export interface MethodInfo extends MemberInfo {
   /** Null for abstract and native methods. */
   readonly code: Code | null;
-}
-
-export interface DeclaredMethod extends MethodInfo {
-  /** Quicker than comparing `name`, which must be decoded. */
-  isNamed(name: string): boolean;
 }
 
 export interface ExceptionHandler {
@@ -54,7 +50,12 @@ export interface ClassFile {
   readonly name: string;
   readonly superName: string | null;
   readonly interfaceNames: readonly string[];
+  readonly fieldTable: MemberTable;
+  readonly methodTable: MemberTable;
+  /** An object for each member of the tables, made at the first use. */
   readonly fields: readonly MemberInfo[];
-  readonly methods: readonly DeclaredMethod[];
+  readonly methods: readonly MethodInfo[];
   readonly attributes: readonly Attribute[];
+  /** For a hidden class. Only the `this_class` entry gets the new name. */
+  rename(name: string): void;
 }

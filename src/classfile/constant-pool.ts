@@ -55,9 +55,10 @@ const NUMBER_TYPES: Partial<Record<number, string>> = {
 export class ConstantPool {
   /** One more than the highest index. */
   readonly count: number;
-  private readonly bytes: Uint8Array;
+  /** The whole class file. It may be replaced by a copy. */
+  bytes: Uint8Array;
   /** Where each entry's contents start, just after its tag; 0 for index 0 and for the index after a Long or Double. */
-  private readonly offsets: number[];
+  private readonly offsets: Int32Array;
   private readonly texts: (string | undefined)[];
 
   /** Reads from `constant_pool_count` on. `fileName` is for error messages. */
@@ -67,18 +68,19 @@ export class ConstantPool {
   ) {
     const count = reader.u2();
     const bytes = reader.bytes;
-    const offsets = [0];
+    const offsets = new Int32Array(count);
     let at = reader.position;
-    while (offsets.length < count && at < bytes.length) {
+    let index = 1;
+    for (; index < count && at < bytes.length; index++) {
       const tag = bytes[at++];
       const size = INFO_SIZES[tag];
       if (!size) throw formatError(`Unknown constant tag ${tag} in class file ${fileName}`);
-      offsets.push(at);
+      offsets[index] = at;
       if (tag === Tag.Utf8) at += (bytes[at] << 8) | bytes[at + 1];
-      else if (size === 8) offsets.push(0);
+      else if (size === 8) index++;
       at += size;
     }
-    reader.skip(offsets.length < count ? Infinity : at - reader.position);
+    reader.skip(index < count ? Infinity : at - reader.position);
     this.count = count;
     this.bytes = bytes;
     this.offsets = offsets;
@@ -95,13 +97,22 @@ export class ConstantPool {
     return this.texts[index] ?? this.decode(index);
   }
 
-  /** Whether the entry is this text. Most entries that are not need no decoding, as they start with other ASCII. */
+  /** Whether a Utf8 entry is this text. It decodes only an entry that is not ASCII. */
   isUtf8(index: number, text: string): boolean {
     const { bytes } = this;
-    const at = this.offsets[index] + 2;
-    const isAscii = (bytes[at] | bytes[at + 1]) < 0x80;
-    const differs = bytes[at] !== text.charCodeAt(0) || bytes[at + 1] !== text.charCodeAt(1);
-    return !(isAscii && differs && text.length > 1) && this.utf8(index) === text;
+    const start = this.offsets[index] + 2;
+    const length = (bytes[start - 2] << 8) | bytes[start - 1];
+    if (length < text.length) return false;
+    for (let at = 0; at < length; at++) {
+      if (bytes[start + at] >= 0x80) return this.utf8(index) === text;
+      if (at === text.length || bytes[start + at] !== text.charCodeAt(at)) return false;
+    }
+    return true;
+  }
+
+  /** Where an entry's contents start in the class file. */
+  offsetOf(index: number): number {
+    return this.offsets[index];
   }
 
   /** The descriptor of the value that a loadable entry gives (JVMS table 4.4-C). */

@@ -2,7 +2,7 @@
 import { attributeBytes, type AttributeOwner } from "./attributes.js";
 import { ByteReader } from "./byte-reader.js";
 import type { ClassFile, MethodInfo } from "./class-file.js";
-import { readAttributes } from "./parser.js";
+import { readAttributes } from "./member-table.js";
 
 export interface InnerClass {
   readonly innerIndex: number;
@@ -26,15 +26,24 @@ export function exceptionIndices(file: ClassFile, method: MethodInfo): number[] 
   return open(file, method, "Exceptions")?.u2Table() ?? [];
 }
 
+function readInnerClass(reader: ByteReader): InnerClass {
+  return { innerIndex: reader.u2(), outerIndex: reader.u2(), nameIndex: reader.u2(), accessFlags: reader.u2() };
+}
+
 /** §4.7.6. */
 export function innerClasses(file: ClassFile): InnerClass[] {
-  const read = (reader: ByteReader): InnerClass => ({
-    innerIndex: reader.u2(),
-    outerIndex: reader.u2(),
-    nameIndex: reader.u2(),
-    accessFlags: reader.u2(),
-  });
-  return open(file, file, "InnerClasses")?.table(read) ?? [];
+  return open(file, file, "InnerClasses")?.table(readInnerClass) ?? [];
+}
+
+/** What a nested class's `InnerClasses` attribute says of the class itself. Every class is asked, so it decodes no name. */
+export function ownInnerClass(file: ClassFile): InnerClass | undefined {
+  const { pool, thisClass, name } = file;
+  const reader = open(file, file, "InnerClasses");
+  for (let count = reader?.u2() ?? 0; count > 0; count--) {
+    const entry = readInnerClass(reader!);
+    if (entry.innerIndex === thisClass || pool.isUtf8(pool.firstIndex(entry.innerIndex), name)) return entry;
+  }
+  return undefined;
 }
 
 /** §4.7.7. */

@@ -16,6 +16,9 @@ export const VECTOR = 16;
 /** Nothing lives below this, so small numbers can stand for special values where an address is expected. */
 export const GLOBALS_START = 1 * KB;
 
+/** Room for a name and a descriptor to search by: a little over 128 KB. */
+export const SYMBOL_SCRATCH = 256 * KB;
+
 /** The tables of CRC-32 and of AES, which are filled at first use. */
 export const CRC_TABLES = 512 * KB;
 export const AES_TABLES = 528 * KB;

@@ -64,6 +64,10 @@ export const ClassRecord = record({
   fields: WORD,
   /** A `MethodRecord` for each method. */
   methods: WORD,
+  methodCount: WORD,
+  /** A hash table of the records of both, and its number of words less one. 0 if it declares nothing. */
+  members: WORD,
+  membersMask: WORD,
   /** The run-time constant pool: a word for each entry, 0 until it is resolved. */
   constantPool: WORD,
   /** The id of the thread that runs `<clinit>`. */
@@ -91,14 +95,25 @@ export const LookupEntry = record({ key: WORD, value: WORD });
 export const LOOKUP_MULTIPLIER = 0x9e3779b1 | 0;
 export const LOOKUP_SHIFT = 12;
 
+/** How the records of fields and of methods start. */
+const MEMBER = {
+  /** The addresses of two Utf8 constants, each from its length on, and a hash of both. */
+  name: WORD,
+  descriptor: WORD,
+  hash: WORD,
+  accessFlags: WORD,
+};
+export const MemberRecord = record(MEMBER);
+
 /** Field information in the method area. `offset` is the address of the variable if the field is static. */
-export const FieldRecord = record({ offset: WORD, holder: WORD });
+export const FieldRecord = record({ ...MEMBER, offset: WORD, holder: WORD });
 
 /** What an `invokedynamic` or a signature-polymorphic call was linked to: a method, and the root slot of its extra argument. */
 export const CallSiteRecord = record({ method: WORD, appendixSlot: WORD });
 
 /** Method information in the method area. */
 export const MethodRecord = record({
+  ...MEMBER,
   /** The index in the function table of the code to call. */
   entry: WORD,
   /** The executable copy of the bytecode; 0 before the first call. */
@@ -124,7 +139,15 @@ export const MethodRecord = record({
 /** How a method without a vtable slot is selected. */
 export const Dispatch = { direct: -1, lookup: -2 } as const;
 
-export const MethodTrait = { synchronized: 1, static: 2, hasHandlers: 4, overridden: 8, sawException: 16 } as const;
+export const MethodTrait = {
+  synchronized: 1,
+  static: 2,
+  hasHandlers: 4,
+  overridden: 8,
+  sawException: 16,
+  /** Its descriptor names a class outside `java.*`, on which loaders may disagree. */
+  namesOutsideJava: 0x8000,
+} as const;
 
 /** The metadata of one class loader or hidden class, which is freed all at once. */
 export const ArenaRecord = record({

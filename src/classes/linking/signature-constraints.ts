@@ -1,11 +1,13 @@
 /** Where linking imposes loading constraints (JVMS §5.4.2 and §5.4.3), and how HotSpot words each violation. */
 import { externalName, typeName } from "../../classfile/descriptors.js";
+import { ClassRecord, MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import type { Field } from "../field.js";
 import type { JavaClass } from "../java-class.js";
+import { findMember, isVirtualRecord } from "../members.js";
 import { describeMethod, type Method } from "../method.js";
 import { describeDelegation } from "./access-control.js";
 import { implementationOf } from "./selection.js";
-import { canOverride, isVirtual } from "./vtable.js";
+import { canOverride } from "./vtable.js";
 
 function loaderOf(type: JavaClass): string {
   return `the class loader ${type.loader.description}`;
@@ -41,20 +43,45 @@ export function constrainMethodUse(from: JavaClass, referenced: JavaClass, { hol
 /** A method and one that it overrides or implements must mean the same classes by the names in their descriptor. */
 export function constrainOverriding(type: JavaClass): void {
   if (type.isInterface) return;
+  const { area } = type;
+  const { memory } = area;
+  const supertypes = [...type.allInterfaces, type];
   for (let parent = type.superclass; parent; parent = parent.superclass) {
+    supertypes.push(parent);
     if (parent.loader === type.loader) continue;
-    for (const method of type.methods) {
-      const other = isVirtual(method) && parent.declaredMethod(method.name, method.descriptor);
-      if (other && isVirtual(other) && canOverride(method, other)) constrainOverrider(method, parent);
+    for (const method of constrainedMethods(type)) {
+      const other = findMember(memory, parent.address, method);
+      if (other !== 0 && isVirtualRecord(memory, other) && canOverride(type, other))
+        constrainOverrider(area.methodAt(method), parent);
     }
   }
   for (const parent of type.allInterfaces) {
-    for (const wanted of parent.methods) {
-      if (!isVirtual(wanted) || !wanted.descriptor.includes("L")) continue;
+    for (const method of constrainedMethods(parent)) {
+      if (!isDeclaredElsewhere(supertypes, parent, method)) continue;
+      const wanted = area.methodAt(method);
       const selected = implementationOf(type, wanted);
       if (selected) constrainImplementation(type, wanted, selected);
     }
   }
+}
+
+/** The records of a class's virtual methods whose descriptors name a class on which loaders may disagree. */
+function constrainedMethods(type: JavaClass): number[] {
+  const { memory } = type.area;
+  const methods = [];
+  let method = type.word(ClassRecord.methods);
+  for (let left = type.word(ClassRecord.methodCount); left > 0; left--, method += MethodRecord.end) {
+    if (memory.int(method + MethodRecord.traits) & MethodTrait.namesOutsideJava && isVirtualRecord(memory, method))
+      methods.push(method);
+  }
+  return methods;
+}
+
+/** Whether one of the types that is not of `holder`'s loader has a method like this one. Most often none has. */
+function isDeclaredElsewhere(types: readonly JavaClass[], holder: JavaClass, method: number): boolean {
+  for (const type of types)
+    if (type.loader !== holder.loader && findMember(holder.area.memory, type.address, method) !== 0) return true;
+  return false;
 }
 
 function constrainOverrider(method: Method, parent: JavaClass): void {

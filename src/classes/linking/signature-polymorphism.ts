@@ -2,6 +2,7 @@ import { Access } from "../../classfile/access-flags.js";
 import { isReferenceType, parseMethodDescriptor } from "../../classfile/descriptors.js";
 import { MethodRecord } from "../../memory/metadata-layout.js";
 import type { JavaClass } from "../java-class.js";
+import { createIntrinsicRecord } from "../loading/method-records.js";
 import type { MethodArea } from "../method-area.js";
 import { Method } from "../method.js";
 
@@ -41,7 +42,7 @@ export function methodHandleIntrinsic(area: MethodArea, name: string, descriptor
   const accessFlags = Access.final | Access.native | Access.synthetic | (name === "invokeBasic" ? 0 : Access.static);
   const info = { accessFlags, name, descriptor: erased, attributes: [], code: null };
   const method = new Method(holder, holder.arena.allocate(MethodRecord.end), ~area.polymorphicMethods.length, info);
-  method.initializeRecord();
+  createIntrinsicRecord(method);
   area.polymorphicMethods.push(method);
   return method;
 }

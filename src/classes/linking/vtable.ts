@@ -1,17 +1,26 @@
 import { Access } from "../../classfile/access-flags.js";
 import { Version } from "../../classfile/version.js";
-import { ClassRecord, Dispatch, MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
+import { ClassRecord, Dispatch, MemberRecord, MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import type { JavaClass } from "../java-class.js";
+import { findMember, isVirtualRecord } from "../members.js";
+import type { MethodArea } from "../method-area.js";
 import type { Method } from "../method.js";
 
+const OPEN = Access.public | Access.protected;
+
 export function isVirtual(method: Method): boolean {
-  return !method.is(Access.private | Access.static) && !method.name.startsWith("<");
+  return isVirtualRecord(method.holder.area.memory, method.address);
 }
 
-/** JVMS §5.4.5, less its transitive case, which the vtable gives: an overrider takes over every slot of what it overrides. */
-export function canOverride(method: Method, other: Method): boolean {
-  return other.is(Access.public | Access.protected) || method.holder.isInSamePackageAs(other.holder);
+/**
+ * Whether a method of `type` can override the method with the record `other`. JVMS §5.4.5, less its transitive case, which
+ * the vtable gives: an overrider takes over every slot of what it overrides.
+ */
+export function canOverride(type: JavaClass, other: number): boolean {
+  const { area } = type;
+  if (area.memory.int(other + MemberRecord.accessFlags) & OPEN) return true;
+  return type.isInSamePackageAs(area.classAt(area.memory.word(other + MethodRecord.holder)));
 }
 
 /**
@@ -19,45 +28,58 @@ export function canOverride(method: Method, other: Method): boolean {
  * an interface's methods are selected on demand and kept in the lookup table.
  */
 export function buildVtable(type: JavaClass): void {
-  const { area, superclass } = type;
+  const { superclass } = type;
+  const { memory } = type.area;
   if (type.word(ClassRecord.vtable) !== 0) return;
   if (superclass) buildVtable(superclass);
-  const inherited = (superclass?.word(ClassRecord.vtable) ?? 0) >>> 2;
-  const table = Array.from(
-    area.memory.i32.subarray(inherited, inherited + (superclass?.word(ClassRecord.vtableLength) ?? 0)),
-  );
+  const count = type.word(ClassRecord.methodCount);
+  const inherited = superclass?.word(ClassRecord.vtable) ?? 0;
+  let size = (superclass?.word(ClassRecord.vtableLength) ?? 0) * WORD;
+  const vtable = type.arena.allocate(size + (type.is(Access.interface | Access.final) ? 0 : count * WORD));
+  memory.u8.copyWithin(vtable, inherited, inherited + size);
 
-  for (const method of type.methods) {
-    if (!isVirtual(method)) continue;
-    let offset: number = type.isInterface ? Dispatch.lookup : Dispatch.direct;
-    for (let parent = type.isInterface ? null : superclass; parent; parent = parent.superclass) {
-      const other = parent.declaredMethod(method.name, method.descriptor);
-      const slot = (other?.word(MethodRecord.vtableOffset) ?? Dispatch.direct) / WORD;
-      if (!other || slot < 0) continue;
-      const occupant = area.methodAt(table[slot]);
-      // In class files from before Java 7, only the slot's latest method counts.
-      const overridesOther = type.file.majorVersion >= Version.java7 && canOverride(method, other);
-      if (!overridesOther && !canOverride(method, occupant)) continue;
-      table[slot] = method.address;
-      markOverridden(other);
-      if (occupant !== method) markOverridden(occupant);
-      // Subclasses may override a package-private method and its overrider separately, so those cannot share a slot.
-      if (other.is(Access.public | Access.protected) && method.is(Access.public | Access.protected))
-        offset = slot * WORD;
+  const first = type.word(ClassRecord.methods);
+  for (let method = first; method < first + count * MethodRecord.end; method += MethodRecord.end) {
+    if (!isVirtualRecord(memory, method)) continue;
+    let offset = type.isInterface ? Dispatch.lookup : takeOverSlots(type, method, vtable);
+    if ((memory.int(method + MemberRecord.accessFlags) | type.accessFlags) & Access.final) offset = Dispatch.direct;
+    else if (offset === Dispatch.direct) {
+      offset = size;
+      size += WORD;
+      memory.setWord(vtable + offset, method);
     }
-    if (method.is(Access.final) || type.is(Access.final)) offset = Dispatch.direct;
-    else if (offset === Dispatch.direct) offset = (table.push(method.address) - 1) * WORD;
-    method.setWord(MethodRecord.vtableOffset, offset);
+    memory.setWord(method + MethodRecord.vtableOffset, offset);
   }
-
-  const vtable = type.arena.allocate(table.length * WORD);
-  area.memory.i32.set(table, vtable >>> 2);
   type.setWord(ClassRecord.vtable, vtable);
-  type.setWord(ClassRecord.vtableLength, table.length);
+  type.setWord(ClassRecord.vtableLength, size / WORD);
 }
 
-function markOverridden(method: Method): void {
-  if (method.has(MethodTrait.overridden)) return;
-  method.addTrait(MethodTrait.overridden);
-  method.holder.area.services.methodOverridden(method);
+/** Puts a method in the slots of all that it overrides. Gives the offset of one that it can share, or else `Dispatch.direct`. */
+function takeOverSlots(type: JavaClass, method: number, vtable: number): number {
+  const { area } = type;
+  const { memory } = area;
+  let shared: number = Dispatch.direct;
+  for (let parent = type.superclass; parent; parent = parent.superclass) {
+    const other = findMember(memory, parent.address, method);
+    const offset = other === 0 ? Dispatch.direct : memory.int(other + MethodRecord.vtableOffset);
+    if (offset < 0) continue;
+    const occupant = memory.int(vtable + offset);
+    // In class files from before Java 7, only the slot's latest method counts.
+    const overridesOther = type.file.majorVersion >= Version.java7 && canOverride(type, other);
+    if (!overridesOther && !canOverride(type, occupant)) continue;
+    memory.setWord(vtable + offset, method);
+    markOverridden(area, other);
+    if (occupant !== method) markOverridden(area, occupant);
+    // Subclasses may override a package-private method and its overrider separately, so those cannot share a slot.
+    if (memory.int(other + MemberRecord.accessFlags) & OPEN && memory.int(method + MemberRecord.accessFlags) & OPEN)
+      shared = offset;
+  }
+  return shared;
+}
+
+function markOverridden(area: MethodArea, method: number): void {
+  const traits = area.memory.int(method + MethodRecord.traits);
+  if (traits & MethodTrait.overridden) return;
+  area.memory.setWord(method + MethodRecord.traits, traits | MethodTrait.overridden);
+  area.services.methodOverridden(area.methodAt(method));
 }

@@ -2,14 +2,16 @@ import type { ClassFile } from "../../classfile/class-file.js";
 import { checkClassFile } from "../../classfile/format-check.js";
 import { parseClassFile } from "../../classfile/parser.js";
 import { javaLang } from "../../control/java-error.js";
-import { ClassRecord, ClassTrait, MethodRecord } from "../../memory/metadata-layout.js";
+import { ClassRecord, ClassTrait } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import type { ClassLoader } from "../class-loader.js";
-import { heightBelow, type JavaClass, renamed } from "../java-class.js";
+import { heightBelow, type JavaClass } from "../java-class.js";
 import { layOutFields } from "../linking/preparation.js";
+import { createMemberTable } from "../members.js";
 import type { MethodArea } from "../method-area.js";
 import { createMirror } from "../objects/mirrors.js";
 import { createClassRecord } from "./class-records.js";
+import { createMethodRecords } from "./method-records.js";
 import { checkFinalMethods, checkSupertypes } from "./supertype-checks.js";
 
 /** Deeper hierarchies than this end in `StackOverflowError`, as they do on HotSpot. */
@@ -36,7 +38,8 @@ export function parseFor(area: MethodArea, loader: ClassLoader, name: string | n
 /** A hidden class gets a name that no class file can spell.  */
 export function withHiddenName(area: MethodArea, file: ClassFile, prefix: string | null): ClassFile {
   const name = `${prefix ?? file.name}+0x${(HIDDEN_BASE + ++area.counts.hidden * HIDDEN_STEP).toString(16).padStart(16, "0")}`;
-  return renamed(file, name);
+  file.rename(name);
+  return file;
 }
 
 /** JVMS §5.3.5, step 3: marks a name as in derivation by this thread, until the result is called. */
@@ -74,11 +77,13 @@ export function createClass(
 
   const bytes = arena.allocate(file.bytes.length);
   area.memory.u8.set(file.bytes, bytes);
+  // The copy of a class that is never unloaded can be the only one.
+  if (arena.isPermanent) file.pool.bytes = area.memory.bytes(bytes, file.bytes.length);
   type.setWord(ClassRecord.classFile, bytes);
   type.setWord(ClassRecord.classFileLength, file.bytes.length);
   type.setWord(ClassRecord.constantPool, arena.allocate(file.pool.count * WORD));
-  type.setWord(ClassRecord.methods, arena.allocate(file.methods.length * MethodRecord.end));
-  for (const method of type.methods) method.initializeRecord();
+  createMemberTable(type);
+  createMethodRecords(type);
   if (!loader.isBootstrap) checkFinalMethods(type);
   layOutFields(type);
   inheritTraits(type);

@@ -3,9 +3,11 @@ import { Access } from "../../classfile/access-flags.js";
 import { permittedSubclassIndices } from "../../classfile/attributes.js";
 import { externalName } from "../../classfile/descriptors.js";
 import { type JavaError, javaLang } from "../../control/java-error.js";
+import { ClassRecord, MemberRecord, MethodRecord } from "../../memory/metadata-layout.js";
 import type { JavaClass } from "../java-class.js";
 import { classAccessProblem, describeLocations } from "../linking/access-control.js";
-import { canOverride, isVirtual } from "../linking/vtable.js";
+import { canOverride } from "../linking/vtable.js";
+import { findMember, isVirtualRecord } from "../members.js";
 import { notPermittedMessage, type SealingRule } from "../reworded-messages.js";
 
 function incompatible(name: string, problem: string): JavaError {
@@ -66,11 +68,19 @@ function checkAccess(type: JavaClass, parent: JavaClass): void {
 }
 
 export function checkFinalMethods(type: JavaClass): void {
-  for (const method of type.methods) {
-    for (let parent = isVirtual(method) ? type.superclass : null; parent; parent = parent.superclass) {
-      const other = parent.declaredMethod(method.name, method.descriptor);
-      if (other?.is(Access.final) && isVirtual(other) && canOverride(method, other))
-        throw incompatible(type.name, `overrides final method ${parent.externalName}.${other.signature}`);
+  const { area } = type;
+  const { memory } = area;
+  const first = type.word(ClassRecord.methods);
+  const end = first + type.word(ClassRecord.methodCount) * MethodRecord.end;
+  for (let method = first; method < end; method += MethodRecord.end) {
+    for (let parent = isVirtualRecord(memory, method) ? type.superclass : null; parent; parent = parent.superclass) {
+      const other = findMember(memory, parent.address, method);
+      if (other === 0 || !(memory.int(other + MemberRecord.accessFlags) & Access.final)) continue;
+      if (isVirtualRecord(memory, other) && canOverride(type, other))
+        throw incompatible(
+          type.name,
+          `overrides final method ${parent.externalName}.${area.methodAt(other).signature}`,
+        );
     }
   }
 }
