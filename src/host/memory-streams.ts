@@ -1,12 +1,20 @@
 // Standard streams for a VM inside another program.
 import { Descriptor } from "./descriptor.js";
 
-class GivenInput extends Descriptor {
+export class GivenInput extends Descriptor {
+  private file: Descriptor | undefined;
+
   constructor(private unread: Uint8Array) {
     super();
   }
 
+  /** Moves what is unread to a file, whose position child processes can share. */
+  share(store: (bytes: Uint8Array) => Descriptor): Descriptor {
+    return (this.file ??= store(this.unread));
+  }
+
   override read(into: Uint8Array): number {
+    if (this.file) return this.file.read(into);
     const part = this.unread.subarray(0, into.length);
     into.set(part);
     this.unread = this.unread.subarray(part.length);
@@ -14,11 +22,15 @@ class GivenInput extends Descriptor {
   }
 
   override available(): number {
-    return this.unread.length;
+    return this.file?.available() ?? this.unread.length;
+  }
+
+  override close(): void {
+    this.file?.close();
   }
 }
 
-class ForwardedOutput extends Descriptor {
+export class ForwardedOutput extends Descriptor {
   constructor(private readonly receive: (bytes: Uint8Array) => void) {
     super();
   }

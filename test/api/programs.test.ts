@@ -44,6 +44,12 @@ describe.concurrent("running a program", () => {
     expect(files).toEqual({ "in/a.txt": bytes("a"), "out/한글/moved": bytes("a+"), "/tmp/sparse": bytes("\0\0\x07") });
   });
 
+  test("with full powers, a child shares the program's streams", async () => {
+    const numbers = Array.from({ length: 30_000 }, (_, index) => `${index + 1}\n`).join("");
+    const result = await guest(["child"], { host: "node", stdin: "first\nrest" });
+    expect(result).toMatchObject({ stdout: `(first\n${numbers})rest`, stderr: "error\n" });
+  });
+
   test("with full powers, an abort closes the program's server", async () => {
     const controller = new AbortController();
     let printed = "";

@@ -1,12 +1,15 @@
 import { accessSync, constants, existsSync, readdirSync, readlinkSync, statSync } from "node:fs";
 import type { Descriptor } from "../descriptor.js";
 import { HostError, orElse } from "../host-error.js";
+import { ForwardedOutput, GivenInput } from "../memory-streams.js";
 import type { Child, Command, Processes, ProcessStatus, SignalAction, SpawnRequest } from "../processes.js";
 import type { System } from "../system.js";
+import { namelessFile, OutputRelay } from "./inherited-streams.js";
 import { KernelEvents } from "./linux/kernel-events.js";
 import { KernelLauncher } from "./linux/kernel-launcher.js";
 import type { Kernel } from "./linux/kernel.js";
 import { systemCall, toHostError } from "./node-errors.js";
+import { NodeFile } from "./node-file.js";
 import { nodePath, readText } from "./node-paths.js";
 import type { NodeSignals } from "./node-signals.js";
 import { nodeLauncher } from "./portable/node-launcher.js";
@@ -36,6 +39,7 @@ function findProgram({ program, directory }: SpawnRequest, searchPath = ":/bin:/
 
 export class NodeProcesses implements Processes {
   private readonly exits = new Map<number, Promise<number>>();
+  private readonly relays = new Set<OutputRelay>();
   private readonly launcher: KernelLauncher;
   /** Read once: the kernel's figure moves when the clock is set, and start times must not. */
   private bootTime = 0;
@@ -55,10 +59,13 @@ export class NodeProcesses implements Processes {
     const childEnds: Descriptor[] = [];
     try {
       const streams = request.streams.map((stream, fd) => {
-        if (stream !== null) return stream.fd;
+        if (stream instanceof GivenInput)
+          return stream.share((bytes) => new NodeFile(namelessFile(bytes), kernel.libc, true)).fd;
+        if (stream !== null && !(stream instanceof ForwardedOutput)) return stream.fd;
         const { source, sink } = kernel.libc.isSupported ? new KernelEvents(kernel).pipe() : makePipe();
         const [ours, theirs] = fd === 0 ? [sink, source] : [source, sink];
-        pipes[fd] = ours;
+        if (stream === null) pipes[fd] = ours;
+        else this.relay(ours, stream);
         childEnds.push(theirs);
         return theirs.fd;
       });
@@ -72,7 +79,11 @@ export class NodeProcesses implements Processes {
         directory: request.directory,
         streams,
       });
-      this.exits.set(pid, exit);
+      // Whoever waits for a child expects its output to have come.
+      this.exits.set(
+        pid,
+        exit.finally(() => this.relays.forEach((relay) => relay.catchUp())),
+      );
       return { pid, pipes };
     } catch (error) {
       for (const pipe of pipes) pipe?.close();
@@ -80,6 +91,11 @@ export class NodeProcesses implements Processes {
     } finally {
       for (const end of childEnds) end.close();
     }
+  }
+
+  private relay(pipe: Descriptor, target: Descriptor): void {
+    const relay: OutputRelay = new OutputRelay(pipe.fd!, target, () => this.relays.delete(relay));
+    this.relays.add(relay);
   }
 
   waitFor(pid: number, reap: boolean): Promise<number> | null {
@@ -128,6 +144,7 @@ export class NodeProcesses implements Processes {
   }
 
   close(): void {
+    for (const relay of this.relays) relay.detach();
     this.launcher.close();
   }
 }
