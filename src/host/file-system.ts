@@ -44,6 +44,12 @@ export type LockKind = "shared" | "exclusive" | "none";
 /** Writes to a `shared` mapping reach the file. Writes to a `private` one do not. */
 export type MappingKind = "shared" | "private";
 
+/**
+ * A mapped page that the file no longer has was touched. Until `repair` is called, it is ordinary memory.
+ * This comes in the middle of the access, so it may only take note.
+ */
+export type FaultListener = (repair: () => void) => void;
+
 export interface Mapping {
   /** Brings a range of the mapping to the device. */
   sync(offset: number, length: number): void;
@@ -84,7 +90,7 @@ export abstract class OpenFile extends Descriptor {
   /** From now on transfers bypass the system's cache. Gives the size to which they must be aligned. */
   abstract bypassCache(): number;
   /** Shows the file in `pages`. They, and `position`, are aligned to `FileSystem.pageSize`. */
-  abstract map(kind: MappingKind, pages: Uint8Array, position: number): Mapping;
+  abstract map(kind: MappingKind, pages: Uint8Array, position: number, onFault: FaultListener): Mapping;
 }
 
 /** The room on a file system. */

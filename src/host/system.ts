@@ -6,6 +6,13 @@ export interface User {
   readonly home: string | null;
 }
 
+export type AccountKind = "user" | "group";
+
+export interface Account {
+  readonly id: number;
+  readonly name: string;
+}
+
 /** Spelled as the properties `os.name`, `os.version` and `os.arch` are. */
 export interface Platform {
   readonly name: string;
@@ -23,8 +30,8 @@ export interface System {
   user(): User;
   /** The ids of the process's supplementary groups. */
   groups(): readonly number[];
-  /** The names of the machine's users or groups, by id. */
-  accounts(kind: "user" | "group"): ReadonlyMap<number, string>;
+  /** A user or a group of the machine, by its id or its name. */
+  account(kind: AccountKind, key: number | string): Account | undefined;
   platform(): Platform;
   /** The encoding of a locale such as `de_DE`. Null if it is not installed, and undefined if any name will do. */
   localeEncoding?(name: string): string | null | undefined;

@@ -11,6 +11,8 @@ import {
   processNatives,
 } from "./java/lang/process.js";
 import { inetAddressNatives } from "./java/net/inet-address.js";
+import { plainDatagramSocketNatives } from "./java/net/legacy/plain-datagram-socket-impl.js";
+import { plainSocketNatives } from "./java/net/legacy/plain-socket-impl.js";
 import { networkInterfaceNatives } from "./java/net/network-interface.js";
 import { mappedMemoryUtilsNatives } from "./java/nio/mapped-memory-utils.js";
 import { fileSystemPreferencesNatives } from "./java/util/prefs/file-system-preferences.js";
@@ -54,6 +56,8 @@ export const osNatives: readonly NativeClass[] = [
   processInfoNatives,
   ...inetAddressNatives,
   networkInterfaceNatives,
+  ...plainSocketNatives,
+  ...plainDatagramSocketNatives,
   mappedMemoryUtilsNatives,
   fileSystemPreferencesNatives,
   timeZoneNatives,

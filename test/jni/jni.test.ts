@@ -4,14 +4,11 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { LIBRARY } from "../support/jdk.js";
 import { MODES, REFERENCE_OPTIONS } from "../support/modes.js";
-import { compile, dalgona, hotSpot, run } from "../support/processes.js";
+import { compile, dalgona, hotSpot, run, WITHOUT_KOFFI } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 
 const folder = scratchFolder({
   "libjunk.so": "This is no library, though it is long enough to have the header of one.",
-  "without-koffi.cjs": `
-    const Module = require("node:module"), load = Module._load;
-    Module._load = (name, ...rest) => load(name === "koffi" ? "absent-package" : name, ...rest);`,
 });
 const source = (name: string) => join(import.meta.dirname, name);
 const options = ["--enable-native-access=ALL-UNNAMED", `-Djava.library.path=${folder}`, "-cp", folder];
@@ -55,7 +52,7 @@ describe.concurrent("JNI", () => {
     expectSameAsHotSpot("default", ["-XX:-PrintWarnings", ...options, "Loading"], /^unloaded: true$/));
 
   test("without koffi, Java runs and a library is refused", async () => {
-    const env = { NODE_OPTIONS: `--require "${join(folder, "without-koffi.cjs")}"` };
+    const env = WITHOUT_KOFFI;
     const { status, stderr } = await dalgona([...options, "Natives"], { env });
     expect(status).toBe(1);
     expect(stderr).toMatch(/UnsatisfiedLinkError: .*libnatives.so: loading a C library needs .* koffi\n/);

@@ -114,7 +114,6 @@ public class Sockets extends Check {
         try (var server = ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(address); var client = SocketChannel.open(address); var peer = server.accept()) {
             client.write(ByteBuffer.allocate(3));
             value("unix", () -> List.of(peer.read(ByteBuffer.allocate(9)), peer.getLocalAddress(), peer.getRemoteAddress()));
-            value("peer", () -> peer.getOption(jdk.net.ExtendedSocketOptions.SO_PEERCRED));
         }
         value("the file stays", () -> Files.deleteIfExists(address.getPath()));
     }

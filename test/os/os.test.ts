@@ -1,11 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readdirSync } from "node:fs";
+import { type AddressInfo, connect, createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { REFERENCE_HOME } from "../support/jdk.js";
-import { compile, dalgona, hotSpot, ROOT, run } from "../support/processes.js";
+import { compile, dalgona, hotSpot, ROOT, run, WITHOUT_KOFFI } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 
 const classes = scratchFolder();
@@ -19,16 +21,65 @@ beforeAll(() => {
   );
 });
 
-test.each(["Streams", "Attributes", "FileChannels", "Compression", "Children", "Sockets", "Services"])(
-  "%s prints what it does on HotSpot",
-  async (name) => {
-    const args = ["-cp", classes, name];
-    const env = { TZ: "Asia/Seoul" };
-    const expected = await hotSpot("java", args, { cwd: newFolder(), env });
-    expect(expected).toMatchObject({ status: 0, stderr: "" });
-    expect(await dalgona(args, { cwd: newFolder(), env })).toEqual(expected);
-  },
-);
+const PROGRAMS = ["Streams", "Attributes", "FileChannels", "Compression", "Children", "Sockets", "Services"];
+const KERNEL_PROGRAMS = ["KernelSockets", "KernelFiles", "LegacySockets"];
+const PORTABLE_PROGRAMS = ["Children", "Sockets"];
+
+test.concurrent.each([...PROGRAMS, ...KERNEL_PROGRAMS])("%s prints what it does on HotSpot", async (name) => {
+  const args = ["-cp", classes, name];
+  const env = { TZ: "Asia/Seoul" };
+  const expected = await hotSpot("java", args, { cwd: newFolder(), env });
+  expect(expected).toMatchObject({ status: 0, stderr: "" });
+  expect(await dalgona(args, { cwd: newFolder(), env })).toEqual(expected);
+  if (PORTABLE_PROGRAMS.includes(name))
+    expect(await dalgona(args, { cwd: newFolder(), env: { ...env, ...WITHOUT_KOFFI } })).toEqual(expected);
+});
+
+describe("what the process inherits", () => {
+  /** In the script, `"$@"` runs the test program. */
+  const inShell = (script: string, env = {}) =>
+    run("bash", ["-c", script, "bash", join(ROOT, "bin/dalgona"), "-cp", classes, "Inheritor"], {
+      cwd: newFolder(),
+      env,
+    });
+
+  test.concurrent.each([
+    [
+      "a child gets three descriptors and the environment's bytes, and the next command the rest of the input",
+      `printf 'one\\ntwo\\n' | { LEGACY=$'caf\\xe9' "$@" surroundings 7>low 200>high; cat; }`,
+      "one\n0\n1\n2\n 63 61 66 e9\ntwo\n",
+    ],
+    ["a closed output is an error", `"$@" check 2>&1 >&-; "$@" check 2>&1 >/dev/null; :`, "true\nfalse\n"],
+    [
+      "short writes to a full pipe stay whole",
+      `{ "$@" lines a & "$@" lines b; wait; } | { head -c 100; sleep 0.3; cat; } | sort | uniq -c | cut -c1-9`,
+      "   2000 a\n   2000 b\n",
+    ],
+    ["closing the output ends the pipe", `"$@" close | { cat; touch closed; echo ended; }`, "ended\n"],
+    ["nohup is obeyed", `nohup "$@" signal HUP; :`, "alive\n"],
+    ["SIGUSR1 ends the process", `"$@" signal USR1 2>&1; echo $?`, "138\n"],
+    ["a shortage of descriptors does not break locks", `ulimit -n 64; "$@" shortage`, "locked: true\n"],
+  ])("%s", async (_name, script, stdout) => {
+    expect(await inShell(script)).toMatchObject({ status: 0, stdout });
+  });
+
+  test("printing a line needs no koffi", async () => {
+    const outcome = await inShell(`"$@" check | cat`, { ...WITHOUT_KOFFI, TELL_OF_KOFFI: "1" });
+    expect(outcome).toMatchObject({ stdout: "a line\n", stderr: "false\n" });
+  });
+
+  test("a socket as standard input is the inherited channel", async () => {
+    const server = createServer({ pauseOnConnect: true }, (socket) => {
+      spawn(join(ROOT, "bin/dalgona"), ["-cp", classes, "Inheritor", "channel"], {
+        stdio: [socket, "ignore", "inherit"],
+      });
+      socket.destroy();
+    });
+    onTestFinished(() => void server.close());
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    expect(await text(connect((server.address() as AddressInfo).port, "127.0.0.1"))).toBe("inherited");
+  });
+});
 
 test.concurrent.each([
   ["<+0330>-3:30", "GMT+03:30"],

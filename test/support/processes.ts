@@ -4,6 +4,9 @@ import { REFERENCE_HOME } from "./jdk.js";
 
 export const ROOT = join(import.meta.dirname, "../..");
 
+/** The environment of a machine where the optional package is missing. */
+export const WITHOUT_KOFFI = { NODE_OPTIONS: `--require "${join(import.meta.dirname, "without-koffi.cjs")}"` };
+
 export interface Outcome {
   /** The exit status, or the signal that ended the process. */
   readonly status: number | string;

@@ -70,6 +70,10 @@ export class Driver {
         activation.routine = this.failure(error);
         continue;
       }
+      if (step.done && thread.takeFault && typeof activation.serves === "object") {
+        activation.routine = this.failure(thread.takeFault());
+        continue;
+      }
       if (step.done) {
         this.finish(thread, step.value);
         return true;

@@ -98,6 +98,7 @@ export class Services {
       case Service.catch:
         return this.findHandler(frame);
       case Service.poll:
+        if (this.scheduler.current.takeFault) return this.scheduler.current.takeFault();
         return this.scheduler.poll() || this.scheduler.current.asyncException !== 0 ? makeWay() : undefined;
       case Service.hotMethod:
         return this.jit.methodIsHot(frame.method);

@@ -73,7 +73,7 @@ export class NodeFileSystem implements FileSystem {
       const stats = fstatSync(fd);
       if (stats.isFIFO())
         return openedPipe(this.kernel, fd, { readable: !!options.read, writable: !!options.write, named: true });
-      return new NodeFile(fd, this.libc, !!options.append || stats.isCharacterDevice());
+      return new NodeFile(fd, this.kernel, !!options.append || stats.isCharacterDevice());
     } catch (error) {
       const failure = toHostError(error);
       throw failure.code === "ENXIO" && hasType(this.status(path, true), S_IFIFO) ? new HostError("EAGAIN") : failure;

@@ -16,6 +16,7 @@ import { WOULD_BLOCK } from "../descriptor.js";
 import {
   copyFile,
   type ExtendedAttributes,
+  type FaultListener,
   type FileStatus,
   hasType,
   type LockKind,
@@ -27,9 +28,9 @@ import {
 } from "../file-system.js";
 import { HostError } from "../host-error.js";
 import { toNodeTime, toTimespecs } from "./file-times.js";
-import type { Libc } from "./libc.js";
 import { Fcntl, LockType, Open, Seek } from "./linux/abi.js";
 import { mapFile } from "./linux/file-mapping.js";
+import type { Kernel } from "./linux/kernel.js";
 import { systemCall, unlessBlocked } from "./node-errors.js";
 
 /** Node cannot say when a device has input, so one that had none is tried again after this long. */
@@ -65,10 +66,14 @@ export class NodeFile extends OpenFile {
    */
   constructor(
     override readonly fd: number,
-    private readonly libc: Libc,
+    protected readonly kernel: Kernel,
     private readonly isSequential: boolean,
   ) {
     super();
+  }
+
+  private get libc() {
+    return this.kernel.libc;
   }
 
   get stablePath(): string {
@@ -177,9 +182,9 @@ export class NodeFile extends OpenFile {
     return systemCall(() => statfsSync(this.stablePath)).bsize;
   }
 
-  map(kind: MappingKind, pages: Uint8Array, position: number): Mapping {
+  map(kind: MappingKind, pages: Uint8Array, position: number, onFault: FaultListener): Mapping {
     if (kind === "private" && !this.libc.isAvailable) return copyFile(this, pages, position);
-    return mapFile(this.libc, this.fd, kind, pages, position);
+    return mapFile(this.kernel, this.fd, kind, pages, position, onFault);
   }
 
   override close(): void {

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { DescriptorTable } from "../descriptor-table.js";
 import { EventLoop } from "../event-loop.js";
-import type { Events } from "../events.js";
 import { orElse } from "../host-error.js";
 import type { AesCipher, Host } from "../host.js";
 import { MemoryEvents } from "../memory-events/memory-events.js";
@@ -32,10 +31,10 @@ const DIRECT_WAIT_MS = 1;
 export class NodeHost extends EventLoop implements Host {
   private readonly libc = new Libc();
   readonly system = new NodeSystem(this.libc);
-  private readonly kernel = new Kernel(this.libc);
-  readonly files = new NodeFileSystem(this.kernel);
-  readonly network = new NodeNetwork(this.kernel);
-  readonly events: Events = new NodeEvents(this.kernel, new MemoryEvents(this));
+  private readonly kernel: Kernel;
+  readonly files: NodeFileSystem;
+  readonly network: NodeNetwork;
+  readonly events: NodeEvents;
   readonly processes: NodeProcesses;
   readonly foreignCode = new NodeForeignCode(this.libc);
   readonly descriptors: DescriptorTable;
@@ -44,6 +43,10 @@ export class NodeHost extends EventLoop implements Host {
   constructor(private readonly streams?: MemoryStreams) {
     super(new NodeClock(!streams));
     if (!streams) this.libc.reserveDescriptor();
+    this.kernel = new Kernel(this.libc, !streams);
+    this.files = new NodeFileSystem(this.kernel);
+    this.network = new NodeNetwork(this.kernel);
+    this.events = new NodeEvents(this.kernel, new MemoryEvents(this));
     this.processes = new NodeProcesses(this.kernel, this.system, streams ? null : new NodeSignals(this.libc));
     const standard = streams ? descriptorsOf(streams) : standardStreams(this.kernel);
     this.descriptors = new DescriptorTable(standard, Infinity, FIRST_SPARE_NUMBER);

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { HostError, orElse } from "../host-error.js";
 import { decodeSystemText } from "../system-text.js";
-import type { Platform, System, User } from "../system.js";
+import type { Account, AccountKind, Platform, System, User } from "../system.js";
+import { findAccount } from "./accounts.js";
 import type { Libc } from "./libc.js";
 import { Tm } from "./linux/abi.js";
 import { containerMemory, containerProcessors } from "./container.js";
@@ -57,14 +58,12 @@ export class NodeSystem implements System {
     return listed === undefined ? (process.getgroups?.() ?? []) : (listed.match(/\d+/g) ?? []).map(Number);
   }
 
-  accounts(kind: "user" | "group"): ReadonlyMap<number, string> {
-    const lines = readText(kind === "user" ? "/etc/passwd" : "/etc/group").matchAll(/^([^:#\n]+):[^:\n]*:(\d+):/gm);
-    // The first line for an id wins.
-    const accounts = new Map([...lines].reverse().map(([, name, id]) => [Number(id), name]));
-    // A directory service may know this user though the files do not.
+  account(kind: AccountKind, key: number | string): Account | undefined {
+    const found = findAccount(this.libc, kind, key);
+    if (found !== undefined || kind === "group") return found;
+    // Without koffi, only Node can ask a directory service, and only about this user.
     const { uid, name } = this.user();
-    if (kind === "user" && name !== null) accounts.set(uid, name);
-    return accounts;
+    return name !== null && (key === uid || key === name) ? { id: uid, name } : undefined;
   }
 
   platform(): Platform {

@@ -31,11 +31,8 @@ export function writeFully(fd: number, bytes: Uint8Array): void {
 
 /** A standard stream that never holds a transfer up. */
 class InheritedFile extends NodeFile {
-  constructor(
-    fd: number,
-    protected readonly kernel: Kernel,
-  ) {
-    super(fd, kernel.libc, true);
+  constructor(fd: number, kernel: Kernel) {
+    super(fd, kernel, true);
   }
 
   override write(bytes: Uint8Array): number {

@@ -22,7 +22,7 @@ export function sandboxSystem(clock: Clock, memorySize: number): System {
     environment: () => new Map(),
     user: () => ({ uid: GUEST_ID, gid: GUEST_ID, name: "guest", home: WORKING_DIRECTORY }),
     groups: () => [GUEST_ID],
-    accounts: () => new Map([[GUEST_ID, "guest"]]),
+    account: (_kind, key) => (key === GUEST_ID || key === "guest" ? { id: GUEST_ID, name: "guest" } : undefined),
     platform: () => ({ name: "Linux", version: "sandbox", arch: "amd64" }),
     hostName: () => "sandbox",
     utcOffset: () => 0,

@@ -1,6 +1,7 @@
 import { javaLang } from "../../control/java-error.js";
 import type { Mapping, MappingKind, OpenFile } from "../../host/file-system.js";
 import { HostError } from "../../host/host-error.js";
+import { Globals } from "../../memory/globals.js";
 import type { NativeEnv } from "../env.js";
 
 interface MappedRange {
@@ -25,12 +26,26 @@ export class Mappings {
     if (block === 0) throw javaLang("OutOfMemoryError", "Map failed");
     const address = toPages(block);
     try {
-      this.ranges.set(address, { block, length, mapping: file.map(kind, memory.bytes(address, length), position) });
+      const mapping = file.map(kind, memory.bytes(address, length), position, (repair) => this.noteFault(repair));
+      this.ranges.set(address, { block, length, mapping });
     } catch (error) {
       offHeap.free(block);
       throw error;
     }
     return address;
+  }
+
+  /** As on HotSpot, the error comes soon after the access. */
+  private noteFault(repair: () => void): void {
+    const { thread, memory } = this.env;
+    const earlier = thread.takeFault;
+    thread.takeFault = () => {
+      earlier?.();
+      repair();
+      thread.takeFault = null;
+      return javaLang("InternalError", "a fault occurred in an unsafe memory access operation");
+    };
+    memory.setWord(Globals.ticks, -1);
   }
 
   unmap(address: number): void {

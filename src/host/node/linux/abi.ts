@@ -24,10 +24,12 @@ export const SPLICE_F_NONBLOCK = 2;
 
 export const PROT_READ_WRITE = 0x3;
 export const MapFlag = { shared: 0x1, private: 0x2, fixed: 0x10, anonymous: 0x20, noReserve: 0x4000 };
-export const RemapFlag = { mayMove: 1, fixed: 2 };
+export const RemapFlag = { mayMove: 1, fixed: 2, dontUnmap: 4 };
 export const MS_SYNC = 0x4;
 export const Advice = { dontNeed: 4, largePages: 14 };
 
+/** A `struct group` has the same two fields in the same places. */
+export const Passwd = { name: 0, id: 16 };
 export const Tm = { utcOffset: 40, size: 56 };
 
 export const PollFd = { fd: 0, interest: 4, readiness: 6, size: 8 };

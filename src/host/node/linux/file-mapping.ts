@@ -1,12 +1,19 @@
-import type { Mapping, MappingKind } from "../../file-system.js";
-import type { Libc } from "../libc.js";
+import type { FaultListener, Mapping, MappingKind } from "../../file-system.js";
 import { MapFlag, MS_SYNC, PAGE_SIZE, PROT_READ_WRITE } from "./abi.js";
+import type { Kernel } from "./kernel.js";
 
 /**
  * Maps a file over pages of the VM's linear memory. They are always writable, so that a stray `Unsafe` store cannot end
  * the process; a private page shows other writers' changes until it is itself written.
  */
-export function mapFile(libc: Libc, fd: number, kind: MappingKind, pages: Uint8Array, position: number): Mapping {
+export function mapFile(
+  { libc, faults }: Kernel,
+  fd: number,
+  kind: MappingKind,
+  pages: Uint8Array,
+  position: number,
+  onFault: FaultListener,
+): Mapping {
   const mapOver = (flags: number, source: number, offset: number) =>
     libc.call("mmap", pages, pages.length, PROT_READ_WRITE, flags | MapFlag.fixed | MapFlag.noReserve, source, offset);
   const pagesOf = (offset: number, length: number) => pages.subarray(offset - (offset % PAGE_SIZE), offset + length);
@@ -19,8 +26,12 @@ export function mapFile(libc: Libc, fd: number, kind: MappingKind, pages: Uint8A
     if (libc.isAvailable) unmap();
     throw error;
   }
+  const unguard = faults?.guard(pages, onFault);
   return {
-    unmap,
+    unmap() {
+      unguard?.();
+      unmap();
+    },
     sync(offset, length) {
       const range = pagesOf(offset, length);
       libc.call("msync", range, range.length, MS_SYNC);

@@ -2,6 +2,7 @@ import { WOULD_BLOCK } from "../../descriptor.js";
 import { errnoNamed, HostError } from "../../host-error.js";
 import type { Libc } from "../libc.js";
 import { Ioctl, PollFd } from "./abi.js";
+import { MappingFaults } from "./mapping-faults.js";
 import { Poller } from "./poller.js";
 import { SocketAddress } from "./socket-address.js";
 
@@ -11,12 +12,18 @@ const EINTR = errnoNamed("EINTR");
 /** What one VM's descriptors of the process's own share. Making it does not load koffi. */
 export class Kernel {
   readonly poller: Poller;
+  /** Null inside another program, whose signals are its own. */
+  readonly faults: MappingFaults | null;
   /** Room for the arguments of one call. A new buffer for each would cost more than the call. */
   readonly address: SocketAddress;
   readonly words = new Int32Array(new ArrayBuffer(16));
   private readonly fields = new DataView(this.words.buffer);
 
-  constructor(readonly libc: Libc) {
+  constructor(
+    readonly libc: Libc,
+    ownsProcess: boolean,
+  ) {
+    this.faults = ownsProcess ? new MappingFaults(libc) : null;
     this.poller = new Poller(libc);
     this.address = new SocketAddress(libc);
   }

@@ -127,7 +127,7 @@ export const processInfoNatives = nativesOf("java/lang/ProcessHandleImpl$Info", 
     if (status.cpuTimeMs >= 0) self.setLong("totalTime", BigInt(status.cpuTimeMs) * 1_000_000n);
     const command = host.processes.command(Number(pid));
     if (command === null) return;
-    const user = host.system.accounts("user").get(command.uid);
+    const user = host.system.account("user", command.uid)?.name;
     if (user !== undefined) self.setObject("user", objects.newString(user));
     const [executable, ...args] = (Number(pid) === host.system.pid && options.command) || wordsOf(command);
     if (executable === undefined) return;

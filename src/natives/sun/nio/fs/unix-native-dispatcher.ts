@@ -51,13 +51,13 @@ function* orTryAgain(transfer: Routine<number>): Routine<number> {
 class Directories extends PointerTable<{ names: Iterator<string, undefined>; fd?: number }> {}
 
 function nameOfAccount(env: NativeEnv, kind: "user" | "group", id: number): Handle {
-  const name = env.host.system.accounts(kind).get(id);
+  const name = env.host.system.account(kind, id >>> 0)?.name;
   if (name === undefined) throw new HostError("ENOENT");
   return textAsBytes(env, name);
 }
 
 function idOfAccount(env: NativeEnv, kind: "user" | "group", name: string): number {
-  return [...env.host.system.accounts(kind)].find(([, candidate]) => candidate === name)?.[0] ?? -1;
+  return env.host.system.account(kind, name)?.id ?? -1;
 }
 
 const { className, methods } = nativesOf("sun/nio/fs/UnixNativeDispatcher", {
