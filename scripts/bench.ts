@@ -1,7 +1,7 @@
 // Prints Dalgona's figures beside those of the HotSpot whose class library it uses. Run it on a quiet machine.
-// Usage: npm run bench -- [startup] [api] [inspector] [growth] [kernels] [apps]
-import { mkdirSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+// Usage: npm run bench -- [startup] [api] [inspector] [growth] [features] [kernels] [apps]
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { LIBRARY, REFERENCE_HOME } from "../test/support/jdk.js";
 import { measureApi } from "./bench/api.js";
 import { measureInspector } from "./bench/inspector.js";
@@ -10,6 +10,7 @@ import { DALGONA, hasSuite, ROOT, suiteFolder } from "./bench/suites.js";
 
 const HOTSPOT = join(REFERENCE_HOME, "bin/java");
 const JAVAC = join(REFERENCE_HOME, "bin/javac");
+const FEATURE_SECONDS = 4;
 const STARTS = 21;
 const GROWTH_RUNS = 7;
 
@@ -64,6 +65,20 @@ function kernels(): void {
   console.log(`Peak: ${stdout.trimEnd().split("\n").at(-1)}`);
 }
 
+/** One feature of the language or the library each. They are part of this repository, so a plain clone can run them. */
+function features(): void {
+  const folder = join(ROOT, "scripts/bench/features");
+  const names = readdirSync(folder).map((file) => basename(file, ".java"));
+  run(JAVAC, ["-d", scratch, join(folder, "../Peak.java"), ...names.map((name) => join(folder, `${name}.java`))]);
+  for (const name of names) {
+    const [[hotSpot, expected], [dalgona, result]] = [HOTSPOT, DALGONA].map((java) =>
+      run(java, ["-cp", scratch, "Peak", name, String(FEATURE_SECONDS)]).stdout.split(" "),
+    );
+    if (result !== expected) throw new Error(`${name} gave ${result} where HotSpot gave ${expected}`);
+    row(`Feature: ${name}`, Number(hotSpot), Number(dalgona), "ms");
+  }
+}
+
 function apps(): void {
   mkdirSync(join(scratch, "reference"));
   const [hotSpot, dalgona] = [memoryMeter("reference/java", HOTSPOT), memoryMeter("dalgona", DALGONA)];
@@ -86,7 +101,7 @@ async function inspector(): Promise<void> {
   for await (const [what, ms] of measureInspector()) row(`Inspector: ${what}`, null, ms, "ms");
 }
 
-const PARTS: Readonly<Record<string, () => unknown>> = { startup, api, inspector, growth, kernels, apps };
+const PARTS: Readonly<Record<string, () => unknown>> = { startup, api, inspector, growth, features, kernels, apps };
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(PARTS).join(", ")}`);

@@ -52,7 +52,7 @@ export class JavaClass {
   private fieldViews: (Field | undefined)[] | null = null;
   private allFields: Field[] | null = null;
   private knownModule: JavaModule | null = null;
-  private fieldsByName: Map<string, Field> | null = null;
+  private fieldsByName: Map<string, Field | null> | null = null;
   private bootstrapTable: BootstrapMethod[] | null = null;
   private knownFingerprint: string | null = null;
   private superinterfaces: Set<JavaClass> | null = null;
@@ -283,11 +283,11 @@ export class JavaClass {
   /** The declaration nearest to `Object` wins, so that a subclass's field cannot stand in for the library's. */
   findField(name: string): Field | undefined {
     let field = (this.fieldsByName ??= new Map()).get(name);
-    if (!field) {
-      field = this.superclass?.findField(name) ?? this.fields.find((candidate) => candidate.name === name);
-      if (field) this.fieldsByName.set(name, field);
+    if (field === undefined) {
+      field = this.superclass?.findField(name) ?? this.fields.find((candidate) => candidate.name === name) ?? null;
+      this.fieldsByName.set(name, field);
     }
-    return field;
+    return field ?? undefined;
   }
 
   /** A field that the VM relies on the library to have. */

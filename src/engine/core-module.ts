@@ -14,6 +14,7 @@ import { toResult } from "./kinds.js";
 import { Entry, METHOD_SIGNATURE, methodCode, Stubs } from "./linkage.js";
 import { newArray, newMultiArray } from "./stubs/allocation.js";
 import { CALL_STUBS } from "./stubs/calls.js";
+import { floatRemainder } from "./stubs/float-remainder.js";
 import { enterMonitor, exitMethodMonitor, exitMonitor } from "./stubs/locking.js";
 import { isSubtype } from "./stubs/lookup.js";
 import { WasmBuilder } from "./stubs/wasm-builder.js";
@@ -25,6 +26,7 @@ const HELPERS: readonly Helper[] = [
   exitMonitor,
   exitMethodMonitor,
   isSubtype,
+  floatRemainder,
   ...INTRINSIC_HELPERS,
 ];
 

@@ -89,7 +89,7 @@ export class Engine implements SchedulerExecutor {
       remainder: (dividend, divisor) => dividend % divisor,
     };
     const table = new WebAssembly.Table({ element: "anyfunc", initial: STUB_COUNT + INTRINSICS.length });
-    const machine = { ...imports, ...intrinsicImports(memory, settings.host), memory: memory.wasm, table };
+    const machine = { ...imports, ...intrinsicImports(memory, settings.host, monitors), memory: memory.wasm, table };
     const { exports } = new WebAssembly.Instance(settings.core, { vm: machine });
     driver.core = exports as unknown as CoreEntries;
     jit.connect(table, { ...machine, ...exports });

@@ -3,6 +3,7 @@ import type { Method } from "../classes/method.js";
 import type { Handle } from "../classes/objects/handle.js";
 import type { Flags } from "../flags/flags.js";
 import { ArrayHeader } from "../memory/object-layout.js";
+import { WORD } from "../memory/record.js";
 import type { FrameWalker } from "./frames.js";
 
 export const maxTraceDepth = (flags: Flags): number => flags.MaxJavaStackTraceDepth || Infinity;
@@ -53,15 +54,16 @@ export function readBacktrace(
   area: MethodArea,
   backtrace: Handle,
 ): { origin: BacktraceFrame | null; frames: BacktraceFrame[] } {
-  const pairs = (backtrace.class.isReferenceArray ? backtrace.getElement(0) : backtrace).ints();
-  const frameAt = (index: number): BacktraceFrame => ({
-    method: area.methodAt(pairs[2 * index]),
-    bci: pairs[2 * index + 1],
+  const pairs = backtrace.class.isReferenceArray ? backtrace.getElement(0) : backtrace;
+  const { memory } = area;
+  const first = pairs.address + ArrayHeader.end;
+  const frameAt = (at: number): BacktraceFrame => ({
+    method: area.methodAt(memory.word(at)),
+    bci: memory.int(at + WORD),
   });
-  return {
-    origin: pairs[0] === 0 ? null : frameAt(0),
-    frames: Array.from({ length: pairs.length / 2 - 1 }, (_, i) => frameAt(i + 1)),
-  };
+  const frames = [];
+  for (let at = first + 2 * WORD; at < first + pairs.length * WORD; at += 2 * WORD) frames.push(frameAt(at));
+  return { origin: memory.word(first) === 0 ? null : frameAt(first), frames };
 }
 
 /** What a stack trace would show of the frames. */

@@ -92,12 +92,16 @@ export class Monitors {
     return wasNotified;
   }
 
-  /** Moves up to `count` waiting threads to the queue for entry. */
   notify(object: Handle, count: number): void {
     this.requireOwner(object);
-    const waiting = this.queues.get(object.address)?.waiting;
+    this.notifyWaiters(object.address, count);
+  }
+
+  /** Moves up to `count` waiting threads to the queue for entry. It allocates nothing, so generated code calls it with no frame. */
+  notifyWaiters(object: number, count: number): void {
+    const waiting = this.queues.get(object)?.waiting;
     for (let thread; count-- > 0 && (thread = waiting?.take(canBeNotified));) {
-      this.enqueue(object.address, thread);
+      this.enqueue(object, thread);
       if (thread instanceof VirtualWaiter) {
         this.virtualThreads.notify(thread);
         continue;

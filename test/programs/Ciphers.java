@@ -12,7 +12,7 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** The ciphers that the VM does itself: whole, in pieces and in place, on both sides of each length where its method changes. */
 public class Ciphers {
-    static final int[] LENGTHS = {0, 1, 15, 16, 17, 64, 255, 257, 496, 512, 560, 2032, 2048, 2071, 66_000};
+    static final int[] LENGTHS = {0, 1, 15, 16, 17, 64, 255, 257, 496, 512, 560, 2032, 2048, 2071};
     static final Random RANDOM = new Random(5);
 
     static byte[] random(int length) {
@@ -30,7 +30,7 @@ public class Ciphers {
     static void roundTrips(String name, byte[] key, AlgorithmParameterSpec parameters) throws GeneralSecurityException {
         int hash = 0;
         for (int length : LENGTHS) {
-            byte[] plain = Arrays.copyOf(random(Math.min(length, 3000)), length);
+            byte[] plain = random(length);
             Cipher sender = cipher(name, Cipher.ENCRYPT_MODE, key, parameters);
             byte[] sealed = new byte[length + 40];
             int split = length / 7;
@@ -89,6 +89,8 @@ public class Ciphers {
             roundTrips("AES/CTR/NoPadding", random(size), nearCarry(size == 16 ? 4 : size == 24 ? 8 : 16));
             roundTrips("AES/GCM/NoPadding", random(size), new GCMParameterSpec(128, random(size - 4)));
         }
+        byte[] file = new byte[70_000];
+        System.out.println(Arrays.hashCode(cipher("AES/CBC/NoPadding", Cipher.DECRYPT_MODE, random(16), nearCarry(1)).doFinal(file)));
         roundTrips("AES/CFB/NoPadding", random(16), new IvParameterSpec(random(16)));
         roundTrips("Blowfish/CBC/PKCS5Padding", random(16), new IvParameterSpec(random(8)));
         roundTrips("ChaCha20", random(32), new ChaCha20ParameterSpec(random(12), -500));

@@ -6,11 +6,12 @@ import java.util.HexFormat;
 import java.util.Random;
 import java.util.zip.Adler32;
 import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
 
 /** The digests, checksums and arithmetic that the VM does itself, on random data and on data that carries most. */
 public class NumericIntrinsics {
-    static final int[] LENGTHS = {0, 1, 7, 8, 9, 55, 56, 63, 64, 65, 111, 112, 127, 128, 129, 5551, 5552, 5553, 12000};
+    static final int[] LENGTHS = {0, 1, 7, 8, 9, 55, 56, 63, 64, 65, 111, 112, 127, 128, 129, 3360, 3361, 4800, 4801, 4816, 5551, 5552, 5553, 12000};
 
     static void digest(String name, byte[] data) throws Exception {
         MessageDigest each = MessageDigest.getInstance(name), all = MessageDigest.getInstance(name);
@@ -78,6 +79,31 @@ public class NumericIntrinsics {
         System.out.println(hash);
     }
 
+    /** Dividends on and beside a multiple of the divisor, where a rounded quotient misleads. */
+    static void remainders() {
+        Random random = new Random(3);
+        long hash = 0;
+        for (int i = 0; i < Integer.getInteger("sums", 3000); i++) {
+            double y = Math.scalb(i % 2 == 0 ? random.nextDouble() : sparse(random, 53), i % 3 == 0 ? random.nextInt(2100) - 1080 : 0);
+            double multiple = y * (random.nextInt() >> random.nextInt(32));
+            for (double x : new double[] {multiple, Math.nextUp(multiple), Math.nextDown(multiple), multiple * random.nextDouble()})
+                hash = 31 * hash + Double.doubleToLongBits(x % y) + Float.floatToIntBits((float) x % (float) y);
+        }
+        double[] edges = {0, -0.0, -3, 0.1, Double.MIN_VALUE, Double.MAX_VALUE, Double.MAX_VALUE / 3, 1 / 0.0, Double.NaN};
+        for (double x : edges) for (double y : edges) hash = 31 * hash + Double.doubleToLongBits(x % y);
+        System.out.println(hash);
+        for (long x : new long[] {0, 7, -7, Long.MIN_VALUE, 1L << 31}) {
+            for (long y : new long[] {1, -1, 3, Long.MIN_VALUE + 1, 0}) {
+                try {
+                    System.out.print(Long.divideUnsigned(x, y) + " " + Long.remainderUnsigned(x, y) + " ");
+                    System.out.print(Integer.divideUnsigned((int) x, (int) y) + " " + Integer.remainderUnsigned((int) x, (int) y) + " ");
+                } catch (ArithmeticException e) {
+                    System.out.println(e);
+                }
+            }
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         byte[] random = new byte[12010], ones = new byte[12010];
         new Random(1).nextBytes(random);
@@ -85,9 +111,11 @@ public class NumericIntrinsics {
         for (byte[] data : new byte[][] {random, ones}) {
             for (String name : new String[] {"MD5", "SHA-1", "SHA-224", "SHA-256", "SHA-384", "SHA-512"}) digest(name, data);
             check(new CRC32(), data);
+            check(new CRC32C(), data);
             check(new Adler32(), data);
             multiply(data);
         }
         fusedMultiplyAdd();
+        remainders();
     }
 }

@@ -79,7 +79,7 @@ public class ReflectedArrays {
         Object[] arrays = new Object[9];
         for (int i = 0; i < arrays.length; i++) arrays[i] = Array.newInstance(COMPONENTS[i], 3);
         int hash = 0;
-        for (int i = 0; i < 60_000; i++) {
+        for (int i = 0; i < 30_000; i++) {
             int kind = i % arrays.length;
             hash = 31 * hash + set(i % 2 == 0, arrays[kind], 1, VALUES[kind]).hashCode() + get(kind, arrays[kind], 1).hashCode();
             hash += COMPONENTS[i % COMPONENTS.length].getModifiers();

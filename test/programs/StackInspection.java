@@ -17,11 +17,22 @@ public class StackInspection {
                 .toList());
     }
 
+    /** The stack grows, and so moves, between the walk's batches. */
+    static long count(int depth) {
+        if (depth > 0) return count(depth - 1);
+        return StackWalker.getInstance().walk(frames -> frames.mapToLong(frame -> frame.getLineNumber() + descend(500)).sum());
+    }
+
+    static int descend(int depth) {
+        return depth == 0 ? 0 : descend(depth - 1);
+    }
+
     public static void main(String[] args) throws Exception {
         for (Set<Option> options : List.of(Set.of(Option.RETAIN_CLASS_REFERENCE),
                 Set.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_REFLECT_FRAMES))) {
             System.out.println(StackInspection.class.getMethod("frames", int.class, Set.class).invoke(null, 100, options));
         }
+        for (int depth = 0; depth < 40; depth++) System.out.print(count(depth) + " ");
         System.out.println(Checked.caller() + " " + Checked.class.desiredAssertionStatus() + " "
                 + StackInspection.class.desiredAssertionStatus());
     }

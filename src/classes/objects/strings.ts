@@ -12,6 +12,7 @@ const UTF16 = 1;
 
 /** `String.fromCharCode` takes its characters as arguments, of which there is a limit. */
 const CHARACTERS_AT_ONCE = 8192;
+const RECENT_PLACES = 2 ** 15;
 
 /** Converts between texts and `java.lang.String`, unpaired surrogates included, and keeps the interned strings. */
 export class Strings {
@@ -19,6 +20,8 @@ export class Strings {
   private readonly places = new Map<string, number>();
   private interned: number[] = [];
   private texts: string[] = [];
+  /** By a hash of its bytes: where a string was last found. It is only a guess. */
+  private recentPlaces: Int32Array | null = null;
   private layout: { type: JavaClass; value: number; coder: number } | null = null;
 
   constructor(
@@ -70,6 +73,30 @@ export class Strings {
     this.interned.push(string.address);
     this.texts.push(text);
     return string;
+  }
+
+  /** The same for a `String`. Parsers intern the same few names again and again, and those are found without making a text. */
+  internString(string: Handle): Handle {
+    const { memory } = this.area;
+    const { value, coder } = this.stringLayout();
+    const bytes = memory.word(string.address + value);
+    const length = memory.int(bytes + ArrayHeader.length);
+    let hash = 0;
+    for (let at = ArrayHeader.end; at < ArrayHeader.end + length; at++)
+      hash = (Math.imul(hash, 31) + memory.u8[bytes + at]) | 0;
+    const recent = (this.recentPlaces ??= new Int32Array(RECENT_PLACES));
+    const candidate = this.interned.at(recent[hash & (RECENT_PLACES - 1)]);
+    if (candidate && memory.u8[candidate + coder] === memory.u8[string.address + coder]) {
+      const other = memory.word(candidate + value);
+      let isSame = memory.int(other + ArrayHeader.length) === length;
+      for (let at = ArrayHeader.end; isSame && at < ArrayHeader.end + length; at++)
+        isSame = memory.u8[bytes + at] === memory.u8[other + at];
+      if (isSame) return this.objects.handle(candidate);
+    }
+    const { text } = string;
+    const interned = this.intern(text, string);
+    recent[hash & (RECENT_PLACES - 1)] = this.places.get(text)!;
+    return interned;
   }
 
   save(): SavedArea["strings"] {

@@ -2,8 +2,9 @@ import type { Mnemonic } from "../../classfile/opcodes.js";
 import { ValueType } from "../../wasm/operators.js";
 import type { Value } from "../../wasm/value.js";
 import { Kinds, narrow } from "../kinds.js";
-import { Imports, Service } from "../linkage.js";
-import { type Helper, like, type Meaning } from "./builder.js";
+import { Service } from "../linkage.js";
+import { floatRemainder } from "../stubs/float-remainder.js";
+import { like, type Meaning } from "./builder.js";
 
 const { i32, i64, f32, f64 } = ValueType;
 
@@ -39,9 +40,6 @@ const remainder: Meaning = (b, dividend, divisor) => {
   b.slowIf(divisor.isZero(), Service.divisionByZero);
   return dividend.binary("rem_s", divisor);
 };
-
-/** JavaScript's `%` is Java's. Wasm has none for floats. */
-const floatRemainder: Helper = { ...Imports.remainder, effect: "pure", body: null };
 
 /** The two forms differ in what NaN gives. */
 const compareNanLess: Meaning = (b, left, right) => b.sign(left.gt(right), left.ge(right).isZero());

@@ -1,61 +1,15 @@
-import { CRC_TABLES } from "../../memory/address-map.js";
 import { ArrayHeader } from "../../memory/object-layout.js";
-import { WORD } from "../../memory/record.js";
 import { int, load } from "../../wasm/expression.js";
-import type { FunctionBuilder } from "../../wasm/function-builder.js";
-import type { Operand, Value } from "../../wasm/value.js";
+import type { Value } from "../../wasm/value.js";
 import type { Helper } from "../instructions/builder.js";
 import { helper } from "../stubs/helper.js";
+import { CRC32, CRC32C } from "./crc.js";
 import { type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 import { lesser } from "./ranges.js";
 import { sumOfLanes, vectorOf } from "./simd.js";
 
-/** The bytes that one step of either checksum takes in. */
+/** The bytes that one step of Adler-32 takes in. */
 const STEP = 8;
-
-const CRC_POLYNOMIAL = 0xedb88320 | 0;
-const TABLE_BYTES = 256 * WORD;
-
-/** Table `k` gives the effect of a byte that `k` more follow. */
-const effectOf = (byte: Value, table: number): Value => load(byte.and(0xff).shl(2), CRC_TABLES + table * TABLE_BYTES);
-const crcStep = (crc: Value, byte: Operand): Value => crc.ushr(8).xor(effectOf(crc.xor(byte), 0));
-
-function fillCrcTables(f: FunctionBuilder): void {
-  f.if(load(CRC_TABLES, WORD).isZero(), () => {
-    f.for(0, 256, 1, (byte) => {
-      const crc = f.let(byte);
-      f.for(0, 8, 1, () => f.set(crc, crc.ushr(1).xor(crc.and(1).select(CRC_POLYNOMIAL, 0))));
-      f.store(byte.shl(2), CRC_TABLES, crc);
-    });
-    f.for(0, (STEP - 1) * TABLE_BYTES, WORD, (entry) =>
-      f.store(entry, CRC_TABLES + TABLE_BYTES, crcStep(load(entry, CRC_TABLES), 0)),
-    );
-  });
-}
-
-/** RFC 1952 §8. */
-const crcOfByte = helper("crcOfByte", "II>I", "pure", (f, checksum, byte) => {
-  fillCrcTables(f);
-  f.return(crcStep(checksum.xor(-1), byte).xor(-1));
-});
-
-const crcOfBlock = helper("crcOfBlock", "IAII>I", "reads", (f, checksum, base, offset, count) => {
-  fillCrcTables(f);
-  const crc = f.let(checksum.xor(-1));
-  const at = f.let(base.add(offset));
-  const end = f.let(at.add(count));
-  f.while(end.sub(at).ge(STEP), () => {
-    const words = [f.let(load(at).xor(crc)), f.let(load(at, WORD))];
-    const effects = Array.from({ length: STEP }, (_, i) => effectOf(words[i >> 2].ushr(8 * (i % WORD)), STEP - 1 - i));
-    f.set(
-      crc,
-      effects.reduceRight((sum, effect) => sum.xor(effect)),
-    );
-    f.set(at, at.add(STEP));
-  });
-  f.for(at, end, 1, (rest) => f.set(crc, crcStep(crc, load(rest, 0, "i32.load8_u"))));
-  f.return(crc.xor(-1));
-});
 
 const ADLER_MODULUS = 65521;
 /** The sums stay below 2³² for this many bytes. */
@@ -118,7 +72,7 @@ const adlerOfBlock = helper("adlerOfBlock", "IAII>I", "reads", (f, checksum, bas
   f.return(high.shl(16).or(low));
 });
 
-export const CHECKSUM_HELPERS = [crcOfByte, crcOfBlock, adlerOfBlock];
+export const CHECKSUM_HELPERS = [CRC32.ofByte, CRC32.ofBlock, CRC32C.ofBlock, adlerOfBlock];
 
 /** These methods are private, and their callers have checked the range. */
 const ofArray =
@@ -130,11 +84,25 @@ const ofBuffer =
   (b, checksum, address, start, count) =>
     b.call(ofBlock, checksum, b.null(), address.toInt().add(start), count);
 
+/** `CRC32` keeps the checksum, where `CRC32C` keeps the register. */
+const complemented =
+  (ofRegister: IntrinsicMeaning): IntrinsicMeaning =>
+  (b, checksum, ...rest) =>
+    ofRegister(b, checksum.xor(-1), ...rest)!.xor(-1);
+const upTo =
+  (ofCount: IntrinsicMeaning): IntrinsicMeaning =>
+  (b, register, source, start, end) =>
+    ofCount(b, register, source, start, end.sub(start));
+
 export const CHECKSUM_INTRINSICS = [
   ...intrinsicsOf("java/util/zip/CRC32", {
-    "static update(II)I": (b, checksum, byte) => b.call(crcOfByte, checksum, byte),
-    "static updateBytes0(I[BII)I": ofArray(crcOfBlock),
-    "static updateByteBuffer0(IJII)I": ofBuffer(crcOfBlock),
+    "static update(II)I": complemented((b, register, byte) => b.call(CRC32.ofByte, register, byte)),
+    "static updateBytes0(I[BII)I": complemented(ofArray(CRC32.ofBlock)),
+    "static updateByteBuffer0(IJII)I": complemented(ofBuffer(CRC32.ofBlock)),
+  }),
+  ...intrinsicsOf("java/util/zip/CRC32C", {
+    "static updateBytes(I[BII)I": upTo(ofArray(CRC32C.ofBlock)),
+    "static updateDirectByteBuffer(IJII)I": upTo(ofBuffer(CRC32C.ofBlock)),
   }),
   ...intrinsicsOf("java/util/zip/Adler32", {
     "static update(II)I": adlerOfByte,

@@ -38,7 +38,11 @@ const multiplyAdd = helper("multiplyAdd", "DDD>D", "pure", (f, x, y, addend) => 
     return [high, f.let(factor.sub(high))];
   });
   const errorOfProduct = xHigh.mul(yHigh).sub(product).add(xHigh.mul(yLow)).add(xLow.mul(yHigh)).add(xLow.mul(yLow));
-  f.return(sum.add(f.call(addToOdd, errorOfSum(sum, product, addend), errorOfProduct)));
+  const [first, second] = [f.let(errorOfSum(sum, product, addend)), f.let(errorOfProduct)];
+  const error = f.let(first.add(second));
+  // Only an error with very few bits can put the sum exactly halfway between two `double`s.
+  f.ifRare(error.apply("i64.reinterpret_f64").toInt().isZero(), () => f.set(error, f.call(addToOdd, first, second)));
+  f.return(sum.add(error));
 });
 
 export const FMA_HELPERS = [addToOdd, multiplyAdd];
@@ -46,6 +50,17 @@ export const FMA_HELPERS = [addToOdd, multiplyAdd];
 function isSafeFactor(factor: Value): Value {
   const magnitude = factor.unary("abs");
   return magnitude.le(MAX_FACTOR).and(magnitude.ge(1 / MAX_FACTOR).or(factor.eq(0)));
+}
+
+/** A second rounding does harm only to a sum that lies halfway between two `float`s: its last bits are zeros after a one. */
+function mayRoundTwice(sum: Value): Value {
+  const isSubnormal = sum.unary("abs").lt(2 ** -126);
+  return sum
+    .apply("i64.reinterpret_f64")
+    .toInt()
+    .shl(3)
+    .eq(1 << 31)
+    .or(isSubnormal);
 }
 
 export const FMA_INTRINSICS = intrinsicsOf("java/lang/Math", {
@@ -56,6 +71,12 @@ export const FMA_INTRINSICS = intrinsicsOf("java/lang/Math", {
   /** The product of two `float`s is exact as a `double`. */
   "static fma(FFF)F"(b, ...floats) {
     const [x, y, addend] = floats.map((value) => value.apply("f64.promote_f32"));
-    return b.call(addToOdd, x.mul(y), addend).apply("f32.demote_f64");
+    const sum = x.mul(y).add(addend);
+    const rounded = b.choose(
+      mayRoundTwice(sum),
+      () => b.call(addToOdd, x.mul(y), addend),
+      () => sum,
+    );
+    return rounded.apply("f32.demote_f64");
   },
 });

@@ -1,9 +1,11 @@
 import type { Method } from "../../classes/method.js";
 import type { Host } from "../../host/host.js";
 import type { Memory } from "../../memory/memory.js";
+import type { Monitors } from "../../threads/monitors.js";
 import type { Helper } from "../instructions/builder.js";
 import { ARRAY_COPY_INTRINSICS, arrayCopy } from "./array-copy.js";
 import { ARRAY_HELPERS, ARRAY_INTRINSICS } from "./arrays.js";
+import { BASE64_HELPERS, BASE64_INTRINSICS } from "./base64.js";
 import { BIG_INTEGER_HELPERS, BIG_INTEGER_INTRINSICS } from "./big-integers.js";
 import { CHECKSUM_HELPERS, CHECKSUM_INTRINSICS } from "./checksums.js";
 import { CLOCK_INTRINSICS, clockImports } from "./clocks.js";
@@ -16,6 +18,7 @@ import { GHASH_HELPERS, GHASH_INTRINSICS } from "./cryptography/ghash.js";
 import { FMA_HELPERS, FMA_INTRINSICS } from "./fused-multiply-add.js";
 import { HASH_CODE_HELPERS, HASH_CODE_INTRINSICS } from "./hash-codes.js";
 import type { Intrinsic } from "./intrinsic.js";
+import { MONITOR_HELPERS, MONITOR_INTRINSICS, monitorImports } from "./monitors.js";
 import { NUMBER_INTRINSICS } from "./numbers.js";
 import { identityHash, OBJECT_INTRINSICS } from "./objects.js";
 import { REFLECTED_ARRAY_HELPERS, REFLECTED_ARRAY_INTRINSICS } from "./reflected-arrays.js";
@@ -45,6 +48,8 @@ export const INTRINSICS: readonly Intrinsic[] = [
   ...AES_INTRINSICS,
   ...GHASH_INTRINSICS,
   ...CHACHA20_POLY1305_INTRINSICS,
+  ...BASE64_INTRINSICS,
+  ...MONITOR_INTRINSICS,
   ...CLOCK_INTRINSICS,
   ...REFLECTED_ARRAY_INTRINSICS,
 ];
@@ -62,6 +67,8 @@ export const INTRINSIC_HELPERS: readonly Helper[] = [
   ...CHECKSUM_HELPERS,
   ...DIGEST_HELPERS,
   ...FMA_HELPERS,
+  ...BASE64_HELPERS,
+  ...MONITOR_HELPERS,
   ...AES_HELPERS,
   ...AES_MODE_HELPERS,
   ...GHASH_HELPERS,
@@ -70,8 +77,8 @@ export const INTRINSIC_HELPERS: readonly Helper[] = [
 ];
 
 /** The helpers that are written in TypeScript. */
-export function intrinsicImports(memory: Memory, host: Host): WebAssembly.ModuleImports {
-  return { ...STRICT_FUNCTIONS, ...clockImports(host), ...aesImports(memory, host) };
+export function intrinsicImports(memory: Memory, host: Host, monitors: Monitors): WebAssembly.ModuleImports {
+  return { ...STRICT_FUNCTIONS, ...clockImports(host), ...aesImports(memory, host), ...monitorImports(monitors) };
 }
 
 const INDICES = new Map(INTRINSICS.map(({ name }, index) => [name, index]));

@@ -1,4 +1,4 @@
-import { type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
+import { deferIf, type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 
 const apply =
   (name: string): IntrinsicMeaning =>
@@ -11,6 +11,13 @@ const count =
 const min: IntrinsicMeaning = (_, a, b) => a.lt(b).select(a, b);
 const max: IntrinsicMeaning = (_, a, b) => a.gt(b).select(a, b);
 const abs: IntrinsicMeaning = (_, value) => value.xor(value.shr(-1)).sub(value.shr(-1));
+
+const unsigned =
+  (name: string): IntrinsicMeaning =>
+  (b, dividend, divisor) => {
+    deferIf(b, divisor.isZero());
+    return dividend.binary(name, divisor);
+  };
 
 /** Wasm's rounding, `min` and `max` treat NaN and -0.0 as Java's do. */
 const MATH = {
@@ -40,6 +47,8 @@ export const NUMBER_INTRINSICS = [
     "static longBitsToDouble(J)D": apply("f64.reinterpret_i64"),
   }),
   ...intrinsicsOf("java/lang/Integer", {
+    "static divideUnsigned(II)I": unsigned("div_u"),
+    "static remainderUnsigned(II)I": unsigned("rem_u"),
     "static bitCount(I)I": apply("i32.popcnt"),
     "static numberOfLeadingZeros(I)I": apply("i32.clz"),
     "static numberOfTrailingZeros(I)I": apply("i32.ctz"),
@@ -47,6 +56,8 @@ export const NUMBER_INTRINSICS = [
     "static rotateRight(II)I": apply("i32.rotr"),
   }),
   ...intrinsicsOf("java/lang/Long", {
+    "static divideUnsigned(JJ)J": unsigned("div_u"),
+    "static remainderUnsigned(JJ)J": unsigned("rem_u"),
     "static bitCount(J)I": count("popcnt"),
     "static numberOfLeadingZeros(J)I": count("clz"),
     "static numberOfTrailingZeros(J)I": count("ctz"),

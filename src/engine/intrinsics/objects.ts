@@ -43,6 +43,9 @@ const hasBits =
 const refersTo: IntrinsicMeaning = (b, reference, object) =>
   b.load({ kind: Kinds.A, region: "anywhere", ...fieldAt(b, reference, Globals.referentOffset) }).eq(object);
 
+const clear: IntrinsicMeaning = (b, reference) =>
+  b.store({ kind: Kinds.A, region: "anywhere", ...fieldAt(b, reference, Globals.referentOffset) }, b.null());
+
 const register =
   (global: number): IntrinsicMeaning =>
   (b) =>
@@ -90,7 +93,8 @@ export const OBJECT_INTRINSICS = [
   }),
   ...intrinsicsOf("java/lang/ref/Reference", {
     "refersTo0(Ljava/lang/Object;)Z": refersTo,
+    "clear0()V": clear,
     "static reachabilityFence(Ljava/lang/Object;)V": (b, object) => b.keepAlive(object),
   }),
-  ...intrinsicsOf("java/lang/ref/PhantomReference", { "refersTo0(Ljava/lang/Object;)Z": refersTo }),
+  ...intrinsicsOf("java/lang/ref/PhantomReference", { "refersTo0(Ljava/lang/Object;)Z": refersTo, "clear0()V": clear }),
 ];

@@ -1,10 +1,13 @@
+import { SCRATCH, VECTOR } from "../../memory/address-map.js";
 import { UNSAFE_ABSOLUTE_BIT } from "../../memory/object-layout.js";
+import { int } from "../../wasm/expression.js";
 import type { Value } from "../../wasm/value.js";
 import type { Builder, Place } from "../instructions/builder.js";
 import { type Kind, kindOf } from "../kinds.js";
 import { helper } from "../stubs/helper.js";
 import { moveBytes } from "./array-copy.js";
 import { type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
+import { loadVector, vectorOf } from "./simd.js";
 
 const OBJECT = "Ljava/lang/Object;";
 const TYPES = {
@@ -69,13 +72,36 @@ const setMemory = helper("setMemory", "AJJI>", "writes", (f, base, offset, bytes
   f.fill(addressOf(base, offset), value, bytes.toInt()),
 );
 
-export const UNSAFE_HELPERS = [copyMemory, setMemory];
+/** Reverses the bytes of each element of `size` bytes. */
+const copySwapMemory = helper(
+  "copySwapMemory",
+  "AJAJJJ>",
+  "writes",
+  (f, source, sourceOffset, target, targetOffset, bytes, size) => {
+    const [from, to] = [f.let(addressOf(source, sourceOffset)), f.let(addressOf(target, targetOffset))];
+    const count = f.let(bytes.toInt());
+    f.if(to.sub(from).below(count), () => {
+      f.copy(to, from, count);
+      f.set(from, to);
+    });
+    const ascending = vectorOf(Int8Array.from({ length: VECTOR }, (_, byte) => byte));
+    const order = f.let(ascending.xor(size.toInt().sub(1).apply("i8x16.splat")));
+    const whole = f.let(count.and(-VECTOR));
+    const swapped = (offset: Value): Value => loadVector(from.add(offset)).apply("i8x16.swizzle", order);
+    f.for(0, whole, VECTOR, (offset) => f.store(to.add(offset), 0, swapped(offset)));
+    f.store(SCRATCH, 0, swapped(whole));
+    moveBytes(f, f.let(to.add(whole)), int(SCRATCH), f.let(count.sub(whole)));
+  },
+);
+
+export const UNSAFE_HELPERS = [copyMemory, copySwapMemory, setMemory];
 
 const fence: IntrinsicMeaning = () => undefined;
 
 export const UNSAFE_INTRINSICS = intrinsicsOf("jdk/internal/misc/Unsafe", {
   ...Object.fromEntries(Object.entries(TYPES).flatMap(([name, type]) => accessors(name, type))),
   [`copyMemory0(${OBJECT}J${OBJECT}JJ)V`]: (b, _, ...args) => b.call(copyMemory, ...args),
+  [`copySwapMemory0(${OBJECT}J${OBJECT}JJJ)V`]: (b, _, ...args) => b.call(copySwapMemory, ...args),
   [`setMemory0(${OBJECT}JJB)V`]: (b, _, ...args) => b.call(setMemory, ...args),
   "loadFence()V": fence,
   "storeFence()V": fence,

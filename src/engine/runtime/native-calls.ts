@@ -55,8 +55,8 @@ export class NativeCalls {
     thread.stack.top = fp + frameBytes;
     area.memory.setWord(fp + frameBytes + FrameHeader.link, frameBytes | Link.outOfLoop);
     const handleMark = thread.handles.length;
-    const args = [];
-    for (let i = 0; i < types.length; i++) args.push(readValue(area, fp + offsets[i], types[i]));
+    const args = new Array<Value>(types.length);
+    for (let i = 0; i < types.length; i++) args[i] = readValue(area, fp + offsets[i], types[i]);
 
     let result;
     try {

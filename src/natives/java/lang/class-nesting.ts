@@ -5,6 +5,7 @@ import type { JavaClass } from "../../../classes/java-class.js";
 import { resolveClass, tryResolveClass } from "../../../classes/linking/class-resolution.js";
 import { nestHostOf } from "../../../classes/linking/nests.js";
 import { isJavaException } from "../../../classes/objects/exceptions.js";
+import type { Handle } from "../../../classes/objects/handle.js";
 import { classArray } from "../../../classes/reflected-members.js";
 import { javaLang } from "../../../control/java-error.js";
 import type { Routine } from "../../../control/routine.js";
@@ -32,16 +33,36 @@ function* resolvableClasses(from: JavaClass, indices: readonly number[]): Routin
   return types;
 }
 
+/** The library asks at each `isMemberClass` or `getEnclosingClass`, and the answer takes reading two class files. */
+class DeclaringClasses {
+  readonly known = new WeakMap<JavaClass, JavaClass | null>();
+}
+
+function* declaringClassOf(type: JavaClass, { known }: DeclaringClasses): Routine<Handle | null> {
+  const entry = ownInnerClassEntry(type);
+  const outerIndex = entry && (entry.outerIndex || enclosingMethod(type.file)?.classIndex);
+  const outer = outerIndex ? yield* resolveClass(type, outerIndex) : null;
+  const isMember = outer !== null && entry!.outerIndex !== 0;
+  if (outer) yield* checkNesting(outer, type, isMember);
+  known.set(type, isMember ? outer : null);
+  return isMember ? outer.mirror : null;
+}
+
+function* describeEnclosing(
+  type: JavaClass,
+  { classIndex, methodIndex }: { classIndex: number; methodIndex: number },
+): Routine<Handle> {
+  const { mirror } = yield* resolveClass(type, classIndex);
+  const method = methodIndex === 0 ? null : type.file.pool.nameAndType(methodIndex);
+  return type.area.objects.arrayOf("java/lang/Object", [mirror, method?.name ?? null, method?.descriptor ?? null]);
+}
+
 /** Inner classes, nests and sealed hierarchies. */
 export const classNestingNatives = nativesOf("java/lang/Class", {
-  *"getDeclaringClass0()Ljava/lang/Class;"(_, { mirroredClass: type }) {
-    const entry = ownInnerClassEntry(type);
-    const outerIndex = entry && (entry.outerIndex || enclosingMethod(type.file)?.classIndex);
-    if (!outerIndex) return null;
-    const outer = yield* resolveClass(type, outerIndex);
-    const isMember = entry.outerIndex !== 0;
-    yield* checkNesting(outer, type, isMember);
-    return isMember ? outer.mirror : null;
+  "getDeclaringClass0()Ljava/lang/Class;"(env, { mirroredClass: type }) {
+    const classes = env.state(DeclaringClasses);
+    const outer = classes.known.get(type);
+    return outer === undefined ? declaringClassOf(type, classes) : outer && outer.mirror;
   },
 
   *"getDeclaredClasses0()[Ljava/lang/Class;"({ area }, { mirroredClass: type }) {
@@ -60,12 +81,9 @@ export const classNestingNatives = nativesOf("java/lang/Class", {
     return nameIndex ? objects.intern(type.file.pool.utf8(nameIndex)) : null;
   },
 
-  *"getEnclosingMethod0()[Ljava/lang/Object;"({ objects }, { mirroredClass: type }) {
+  "getEnclosingMethod0()[Ljava/lang/Object;"(_, { mirroredClass: type }) {
     const enclosing = type.classFile && enclosingMethod(type.classFile);
-    if (!enclosing) return null;
-    const { mirror } = yield* resolveClass(type, enclosing.classIndex);
-    const method = enclosing.methodIndex === 0 ? null : type.file.pool.nameAndType(enclosing.methodIndex);
-    return objects.arrayOf("java/lang/Object", [mirror, method?.name ?? null, method?.descriptor ?? null]);
+    return enclosing ? describeEnclosing(type, enclosing) : null;
   },
 
   *"getNestHost0()Ljava/lang/Class;"(_, self) {

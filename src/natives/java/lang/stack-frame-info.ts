@@ -9,7 +9,7 @@ export const stackFrameInfoNatives = nativesOf("java/lang/StackFrameInfo", {
   "expandStackFrameInfo()V"({ objects }, self) {
     const { name, descriptor } = methodOfFrameInfo(self);
     if (self.getObject("name").isNull) self.setObject("name", objects.intern(name));
-    if (self.getObject("type").isNull) self.setObject("type", objects.newString(descriptor));
+    if (self.getObject("type").isNull) self.setObject("type", objects.intern(descriptor));
   },
 });
 

@@ -1,11 +1,13 @@
 import { call } from "../../../classes/calls.js";
 import type { JavaClass } from "../../../classes/java-class.js";
+import type { Method } from "../../../classes/method.js";
 import type { Handle } from "../../../classes/objects/handle.js";
 import { javaLang } from "../../../control/java-error.js";
 import type { Routine } from "../../../control/routine.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
 import type { BacktraceFrame } from "../../../threads/backtrace.js";
+import type { FrameWalker } from "../../../threads/frames.js";
 import { fillFrameInfo } from "./stack-frame-info.js";
 
 const FACTORY = "java/lang/StackStreamFactory";
@@ -22,17 +24,27 @@ const Mode = {
 
 interface Walk {
   readonly mode: number;
-  /** Those that it has yet to give, the next one last. */
+  /** Frames that it has read but not given, the next one last. */
   frames: BacktraceFrame[];
+  /** Reads those beneath them, if there are any. */
+  readRest: (() => BacktraceFrame[]) | null;
 }
+
+/** Most walks look only for a caller, so this many frames are read at first, and the others when they are wanted. */
+const FIRST_FRAMES = 12;
 
 /** The walks in progress. */
 class StackWalks {
-  readonly byAnchor = new Map<bigint, Walk>();
-  lastAnchor = 0n;
+  readonly byAnchor = new Map<number, Walk>();
+  readonly doStackWalk: Method;
+  lastAnchor = 0;
+
+  constructor({ area }: NativeEnv) {
+    this.doStackWalk = area.bootClass(WALKER).method("doStackWalk(JIIII)Ljava/lang/Object;");
+  }
 
   at(anchor: bigint): Walk {
-    const walk = this.byAnchor.get(anchor);
+    const walk = this.byAnchor.get(Number(anchor));
     if (!walk) throw javaLang("InternalError", "doStackWalk: corrupted buffers");
     return walk;
   }
@@ -93,7 +105,7 @@ export const stackWalkerNatives = nativesOf(WALKER, {
   /** The walk goes on in the parent of a nested continuation. */
   "setContinuation(J[Ljava/lang/Object;Ljdk/internal/vm/Continuation;)V"(env, _self, anchor, _buffer, continuation) {
     const walk = env.state(StackWalks).at(anchor);
-    walk.frames = startWalk(env, walk.mode, 0, env.objects.null, continuation).frames;
+    Object.assign(walk, startWalk(env, walk.mode, 0, env.objects.null, continuation));
   },
 });
 
@@ -101,19 +113,37 @@ export const stackWalkerNatives = nativesOf(WALKER, {
 function startWalk(env: NativeEnv, mode: number, skipped: number, scope: Handle, continuation: Handle): Walk {
   if (mode & Mode.FILL_LIVE_STACK_FRAMES)
     throw javaLang("UnsupportedOperationException", "this VM does not show locals and operands");
+  const { continuations, scheduler, thread } = env;
+  if (!continuation.isNull || !scope.isNull) {
+    const frames = continuation.isNull ? continuations.framesWithin(scope) : continuations.frozenFramesOf(continuation);
+    return { mode, frames: readFrames(frames, mode, skipped, Infinity), readRest: null };
+  }
+  // The stack may move before the rest is read.
+  const top = thread.stack.top - thread.stack.base;
+  const read = (limit: number): BacktraceFrame[] => {
+    const frames = scheduler.framesOf(thread);
+    frames.fp = thread.stack.base + top;
+    return readFrames(frames, mode, skipped, limit);
+  };
+  const frames = read(FIRST_FRAMES);
+  return { mode, frames, readRest: frames.length < FIRST_FRAMES ? null : () => read(Infinity).slice(0, -FIRST_FRAMES) };
+}
+
+function isWalkerClass(type: JavaClass): boolean {
+  return type.name === "java/lang/StackWalker" || type.name === WALKER || type.superclass?.name === WALKER;
+}
+
+/** The outermost comes first. */
+function readFrames(frames: FrameWalker, mode: number, skipped: number, limit: number): BacktraceFrame[] {
   const showsHidden = (mode & (Mode.SHOW_HIDDEN_FRAMES | Mode.GET_CALLER_CLASS)) === Mode.SHOW_HIDDEN_FRAMES;
-  const isWalkerClass = (type: JavaClass): boolean =>
-    type.name === "java/lang/StackWalker" || type.name === WALKER || type.superclass?.name === WALKER;
-  const { continuations } = env;
-  const frames = continuation.isNull ? continuations.framesWithin(scope) : continuations.frozenFramesOf(continuation);
   const result = [];
   let more = frames.next();
   while (more && isWalkerClass(frames.method.holder)) more = frames.next();
   for (let count = 0; more && count < skipped; count++) more = frames.next();
-  for (; more; more = frames.next()) {
+  for (; more && result.length < limit; more = frames.next()) {
     if (showsHidden || !frames.method.isHidden) result.push({ method: frames.method, bci: frames.bci });
   }
-  return { mode, frames: result.reverse() };
+  return result.reverse();
 }
 
 /** Calls back with the first batch. The frames below stay as they are until that call returns. */
@@ -122,21 +152,19 @@ function* consume(env: NativeEnv, walker: Handle, walk: Walk, ...batch: number[]
   const anchor = ++walks.lastAnchor;
   walks.byAnchor.set(anchor, walk);
   try {
-    const method = env.area.bootClass(WALKER).method("doStackWalk(JIIII)Ljava/lang/Object;");
-    return (yield* call(method, walker, anchor, ...batch)) as Handle;
+    return (yield* call(walks.doStackWalk, walker, anchor, ...batch)) as Handle;
   } finally {
     walks.byAnchor.delete(anchor);
   }
 }
 
 /** Returns how many it filled. */
-function fillBatch(
-  { objects }: NativeEnv,
-  { mode, frames }: Walk,
-  size: number,
-  start: number,
-  buffer: Handle,
-): number {
+function fillBatch({ objects }: NativeEnv, walk: Walk, size: number, start: number, buffer: Handle): number {
+  if (walk.readRest && size > walk.frames.length) {
+    walk.frames = walk.readRest().concat(walk.frames);
+    walk.readRest = null;
+  }
+  const { mode, frames } = walk;
   const count = Math.min(size, frames.length);
   const holdsClasses = buffer.class.component!.name === "java/lang/Class";
   const mark = objects.handles.length;

@@ -1,5 +1,5 @@
 import { nativesOf } from "../../native-method.js";
 
 export const stringNatives = nativesOf("java/lang/String", {
-  "intern()Ljava/lang/String;": (env, self) => env.objects.strings.intern(self.text, self),
+  "intern()Ljava/lang/String;": ({ objects }, self) => objects.strings.internString(self),
 });

@@ -46,7 +46,7 @@ export const methodHandleNativesNatives = nativesOf("java/lang/invoke/MethodHand
     const target = isField(member) ? area.fieldAt(targetOf(member)) : area.methodAt(targetOf(member));
     if (member.getObject("clazz").isNull) member.setObject("clazz", target.holder.mirror);
     if (member.getObject("name").isNull) member.setObject("name", objects.intern(target.name));
-    if (member.getObject("type").isNull) member.setObject("type", objects.newString(target.descriptor));
+    if (member.getObject("type").isNull) member.setObject("type", objects.intern(target.descriptor));
   },
 
   *"static resolve(Ljava/lang/invoke/MemberName;Ljava/lang/Class;IZ)Ljava/lang/invoke/MemberName;"(

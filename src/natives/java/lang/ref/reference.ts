@@ -29,8 +29,6 @@ export const referenceNatives = nativesOf("java/lang/ref/Reference", {
     while (!hasPendingReferences(env)) yield* env.scheduler.block(ThreadStatus.runnable, false);
     handler.waiting = null;
   },
-
-  "clear0()V": (_env, self) => self.setObject("referent", null),
 });
 
 function hasPendingReferences(env: NativeEnv): boolean {

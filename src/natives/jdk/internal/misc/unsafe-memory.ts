@@ -1,4 +1,3 @@
-import type { Handle } from "../../../../classes/objects/handle.js";
 import { UNSAFE_ABSOLUTE_BIT } from "../../../../memory/object-layout.js";
 import type { NativeEnv } from "../../../env.js";
 import { withReclaiming } from "../../../java/lang/ref/reclaiming.js";
@@ -12,37 +11,10 @@ export const unsafeMemoryNatives = nativesOf("jdk/internal/misc/Unsafe", {
     withReclaiming(env, () => BigInt(reallocate(env, Number(address), Number(size)))),
 
   "getUncompressedObject(J)Ljava/lang/Object;": (env, _self, address) => env.objects.handleAt(Number(address)),
-
-  "copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V"(
-    { memory: { u8 } },
-    _self,
-    fromBase,
-    fromOffset,
-    toBase,
-    toOffset,
-    size,
-    elementSize,
-  ) {
-    const [from, to] = [addressOf(fromBase, fromOffset), addressOf(toBase, toOffset)];
-    const [bytes, step] = [Number(size), Number(elementSize)];
-    u8.copyWithin(to, from, from + bytes);
-    for (let element = to; element < to + bytes; element += step) {
-      for (let low = element, high = element + step - 1; low < high; low++, high--) {
-        const byte = u8[low];
-        u8[low] = u8[high];
-        u8[high] = byte;
-      }
-    }
-  },
 });
 
 /** A class variable is not inside its `Class` object, so its "offset" is its address with this added. */
 export const ABSOLUTE_OFFSET = 2 ** UNSAFE_ABSOLUTE_BIT;
-
-function addressOf(base: Handle, offset: bigint): number {
-  const distance = Number(offset);
-  return distance >= ABSOLUTE_OFFSET ? distance - ABSOLUTE_OFFSET : base.address + distance;
-}
 
 /** Returns 0, and leaves the old block alone, if there is no room. */
 function reallocate({ memory, offHeap }: NativeEnv, old: number, size: number): number {
