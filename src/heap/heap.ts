@@ -34,10 +34,11 @@ export interface HeapObserver {
   collected(report: CollectionReport): void;
 }
 
-/** A shrinking collection also fits the heap to what is live, and a last-ditch one spares no soft reference. */
-type FullKind = "full" | "shrinking" | "last-ditch";
-/** A routine collection is a full one that may leave a little garbage. */
-type CollectionKind = "minor" | "routine" | FullKind;
+/**
+ * All but the first are full collections. A routine one may leave a little garbage, a shrinking one also fits the heap to
+ * what is live, and a last-ditch one spares no soft reference.
+ */
+type CollectionKind = "minor" | "routine" | "full" | "shrinking" | "last-ditch";
 
 const ALLOCATION_FAILURE = "Allocation Failure";
 /** HotSpot's name for the cause of a collection under stress. */
@@ -144,8 +145,7 @@ export class Heap {
     return this.allocateInEden(size) || this.allocateSlowly(size);
   }
 
-  /** Runs a full collection. */
-  collect(cause: string, kind: FullKind = "full"): void {
+  collect(cause: string, kind: CollectionKind = "full"): void {
     this.runCollection(kind, cause);
   }
 

@@ -18,6 +18,10 @@ public class Footprint extends ClassLoader {
         for (int i = 0; i < 400; i++) new Footprint().defineClass(null, bytes, 0, bytes.length);
         System.out.println("unloaded: " + (ManagementFactory.getClassLoadingMXBean().getUnloadedClassCount() > 100));
 
+        var dropped = new java.lang.ref.WeakReference<>(new java.util.zip.Deflater());
+        for (int i = 0; i < 300; i++) new java.util.zip.Deflater();
+        System.out.println("stream found: " + dropped.refersTo(null));
+
         ballast = new byte[1500][100_000];
         System.out.println("heap returned: " + isReturned());
         ballast = ByteBuffer.allocateDirect(150_000_000);

@@ -91,7 +91,7 @@ test.concurrent.each([
 
 test("what a program drops does not stay resident", async () => {
   const { stdout, stderr } = await dalgona(["-cp", classes, "Footprint"]);
-  expect(stdout + stderr).toBe("unloaded: true\nheap returned: true\nbuffer returned: true\n");
+  expect(stdout + stderr).toBe("unloaded: true\nstream found: true\nheap returned: true\nbuffer returned: true\n");
 });
 
 describe("with other processes", () => {

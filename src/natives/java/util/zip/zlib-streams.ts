@@ -1,7 +1,7 @@
 import type { ZStream } from "pako";
 import { javaLang } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
-import { KB } from "../../../../memory/address-map.js";
+import { KB, MB } from "../../../../memory/address-map.js";
 import type { NativeEnv } from "../../../env.js";
 import { PointerTable } from "../../../os/c-memory.js";
 import { afterReclaiming } from "../../lang/ref/reclaiming.js";
@@ -14,9 +14,14 @@ export function windowBits(isRaw: boolean): number {
 /** About what zlib keeps for a stream. */
 export const STATE_BYTES = { inflater: 48 * KB, deflater: 270 * KB } as const;
 
+/** A stream is tiny in the heap, so dropped ones would pile up long before a collection came by itself. */
+const GROWTH_PER_COLLECTION = 64 * MB;
+
 export class ZlibStreams extends PointerTable<ZStream> {
   private readonly sizes = new WeakMap<ZStream, number>();
   private totalSize = 0;
+  /** The least total since the last collection for their sake. */
+  private settledSize = 0;
 
   constructor(private readonly env: NativeEnv) {
     super();
@@ -24,6 +29,11 @@ export class ZlibStreams extends PointerTable<ZStream> {
 
   /** A stream's state lies outside the VM's memory, so it is held to the off-heap limit here. */
   *open(stream: ZStream, size: number): Routine<bigint> {
+    if (this.totalSize - this.settledSize > GROWTH_PER_COLLECTION) {
+      this.settledSize = this.totalSize;
+      this.env.heap.collect("Off-Heap Growth", "minor");
+      yield* this.env.scheduler.yield();
+    }
     const attempt = () => {
       if (this.totalSize + size > (this.env.options.limits?.offHeap ?? Infinity)) return 0n;
       this.totalSize += size;
@@ -37,6 +47,7 @@ export class ZlibStreams extends PointerTable<ZStream> {
 
   end(pointer: bigint): void {
     this.totalSize -= this.sizes.get(this.remove(pointer)) ?? 0;
+    this.settledSize = Math.min(this.settledSize, this.totalSize);
   }
 
   /** The stream, pointed at the buffers of one call. */
