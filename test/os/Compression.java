@@ -86,6 +86,7 @@ public class Compression extends Check {
                 trace.update(count + deflater.getTotalIn());
             } while (count == buffer.length || !deflater.needsInput());
         }
+        deflater.end();
         return trace.getValue();
     }
 

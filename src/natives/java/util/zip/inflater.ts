@@ -12,18 +12,20 @@ import {
 } from "pako";
 import type { Handle } from "../../../../classes/objects/handle.js";
 import { JavaError, javaLang } from "../../../../control/java-error.js";
+import { KB } from "../../../../memory/address-map.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { bytesAt } from "../../../os/c-memory.js";
-import { packProgress, STATE_BYTES, windowBits, ZlibStreams } from "./zlib-streams.js";
+import { packProgress, windowBits, type ZlibStream, ZlibStreams } from "./zlib-streams.js";
 
 /** What zlib's `inflateReset` sets in the state. */
 const RESET = "mode last havedict flags dmax total hold bits wsize whave wnext".split(" ");
 
-class InflaterStream extends ZStream {
+class InflaterStream extends ZStream implements ZlibStream {
+  readonly size = 48 * KB;
   private readonly first: { readonly adler: number; readonly state: object };
 
-  constructor(isRaw: boolean) {
+  constructor(readonly isRaw: boolean) {
     super();
     zlibInflateInit2(this, windowBits(isRaw));
     const state = this.state as Record<string, unknown>;
@@ -31,10 +33,11 @@ class InflaterStream extends ZStream {
   }
 
   /** pako would allocate its tables again, which takes longer than to inflate a small file. */
-  reset(): void {
+  reset(): this {
     Object.assign(this.state as object, this.first.state);
     this.adler = this.first.adler;
     this.msg = "";
+    return this;
   }
 }
 
@@ -59,7 +62,10 @@ function setDictionary(env: NativeEnv, pointer: bigint, dictionary: Uint8Array):
 
 export const inflaterNatives = nativesOf("java/util/zip/Inflater", {
   "static initIDs()V"() {},
-  "static init(Z)J": (env, isRaw) => env.state(ZlibStreams).open(new InflaterStream(isRaw), STATE_BYTES.inflater),
+  "static init(Z)J": (env, isRaw) => {
+    const streams = env.state(ZlibStreams);
+    return streams.open(streams.obtain(InflaterStream, isRaw).reset());
+  },
   "static setDictionary(J[BII)V": (env, pointer, array, offset, length) =>
     setDictionary(env, pointer, array.bytes(offset, length)),
   "static setDictionaryBuffer(JJI)V": (env, pointer, address, length) =>
@@ -73,6 +79,6 @@ export const inflaterNatives = nativesOf("java/util/zip/Inflater", {
   "inflateBufferBuffer(JJIJI)J": (env, self, pointer, input, inLength, output, outLength) =>
     inflate(env, self, pointer, bytesAt(env, input, inLength), bytesAt(env, output, outLength)),
   "static getAdler(J)I": (env, pointer) => env.state(ZlibStreams).get(pointer).adler | 0,
-  "static reset(J)V": (env, pointer) => (env.state(ZlibStreams).get(pointer) as InflaterStream).reset(),
+  "static reset(J)V": (env, pointer) => void env.state(ZlibStreams).get(pointer).reset(),
   "static end(J)V": (env, pointer) => env.state(ZlibStreams).end(pointer),
 });

@@ -1,7 +1,7 @@
 import type { ZStream } from "pako";
 import { javaLang } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
-import { KB, MB } from "../../../../memory/address-map.js";
+import { MB } from "../../../../memory/address-map.js";
 import type { NativeEnv } from "../../../env.js";
 import { PointerTable } from "../../../os/c-memory.js";
 import { afterReclaiming } from "../../lang/ref/reclaiming.js";
@@ -11,14 +11,20 @@ export function windowBits(isRaw: boolean): number {
   return isRaw ? -15 : 15;
 }
 
-/** About what zlib keeps for a stream. */
-export const STATE_BYTES = { inflater: 48 * KB, deflater: 270 * KB } as const;
+export interface ZlibStream extends ZStream {
+  /** About what zlib keeps for it, in bytes. */
+  readonly size: number;
+  readonly isRaw: boolean;
+  reset(): this;
+}
 
+const MAX_SPARES = 4;
 /** A stream is tiny in the heap, so dropped ones would pile up long before a collection came by itself. */
 const GROWTH_PER_COLLECTION = 64 * MB;
 
-export class ZlibStreams extends PointerTable<ZStream> {
-  private readonly sizes = new WeakMap<ZStream, number>();
+export class ZlibStreams extends PointerTable<ZlibStream> {
+  /** The latest to have ended. Making a stream takes longer than compressing a short message. */
+  private readonly spares: ZlibStream[] = [];
   private totalSize = 0;
   /** The least total since the last collection for their sake. */
   private settledSize = 0;
@@ -27,17 +33,22 @@ export class ZlibStreams extends PointerTable<ZStream> {
     super();
   }
 
+  /** It must be reset. */
+  obtain<Stream extends ZlibStream>(type: new (isRaw: boolean) => Stream, isRaw: boolean): Stream {
+    const index = this.spares.findIndex((spare) => spare instanceof type && spare.isRaw === isRaw);
+    return index < 0 ? new type(isRaw) : (this.spares.splice(index, 1)[0] as Stream);
+  }
+
   /** A stream's state lies outside the VM's memory, so it is held to the off-heap limit here. */
-  *open(stream: ZStream, size: number): Routine<bigint> {
+  *open(stream: ZlibStream): Routine<bigint> {
     if (this.totalSize - this.settledSize > GROWTH_PER_COLLECTION) {
       this.settledSize = this.totalSize;
       this.env.heap.collect("Off-Heap Growth", "minor");
       yield* this.env.scheduler.yield();
     }
     const attempt = () => {
-      if (this.totalSize + size > (this.env.options.limits?.offHeap ?? Infinity)) return 0n;
-      this.totalSize += size;
-      this.sizes.set(stream, size);
+      if (this.totalSize + stream.size > (this.env.options.limits?.offHeap ?? Infinity)) return 0n;
+      this.totalSize += stream.size;
       return this.add(stream);
     };
     const pointer = attempt() || (yield* afterReclaiming(this.env, attempt));
@@ -46,12 +57,14 @@ export class ZlibStreams extends PointerTable<ZStream> {
   }
 
   end(pointer: bigint): void {
-    this.totalSize -= this.sizes.get(this.remove(pointer)) ?? 0;
+    const stream = this.remove(pointer);
+    if (this.spares.push(stream) > MAX_SPARES) this.spares.shift();
+    this.totalSize -= stream.size;
     this.settledSize = Math.min(this.settledSize, this.totalSize);
   }
 
   /** The stream, pointed at the buffers of one call. */
-  prepare(pointer: bigint, input: Uint8Array, output: Uint8Array): ZStream {
+  prepare(pointer: bigint, input: Uint8Array, output: Uint8Array): ZlibStream {
     const stream = this.get(pointer);
     stream.input = input;
     stream.next_in = 0;
