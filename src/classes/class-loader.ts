@@ -1,5 +1,6 @@
 import type { Arena } from "./arena.js";
 import type { Dictionary } from "./dictionary.js";
+import type { JavaClass } from "./java-class.js";
 import type { JavaModule, JavaPackage } from "./modules.js";
 
 /** The VM's side of a class loader (JVMS §5.3). Its arena's holder is the `ClassLoader` object. */
@@ -10,6 +11,10 @@ export class ClassLoader {
   readonly deriving = new Map<string, number[]>();
   /** Loaders whose classes it names, and so keeps alive. */
   readonly dependencies = new Set<ClassLoader>();
+  /** For a built-in loader: by package, the class that its `loadClass` last defined for the VM. */
+  readonly precedents = new Map<string, JavaClass>();
+  /** For a built-in loader: the names that it has found not to be loaded, and may be defining. */
+  readonly sought = new Set<string>();
   unnamedModule: JavaModule | null = null;
 
   constructor(

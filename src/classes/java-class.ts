@@ -121,7 +121,9 @@ export class JavaClass {
     if (this.component) return `[${this.component.fingerprint}`;
     if (this.isPrimitive) return this.name;
     if (!cache) return `${this.name}@${this.address}`;
-    return this.has(ClassTrait.fromImage) ? `${cache.library}/${this.name}` : cache.digest(this.file.bytes);
+    return this.has(ClassTrait.fromImage)
+      ? `${cache.library}/${this.name}`
+      : (this.file.digest ??= cache.digest(this.file.bytes));
   }
 
   /** The name that `Class.getName` gives. */

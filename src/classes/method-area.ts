@@ -16,10 +16,12 @@ import { JavaClass } from "./java-class.js";
 import { LoaderConstraints } from "./linking/loader-constraints.js";
 import { createArrayClass, createPrimitiveTypes } from "./loading/array-classes.js";
 import { findBootClass } from "./loading/bootstrap-loader.js";
+import type { DirectSource } from "./loading/direct-loading.js";
 import { Method } from "./method.js";
 import { Modules } from "./modules.js";
 import type { Handle } from "./objects/handle.js";
 import { Objects } from "./objects/objects.js";
+import { PassedChecks } from "./passed-checks.js";
 import type { SavedArea } from "./saved-area.js";
 
 export interface BootClassFile {
@@ -36,6 +38,7 @@ export interface MethodAreaServices {
   readonly previewEnabled: boolean;
   readonly verify: "none" | "remote" | "all";
   readonly cache?: ProgramCache;
+  readonly directSource?: DirectSource;
   /** Searches the run-time image and the boot class path. */
   readBootClass(name: string): BootClassFile | null;
 
@@ -70,7 +73,10 @@ export class MethodArea {
   observer: ClassObserver | undefined;
   readonly objects: Objects;
   readonly bootLoader: ClassLoader;
+  /** The bootstrap, platform and application loaders. */
+  readonly builtInLoaders: ClassLoader[] = [];
   readonly modules: Modules;
+  readonly passedChecks: PassedChecks | undefined;
   readonly constraints = new LoaderConstraints();
   /** By name: `int`, `void`. */
   readonly primitives: ReadonlyMap<string, JavaClass>;
@@ -97,6 +103,7 @@ export class MethodArea {
     private readonly saved?: SavedArea,
   ) {
     this.objects = new Objects(this, heap);
+    this.passedChecks = services.cache && new PassedChecks(services.cache);
     if (saved) this.restore(saved);
     this.bootLoader = saved
       ? this.loaderAt(saved.loaders[0].arena)
@@ -295,6 +302,7 @@ export class MethodArea {
   ): ClassLoader {
     const loader = new ClassLoader(arena, kind, description, new Dictionary(this, classes));
     this.loaders.set(arena.address, loader);
+    if (loader.isPermanent) this.builtInLoaders.push(loader);
     return loader;
   }
 }

@@ -56,6 +56,8 @@ export interface ClassFile {
   readonly fields: readonly MemberInfo[];
   readonly methods: readonly MethodInfo[];
   readonly attributes: readonly Attribute[];
+  /** A hash of the bytes, once one has been taken. */
+  digest: string | null;
   /** For a hidden class. Only the `this_class` entry gets the new name. */
   rename(name: string): void;
 }

@@ -49,6 +49,7 @@ class ParsedFile implements ClassFile {
   readonly methodTable: MemberTable;
   readonly attributes: readonly Attribute[];
   name: string;
+  digest: string | null = null;
   private allFields: MethodInfo[] | null = null;
   private allMethods: MethodInfo[] | null = null;
 

@@ -22,7 +22,7 @@ export function majorVersionOf(release: number): number {
   return Version.java1 + release - 1;
 }
 
-const PREVIEW_MINOR_VERSION = 0xffff;
+export const PREVIEW_MINOR_VERSION = 0xffff;
 
 export interface SupportedVersions {
   readonly maxMajorVersion: number;

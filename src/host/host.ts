@@ -40,6 +40,9 @@ export interface Host {
   /** A whole file, or null if it cannot be read. */
   readFile(path: string): Uint8Array | null;
 
+  /** A whole raw DEFLATE stream's content; null if the stream is damaged or gives more than `maxSize` bytes. */
+  inflate(stream: Uint8Array, maxSize: number): Uint8Array | null;
+
   /** A hint that much of this part of the VM's memory will be touched. */
   preferLargePages?(pages: Uint8Array): void;
   /** Gives these pages of the VM's memory back to the system until they are next touched. What they hold is lost. */

@@ -29,9 +29,17 @@ export class RuntimeImageError extends Error {}
 
 const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
-function hash(name: Uint8Array, seed: number): number {
-  for (let i = 0; i < name.length; i++) seed = Math.imul(seed, HASH_MULTIPLIER) ^ name[i];
+/** `name` has a character for each byte. */
+function hash(name: string, seed: number): number {
+  for (let i = 0; i < name.length; i++) seed = Math.imul(seed, HASH_MULTIPLIER) ^ name.charCodeAt(i);
   return seed & 0x7fffffff;
+}
+
+/** A character for each byte of the text's UTF-8. */
+function asBytes(text: string): string {
+  return /^[ -~]*$/.test(text)
+    ? text
+    : Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join("");
 }
 
 /**
@@ -54,7 +62,6 @@ export class RuntimeImage {
   private readonly locations: Uint8Array;
   private readonly strings: Uint8Array;
   private readonly modulesByPackage = new Map<string, string | undefined>();
-  private readonly encoder = new TextEncoder();
   private readonly decoder = new TextDecoder();
 
   constructor(host: Host, javaHome: string) {
@@ -124,14 +131,26 @@ export class RuntimeImage {
   }
 
   private locate(name: string): number[] | null {
-    const bytes = this.encoder.encode(name);
+    const bytes = asBytes(name);
     const { length } = this.redirects;
     const redirect = this.redirects[hash(bytes, HASH_MULTIPLIER) % length];
     if (redirect === 0) return null;
     const slot = redirect < 0 ? -1 - redirect : hash(bytes, redirect) % length;
     const location = this.decodeLocation(this.locationOffsets[slot]);
     // A perfect hash sends an absent name to some other name's slot.
-    return this.nameOf(location) === name ? location : null;
+    let at = this.skipPart(bytes, 0, "/", location[Attribute.Module], "/");
+    at = this.skipPart(bytes, at, "", location[Attribute.Parent], "/");
+    at = this.skipPart(bytes, at, "", location[Attribute.Base], "");
+    return this.skipPart(bytes, at, ".", location[Attribute.Extension], "") === bytes.length ? location : null;
+  }
+
+  /** Steps over the string at `offset` and the marks around it, as `nameOf` joins them. -1 if `name` does not go on so. */
+  private skipPart(name: string, at: number, before: string, offset: number, after: string): number {
+    const { strings } = this;
+    if (at < 0 || strings[offset] === 0) return at;
+    if (before !== "" && name[at++] !== before) return -1;
+    while (strings[offset] !== 0) if (name.charCodeAt(at++) !== strings[offset++]) return -1;
+    return after !== "" && name[at++] !== after ? -1 : at;
   }
 
   /** Each attribute is a byte of kind and length, then a big-endian value. Kind 0 ends the list. */

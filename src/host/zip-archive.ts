@@ -1,11 +1,14 @@
 import { inflateRaw } from "pako";
+import type { OpenFile } from "./file-system.js";
+import type { Host } from "./host.js";
 
 /** The records of PKWARE's APPNOTE §4.3: each one's signature and fixed size, and the offsets of the fields that matter here. */
-const LocalHeader = { nameLength: 26, extraLength: 28, size: 30 } as const;
-const DirectoryEntry = {
+const LocalHeader = { signature: 0x04034b50, nameLength: 26, extraLength: 28, size: 30 } as const;
+export const DirectoryEntry = {
   signature: 0x02014b50,
   method: 10,
   compressedSize: 20,
+  plainSize: 24,
   nameLength: 28,
   extraLength: 30,
   commentLength: 32,
@@ -18,6 +21,33 @@ const Zip64End = { signature: 0x06064b50, sizeWithLocator: 76 } as const;
 
 const MAX_COMMENT = 0xffff;
 const STORED = 0;
+/** No ordinary class file is larger. */
+const MAX_ENTRY_BYTES = 2 ** 20;
+/** A local header's extra field is seldom longer, so one read gets the header and the data. */
+const USUAL_EXTRA_BYTES = 64;
+const ZIP64_MARK = 0xffffffff;
+
+/**
+ * Reads the entry that `directory` starts with, from an archive that begins at `start` of a file.
+ * Null if it is large, or not as the directory describes it.
+ */
+export function readEntry(host: Host, file: OpenFile, start: number, directory: Uint8Array): Uint8Array | null {
+  const entry = new DataView(directory.buffer, directory.byteOffset, DirectoryEntry.size);
+  const compressedSize = entry.getUint32(DirectoryEntry.compressedSize, true);
+  const size = entry.getUint32(DirectoryEntry.plainSize, true);
+  const offset = entry.getUint32(DirectoryEntry.localHeader, true);
+  if (Math.max(compressedSize, size) > MAX_ENTRY_BYTES || offset === ZIP64_MARK) return null;
+  const nameLength = entry.getUint16(DirectoryEntry.nameLength, true);
+  const bytes = new Uint8Array(LocalHeader.size + nameLength + USUAL_EXTRA_BYTES + compressedSize);
+  const count = file.readAt(bytes, start + offset);
+  const header = new DataView(bytes.buffer);
+  const dataStart =
+    LocalHeader.size + header.getUint16(LocalHeader.nameLength, true) + header.getUint16(LocalHeader.extraLength, true);
+  if (header.getUint32(0, true) !== LocalHeader.signature || dataStart + compressedSize > count) return null;
+  const data = bytes.subarray(dataStart, dataStart + compressedSize);
+  const content = entry.getUint16(DirectoryEntry.method, true) === STORED ? data : host.inflate(data, size);
+  return content?.length === size ? content : null;
+}
 
 /** A jar, for the bootstrap loader, which must read classes before `java.util.zip` can run. */
 export class ZipArchive {

@@ -10,6 +10,7 @@ import type { Flags } from "../flags/flags.js";
 import type { NativeEnv } from "../natives/env.js";
 import { type JavaThread, ThreadStatus } from "../threads/java-thread.js";
 import { BootClassPath } from "./boot-class-path.js";
+import { BuiltInPaths } from "./built-in-paths.js";
 import type { Log } from "./log.js";
 import type { VmOptions } from "./options.js";
 import { reportOutOfMemory } from "./out-of-memory.js";
@@ -21,6 +22,7 @@ export class ClassServices implements MethodAreaServices {
   readonly flags: Flags;
   readonly previewEnabled: boolean;
   readonly verify: VmOptions["verify"];
+  readonly directSource: BuiltInPaths | undefined;
   private readonly bootClassPath: BootClassPath;
   private readonly waiters = new Map<JavaClass, JavaThread[]>();
 
@@ -37,6 +39,7 @@ export class ClassServices implements MethodAreaServices {
     this.flags = vm.options.flags;
     this.previewEnabled = vm.options.previewEnabled;
     this.verify = vm.options.verify;
+    this.directSource = vm.options.usesSnapshot ? new BuiltInPaths(vm) : undefined;
     this.bootClassPath = new BootClassPath(vm.host, vm.image, vm.options);
   }
 

@@ -1,10 +1,12 @@
 import type { Routine } from "../../control/routine.js";
+import { ClassTrait } from "../../memory/metadata-layout.js";
 import type { Hierarchy, VerifiedType } from "../../verifier/hierarchy.js";
 import { verifyClass } from "../../verifier/verify.js";
 import { ClassState, type JavaClass } from "../java-class.js";
 import { loadClass } from "../loading/loading.js";
 import { isTrustedAccessor } from "./access-control.js";
 import { constrainOverriding } from "./signature-constraints.js";
+import { verifyUnlessKnown } from "./verdicts.js";
 import { buildVtable } from "./vtable.js";
 
 /** JVMS §5.4. Fields were prepared when the class was created, and references are resolved when first used. */
@@ -15,7 +17,7 @@ export function* link(type: JavaClass): Routine {
   for (const each of unlinked.reverse()) {
     for (const parent of each.interfaces) if (parent.state === ClassState.loaded) yield* link(parent);
     const isVerified = needsVerification(each);
-    if (isVerified) yield* verifyClass(each.file, hierarchyOf(each));
+    if (isVerified) yield* verifyUnlessKnown(each, (onLoad) => verifyClass(each.file, hierarchyOf(each, onLoad)));
     // Verification may have run Java code, which may have linked the class.
     if (each.state !== ClassState.loaded) continue;
     if (isVerified) each.area.observer?.classReached(each, "verified");
@@ -28,7 +30,8 @@ export function* link(type: JavaClass): Routine {
 
 function needsVerification(type: JavaClass): boolean {
   const { verify } = type.area.services;
-  return (verify === "all" || (verify === "remote" && !type.loader.isBootstrap)) && !isTrustedAccessor(type);
+  const isLibrarys = type.loader.isBootstrap || type.has(ClassTrait.fromImage);
+  return (verify === "all" || (verify === "remote" && !isLibrarys)) && !isTrustedAccessor(type);
 }
 
 /** A class as the verifier sees it. */
@@ -58,7 +61,7 @@ class TypeView implements VerifiedType {
   }
 }
 
-function hierarchyOf(current: JavaClass): Hierarchy {
+function hierarchyOf(current: JavaClass, onLoad?: (name: string, type: JavaClass) => void): Hierarchy {
   const views = new Map<JavaClass, TypeView>();
   const viewOf = (type: JavaClass): TypeView => {
     if (!views.has(type)) views.set(type, new TypeView(type, viewOf));
@@ -68,7 +71,10 @@ function hierarchyOf(current: JavaClass): Hierarchy {
     current: viewOf(current),
     libraryVersion: current.area.services.maxMajorVersion,
     *load(name) {
-      return viewOf(name === current.file.name ? current : yield* loadClass(current.area, current.loader, name));
+      if (name === current.file.name) return viewOf(current);
+      const type = yield* loadClass(current.area, current.loader, name);
+      onLoad?.(name, type);
+      return viewOf(type);
     },
   };
 }

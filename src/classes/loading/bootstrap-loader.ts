@@ -15,7 +15,7 @@ export function findBootClass(area: MethodArea, name: string): JavaClass | null 
 
   const found = area.services.readBootClass(name);
   if (!found) return null;
-  const file = parseFor(area, loader, name, found.bytes);
+  const file = parseFor(area, { loader, bytes: found.bytes }, name);
   const done = whileDeriving(area, loader, name);
   try {
     const interfaces = file.interfaceNames.map((each) => checkIsInterface(name, requireBootClass(area, each)));

@@ -1,6 +1,7 @@
 import type { ClassFile } from "../../classfile/class-file.js";
 import { checkClassFile } from "../../classfile/format-check.js";
 import { parseClassFile } from "../../classfile/parser.js";
+import { PREVIEW_MINOR_VERSION } from "../../classfile/version.js";
 import { javaLang } from "../../control/java-error.js";
 import { ClassRecord, ClassTrait } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
@@ -11,6 +12,7 @@ import { createMemberTable } from "../members.js";
 import type { MethodArea } from "../method-area.js";
 import { createMirror } from "../objects/mirrors.js";
 import { createClassRecord } from "./class-records.js";
+import type { ClassDefinition } from "./loading.js";
 import { createMethodRecords } from "./method-records.js";
 import { checkFinalMethods, checkSupertypes } from "./supertype-checks.js";
 
@@ -26,12 +28,32 @@ export interface HiddenClassOptions {
   readonly isStrong: boolean;
 }
 
-/** JVMS §5.3.5, step 2. The bootstrap loader's classes are trusted to be well formed. */
-export function parseFor(area: MethodArea, loader: ClassLoader, name: string | null, bytes: Uint8Array): ClassFile {
-  const { maxMajorVersion, previewEnabled, verify } = area.services;
-  if (!loader.isBootstrap || verify === "all") return checkClassFile(bytes, { name, maxMajorVersion, previewEnabled });
+/** JVMS §5.3.5, step 2. The library's classes, and all of the bootstrap loader's, are trusted to be well formed. */
+export function parseFor(
+  area: MethodArea,
+  { loader, bytes, isFromImage }: Pick<ClassDefinition, "loader" | "bytes" | "isFromImage">,
+  name: string | null,
+): ClassFile {
+  if (!(loader.isBootstrap || isFromImage) || area.services.verify === "all") return checkUnlessKnown(area, name, bytes);
   const file = parseClassFile(bytes, { name: name ?? undefined });
   if (name !== null && file.name !== name) throw javaLang("NoClassDefFoundError", `${name} (wrong name: ${file.name})`);
+  return file;
+}
+
+/** Of all that the format check asks, only the name and the version depend on more than the bytes. */
+function checkUnlessKnown({ services, passedChecks }: MethodArea, name: string | null, bytes: Uint8Array): ClassFile {
+  const { maxMajorVersion, previewEnabled, cache } = services;
+  const options = { name, maxMajorVersion, previewEnabled };
+  passedChecks?.expect(bytes);
+  if (!cache || !passedChecks?.isOpen) return checkClassFile(bytes, options);
+  const digest = cache.digest(bytes);
+  const known = passedChecks.find(digest) && parseClassFile(bytes);
+  const file =
+    known && known.minorVersion !== PREVIEW_MINOR_VERSION && known.name === (name ?? known.name)
+      ? known
+      : checkClassFile(bytes, options);
+  if (!known) passedChecks.add(digest, file, []);
+  file.digest = digest;
   return file;
 }
 

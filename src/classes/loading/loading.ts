@@ -1,12 +1,14 @@
+import type { ClassFile } from "../../classfile/class-file.js";
 import { classNameOf, externalName, isReferenceType } from "../../classfile/descriptors.js";
 import { JavaError, javaLang } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
-import { ClassRecord } from "../../memory/metadata-layout.js";
+import { ClassRecord, ClassTrait } from "../../memory/metadata-layout.js";
 import { callVirtual } from "../calls.js";
 import type { ClassLoader } from "../class-loader.js";
-import { type JavaClass, packageOf } from "../java-class.js";
+import { JavaClass, packageOf } from "../java-class.js";
 import { describeDelegation } from "../linking/access-control.js";
 import type { MethodArea } from "../method-area.js";
+import { classOfException, isJavaException } from "../objects/exceptions.js";
 import { type Handle, Thrown } from "../objects/handle.js";
 import { parseArrayName, primitiveTypeOf, withDimensions } from "./array-classes.js";
 import { findBootClass } from "./bootstrap-loader.js";
@@ -18,6 +20,7 @@ import {
   whileDeriving,
   withHiddenName,
 } from "./derivation.js";
+import { foresee, isTaken } from "./direct-loading.js";
 import { checkIsInterface } from "./supertype-checks.js";
 
 /** JVMS §5.3. Returns null if there is no such class; a user's loader says so with its own `ClassNotFoundException` instead. */
@@ -30,19 +33,44 @@ export function* findClass(area: MethodArea, loader: ClassLoader, name: string):
     const element = typeof parts?.element === "string" ? yield* findClass(area, loader, parts.element) : parts?.element;
     return parts && element ? withDimensions(element, parts.dimensions) : null;
   }
+  const direct = loader.isPermanent ? yield* loadDirectly(area, loader, name) : null;
+  if (direct) return direct.loader === loader ? direct : recordInitiation(loader, direct);
   const object = area.loaderObject(loader);
   const request = askLoader(loader, object, name);
   return yield* object.getObject("parallelLockMap").isNull ? area.services.synchronizedOn(object, request) : request;
+}
+
+/** Does a built-in loader's work for it. Null if it must be asked after all. */
+function* loadDirectly(area: MethodArea, asked: ClassLoader, name: string): Routine<JavaClass | null> {
+  try {
+    const found = foresee(area, asked, name);
+    if (!found || found instanceof JavaClass) return found;
+    const file = parseFor(area, found, name);
+    const supertypes = yield* loadSupertypes(area, found, file);
+    return isTaken(found.loader, name) ? null : yield* derive(area, found, file, supertypes);
+  } catch (error) {
+    const linkageError = area.bootClass("java/lang/LinkageError");
+    if (isJavaException(error) && classOfException(area, error).isSubclassOf(linkageError)) return null;
+    throw error;
+  }
 }
 
 /** JVMS §5.3.2. */
 function* askLoader(loader: ClassLoader, object: Handle, name: string): Routine<JavaClass | null> {
   const known = loader.classes.get(name);
   if (known) return known;
-  object.area.observer?.loaderAsked(loader, name);
+  const { area } = object;
+  const wasDefined = area.builtInLoaders.some((each) => each.classes.has(name));
+  area.observer?.loaderAsked(loader, name);
   const mirror = yield* callVirtual(object, "loadClass(Ljava/lang/String;)Ljava/lang/Class;", externalName(name));
   if (mirror.isNull || mirror.mirroredClass.name !== name || mirror.mirroredClass.isPrimitive) return null;
   const type = mirror.mirroredClass;
+  if (loader.isPermanent && !wasDefined && !type.loader.isBootstrap) type.loader.precedents.set(type.packageName, type);
+  return recordInitiation(loader, type);
+}
+
+function recordInitiation(loader: ClassLoader, type: JavaClass): JavaClass {
+  const { name } = type;
   const recorded = loader.classes.get(name);
   if (recorded && recorded !== type) throw duplicateDefinition(loader, recorded);
   type.area.constraints.checkLoad(loader, type);
@@ -83,36 +111,51 @@ export interface ClassDefinition {
   readonly bytes: Uint8Array;
   readonly source: string | null;
   readonly protectionDomain?: Handle;
+  /** The VM has read the bytes from the library's image, and so trusts them. */
+  readonly isFromImage?: boolean;
   /** `nestHost` is the host whose nest it joins. */
   readonly hidden?: HiddenClassOptions & { readonly nestHost: JavaClass | null };
 }
 
 /** JVMS §5.3.5: what `ClassLoader.defineClass` and `Lookup.defineHiddenClass` ask for. */
 export function* defineClass(area: MethodArea, definition: ClassDefinition): Routine<JavaClass> {
-  const { loader, name, hidden } = definition;
-  const file = hidden
-    ? withHiddenName(area, parseFor(area, loader, null, definition.bytes), name)
-    : parseFor(area, loader, name, definition.bytes);
+  const { name, hidden } = definition;
+  const file = hidden ? withHiddenName(area, parseFor(area, definition, null), name) : parseFor(area, definition, name);
+  return yield* derive(area, definition, file, yield* loadSupertypes(area, definition, file));
+}
+
+/** The direct superinterfaces, then the superclass. */
+function* loadSupertypes(area: MethodArea, { loader, hidden }: ClassDefinition, file: ClassFile): Routine<JavaClass[]> {
   if (!loader.isPrivileged && file.name.startsWith("java/")) {
     const problem = `tried to load prohibited package name: ${externalName(packageOf(file.name))}`;
     throw javaLang("SecurityException", `Class loader (instance of): ${loader.description} ${problem}`);
   }
   if (file.superName === null) throw duplicateDefinition(loader, area.bootClass("java/lang/Object"));
 
-  const interfaces = [];
-  let superclass;
+  const supertypes = [];
   const done = hidden ? null : whileDeriving(area, loader, file.name);
   try {
     for (const each of file.interfaceNames)
-      interfaces.push(checkIsInterface(file.name, yield* loadClass(area, loader, each)));
-    superclass = yield* loadClass(area, loader, file.superName);
+      supertypes.push(checkIsInterface(file.name, loader.classes.get(each) ?? (yield* loadClass(area, loader, each))));
+    supertypes.push(loader.classes.get(file.superName) ?? (yield* loadClass(area, loader, file.superName)));
   } finally {
     done?.();
   }
+  return supertypes;
+}
 
+/** No other thread runs until the class is recorded. */
+function* derive(
+  area: MethodArea,
+  definition: ClassDefinition,
+  file: ClassFile,
+  supertypes: JavaClass[],
+): Routine<JavaClass> {
+  const { loader, hidden } = definition;
   const previous = hidden ? undefined : loader.classes.get(file.name);
   if (previous) throw duplicateDefinition(loader, previous);
-  const type = createClass(area, loader, file, superclass, interfaces, hidden ?? null);
+  const type = createClass(area, loader, file, supertypes.at(-1)!, supertypes.slice(0, -1), hidden ?? null);
+  if (definition.isFromImage) type.addTrait(ClassTrait.fromImage);
   const { mirror } = type;
   mirror.setObject("protectionDomain", definition.protectionDomain ?? null);
   if (hidden) type.setWord(ClassRecord.nestHost, (hidden.nestHost ?? type).address);

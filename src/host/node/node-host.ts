@@ -78,6 +78,18 @@ export class NodeHost extends EventLoop implements Host {
     return bytes && new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
+  inflate(stream: Uint8Array, maxSize: number): Uint8Array | null {
+    const { inflateRawSync, constants } = process.getBuiltinModule("node:zlib");
+    try {
+      // With a byte to spare, zlib needs no second chunk to find the end.
+      const chunkSize = Math.max(maxSize + 1, constants.Z_MIN_CHUNK);
+      const bytes = inflateRawSync(stream, { chunkSize, maxOutputLength: maxSize });
+      return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+    } catch {
+      return null;
+    }
+  }
+
   preferLargePages(pages: Uint8Array): void {
     orElse(() => this.libc.call("madvise", pages, pages.length, Advice.largePages), 0);
   }

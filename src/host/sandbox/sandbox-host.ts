@@ -1,3 +1,4 @@
+import { Z_FINISH, Z_STREAM_END, zlibInflate, zlibInflateInit2, ZStream } from "pako";
 import { DescriptorTable } from "../descriptor-table.js";
 import { type Clock, EventLoop } from "../event-loop.js";
 import { orElse } from "../host-error.js";
@@ -10,6 +11,9 @@ import type { Mount } from "./mount.js";
 import { noForeignCode, noNetwork, noProcesses } from "./refusals.js";
 import { SandboxFileSystem } from "./sandbox-file-system.js";
 import { MAX_DESCRIPTORS, sandboxSystem } from "./sandbox-system.js";
+
+/** A 32 KB window, and no header. */
+const RAW_WINDOW_BITS = -15;
 
 export interface SandboxSettings extends Pick<Host, "releasePages"> {
   readonly clock: Clock;
@@ -73,6 +77,13 @@ export class SandboxHost extends EventLoop implements Host {
         file.close();
       }
     }, null);
+  }
+
+  inflate(input: Uint8Array, maxSize: number): Uint8Array | null {
+    const output = new Uint8Array(maxSize);
+    const stream = Object.assign(new ZStream(), { input, avail_in: input.length, output, avail_out: maxSize });
+    zlibInflateInit2(stream, RAW_WINDOW_BITS);
+    return zlibInflate(stream, Z_FINISH) === Z_STREAM_END ? output.subarray(0, stream.next_out) : null;
   }
 
   /** The files in memory can still be read afterwards. */

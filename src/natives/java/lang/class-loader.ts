@@ -70,7 +70,11 @@ export const classLoaderNatives = nativesOf("java/lang/ClassLoader", {
 
   "findLoadedClass0(Ljava/lang/String;)Ljava/lang/Class;"({ area }, self, name) {
     const loader = area.loaderOf(self);
-    return name.isNull ? null : (loader.classes.get(announce(area, loader, name))?.mirror ?? null);
+    if (name.isNull) return null;
+    const internal = announce(area, loader, name);
+    const type = loader.classes.get(internal);
+    if (!type && loader.isPermanent) loader.sought.add(internal);
+    return type?.mirror ?? null;
   },
 
   "static retrieveDirectives()Ljava/lang/AssertionStatusDirectives;": assertionDirectives,
