@@ -60,7 +60,7 @@ export class NodeProcesses implements Processes {
     try {
       const streams = request.streams.map((stream, fd) => {
         if (stream instanceof GivenInput)
-          return stream.share((bytes) => new NodeFile(namelessFile(bytes), kernel.libc, true)).fd;
+          return stream.share((bytes) => new NodeFile(namelessFile(bytes), kernel, true)).fd;
         if (stream !== null && !(stream instanceof ForwardedOutput)) return stream.fd;
         const { source, sink } = kernel.libc.isSupported ? new KernelEvents(kernel).pipe() : makePipe();
         const [ours, theirs] = fd === 0 ? [sink, source] : [source, sink];
