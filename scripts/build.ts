@@ -1,5 +1,5 @@
 // Builds dist/: the class library, the VM's Wasm core, the JavaScript bundle, V8's code cache for it, the
-// snapshots' warm-up program, and what runs in a browser. Types are not checked here.
+// snapshots and their warm-up program, and what runs in a browser. Types are not checked here.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
@@ -10,6 +10,7 @@ import { EMBEDDED_LIBRARY } from "../src/installation/installation.js";
 import { buildCoreModule } from "../src/engine/core-module.js";
 import { embedClassLibrary, type Sources } from "./class-library/embedding.js";
 import { condaJdk, downloadJdk, installedJdks, TEMURIN_API } from "./class-library/sources.js";
+import { shipSnapshots } from "./snapshots.js";
 import { buildForBrowsers } from "./web/browser.js";
 import { buildInspector } from "./web/inspector.js";
 
@@ -135,10 +136,9 @@ publish(`${WORKER_BUNDLE}.map`, worker.sourceMap);
 const cacheName = publishBundle(code, sourceMap);
 publish("build-id", createHash("sha256").update(core).update(code).update(warmUp).digest("hex"));
 compileWarmUp(warmUp);
+await shipSnapshots(installedJdks(process.env));
 await buildForBrowsers();
 await buildInspector();
-// The second run with the same settings makes their snapshot.
-for (let run = 0; run < 2; run++) dalgona(["-version"]);
 // Reading a function from the cache costs every start, and compiling one only the runs that call it. So it holds what a start calls.
 const draft = join(DIST, `${cacheName}.${process.pid}.tmp`);
 dalgona(["-cp", DIST, "WarmUp"], { DALGONA_WRITE_CODE_CACHE: draft, DALGONA_DEBUG: "" });

@@ -32,7 +32,7 @@ export interface Platform extends Pick<Host, "releasePages"> {
   sleep(ms: number): void;
   /** What one entry of a class path stands for; several for a wildcard. Null if there is no such thing. */
   mountsOf(entry: string): Promise<readonly NamedMount[] | null>;
-  /** A booted VM for these parts, if there is one. See `bootInputs`. */
+  /** A booted VM for these parts, if there is one. See `variantsFor`. */
   snapshotFor?(parts: VmParts): Promise<Snapshot | undefined>;
   /** Where a library's output goes if it has no listener. */
   print?(fd: 1 | 2, text: string): void;

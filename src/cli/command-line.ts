@@ -25,7 +25,7 @@ export type Command =
 /** Decides what a command line asks for, or throws a `Refusal`. */
 export function parseCommandLine(args: readonly string[], surroundings: Surroundings): Command {
   if (args[0] === HOME_COMMAND_OPTION && args.length > 1)
-    return parseCommand(basename(args[1]), args.slice(2), homeOfCommand(args[1]), surroundings);
+    return parseCommand(basename(args[1]), args.slice(2), homeOfCommand(args[1], surroundings.env), surroundings);
   const home = findJavaHome(surroundings.env);
   if (args[0] === "home" && args.length === 1) return { kind: "print", stream: "stdout", text: `${home.path}\n` };
   if (args[0] === "web-assets") {

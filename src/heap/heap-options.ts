@@ -12,6 +12,8 @@ export interface HeapOptions {
   readonly survivorRatio?: number;
   /** `-XX:MaxTenuringThreshold`: the most minor collections that an object survives without being promoted. */
   readonly maxTenuringThreshold?: number;
+  /** The young generation's addresses, for a heap whose snapshot others will take over. By default it follows the sizes. */
+  readonly youngReservation?: number;
   /** Collects at every nth allocation and poisons what it frees. Off when 0 or absent. */
   readonly stressInterval?: number;
   /** Checks the whole heap before and after each collection. Off by default. */

@@ -109,10 +109,9 @@ export class Heap {
     this.references.layout = layout;
   }
 
-  /** The memory that a snapshot must hold, just after a full collection. */
-  get ranges(): AddressRange[] {
-    const { old, cards } = this.spaces;
-    return [[HEAP_START, HeapHeader.end], [old.start, old.top], cards.startsOf(old.start, old.top)];
+  /** Ends this heap, just after a full collection, and says what memory a snapshot must hold. See `Spaces.pack`. */
+  save(): AddressRange[] {
+    return this.spaces.pack();
   }
 
   get used(): number {

@@ -10,6 +10,7 @@ const MIN_YOUNG_SIZE = 3 * SPACE_ALIGNMENT;
 
 /** The young generation's addresses: what it usually gets, what the largest heaps leave it, and what `-Xmn` can ask. */
 const YOUNG_RESERVATION = { usual: 320 * MB, least: 64 * MB, most: 960 * MB };
+export const USUAL_YOUNG_RESERVATION = YOUNG_RESERVATION.usual;
 /** Addresses set aside for the heap's own tables. */
 const TABLES_RESERVATION = 24 * MB;
 
@@ -61,7 +62,7 @@ export class SizingPolicy {
     this.survivorRatio = Math.max(1, options.survivorRatio ?? DEFAULT_SURVIVOR_RATIO);
     const budget = maxSize - this.split(askedYoung).survivor;
     const wantedReservation = options.youngSize === undefined ? usual : clamp(askedYoung, usual, most);
-    this.youngReservation = clamp(addresses - budget, least, wantedReservation);
+    this.youngReservation = options.youngReservation ?? clamp(addresses - budget, least, wantedReservation);
     this.maxYoungSize = Math.min(askedYoung, this.youngReservation);
     this.max = { ...this.split(this.maxYoungSize), old: Math.min(budget, addresses - this.youngReservation) };
     this.youngSize = youngWithin(options.youngSize ?? Math.max(INITIAL_YOUNG_SIZE, initialSize / 3), this.maxYoungSize);

@@ -1,6 +1,6 @@
 import { HEAP_START, KB, MB, WASM_PAGE } from "../memory/address-map.js";
 import { Globals } from "../memory/globals.js";
-import type { Memory } from "../memory/memory.js";
+import type { AddressRange, Memory } from "../memory/memory.js";
 import { alignUp, record, WORD } from "../memory/record.js";
 import { CardTable } from "./card-table.js";
 import type { SizingPolicy, SpaceSizes } from "./sizing.js";
@@ -66,7 +66,10 @@ export class Spaces {
   readonly end: number;
   private readonly edenBase: number;
 
-  constructor(memory: Memory, { max, youngReservation }: SizingPolicy) {
+  constructor(
+    private readonly memory: Memory,
+    { max, youngReservation }: SizingPolicy,
+  ) {
     this.edenBase = YOUNG_START + max.survivor;
     this.from = new Space(memory, HeapHeader.lowerSurvivorTop, YOUNG_START);
     this.eden = new Space(memory, Globals.edenTop, this.edenBase);
@@ -74,6 +77,26 @@ export class Spaces {
     this.old = new Space(memory, HeapHeader.oldTop, alignUp(YOUNG_START + youngReservation + EDEN_SLACK, MB));
     this.cards = new CardTable(memory, this.old.start, max.old);
     this.end = alignUp(this.cards.end, WASM_PAGE);
+    if (this.old.used > 0) {
+      const [start, end] = this.cards.startsOf(this.old.start, this.old.top);
+      memory.u8.copyWithin(start, YOUNG_START, YOUNG_START + end - start);
+    }
+  }
+
+  /**
+   * Makes the memory fit for a heap of any size with the same young reservation. The young generation must be empty:
+   * its tops are dropped, and the table of object starts, whose place depends on the size, lies in it until it is taken over.
+   */
+  pack(): AddressRange[] {
+    const { old, memory } = this;
+    const [start, end] = this.cards.startsOf(old.start, old.top);
+    memory.u8.copyWithin(YOUNG_START, start, end);
+    for (const space of [this.eden, this.from, this.to]) space.top = 0;
+    return [
+      [HEAP_START, HeapHeader.end],
+      [YOUNG_START, YOUNG_START + end - start],
+      [old.start, old.top],
+    ];
   }
 
   /** The spaces that hold objects, in the order in which a full collection packs them. */

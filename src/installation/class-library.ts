@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { hashOfText } from "./hashes.js";
 import { EMBEDDED_LIBRARY, INSTALLATION } from "./installation.js";
 import { launcherError } from "./refusal.js";
 import type { Surroundings } from "./surroundings.js";
@@ -54,4 +55,13 @@ export function libraryParts(home: string): string[] {
   const inLib = ["modules", "ct.sym", "jrt-fs.jar", "tzdb.dat", "security", "jfr", "psfontj2d.properties"];
   const parts = ["release", "NOTICE", "conf", "include", "legal", ...inLib.map((name) => `lib/${name}`)];
   return parts.filter((part) => existsSync(join(home, part)));
+}
+
+/**
+ * An image is too large to hash at each start, but no program can change a file and keep its `ctime`.
+ * The embedded one changes only with a build, and must stay the same library when it is copied to another machine.
+ */
+export function identityOf({ home, fullVersion }: ClassLibrary): string {
+  const { size, ino, ctimeMs } = statSync(join(home, "lib/modules"));
+  return hashOfText([fullVersion, size, ...(home === EMBEDDED_LIBRARY ? [] : [ino, ctimeMs])].join());
 }

@@ -1,9 +1,12 @@
 // `java.home`: a folder laid out like a JDK, whose data are links into the class library and whose commands run Dalgona.
 import {
+  accessSync,
+  constants,
   existsSync,
   lstatSync,
   mkdirSync,
-  mkdtempSync,
+  readFileSync,
+  readlinkSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -11,8 +14,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type ClassLibrary, findClassLibrary, libraryParts } from "./class-library.js";
+import { listFolder } from "./class-path.js";
 import { hashOfText } from "./hashes.js";
 import { INSTALLATION } from "./installation.js";
 import { launcherError } from "./refusal.js";
@@ -22,7 +26,7 @@ import { TOOLS } from "./tools.js";
 /** A home's command passes this, then its own path, before its arguments. */
 export const HOME_COMMAND_OPTION = "--home-command";
 
-/** Part of a home's name: raise it whenever `fill` changes. */
+/** Part of a home's name: raise it when a home should lose an entry. */
 const LAYOUT_VERSION = 1;
 
 export interface JavaHome {
@@ -39,7 +43,8 @@ export function findJavaHome(env: Surroundings["env"]): JavaHome {
   for (const parent of [cacheFolder, temporaryFolder]) {
     try {
       const path = join(privateFolder(parent(env)), name);
-      if (!isComplete(path)) make(path, library);
+      mend({ path, library });
+      removeOldSnapshots(env);
       return { path, library };
     } catch (error) {
       failures.push((error as Error).message);
@@ -51,9 +56,13 @@ export function findJavaHome(env: Surroundings["env"]): JavaHome {
 }
 
 /** The home that a command belongs to, whatever the environment says. */
-export function homeOfCommand(command: string): JavaHome {
+export function homeOfCommand(command: string, env: Surroundings["env"]): JavaHome {
   const path = join(command, "../..");
-  return { path, library: findClassLibrary({ DALGONA_JAVA_HOME: join(path, "library") }) };
+  const home = { path, library: findClassLibrary({ DALGONA_JAVA_HOME: join(path, "library") }) };
+  // It may be part of a read-only image, where what the command needs is still whole.
+  succeeds(() => mend(home));
+  removeOldSnapshots(env, dirname(path));
+  return home;
 }
 
 function cacheFolder(env: Surroundings["env"]): string {
@@ -72,29 +81,61 @@ function privateFolder(path: string): string {
   return realpathSync.native(path);
 }
 
-function isComplete(home: string): boolean {
-  return existsSync(join(home, "bin/java"));
-}
-
-/** The home appears whole or not at all, however many processes make it at once. */
-function make(home: string, library: ClassLibrary): void {
-  const draft = mkdtempSync(`${home}.`);
+function succeeds(action: () => unknown): boolean {
   try {
-    fill(draft, library);
-    if (existsSync(home) && !isComplete(home)) rmSync(home, { recursive: true, force: true });
-    renameSync(draft, home);
-  } catch (error) {
-    rmSync(draft, { recursive: true, force: true });
-    if (!isComplete(home)) throw error;
+    return action() !== false;
+  } catch {
+    return false;
   }
 }
 
-function fill(home: string, library: ClassLibrary): void {
-  for (const folder of ["bin", "lib"]) mkdirSync(join(home, folder));
-  symlinkSync(library.home, join(home, "library"));
-  for (const part of libraryParts(library.home)) symlinkSync(join(library.home, part), join(home, part));
-  writeFileSync(join(home, "package.json"), '{ "type": "commonjs" }\n');
-  for (const name of ["java", ...TOOLS.keys()]) writeFileSync(join(home, "bin", name), command(), { mode: 0o700 });
+/** Version 0.1 kept snapshots in each home, and they could hold the values of system properties. */
+function removeOldSnapshots(env: Surroundings["env"], ...otherParents: string[]): void {
+  for (const parent of [() => cacheFolder(env), temporaryFolder, ...otherParents.map((path) => () => path)]) {
+    succeeds(() => {
+      const folders = existsSync(parent()) ? listFolder(parent()).filter((name) => name.startsWith("home-")) : [];
+      for (const path of folders.map((name) => join(parent(), name, "snapshots")).filter(existsSync)) {
+        privateFolder(parent());
+        rmSync(path, { recursive: true, force: true });
+      }
+    });
+  }
+}
+
+/** Makes each entry that is missing or wrong. An entry appears whole, however many processes do this at once. */
+function mend({ path: home, library }: JavaHome): void {
+  const ensure = (name: string, isRight: (path: string) => boolean, make: (draft: string) => void) => {
+    const path = `${home}/${name}`;
+    if (existsSync(path) && succeeds(() => isRight(path))) return;
+    const draft = `${home}/.${process.pid}-${Math.random().toString(36).slice(2)}`;
+    make(draft);
+    if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) rmSync(path, { recursive: true, force: true });
+    renameSync(draft, path);
+  };
+  const link = (name: string, target: string) =>
+    ensure(
+      name,
+      (path) => readlinkSync(path) === target,
+      (draft) => symlinkSync(target, draft),
+    );
+  const file = (name: string, text: string) =>
+    ensure(
+      name,
+      (path) => (accessSync(path, constants.X_OK), readFileSync(path, "utf8") === text),
+      (draft) => writeFileSync(draft, text, { mode: 0o700 }),
+    );
+
+  for (const folder of [home, `${home}/bin`, `${home}/lib`]) {
+    const status = lstatSync(folder, { throwIfNoEntry: false });
+    if (status?.isDirectory()) continue;
+    if (status) rmSync(folder, { force: true });
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  }
+  link("library", library.home);
+  for (const part of libraryParts(library.home)) link(part, `${library.home}/${part}`);
+  file("package.json", '{ "type": "commonjs" }\n');
+  const script = command();
+  for (const name of [...TOOLS.keys(), "java"]) file(`bin/${name}`, script);
 }
 
 /** No shell stands between, as it would change the environment. Naming Node in full lets a command run without `PATH`. */

@@ -1,12 +1,11 @@
-import { statSync } from "node:fs";
 import { basename, delimiter, dirname, join } from "node:path";
 import { CacheFolder } from "../cache/node/cache-folder.js";
 import { StoredCache } from "../cache/node/stored-cache.js";
 import type { ProgramCache } from "../cache/program-cache.js";
 import type { VmOptions } from "../vm/options.js";
-import type { ClassLibrary } from "./class-library.js";
+import { identityOf } from "./class-library.js";
 import { hashOfText } from "./hashes.js";
-import { built, EMBEDDED_LIBRARY } from "./installation.js";
+import { built } from "./installation.js";
 import type { JavaHome } from "./java-home.js";
 
 /**
@@ -23,13 +22,4 @@ export function cacheFor({ path, library }: JavaHome, options: VmOptions, main: 
   const identity = identityOf(library);
   const key = [built("build-id").toString(), identity, ...[main, ...jars].map((each) => basename(each))].join("\0");
   return new StoredCache(new CacheFolder(join(dirname(path), "programs")), hashOfText(key), identity);
-}
-
-/**
- * An image is too large to hash at each start, but no program can change a file and keep its `ctime`.
- * The embedded one changes only with a build, and must stay the same library when it is copied to another machine.
- */
-function identityOf({ home, fullVersion }: ClassLibrary): string {
-  const { size, ino, ctimeMs } = statSync(join(home, "lib/modules"));
-  return hashOfText([fullVersion, size, ...(home === EMBEDDED_LIBRARY ? [] : [ino, ctimeMs])].join());
 }

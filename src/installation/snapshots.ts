@@ -1,30 +1,66 @@
-import { statSync } from "node:fs";
-import { join } from "node:path";
-import { bootInputs } from "../vm/snapshot/boot-inputs.js";
+import { closeSync, existsSync, openSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { NodeClock } from "../host/node/node-clock.js";
+import { NodeMount } from "../host/node/node-mount.js";
 import { captureSnapshot } from "../vm/snapshot/capture.js";
-import type { Snapshot } from "../vm/snapshot/snapshot.js";
+import { decodeSnapshot, readSnapshot, type Snapshot } from "../vm/snapshot/snapshot.js";
+import { suits, type Variant, variantsFor } from "../vm/snapshot/variants.js";
 import type { VmParts } from "../vm/vm.js";
-import { built } from "./installation.js";
+import { type ClassLibrary, identityOf } from "./class-library.js";
+import { hashOfText } from "./hashes.js";
+import { built, EMBEDDED_LIBRARY, INSTALLATION } from "./installation.js";
 import type { JavaHome } from "./java-home.js";
-import { SnapshotFile } from "./snapshot-cache.js";
+import { readerOf, SnapshotFile } from "./snapshot-cache.js";
 
 /**
- * Making a snapshot takes longer than a boot, so it waits until the same inputs come a second time.
- * It is kept in the Java home, which is private to the user.
+ * The best snapshot for a run, from those that the build made or else from the user's cache. Making one takes longer than
+ * a boot, so that waits until the same variant is wanted a second time.
  */
 export async function snapshotFor({ path, library }: JavaHome, parts: VmParts): Promise<Snapshot | undefined> {
-  const inputs = bootInputs(parts.options, parts.host);
-  // A library that is its own home is not private.
-  if (inputs === null || path === library.home) return undefined;
-  const { size, mtimeMs } = statSync(join(library.home, "lib/modules"));
-  const file = new SnapshotFile(
-    join(path, "snapshots"),
-    `${built("build-id").toString()} ${size} ${mtimeMs} ${inputs}`,
-  );
-  const found = file.read();
-  if (found === null) file.write("seen");
-  if (found !== "seen") return found === null || found === "unrepeatable" ? undefined : found;
-  const snapshot = await captureSnapshot(parts, built("WarmUp.class"));
-  file.write(snapshot ?? "unrepeatable");
-  return snapshot ?? undefined;
+  let mayMake = true;
+  for (const variant of variantsFor(parts.options, parts.host)) {
+    const name = fileNameOf(library, variant);
+    let snapshot = readShipped(join(shippedFolder(library), name));
+    // A library that is its own home is not private.
+    if (!snapshot && path !== library.home) {
+      const file = new SnapshotFile(join(dirname(path), "boots"), name);
+      const found = file.read();
+      if (found === "seen" && mayMake) {
+        const bytes = await makeSnapshot(library, variant, parts.core);
+        file.write(bytes ?? "unrepeatable");
+        snapshot = bytes && decodeSnapshot(bytes);
+      } else if (found === null && mayMake) {
+        file.write("seen");
+        mayMake = false;
+      } else if (typeof found === "object") snapshot = found;
+    }
+    if (snapshot && suits(snapshot.state, parts.options)) return snapshot;
+  }
+  return undefined;
+}
+
+export function makeSnapshot(library: ClassLibrary, variant: Variant, core: WebAssembly.Module) {
+  const platform = { core, library: new NodeMount(library.home, true), clock: new NodeClock(false) };
+  const explain = (reason: string) => process.env.DALGONA_DEBUG && console.error(`No snapshot: ${reason}`);
+  return captureSnapshot(platform, variant, built("WarmUp.class"), explain);
+}
+
+/** The snapshots of other libraries than the embedded one hold only on the machine that built them. */
+export function shippedFolder({ home }: ClassLibrary): string {
+  return join(INSTALLATION, "dist/snapshots", home === EMBEDDED_LIBRARY ? "" : "local");
+}
+
+export function fileNameOf(library: ClassLibrary, variant: Variant): string {
+  return `${hashOfText([built("build-id").toString(), identityOf(library), JSON.stringify(variant)].join())}.snapshot`;
+}
+
+/** It is part of the installation, and so is trusted as the VM's own code is. */
+function readShipped(path: string): Snapshot | null {
+  if (!existsSync(path)) return null;
+  const fd = openSync(path, "r");
+  try {
+    return readSnapshot(readerOf(fd));
+  } finally {
+    closeSync(fd);
+  }
 }

@@ -25,8 +25,8 @@ const MACHINE = {
   DATA_CACHE_LINE_FLUSH_SIZE: 0,
 };
 
-/** Returns false if the module system could not be set up, in which case the library has said why. */
-export function* boot(env: NativeEnv, engine: Engine): Routine<boolean> {
+/** The first half of boot, after which all of `java.base` works. */
+export function* startJavaBase(env: NativeEnv, engine: Engine): Routine {
   const { area } = env;
   area.bootClass("java/lang/Object");
   describeReferences(env);
@@ -47,8 +47,7 @@ export function* boot(env: NativeEnv, engine: Engine): Routine<boolean> {
   yield* createMainThread(env);
   yield* initializeAll(area, "java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer");
 
-  const system = area.bootClass("java/lang/System");
-  yield* callStatic(system, "initPhase1()V");
+  yield* callStatic(area.bootClass("java/lang/System"), "initPhase1()V");
   yield* engine.preallocateErrors();
   yield* initializeAll(
     area,
@@ -57,6 +56,11 @@ export function* boot(env: NativeEnv, engine: Engine): Routine<boolean> {
     "java/lang/invoke/MemberName",
     "java/lang/invoke/MethodHandleNatives",
   );
+}
+
+/** The second half. Returns false if the module system could not be set up, in which case the library has said why. */
+export function* startModuleSystem({ area }: NativeEnv): Routine<boolean> {
+  const system = area.bootClass("java/lang/System");
   if ((yield* callStatic(system, "initPhase2(ZZ)I", false, false)) !== 0) return false;
   yield* callStatic(system, "initPhase3()V");
   return true;

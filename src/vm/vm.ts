@@ -29,7 +29,7 @@ import type { JavaThread } from "../threads/java-thread.js";
 import { Monitors } from "../threads/monitors.js";
 import { Scheduler } from "../threads/scheduler.js";
 import { VirtualWaiters } from "../threads/virtual-waiters.js";
-import { boot, describeReferences, shutDown } from "./boot.js";
+import { describeReferences, shutDown, startJavaBase, startModuleSystem } from "./boot.js";
 import { ClassServices } from "./class-services.js";
 import { CompilationLog } from "./compilation-log.js";
 import { Log } from "./log.js";
@@ -57,13 +57,15 @@ export interface VmParts {
   readonly options: VmOptions;
   /** What `buildCoreModule` made. */
   readonly core: WebAssembly.Module;
-  /** Takes the place of boot. It must have been captured with the same `bootInputs`, and the VM takes its memory over. */
+  /** Takes the place of boot. It must be of one of `variantsFor` these options, and one that `suits` them. */
   readonly snapshot?: Snapshot;
   /** What earlier runs of the program have left. The VM closes it when it ends. */
   readonly cache?: ProgramCache;
   readonly embedder?: Embedder;
   /** For a VM that is to become a snapshot, and so compiles nothing: sees each native method as it is bound. */
   readonly intercept?: (method: Method, code: NativeFunction | undefined) => NativeFunction | undefined;
+  /** For a snapshot too: `main` runs before the module system has started. */
+  readonly stopsBeforeModules?: boolean;
 }
 
 /** One Java Virtual Machine: its parts, wired together. */
@@ -89,13 +91,15 @@ export class Vm implements NativeEnv {
   private readonly collectionListeners: ((report: CollectionReport) => void)[] = [];
 
   private hasLargePages = false;
+  private readonly stopsBeforeModules: boolean;
   private readonly restored: SnapshotState | undefined;
 
-  constructor({ host, options, core, snapshot, cache, embedder = {}, intercept }: VmParts) {
+  constructor({ host, options, core, snapshot, cache, embedder = {}, intercept, stopsBeforeModules }: VmParts) {
     const { offHeap = Infinity, metadata = Infinity, threads = Infinity } = options.limits ?? {};
     this.embedder = embedder;
     const memory = (this.memory = snapshot?.memory ?? new Memory());
     this.restored = snapshot?.state;
+    this.stopsBeforeModules = stopsBeforeModules ?? false;
     this.host = host;
     this.options = options;
     this.started = { monotonicMs: host.monotonicMs(), epochMs: host.epochMs() };
@@ -222,10 +226,13 @@ export class Vm implements NativeEnv {
 
   private *boot(): Routine<boolean> {
     try {
-      if (!this.restored) return yield* boot(this, this.engine);
-      describeReferences(this);
-      yield* finishRestoring(this, this.restored);
-      return true;
+      if (this.restored) {
+        if (this.log.isOn("class+load")) this.logRestoredClasses();
+        describeReferences(this);
+        return yield* finishRestoring(this, this.restored);
+      }
+      yield* startJavaBase(this, this.engine);
+      return this.stopsBeforeModules || (yield* startModuleSystem(this));
     } catch (error) {
       this.host.print(1, `Error occurred during initialization of VM\n${describeFailure(error).join("\n")}\n`);
       return false;
@@ -239,6 +246,14 @@ export class Vm implements NativeEnv {
     if (length > 0) this.host.releasePages?.(this.memory.bytes(first, length));
   }
 
+  /** In HotSpot's words for the classes of its own archive. */
+  private logRestoredClasses(): void {
+    for (const { externalName, isArray, isPrimitive } of this.area.allClasses()) {
+      const text = `${externalName} source: shared objects file`;
+      if (!isArray && !isPrimitive) this.log.write({ tagSet: "class+load", level: "info", text });
+    }
+  }
+
   private collected(report: CollectionReport): void {
     if (!this.hasLargePages && report.after.capacities.eden >= LARGE_EDEN) {
       this.hasLargePages = true;
@@ -250,7 +265,7 @@ export class Vm implements NativeEnv {
 }
 
 /** The library may be too young to print an exception itself. */
-function describeFailure(error: unknown): string[] {
+export function describeFailure(error: unknown): string[] {
   const headline = (className: string, message: string | null): string =>
     message === null ? className : `${className}: ${message}`;
   if (error instanceof JavaError) return [headline(externalName(error.className), error.message)];

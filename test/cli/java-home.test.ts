@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { TOOLS } from "../../src/installation/tools.js";
@@ -49,7 +49,15 @@ describe.concurrent("the Java home", () => {
     expect(readdirSync(dirname(home))).toHaveLength(1);
     expect(statSync(home).mode & 0o077).toBe(0);
     rmSync(join(home, "bin"), { recursive: true });
+    writeFileSync(join(home, "package.json"), "{");
+    rmSync(join(home, "lib/modules"));
+    symlinkSync(home, join(home, "lib/modules"));
+    rmSync(join(home, "conf"));
+    mkdirSync(join(home, "conf"));
     expect(await homeWith(env)).toBe(home);
+    expect(statSync(join(home, "lib/modules")).isFile()).toBe(true);
+    expect(readdirSync(join(home, "conf"))).toContain("security");
+    expect((await run(join(home, "bin/java"), ["--full-version"])).status).toBe(0);
     expect(readdirSync(join(home, "bin"))).toContain("java");
   });
 

@@ -4,12 +4,12 @@ import { Libc } from "../../host/node/libc.js";
 import { NodeClock } from "../../host/node/node-clock.js";
 import { NodeHost } from "../../host/node/node-host.js";
 import { releasePages } from "../../host/node/release-pages.js";
+import { NodeMount } from "../../host/node/node-mount.js";
 import { expandEntry } from "../../installation/class-path.js";
 import { built } from "../../installation/installation.js";
 import { findJavaHome } from "../../installation/java-home.js";
 import { snapshotFor } from "../../installation/snapshots.js";
 import type { Platform } from "../platform.js";
-import { NodeMount } from "./node-mount.js";
 
 /** A wildcard that matches no jar is still found if its folder is. */
 function pathsOf(entry: string): string[] | null {

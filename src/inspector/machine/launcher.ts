@@ -3,11 +3,10 @@ import { sandboxVmOptions, SANDBOX_LIBRARY } from "../../api/surroundings.js";
 import { defaultFlags } from "../../flags/flags.js";
 import { mountOfBytes } from "../../host/sandbox/mount.js";
 import { MB } from "../../memory/address-map.js";
-import { Memory } from "../../memory/memory.js";
 import type { ProgramLaunch, VmOptions } from "../../vm/options.js";
-import { bootInputs } from "../../vm/snapshot/boot-inputs.js";
 import { captureSnapshot } from "../../vm/snapshot/capture.js";
-import type { Snapshot, SnapshotState } from "../../vm/snapshot/snapshot.js";
+import { decodeSnapshot, type Snapshot } from "../../vm/snapshot/snapshot.js";
+import { suits, variantsFor } from "../../vm/snapshot/variants.js";
 import { Vm } from "../../vm/vm.js";
 import type { Program } from "../messages.js";
 import type { Settings } from "../project.js";
@@ -19,12 +18,6 @@ const CLASSES = "/classes";
 const JARS = "/jars";
 const FILE_SPACE = 64 * MB;
 
-/** A snapshot from which any number of VMs can be restored. */
-interface Image {
-  readonly json: string;
-  readonly contents: readonly Uint8Array[];
-}
-
 export interface Launched {
   readonly vm: Vm;
   readonly host: JournalHost;
@@ -34,7 +27,7 @@ export interface Launched {
 
 /** Makes VMs that can be stepped. It boots once for each set of options, since every step back needs a new VM. */
 export class Launcher {
-  private booted: { readonly inputs: string; readonly image: Promise<Image | null> } | null = null;
+  private booted: { readonly key: string; readonly bytes: Promise<Uint8Array | null> } | null = null;
 
   constructor(
     private readonly platform: Platform,
@@ -43,7 +36,7 @@ export class Launcher {
   ) {}
 
   async prepare(settings: Settings): Promise<void> {
-    await this.imageFor(optionsOf(settings, []));
+    await this.bytesFor(optionsOf(settings, []));
   }
 
   async launch(program: Program, journal: Journal): Promise<Launched> {
@@ -59,7 +52,7 @@ export class Launcher {
     ];
     const options = optionsOf(settings, classPath);
     options.properties.set("sun.java.command", [what.what, ...what.args].join(" "));
-    const image = await this.imageFor(options);
+    const snapshot = await this.snapshotFor(options);
 
     const transcript = new Transcript();
     const host = this.createHost(journal, transcript, options);
@@ -71,7 +64,7 @@ export class Launcher {
       for (const [path, bytes] of Object.entries(files)) host.mount(`${folder}/${path}`, mountOfBytes(bytes));
     }
     host.limitFiles(FILE_SPACE);
-    const vm = new Vm({ host, options, core: this.steppingCore, snapshot: image ? restore(image) : undefined });
+    const vm = new Vm({ host, options, core: this.steppingCore, snapshot });
     return { vm, host, transcript, what };
   }
 
@@ -81,15 +74,18 @@ export class Launcher {
     return host;
   }
 
-  private imageFor(options: VmOptions): Promise<Image | null> {
-    const host = this.createHost(new Journal(), new Transcript(), options);
-    const inputs = bootInputs(options, host);
-    if (inputs === null) return Promise.resolve(null);
-    if (this.booted?.inputs !== inputs) {
-      const snapshot = captureSnapshot({ host, options, core: this.platform.core }, this.warmUp);
-      this.booted = { inputs, image: snapshot.then((made) => made && imageOf(made)) };
-    }
-    return this.booted.image;
+  private async snapshotFor(options: VmOptions): Promise<Snapshot | undefined> {
+    const bytes = await this.bytesFor(options);
+    const snapshot = bytes && decodeSnapshot(bytes);
+    return snapshot && suits(snapshot.state, options) ? snapshot : undefined;
+  }
+
+  private bytesFor(options: VmOptions): Promise<Uint8Array | null> {
+    const variant = variantsFor(options, this.createHost(new Journal(), new Transcript(), options)).at(0);
+    if (!variant) return Promise.resolve(null);
+    const key = JSON.stringify(variant);
+    if (this.booted?.key !== key) this.booted = { key, bytes: captureSnapshot(this.platform, variant, this.warmUp) };
+    return this.booted.bytes;
   }
 }
 
@@ -97,14 +93,4 @@ function optionsOf(settings: Settings, classPath: readonly string[]): VmOptions 
   const { maxHeapSize, youngSize, tenuringThreshold, properties, assertions, jit } = settings;
   const flags = defaultFlags({ MaxNewSize: youngSize, MaxTenuringThreshold: tenuringThreshold, UseCompiler: jit });
   return sandboxVmOptions({ maxHeap: maxHeapSize, properties, enableAssertions: assertions }, classPath, flags);
-}
-
-function imageOf({ memory, state }: Snapshot): Image {
-  return { json: JSON.stringify(state), contents: state.ranges.map(([start, end]) => memory.u8.slice(start, end)) };
-}
-
-function restore({ json, contents }: Image): Snapshot {
-  const snapshot = { memory: new Memory(), state: JSON.parse(json) as SnapshotState };
-  snapshot.state.ranges.forEach(([start], index) => snapshot.memory.u8.set(contents[index], start));
-  return snapshot;
 }

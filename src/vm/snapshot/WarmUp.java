@@ -2,6 +2,9 @@ import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.PrintStream;
+import java.lang.module.Configuration;
+import java.lang.module.ModuleFinder;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.security.CodeSigner;
@@ -37,6 +40,11 @@ final class WarmUp extends URLClassLoader {
         "jdk.internal.loader.URLClassPath$JarLoader",
     };
 
+    private static final String[] MODULE_CLASSES = {
+        "jdk.internal.module.ModuleBootstrap", "jdk.internal.module.ModuleInfo", "jdk.internal.module.ModuleLoaderMap",
+        "jdk.internal.module.ModulePath", "jdk.internal.module.ModuleReferences", "jdk.internal.module.Modules",
+    };
+
     /** Initialised, if the library has them. */
     private static final String[] LAUNCHER_CLASSES = {
         "java.lang.Shutdown", "jdk.internal.misc.Blocker", "jdk.internal.misc.MethodFinder", "sun.launcher.LauncherHelper",
@@ -61,6 +69,7 @@ final class WarmUp extends URLClassLoader {
     static void run() throws Exception {
         PrintStream out = new PrintStream(new BufferedOutputStream(new ByteArrayOutputStream()), true);
         launching(out);
+        out.println(new String("text".getBytes("ANSI_X3.4-1968")));
         concatenation(out, "text", 1, 2L, 'c', 3.0, List.of());
         lambdas(out, "text", 1);
         collections(out);
@@ -74,12 +83,28 @@ final class WarmUp extends URLClassLoader {
         out.println(WarmUp.class.getMethod("toString").getReturnType().getSimpleName());
         load("java.lang.VirtualThread", false, null, out);
         for (String name : LAUNCHER_CLASSES) load(name, true, null, out);
+        if (ModuleLayer.boot() == null) {
+            modules(out);
+            return;
+        }
         // The working folder is a placeholder in memory, which holds a copy of this class.
         URL folder = new File(System.getProperty("user.dir")).toURI().toURL();
         ClassLoader loader = new WarmUp(folder);
         load("Absent", true, loader, out);
         load("WarmUp", true, loader, out);
         Thread.currentThread().getContextClassLoader();
+    }
+
+    /** For a snapshot from before the module system's start, which will then resolve the program's modules. */
+    private static void modules(PrintStream out) throws Exception {
+        for (String name : MODULE_CLASSES) load(name, false, null, out);
+        // ModuleFinder.ofSystem would set the default file system up.
+        Class<?> finders = Class.forName("jdk.internal.module.SystemModuleFinders");
+        Method all = finders.getDeclaredMethod("allSystemModules");
+        Method finderOf = finders.getDeclaredMethod("of", all.getReturnType());
+        Method.setAccessible(new Method[] {all, finderOf}, true);
+        ModuleFinder system = (ModuleFinder) finderOf.invoke(null, all.invoke(null));
+        out.println(Configuration.empty().resolveAndBind(system, ModuleFinder.of(), List.of("java.sql")));
     }
 
     private static void load(String name, boolean initialize, ClassLoader loader, PrintStream out) {

@@ -1,23 +1,45 @@
-import { callVirtual } from "../../classes/calls.js";
 import type { Method } from "../../classes/method.js";
 import type { Value } from "../../classes/objects/values.js";
+import type { SavedArea } from "../../classes/saved-area.js";
 import { callStatic, construct } from "../../classes/static-calls.js";
 import type { Routine } from "../../control/routine.js";
 import type { NativeFunction } from "../../engine/runtime/native-calls.js";
-import { defaultFlags } from "../../flags/flags.js";
-import { Volume } from "../../host/sandbox/inodes.js";
-import { mountOfBytes } from "../../host/sandbox/mount.js";
-import { SandboxFileSystem } from "../../host/sandbox/sandbox-file-system.js";
-import { GLOBALS_START } from "../../memory/address-map.js";
+import type { Clock } from "../../host/event-loop.js";
+import { type Mount, mountOfBytes } from "../../host/sandbox/mount.js";
+import { SandboxHost } from "../../host/sandbox/sandbox-host.js";
+import { GLOBALS_START, MB } from "../../memory/address-map.js";
 import { Globals } from "../../memory/globals.js";
 import type { NativeEnv } from "../../natives/env.js";
 import { osNatives } from "../../natives/os-natives.js";
-import { newLogOutput } from "../log.js";
-import type { VmOptions } from "../options.js";
-import { Vm, type VmParts } from "../vm.js";
-import { isBootProperty, PLACEHOLDERS } from "./boot-inputs.js";
+import { defaultOptions, settleOptions, type VmOptions } from "../options.js";
+import { ImmediateExit } from "../out-of-memory.js";
+import { describeFailure, Vm } from "../vm.js";
 import { applicationLoader } from "./restore.js";
-import type { DeferredCall, Snapshot, SnapshotState } from "./snapshot.js";
+import { type DeferredCall, encodeSnapshot, type SnapshotState } from "./snapshot.js";
+import type { Variant } from "./variants.js";
+
+const LIBRARY = "/java";
+const HEAP_SIZE = 64 * MB;
+
+/**
+ * The library keeps these in fields of its own. A snapshot is booted with a placeholder for each, which is checked to
+ * have stayed one string, and is overwritten on restoring.
+ */
+const PLACEHOLDERS: Readonly<Record<string, string>> = {
+  "user.dir": "/dalgona-placeholder-folder",
+  "user.home": "/dalgona-placeholder-home",
+  "user.name": "dalgona-placeholder-user",
+  "os.version": "dalgona-placeholder-version",
+  "java.home": "/dalgona-placeholder-java",
+  "java.class.path": "/dalgona-placeholder-classes",
+  "java.library.path": "/dalgona-placeholder-libraries",
+  "sun.boot.library.path": "/dalgona-placeholder-boot",
+  // Java 21 and later check that this is a folder.
+  "java.io.tmpdir": "/./././././././.",
+};
+
+/** They may ask `Runtime` about the machine: one only tunes itself by the answer, and restoring has the other ask again. */
+const MAY_ASK_RUNTIME = ["java/util/concurrent/ConcurrentHashMap", "jdk/internal/misc/VM"];
 
 /** These start threads and signal handlers, which no snapshot can hold. Boot makes no use of their results. */
 const DEFERRED = ["java/lang/Thread.start0", "jdk/internal/misc/Signal.handle0"];
@@ -25,59 +47,82 @@ const DEFERRED = ["java/lang/Thread.start0", "jdk/internal/misc/Signal.handle0"]
 /** The only natives of the operating system that may run: they have no effect, and restoring asks again what could differ. */
 const HARMLESS = /^(initIDs|initNative|registerNatives|getHandle|getAppend|findSignal0)$/;
 
+/** Nothing but a placeholder can have been opened, and standard input is empty. */
+const READS_WARM_UP = /^java\/io\/File(InputStream|Descriptor)$/;
+
 /** Boot has done something that a snapshot would not repeat. */
 class Unrepeatable extends Error {}
 
 /**
- * Boots a VM, warms it up with the class file `warmUp`, and returns it as a snapshot. Returns null if this boot cannot be one.
- * Nothing of this run gets into it but what `bootInputs` names.
+ * Boots a VM, warms it up with the class file `warmUp`, and returns it as a snapshot's bytes, or null if this boot cannot be
+ * one. It boots in a sandbox, so nothing of the process that asks can get into it.
  */
-export async function captureSnapshot({ host, options, core }: VmParts, warmUp: Uint8Array): Promise<Snapshot | null> {
+export async function captureSnapshot(
+  { core, library, clock }: { readonly core: WebAssembly.Module; readonly library: Mount; readonly clock: Clock },
+  variant: Variant,
+  warmUp: Uint8Array,
+  explain?: (reason: string) => void,
+): Promise<Uint8Array<ArrayBuffer> | null> {
   const deferredCalls: DeferredCall[] = [];
   const intercept = (method: Method, code: NativeFunction | undefined): NativeFunction | undefined => {
-    if (DEFERRED.includes(`${method.holder.name}.${method.name}`)) {
+    const holder = method.holder.name;
+    if (DEFERRED.includes(`${holder}.${method.name}`)) {
       return (...args) => {
         deferredCalls.push({ method: method.address, args: args.map((arg) => saveArgument(vm, arg)) });
         return 0;
       };
     }
-    if (HARMLESS.test(method.name) || !osNatives.some(({ className }) => className === method.holder.name)) return code;
+    const asksSystem = holder === "java/lang/Runtime" || osNatives.some(({ className }) => className === holder);
+    if (HARMLESS.test(method.name) || !asksSystem) return code;
     return (...args) => {
-      if (!code || !(args.some(namesPlaceholder) || readsPlaceholder(vm, method)))
-        throw new Unrepeatable(describeStack(vm));
+      const stack = stackOf(vm);
+      const isAllowed =
+        args.some(namesPlaceholder) || READS_WARM_UP.test(holder) || MAY_ASK_RUNTIME.includes(stack[1].holder.name);
+      if (!code || !isAllowed) throw new Unrepeatable(stack.join("\n\tfrom "));
       return code(...args);
     };
   };
-  const silentHost: typeof host = Object.assign(Object.create(host) as typeof host, {
-    print(_fd: number, text: string) {
-      throw new Unrepeatable(text);
-    },
-  });
-  const vm: Vm = new Vm({ host: silentHost, options: withPlaceholders(options), core, intercept });
-  // The warm-up program sees no file but its own.
-  const files = new SandboxFileSystem(new Volume(() => 0));
-  files.mount(`${PLACEHOLDERS["user.dir"]}/WarmUp.class`, mountOfBytes(warmUp));
-  let state: SnapshotState | null = null;
+  const refuse = (): never => {
+    throw new Unrepeatable("it prints");
+  };
+  const host = new SandboxHost({ clock, streams: { input: new Uint8Array(), output: refuse }, memorySize: HEAP_SIZE });
+  host.mount(LIBRARY, library);
+  host.mount(`${PLACEHOLDERS["user.dir"]}/WarmUp.class`, mountOfBytes(warmUp));
+  const vm: Vm = new Vm({ host, options: optionsOf(variant), core, intercept, stopsBeforeModules: !variant.layer });
+  let bytes = null;
   try {
     await vm.run(function* () {
       const handleMark = vm.objects.handles.length;
-      applicationLoader(vm).setObject("ucp", null);
-      Object.assign(silentHost, { files });
-      yield* runWarmUp(vm, warmUp);
+      try {
+        yield* runWarmUp(vm, warmUp);
+      } catch (error) {
+        throw new Unrepeatable(describeFailure(error).join("\n"));
+      }
       const placeholderSlots = yield* findPlaceholders(vm);
       vm.objects.releaseHandles(handleMark);
       yield* dropGarbage(vm);
       vm.objects.releaseHandles(handleMark);
-      state = save(vm, placeholderSlots, deferredCalls);
-      yield* vm.scheduler.halt(0);
-      return 0;
+      bytes = encodeSnapshot({
+        memory: vm.memory,
+        state: { ...save(vm), hasLayer: !!variant.layer, placeholderSlots, deferredCalls },
+      });
+      throw new ImmediateExit(0);
     });
   } catch (error) {
     if (!(error instanceof Unrepeatable)) throw error;
-    if (host.system.environment().has("DALGONA_DEBUG")) host.print(2, `No snapshot: ${error.message}\n`);
+    explain?.(error.message);
   }
   vm.image.close();
-  return state && { memory: vm.memory, state };
+  host.close();
+  return bytes;
+}
+
+function optionsOf({ layer, systemAssertions, previewEnabled, youngReservation }: Variant): VmOptions {
+  const given = { ...defaultOptions(LIBRARY), previewEnabled, properties: new Map(Object.entries(PLACEHOLDERS)) };
+  given.assertions.system = systemAssertions;
+  if (layer?.main) given.properties.set("jdk.module.main", layer.main);
+  if (layer?.added.length) given.properties.set("jdk.module.addmods.0", layer.added.join());
+  return { ...settleOptions(given, HEAP_SIZE), heap: { maxSize: HEAP_SIZE, youngReservation } };
 }
 
 /** What the library learns about the placeholder class path is dropped with it. */
@@ -90,23 +135,10 @@ function namesPlaceholder(arg: Value): boolean {
   );
 }
 
-/** Nothing else can have been opened, and the standard streams are not read. */
-function readsPlaceholder({ host }: NativeEnv, { holder }: Method): boolean {
-  return host.files instanceof SandboxFileSystem && /^java\/io\/File(InputStream|Descriptor)$/.test(holder.name);
-}
-
-function describeStack(env: NativeEnv): string {
+function stackOf(env: NativeEnv): Method[] {
   const methods = [];
-  for (const frames = env.frames(); frames.next();) methods.push(frames.method.toString());
-  return methods.join("\n\tfrom ");
-}
-
-function withPlaceholders(options: VmOptions): VmOptions {
-  const properties = new Map([...options.properties].filter(([name]) => isBootProperty(name)));
-  for (const [name, placeholder] of Object.entries(PLACEHOLDERS)) properties.set(name, placeholder);
-  const { maxSize, youngSize, survivorRatio } = options.heap;
-  const flags = defaultFlags({ ActiveProcessorCount: options.flags.ActiveProcessorCount });
-  return { ...options, flags, logs: [newLogOutput(1)], properties, heap: { maxSize, youngSize, survivorRatio } };
+  for (const frames = env.frames(); frames.next();) methods.push(frames.method);
+  return methods;
 }
 
 function saveArgument({ area }: NativeEnv, arg: Value): DeferredCall["args"][number] {
@@ -115,10 +147,16 @@ function saveArgument({ area }: NativeEnv, arg: Value): DeferredCall["args"][num
 }
 
 /** The class has a loader of its own, so that it is gone again before the snapshot is taken. */
-function* runWarmUp({ area, objects }: NativeEnv, classFile: Uint8Array): Routine {
+function* runWarmUp(env: NativeEnv, classFile: Uint8Array): Routine {
+  const { area, objects } = env;
   const loader = yield* construct(area.bootClass("java/security/SecureClassLoader"), "()V");
-  const define = "defineClass(Ljava/lang/String;[BIILjava/security/CodeSource;)Ljava/lang/Class;";
-  const mirror = yield* callVirtual(loader, define, null, objects.newBytes(classFile), 0, classFile.length, null);
+  applicationLoader(env).setObject("ucp", null);
+  // `ClassLoader.defineClass` would need the module system.
+  const mirror = yield* callStatic(
+    area.bootClass("java/lang/ClassLoader"),
+    "defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;",
+    ...[loader, null, objects.newBytes(classFile), 0, classFile.length, null, null],
+  );
   yield* callStatic(mirror.mirroredClass, "run()V");
 }
 
@@ -145,22 +183,25 @@ function* findPlaceholders({ area }: NativeEnv): Routine<Record<string, number>>
   return slots;
 }
 
-function save(vm: Vm, placeholderSlots: Record<string, number>, deferredCalls: DeferredCall[]): SnapshotState {
+function save(vm: Vm): Pick<SnapshotState, "ranges" | "area" | "mainThreadSlot" | "consulted"> {
   const { area, heap, memory } = vm;
   const mainThreadSlot = area.bootLoader.arena.allocateRoot(vm.thread.object);
   heap.collect("Snapshot");
   if (vm.scheduler.threads.size > 1) throw new Unrepeatable("a thread has started");
-  const heapText = heap.ranges
-    .map(([start, end]) => new TextDecoder("latin1").decode(memory.bytes(start, end - start)))
-    .join("");
-  if (Object.values(PLACEHOLDERS).some((text) => heapText.indexOf(text) !== heapText.lastIndexOf(text)))
-    throw new Unrepeatable("a placeholder was copied");
-  const ranges = [
-    [GLOBALS_START, Globals.end] as const,
-    area.allocator.range,
-    vm.offHeap.range,
-    ...heap.ranges,
-    ...vm.engine.save(),
-  ];
-  return { ranges, area: area.save(), mainThreadSlot, placeholderSlots, deferredCalls };
+  if (vm.offHeap.usedBytes > 0) throw new Unrepeatable("off-heap memory is in use");
+  const { start, used } = heap.spaces.old;
+  const heapText = new TextDecoder("latin1").decode(memory.bytes(start, used));
+  const copied = Object.values(PLACEHOLDERS).find((text) => heapText.indexOf(text) !== heapText.lastIndexOf(text));
+  if (copied) throw new Unrepeatable(`${copied} was copied`);
+  const saved = area.save();
+  const consulted = consultedProperties(vm, saved.strings);
+  const ranges = [[GLOBALS_START, Globals.end] as const, area.allocator.range, ...vm.engine.save(), ...heap.save()];
+  return { ranges, area: saved, mainThreadSlot, consulted };
+}
+
+/** The library names a property by a constant, which is interned, and looking it up leaves its hash in that string. */
+function consultedProperties({ objects }: NativeEnv, { texts, interned }: SavedArea["strings"]): string {
+  const isConsulted = (text: string, place: number) =>
+    /^[\w-]+(\.[\w-]+)+$/.test(text) && objects.handle(interned[place]).getInt("hash") !== 0;
+  return ` ${texts.filter(isConsulted).join(" ")} `;
 }

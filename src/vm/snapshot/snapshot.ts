@@ -1,5 +1,5 @@
 import type { SavedArea } from "../../classes/saved-area.js";
-import type { AddressRange, Memory } from "../../memory/memory.js";
+import { type AddressRange, Memory } from "../../memory/memory.js";
 
 /** A call of a native method that has an effect outside the VM's memory, and so was put off until the snapshot is restored. */
 export interface DeferredCall {
@@ -14,13 +14,47 @@ export interface SnapshotState {
   readonly ranges: readonly AddressRange[];
   readonly area: SavedArea;
   readonly mainThreadSlot: number;
-  /** For each property that differs from run to run: the root slot of the string that stands in for its value. */
+  /** Whether the module system has started. */
+  readonly hasLayer: boolean;
+  /** Every property that the library may have looked up, each between spaces. */
+  readonly consulted: string;
+  /** For each property that the library keeps a copy of: the root slot of the string that stands in for its value. */
   readonly placeholderSlots: Readonly<Record<string, number>>;
   readonly deferredCalls: readonly DeferredCall[];
 }
 
-/** A VM whose library has booted and whose main thread has yet to run a program. */
+/** A VM whose library has booted and whose main thread has yet to run a program. One VM takes its memory over. */
 export interface Snapshot {
   readonly memory: Memory;
   readonly state: SnapshotState;
+}
+
+/** As bytes, a snapshot is the length of its state's JSON, the JSON, then each range of memory. */
+export function encodeSnapshot({ memory, state }: Snapshot): Uint8Array<ArrayBuffer> {
+  const json = new TextEncoder().encode(JSON.stringify(state));
+  const parts = [new Uint8Array(Uint32Array.of(json.length).buffer), json, ...rangesOf(memory, state)];
+  const bytes = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
+  parts.reduce((at, part) => (bytes.set(part, at), at + part.length), 0);
+  return bytes;
+}
+
+/** `read` fills its argument with the next bytes, so that a file can go straight into the VM's memory. */
+export function readSnapshot(read: (into: Uint8Array) => void): Snapshot {
+  const length = new Uint32Array(1);
+  read(new Uint8Array(length.buffer));
+  const json = new Uint8Array(length[0]);
+  read(json);
+  const state = JSON.parse(new TextDecoder().decode(json)) as SnapshotState;
+  const memory = new Memory();
+  rangesOf(memory, state).forEach(read);
+  return { memory, state };
+}
+
+export function decodeSnapshot(bytes: Uint8Array): Snapshot {
+  let at = 0;
+  return readSnapshot((into) => into.set(bytes.subarray(at, (at += into.length))));
+}
+
+function rangesOf(memory: Memory, { ranges }: SnapshotState): Uint8Array[] {
+  return ranges.map(([start, end]) => memory.bytes(start, end - start));
 }

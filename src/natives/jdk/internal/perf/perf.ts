@@ -1,6 +1,5 @@
 import { newDirectBuffer } from "../../../../classes/objects/direct-byte-buffer.js";
 import type { Handle } from "../../../../classes/objects/handle.js";
-import { javaLang } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
 import type { NativeEnv } from "../../../env.js";
 import { nanoseconds } from "../../../java/lang/system.js";
@@ -30,9 +29,9 @@ export const perfNatives = nativesOf("jdk/internal/perf/Perf", {
   },
 });
 
-function* newCounter({ area, memory, offHeap }: NativeEnv, contents: Uint8Array): Routine<Handle> {
-  const address = offHeap.allocate(contents.length);
-  if (address === 0) throw javaLang("OutOfMemoryError");
+/** A counter is never freed, and boot makes some. So they lie in the method area, whose place is the same in every VM. */
+function* newCounter({ area, memory }: NativeEnv, contents: Uint8Array): Routine<Handle> {
+  const address = area.bootLoader.arena.allocate(contents.length);
   memory.u8.set(contents, address);
   return yield* newDirectBuffer(area, address, contents.length);
 }

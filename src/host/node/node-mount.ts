@@ -1,8 +1,8 @@
 import { closeSync, openSync, readSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { HostError, orElse } from "../../host/host-error.js";
-import { systemCall } from "../../host/node/node-errors.js";
-import type { Mount, MountedStatus } from "../../host/sandbox/mount.js";
+import { HostError, orElse } from "../host-error.js";
+import { systemCall } from "./node-errors.js";
+import type { Mount, MountedStatus } from "../sandbox/mount.js";
 
 /** Enough for the class library's image to stay open beside whatever else is being read. */
 const MAX_OPEN_FILES = 4;
