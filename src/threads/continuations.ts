@@ -19,6 +19,8 @@ interface DetachedRoutine {
   /** Its offsets count from the continuation's first frame while it is away. */
   readonly activation: Activation;
   readonly handles: readonly Handle[];
+  /** The object whose monitor it is to enter, or waits on. */
+  readonly monitor: Handle;
 }
 
 /**
@@ -90,7 +92,7 @@ export class Continuations {
    * Yields on behalf of the running routine, which must be able to. It goes on when the continuation is entered again,
    * perhaps on another thread. `onceFrozen` runs when nothing can fail any more.
    */
-  *detach(onceFrozen: () => void): Routine {
+  *detach(monitor: Handle, onceFrozen: () => void): Routine {
     const { objects } = this.area;
     const thread = this.scheduler.current;
     const continuation = this.current;
@@ -105,7 +107,7 @@ export class Continuations {
     const handles = objects.handles.splice(activation.handleMark);
     activation.top -= offset;
     activation.frame -= offset;
-    this.detached.set(this.lastDetached, { activation, handles });
+    this.detached.set(this.lastDetached, { activation, handles, monitor });
     yield TRANSFER;
     activation.handleMark = objects.handles.length;
     objects.handles.push(...handles);
@@ -129,6 +131,11 @@ export class Continuations {
     const chunk = continuation.getObject("tail");
     const { top } = current.stack;
     return (!chunk.isNull && frozenFramesOf(chunk, sites)) || new FrameWalker(this.area, sites, top, top);
+  }
+
+  /** For a continuation that the VM has taken off its thread. */
+  monitorAwaitedBy(continuation: Handle): Handle | null {
+    return this.detached.get(continuation.getInt("vmRoutine"))?.monitor ?? null;
   }
 
   updateRoots(forward: Forward): void {

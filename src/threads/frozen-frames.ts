@@ -98,6 +98,14 @@ export function thaw(chunk: Handle, sites: SiteTable, { stack, locks }: JavaThre
   return true;
 }
 
+/** The objects whose monitors the frames hold, oldest first. */
+export function frozenLocksOf(chunk: Handle): number[] {
+  if (chunk.isNull || chunk.getObject("vmWords").isNull) return [];
+  const count = chunk.getObject("vmWords").length - chunk.getInt("sp") / WORD;
+  const references = chunk.getObject("vmReferences");
+  return Array.from({ length: count }, (_, i) => references.getElement(references.length - count + i).address);
+}
+
 /** Good for methods and positions only, and only until the next allocation. Null if the chunk is empty. */
 export function frozenFramesOf(chunk: Handle, sites: SiteTable): FrameWalker | null {
   const words = chunk.getObject("vmWords");

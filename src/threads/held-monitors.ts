@@ -3,7 +3,6 @@ import { Access } from "../classfile/access-flags.js";
 import { fallsThrough, instructionLength, jumpTargets, widenedOpcode } from "../classfile/bytecode.js";
 import { Op } from "../classfile/opcodes.js";
 import type { FrameWalker } from "./frames.js";
-import type { JavaThread } from "./java-thread.js";
 import { objectOf } from "./lock-stack.js";
 
 export interface HeldMonitor {
@@ -14,19 +13,19 @@ export interface HeldMonitor {
 }
 
 /** Frames record no locks, so the lock stack is dealt out to them by what their bytecode says they hold. Latest first. */
-export function heldMonitors(thread: JavaThread, frames: FrameWalker): HeldMonitor[] {
-  const entries = [...thread.locks.entries];
+export function heldMonitors(locks: Iterable<number>, awaited: number | undefined, frames: FrameWalker): HeldMonitor[] {
+  const entries = Array.from(locks, objectOf);
   const held: HeldMonitor[] = [];
   // A thread that is kept out of a `synchronized` method has that method's frame on top, and not yet its monitor.
-  let isEntering = thread.monitorObject !== null && !thread.locks.holds(thread.monitorObject.address);
+  let isEntering = awaited !== undefined && !entries.includes(awaited);
   for (let depth = 0; entries.length > 0 && frames.next(); isEntering = false) {
     const { method, bci } = frames;
     const forMethod = method.is(Access.synchronized) && !(isEntering && bci <= 0);
     const count = Number(forMethod) + (method.isNative ? 0 : blocksAround(method, bci));
-    for (let i = 0; i < count && entries.length > 0; i++) held.push({ object: objectOf(entries.pop()!), depth });
+    for (let i = 0; i < count && entries.length > 0; i++) held.push({ object: entries.pop()!, depth });
     if (!method.isHidden) depth++;
   }
-  return [...held, ...entries.map((entry) => ({ object: objectOf(entry), depth: -1 }))];
+  return [...held, ...entries.map((object) => ({ object, depth: -1 }))];
 }
 
 /** How many `synchronized` blocks enclose the instruction. */

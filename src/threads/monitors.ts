@@ -37,7 +37,7 @@ export class Monitors {
   *enter(object: Handle, flags = 0, mayUnmount = false): Routine {
     const isReentry = this.scheduler.current.locks.holds(object.target);
     if (!isReentry) {
-      const waiter = mayUnmount && this.virtualThreads.current();
+      const waiter = mayUnmount && this.virtualThreads.current(object);
       yield* waiter ? this.acquireUnmounted(object, waiter) : this.acquire(object);
     }
     this.scheduler.current.locks.push(object.address | flags | (isReentry ? LockEntry.reentered : 0));
@@ -74,7 +74,7 @@ export class Monitors {
   /** Returns when notified, interrupted or out of time, with the monitor held again, and says whether it was notified. */
   *wait(object: Handle, timeoutMs: number): Routine<boolean> {
     const thread = this.requireOwner(object);
-    const waiter = this.virtualThreads.current();
+    const waiter = this.virtualThreads.current(object);
     const startWaiting = (): void => {
       this.queuesOf(object.address).waiting.add(waiter ?? thread);
       this.release(object.address);

@@ -11,8 +11,11 @@ export class VirtualWaiter {
   /** It may run for other reasons than its turn, and then it is still in the queue for entry. */
   isEntering = false;
 
-  /** `thread` is a handle of the routine that waits, and so lasts as long as the wait. */
-  constructor(readonly thread: Handle) {}
+  /** Both are handles of the routine that waits, and so last as long as the wait. */
+  constructor(
+    readonly thread: Handle,
+    readonly monitor: Handle,
+  ) {}
 }
 
 /**
@@ -31,22 +34,22 @@ export class VirtualWaiters {
   ) {}
 
   /** Null unless a virtual thread is running that can leave its carrier. */
-  current(): VirtualWaiter | null {
+  current(monitor: Handle): VirtualWaiter | null {
     if (!this.continuations.canDetach) return null;
-    return new VirtualWaiter(this.area.objects.handle(this.scheduler.current.virtualThread));
+    return new VirtualWaiter(this.area.objects.handle(this.scheduler.current.virtualThread), monitor);
   }
 
   /** Unmounts until `wake`, or perhaps less long. `enqueue` runs once the thread is sure to leave. */
-  block({ thread }: VirtualWaiter, enqueue: () => void): Routine {
-    return this.continuations.detach(() => {
+  block({ thread, monitor }: VirtualWaiter, enqueue: () => void): Routine {
+    return this.continuations.detach(monitor, () => {
       thread.setInt("state", this.state("BLOCKING"));
       enqueue();
     });
   }
 
   /** Unmounts until it is notified and woken, is interrupted, or runs out of time. */
-  wait({ thread }: VirtualWaiter, timeoutMs: number, enqueue: () => void): Routine {
-    return this.continuations.detach(() => {
+  wait({ thread, monitor }: VirtualWaiter, timeoutMs: number, enqueue: () => void): Routine {
+    return this.continuations.detach(monitor, () => {
       thread.setBoolean("notified", false);
       if (timeoutMs !== Infinity) thread.setLong("timeout", BigInt(Math.min(timeoutMs, Number.MAX_SAFE_INTEGER)));
       thread.setInt("state", this.state(timeoutMs === Infinity ? "WAITING" : "TIMED_WAITING"));

@@ -31,7 +31,10 @@ export function snapshotOf(env: NativeEnv, thread: JavaThread, maxDepth: number)
   // The handles keep the frames' classes loaded.
   for (const { method } of frames) objects.handle(method.holder.arena.holder);
   // The monitors on a carrier's lock stack are those of its virtual thread.
-  const held = thread.virtualFrames === 0 ? heldMonitors(thread, scheduler.framesOf(thread)) : [];
+  const held =
+    thread.virtualFrames === 0
+      ? heldMonitors(thread.locks.entries, thread.monitorObject?.address, scheduler.framesOf(thread))
+      : [];
   const monitors = held.map(({ object, depth }) => ({
     object: objects.handle(object),
     depth,

@@ -1,16 +1,19 @@
 import { callVirtual } from "../../../../classes/calls.js";
 import { initialize } from "../../../../classes/initialization.js";
 import type { Handle } from "../../../../classes/objects/handle.js";
-import { instantiate } from "../../../../classes/static-calls.js";
-import type { Routine } from "../../../../control/routine.js";
-import { type JavaThread, ThreadStatus } from "../../../../threads/java-thread.js";
+import { callStatic, instantiate } from "../../../../classes/static-calls.js";
+import { visibleFrames } from "../../../../threads/backtrace.js";
+import { frozenLocksOf } from "../../../../threads/frozen-frames.js";
+import { heldMonitors } from "../../../../threads/held-monitors.js";
+import { ThreadStatus } from "../../../../threads/java-thread.js";
 import type { NativeEnv } from "../../../env.js";
 import { newStackTrace, prepareStackTraces } from "../../../java/lang/stack-trace-element.js";
 import { liveThreadOf } from "../../../java/lang/thread-signals.js";
 import { nativesOf } from "../../../native-method.js";
-import { snapshotOf } from "../../../sun/management/thread-snapshot.js";
+import { type Obstacle, snapshotOf, type ThreadSnapshot } from "../../../sun/management/thread-snapshot.js";
 
 const SNAPSHOT = "jdk/internal/vm/ThreadSnapshot";
+const ELEMENT = "java/lang/StackTraceElement";
 const LOCK = `${SNAPSHOT}$ThreadLock`;
 
 /** The ordinals of `BlockerLockType`. */
@@ -29,15 +32,24 @@ export const threadSnapshotNatives = nativesOf(SNAPSHOT, {
     if (!(yield* callVirtual(object, "isAlive()Z"))) return null;
     result.setObject("name", object.getObject("name"));
     const thread = liveThreadOf(env, object);
-    if (thread) describePlatformThread(env, result, thread);
-    else yield* describeVirtualThread(result, object);
+    if (thread) fillIn(env, result, snapshotOf(env, thread, Infinity));
+    else if (object.class.name === "java/lang/VirtualThread") {
+      const state = yield* callVirtual(object, "getState()Ljava/lang/Thread$State;");
+      result.setObject("carrierThread", object.getObject("carrierThread"));
+      fillIn(env, result, describeVirtualThread(env, object, ThreadStatus[STATUSES[state.getInt("ordinal")]]));
+    } else return null;
+    // This decides which names of loaders and versions are printed.
+    yield* callStatic(env.area.bootClass(ELEMENT), `of([L${ELEMENT};)[L${ELEMENT};`, result.getObject("stackTrace"));
     return result;
   },
 });
 
-function describePlatformThread(env: NativeEnv, result: Handle, thread: JavaThread): void {
+type Description = Pick<ThreadSnapshot, "status" | "frames" | "monitors"> & {
+  obstacle: Omit<Obstacle, "owner"> | null;
+};
+
+function fillIn(env: NativeEnv, result: Handle, { status, obstacle, frames, monitors }: Description): void {
   const { area, objects } = env;
-  const { status, obstacle, frames, monitors } = snapshotOf(env, thread, Infinity);
   result.setInt("threadStatus", status);
   result.setObject("stackTrace", newStackTrace(env, frames));
   const locks = monitors.map(({ object, depth }) => {
@@ -53,11 +65,25 @@ function describePlatformThread(env: NativeEnv, result: Handle, thread: JavaThre
   result.setObject("blockerObject", obstacle.object);
 }
 
-/** It is described as the library sees it, which is without its monitors. */
-function* describeVirtualThread(result: Handle, object: Handle): Routine {
-  result.setObject("stackTrace", yield* callVirtual(object, "getStackTrace()[Ljava/lang/StackTraceElement;"));
-  const state = yield* callVirtual(object, "getState()Ljava/lang/Thread$State;");
-  result.setInt("threadStatus", ThreadStatus[STATUSES[state.getInt("ordinal")]]);
-  result.setObject("carrierThread", object.class.findField("carrierThread") ? object.getObject("carrierThread") : null);
-  result.setObject("blockerObject", object.getObject("parkBlocker"));
+/** Its frames and monitors are on its carrier, or else frozen in its continuation. */
+function describeVirtualThread(env: NativeEnv, object: Handle, status: number): Description {
+  const { continuations, objects, scheduler } = env;
+  // `Thread` has a field of this name too.
+  const continuation = object.getObject(object.class.fields.find(({ name }) => name === "cont")!);
+  const carrierObject = object.getObject("carrierThread");
+  const mounted = carrierObject.isNull ? undefined : liveThreadOf(env, carrierObject);
+  const carrier = mounted?.virtualFrames ? mounted : undefined;
+  const walk = () => (carrier ? scheduler.framesOf(carrier) : continuations.frozenFramesOf(continuation));
+  const locks = carrier?.locks.entries ?? frozenLocksOf(continuation.getObject("tail"));
+  const monitor = carrier ? carrier.monitorObject : continuations.monitorAwaitedBy(continuation);
+  const blocker = monitor ?? object.getObject("parkBlocker");
+  return {
+    status,
+    frames: visibleFrames(walk(), Infinity),
+    monitors: heldMonitors(locks, monitor?.address, walk()).map((held) => ({
+      ...held,
+      object: objects.handle(held.object),
+    })),
+    obstacle: blocker.isNull ? null : { object: objects.handle(blocker.address), isMonitor: monitor !== null },
+  };
 }
