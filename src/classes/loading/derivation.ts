@@ -34,7 +34,8 @@ export function parseFor(
   { loader, bytes, isFromImage }: Pick<ClassDefinition, "loader" | "bytes" | "isFromImage">,
   name: string | null,
 ): ClassFile {
-  if (!(loader.isBootstrap || isFromImage) || area.services.verify === "all") return checkUnlessKnown(area, name, bytes);
+  if (!(loader.isBootstrap || isFromImage) || area.services.verify === "all")
+    return checkUnlessKnown(area, name, bytes);
   const file = parseClassFile(bytes, { name: name ?? undefined });
   if (name !== null && file.name !== name) throw javaLang("NoClassDefFoundError", `${name} (wrong name: ${file.name})`);
   return file;
