@@ -13,6 +13,13 @@ import { writeValue } from "./objects/values.js";
 /** The key of a failed initialisation among a class's failures. */
 const INITIALIZATION = "<clinit>";
 
+/** Steps 3 and 4: whether the current thread may go on at once. */
+export function isUsable(type: JavaClass): boolean {
+  const { state } = type;
+  if (state !== ClassState.initializing) return state === ClassState.initialized;
+  return type.word(ClassRecord.initializingThread) === type.area.services.currentThreadId();
+}
+
 /** JVMS §5.5. Only one thread runs at a time and none is switched out between calls, so the lock `LC` is implicit. */
 export function* initialize(type: JavaClass): Routine {
   if (type.isInitialized) return;

@@ -14,6 +14,18 @@ import type { JavaClass } from "./java-class.js";
 
 const LENGTH_BYTES = 2;
 const LESS_THAN = 0x3c;
+const JAVA = "java/";
+
+/** JVMS §4.3. */
+export const DescriptorByte = {
+  close: 0x29,
+  semicolon: 0x3b,
+  D: 0x44,
+  J: 0x4a,
+  L: 0x4c,
+  V: 0x56,
+  array: 0x5b,
+} as const;
 
 /** The scratch space holds a `MemberRecord`, then room for the two symbols that it names. */
 const SCRATCH_NAME = SYMBOL_SCRATCH + MemberRecord.end;
@@ -23,8 +35,13 @@ export function firstByteOf(u8: Uint8Array, symbol: number): number {
   return u8[symbol + LENGTH_BYTES];
 }
 
+/** The address after the symbol's last byte. */
+export function endOf(u8: Uint8Array, symbol: number): number {
+  return symbol + LENGTH_BYTES + ((u8[symbol] << 8) | u8[symbol + 1]);
+}
+
 function hashOn(hash: number, u8: Uint8Array, symbol: number): number {
-  const end = symbol + LENGTH_BYTES + ((u8[symbol] << 8) | u8[symbol + 1]);
+  const end = endOf(u8, symbol);
   for (let at = symbol + LENGTH_BYTES; at < end; at++) hash = (hash + u8[at] + (hash << 10)) ^ (hash >>> 6);
   return hash;
 }
@@ -82,9 +99,25 @@ export function findInheritedMember(memory: Memory, classRecord: number, key: nu
 }
 
 /** Whether a method's record is that of one that may override and be overridden. */
-export function isVirtualRecord({ u8, i32 }: Memory, method: number): boolean {
-  if ((i32[(method + MemberRecord.accessFlags) >> 2] & (Access.private | Access.static)) !== 0) return false;
-  return u8[i32[(method + MemberRecord.name) >> 2] + LENGTH_BYTES] !== LESS_THAN;
+export function isVirtualRecord(memory: Memory, method: number): boolean {
+  const flags = memory.i32[(method + MemberRecord.accessFlags) >> 2];
+  return (flags & (Access.private | Access.static)) === 0 && !isInitializerRecord(memory, method);
+}
+
+/** Whether a method's record is that of `<init>` or `<clinit>`. */
+export function isInitializerRecord({ u8, i32 }: Memory, method: number): boolean {
+  return u8[i32[(method + MemberRecord.name) >> 2] + LENGTH_BYTES] === LESS_THAN;
+}
+
+/** Whether a descriptor names a class outside `java.*`, on which loaders may disagree. */
+export function namesOutsideJava(u8: Uint8Array, descriptor: number): boolean {
+  const end = endOf(u8, descriptor);
+  for (let at = descriptor + LENGTH_BYTES; at < end; at++) {
+    if (u8[at] !== DescriptorByte.L) continue;
+    for (let index = 0; index < JAVA.length; index++) if (u8[++at] !== JAVA.charCodeAt(index)) return true;
+    while (at < end && u8[at] !== DescriptorByte.semicolon) at++;
+  }
+  return false;
 }
 
 export function createMemberTable(type: JavaClass): void {

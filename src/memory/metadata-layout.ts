@@ -86,6 +86,8 @@ export const ClassTrait = {
   defaultMethods: 16,
   /** Its class file is the one of that name in the library's image. */
   fromImage: 32,
+  /** Reflection's `MagicAccessorImpl`, or a subclass. */
+  trustedAccessor: 64,
 } as const;
 
 /** Maps an interface method to the method selected for it, or a type to whether it is a supertype (1 or 0). */
@@ -145,8 +147,6 @@ export const MethodTrait = {
   hasHandlers: 4,
   overridden: 8,
   sawException: 16,
-  /** Its descriptor names a class outside `java.*`, on which loaders may disagree. */
-  namesOutsideJava: 0x8000,
 } as const;
 
 /** The metadata of one class loader or hidden class, which is freed all at once. */

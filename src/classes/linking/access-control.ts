@@ -1,13 +1,13 @@
 import { Access } from "../../classfile/access-flags.js";
 import { externalName } from "../../classfile/descriptors.js";
+import { ClassTrait } from "../../memory/metadata-layout.js";
 import type { JavaClass } from "../java-class.js";
 import { isExportedTo, type JavaModule } from "../modules.js";
 import { identityHash } from "../objects/identity-hash.js";
 
 /** Reflection's generated accessors may touch anything, and are not verified. */
 export function isTrustedAccessor(type: JavaClass): boolean {
-  const magic = type.area.bootLoader.classes.get("jdk/internal/reflect/MagicAccessorImpl");
-  return magic !== undefined && type.isSubclassOf(magic);
+  return type.has(ClassTrait.trustedAccessor);
 }
 
 /** JVMS §5.4.4 for a class. Null if it is accessible, empty if it is not public, otherwise what the modules forbid. */

@@ -50,13 +50,19 @@ export function* resolveConstant(from: JavaClass, index: number, nesting = 0): R
   if (tag === Tag.Class) return (yield* resolveClass(from, index)).word(ClassRecord.mirrorSlot);
   if (tag === Tag.MethodType || tag === Tag.MethodHandle || tag === Tag.Dynamic)
     return yield* resolveOnce(from, index, computeConstant(from, index, nesting));
-  if (resolvedEntry(from, index) === 0) setResolvedEntry(from, index, storeLiteral(from, index, tag));
+  return resolveLiteral(from, index);
+}
+
+/** The same for a number or a string. */
+export function resolveLiteral(from: JavaClass, index: number): number {
+  if (resolvedEntry(from, index) === 0) setResolvedEntry(from, index, storeLiteral(from, index));
   return resolvedEntry(from, index);
 }
 
 /** Floating-point numbers are copied as bits, which keeps a NaN's payload. */
-function storeLiteral(from: JavaClass, index: number, tag: number): number {
+function storeLiteral(from: JavaClass, index: number): number {
   const { pool } = from.file;
+  const tag = pool.tag(index);
   if (tag === Tag.String) return from.arena.allocateRoot(from.area.objects.intern(pool.string(index)).address);
   if (tag === Tag.Long || tag === Tag.Double) return storePrimitive(from, "J", pool.bits64(index));
   return storePrimitive(from, "I", pool.bits32(index));

@@ -1,9 +1,9 @@
 /** Where linking imposes loading constraints (JVMS §5.4.2 and §5.4.3), and how HotSpot words each violation. */
 import { externalName, typeName } from "../../classfile/descriptors.js";
-import { ClassRecord, MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
+import { ClassRecord, MemberRecord, MethodRecord } from "../../memory/metadata-layout.js";
 import type { Field } from "../field.js";
 import type { JavaClass } from "../java-class.js";
-import { findMember, isVirtualRecord } from "../members.js";
+import { findMember, isVirtualRecord, namesOutsideJava } from "../members.js";
 import { describeMethod, type Method } from "../method.js";
 import { describeDelegation } from "./access-control.js";
 import { implementationOf } from "./selection.js";
@@ -71,7 +71,7 @@ function constrainedMethods(type: JavaClass): number[] {
   const methods = [];
   let method = type.word(ClassRecord.methods);
   for (let left = type.word(ClassRecord.methodCount); left > 0; left--, method += MethodRecord.end) {
-    if (memory.int(method + MethodRecord.traits) & MethodTrait.namesOutsideJava && isVirtualRecord(memory, method))
+    if (isVirtualRecord(memory, method) && namesOutsideJava(memory.u8, memory.int(method + MemberRecord.descriptor)))
       methods.push(method);
   }
   return methods;

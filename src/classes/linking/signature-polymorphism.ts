@@ -8,9 +8,13 @@ import { Method } from "../method.js";
 
 const METHOD_HANDLE = "java/lang/invoke/MethodHandle";
 
+export function mayBeSignaturePolymorphic({ name, loader }: JavaClass): boolean {
+  return loader.isBootstrap && (name === METHOD_HANDLE || name === "java/lang/invoke/VarHandle");
+}
+
 /** JVMS §2.9.3. */
 export function isSignaturePolymorphic(type: JavaClass, name: string): boolean {
-  if (type.name !== METHOD_HANDLE && type.name !== "java/lang/invoke/VarHandle") return false;
+  if (!mayBeSignaturePolymorphic(type)) return false;
   return type.methods.some(
     (method) =>
       method.name === name &&

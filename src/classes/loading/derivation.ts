@@ -23,6 +23,8 @@ const MAX_HIERARCHY_HEIGHT = 1500;
 const HIDDEN_BASE = 0x800000000;
 const HIDDEN_STEP = 0x400;
 
+const MAGIC_ACCESSOR = "jdk/internal/reflect/MagicAccessorImpl";
+
 export interface HiddenClassOptions {
   /** Whether it lives as long as its loader. Otherwise it has an arena of its own. */
   readonly isStrong: boolean;
@@ -94,7 +96,8 @@ export function createClass(
   // Until the mirror holds the arena, the loader does: making the mirror may collect.
   if (hasOwnArena) arena.holder = loader.arena.holder || area.bootClass("java/lang/Object").mirror.address;
   const { name, accessFlags } = file;
-  const traits = hidden ? ClassTrait.hidden : 0;
+  const isAccessor = superclass?.has(ClassTrait.trustedAccessor) || (loader.isBootstrap && name === MAGIC_ACCESSOR);
+  const traits = (hidden ? ClassTrait.hidden : 0) | (isAccessor ? ClassTrait.trustedAccessor : 0);
   const type = createClassRecord(area, { name, loader, arena, accessFlags, traits, file, superclass, interfaces });
   if (!loader.isBootstrap) checkSupertypes(type);
 

@@ -4,23 +4,8 @@ import type { Memory } from "../../memory/memory.js";
 import { ClassRecord, Dispatch, MemberRecord, MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import type { JavaClass } from "../java-class.js";
-import { addMembers } from "../members.js";
+import { addMembers, DescriptorByte as Byte, endOf } from "../members.js";
 import type { Method } from "../method.js";
-
-/** The bytes of a descriptor (JVMS §4.3). */
-const enum Byte {
-  close = 0x29,
-  slash = 0x2f,
-  semicolon = 0x3b,
-  D = 0x44,
-  J = 0x4a,
-  L = 0x4c,
-  V = 0x56,
-  array = 0x5b,
-  a = 0x61,
-  j = 0x6a,
-  v = 0x76,
-}
 
 /** Makes a record for each method. The frame's sizes are added when the method is first called. */
 export function createMethodRecords(type: JavaClass): void {
@@ -48,8 +33,8 @@ export function createIntrinsicRecord({ holder, address, index, info }: Method):
 function describeMethod({ u8, i32 }: Memory, method: number, holder: number, index: number): void {
   const flags = i32[(method + MemberRecord.accessFlags) >> 2];
   const descriptor = i32[(method + MemberRecord.descriptor) >> 2];
-  const end = descriptor + 2 + ((u8[descriptor] << 8) | u8[descriptor + 1]);
-  let traits =
+  const end = endOf(u8, descriptor);
+  const traits =
     (flags & Access.static ? MethodTrait.static : 0) | (flags & Access.synchronized ? MethodTrait.synchronized : 0);
   let slots = flags & Access.static ? 0 : 1;
   for (let at = descriptor + 3; at < end; at++) {
@@ -60,15 +45,7 @@ function describeMethod({ u8, i32 }: Memory, method: number, holder: number, ind
     }
     slots += u8[at] === Byte.J || u8[at] === Byte.D ? 2 : u8[at] === Byte.V ? 0 : 1;
     while (u8[at] === Byte.array) at++;
-    if (u8[at] !== Byte.L) continue;
-    const isInJava =
-      u8[at + 1] === Byte.j &&
-      u8[at + 2] === Byte.a &&
-      u8[at + 3] === Byte.v &&
-      u8[at + 4] === Byte.a &&
-      u8[at + 5] === Byte.slash;
-    if (!isInJava) traits |= MethodTrait.namesOutsideJava;
-    while (at < end && u8[at] !== Byte.semicolon) at++;
+    if (u8[at] === Byte.L) while (at < end && u8[at] !== Byte.semicolon) at++;
   }
   i32[(method + MethodRecord.resultBytes) >> 2] = slots * WORD;
   i32[(method + MethodRecord.traits) >> 2] = traits;

@@ -2,6 +2,7 @@ import { instructionLength } from "../../classfile/bytecode.js";
 import { Op } from "../../classfile/opcodes.js";
 import type { JavaClass } from "../../classes/java-class.js";
 import { abstractMethodError } from "../../classes/linking/selection.js";
+import { DescriptorByte, endOf } from "../../classes/members.js";
 import type { MethodArea } from "../../classes/method-area.js";
 import type { Method } from "../../classes/method.js";
 import { javaLang } from "../../control/java-error.js";
@@ -9,7 +10,7 @@ import { BYTECODE_END, BYTECODE_START, SITE_WORD_SHIFT } from "../../memory/addr
 import { Allocator } from "../../memory/allocator.js";
 import { FRAME_HEADER_BYTES } from "../../memory/frame-layout.js";
 import type { AddressRange } from "../../memory/memory.js";
-import { MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
+import { MemberRecord, MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import { typedOpcode } from "../instructions/instruction-set.js";
 import { INTRINSICS, intrinsicIndexOf } from "../intrinsics/intrinsics.js";
@@ -25,6 +26,9 @@ const METHOD_HANDLE_ENTRIES: Readonly<Record<string, number>> = {
   linkToVirtual: Entry.linkToSelected,
   linkToInterface: Entry.linkToSelected,
 };
+
+/** The forms of `ireturn`, by the last byte of a method's descriptor. */
+const NARROWINGS = new Map([..."ZBCS"].map((letter) => [letter.charCodeAt(0), typedOpcode("ireturn", letter)]));
 
 /** Gets a method ready at its first call, so that the many that are never called cost nothing. */
 export class MethodPreparation {
@@ -85,8 +89,9 @@ export class MethodPreparation {
     if (start === 0) throw javaLang("OutOfMemoryError", "Metaspace");
     u8.set(bytecode, start);
     u8.fill(0, start << SITE_WORD_SHIFT, (start + bytecode.length) << SITE_WORD_SHIFT);
-    if (/\)[ZBCS]$/.test(method.descriptor)) {
-      const narrowing = typedOpcode("ireturn", method.resultType);
+    const end = endOf(u8, method.word(MemberRecord.descriptor));
+    const narrowing = u8[end - 2] === DescriptorByte.close ? NARROWINGS.get(u8[end - 1]) : undefined;
+    if (narrowing) {
       for (let bci = 0; bci < bytecode.length; bci += instructionLength(bytecode, bci)) {
         if (bytecode[bci] === Op.ireturn) u8[start + bci] = narrowing;
       }

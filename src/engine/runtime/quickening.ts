@@ -2,7 +2,7 @@ import { Access } from "../../classfile/access-flags.js";
 import { constantIndex, newArrayClass } from "../../classfile/bytecode.js";
 import { ReferenceKind } from "../../classfile/constant-pool.js";
 import { mnemonicOf, Op } from "../../classfile/opcodes.js";
-import { initialize } from "../../classes/initialization.js";
+import { initialize, isUsable } from "../../classes/initialization.js";
 import type { JavaClass } from "../../classes/java-class.js";
 import { resolveClass, resolveLoadedClass } from "../../classes/linking/class-resolution.js";
 import { resolveCallSite, resolveConstant, resolvePolymorphicCall } from "../../classes/linking/dynamic-resolution.js";
@@ -11,12 +11,14 @@ import { isMethodHandleIntrinsic, isSignaturePolymorphic } from "../../classes/l
 import type { MethodArea } from "../../classes/method-area.js";
 import { javaLang } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
+import { SITE_WORD_SHIFT } from "../../memory/address-map.js";
 import { Globals } from "../../memory/globals.js";
 import { CallSiteRecord, Dispatch, MethodRecord } from "../../memory/metadata-layout.js";
 import { opcodeOf, typedOpcode } from "../instructions/instruction-set.js";
-import { siteOf, SiteWord } from "../instructions/site-words.js";
+import { SiteWord } from "../instructions/site-words.js";
 import { slotKindOf } from "../kinds.js";
 import type { InterpretedFrame } from "./interpreted-frame.js";
+import { plainFormOf, type QuickForm } from "./plain-quickening.js";
 
 /** How each field and invocation instruction uses its member. */
 const KINDS: Readonly<Record<number, number>> = {
@@ -29,14 +31,6 @@ const KINDS: Readonly<Record<number, number>> = {
   [Op.invokestatic]: ReferenceKind.invokeStatic,
   [Op.invokeinterface]: ReferenceKind.invokeInterface,
 };
-
-interface QuickForm {
-  readonly opcode: number;
-  readonly resolved: number;
-  /** The class that the instruction must find initialised (JVMS §5.5). */
-  readonly needs?: JavaClass;
-  readonly extra?: { readonly word: number; readonly value: number };
-}
 
 /**
  * Resolves an instruction's symbolic reference at its first execution, and rewrites it to a quick form that checks nothing more.
@@ -51,23 +45,37 @@ export class Quickening {
     private readonly invalidate: (type: JavaClass) => void,
   ) {}
 
-  *resolve(frame: InterpretedFrame): Routine {
-    const { memory } = this.area;
+  /** Gives a routine only if the instruction needs one. */
+  resolve(frame: InterpretedFrame): Routine | undefined {
+    const { pc } = frame;
+    const form = plainFormOf(frame.method, pc);
+    if (!form || (form.needs && !isUsable(form.needs))) return this.resolveInFull(frame, form);
+    this.rewrite(pc, this.area.memory.u8[pc], form);
+    return undefined;
+  }
+
+  private *resolveInFull(frame: InterpretedFrame, plainForm: QuickForm | null): Routine {
     const { method, bci, pc } = frame;
     const original = method.code.bytecode[bci];
-    const form = yield* this.quickFormOf(frame, original);
+    const form = plainForm ?? (yield* this.quickFormOf(frame, original));
     if (!form) return;
     if (form.needs && !form.needs.isInitialized) yield* initialize(form.needs);
+    this.rewrite(pc, original, form);
+  }
+
+  private rewrite(pc: number, original: number, { opcode, resolved, needs, extra }: QuickForm): void {
+    const { memory } = this.area;
     memory.setWord(Globals.isRetry, 1);
     // Another thread may have got here first, and then its call site stands.
     if (memory.u8[pc] !== original) return;
-    if (form.needs && !form.needs.isInitialized) {
-      if (!this.provisional.has(form.needs)) this.provisional.set(form.needs, []);
-      this.provisional.get(form.needs)!.push({ pc, opcode: original });
+    if (needs && !needs.isInitialized) {
+      if (!this.provisional.has(needs)) this.provisional.set(needs, []);
+      this.provisional.get(needs)!.push({ pc, opcode: original });
     }
-    memory.setWord(siteOf(method, bci) + SiteWord.resolved, form.resolved);
-    if (form.extra) memory.setWord(siteOf(method, bci) + form.extra.word, form.extra.value);
-    memory.u8[pc] = form.opcode;
+    const site = pc << SITE_WORD_SHIFT;
+    memory.setWord(site + SiteWord.resolved, resolved);
+    if (extra) memory.setWord(site + extra.word, extra.value);
+    memory.u8[pc] = opcode;
   }
 
   initializationEnded(type: JavaClass): void {
