@@ -76,6 +76,11 @@ export abstract class OpenFile extends Descriptor {
     return true;
   }
 
+  /** As `FileSystem.list`, if the file system has stable paths. */
+  list(files: FileSystem): string[] {
+    return files.list(this.stablePath);
+  }
+
   abstract position(): number;
   abstract seek(position: number): void;
   abstract readAt(into: Uint8Array, position: number): number;
@@ -140,11 +145,16 @@ export function hasType(status: FileStatus | null, type: number): boolean {
   return status !== null && (status.mode & S_IFMT) === type;
 }
 
+const SECOND = 1_000_000_000n;
+
 /** A time as a `struct timespec` has it: seconds, then nanoseconds that are never negative. */
 export function splitTime(time: bigint): [bigint, bigint] {
-  const second = 1_000_000_000n;
-  const nanos = ((time % second) + second) % second;
-  return [(time - nanos) / second, nanos];
+  const seconds = (time < 0n ? time - SECOND + 1n : time) / SECOND;
+  return [seconds, time - seconds * SECOND];
+}
+
+export function joinTime(seconds: bigint, nanos: number): bigint {
+  return seconds * SECOND + BigInt(nanos);
 }
 
 /** A private mapping without `mmap`. Java does not promise that later changes to the file show in one. */

@@ -35,6 +35,7 @@ function bindLazily(library: Koffi.LibraryHandle): Functions {
 /** The C library, through the optional package koffi, which is loaded at the first call. */
 export class Libc {
   private loaded: Loaded | null | undefined;
+  private readonly missing = new Set<FunctionName>();
   private spare: number | undefined;
 
   constructor() {
@@ -78,17 +79,21 @@ export class Libc {
   /** Passes a string as a C string, and throws the call's `errno` if it returns -1. */
   call(name: FunctionName, ...args: (Argument | string)[]): number {
     const values = args.map((value) => (typeof value === "string" ? encodeSystemText(`${value}\0`) : value));
-    const result = Number(this.requireFor(name).functions[name](...values));
+    return this.checked(Number(this.requireFor(name).functions[name](...values)));
+  }
+
+  checked(result: number): number {
     if (result === -1) throw HostError.ofErrno(this.errno);
     return result;
   }
 
   /** Whether this C library is recent enough to have the function. */
   has(name: FunctionName): boolean {
-    if (!this.isSupported) return false;
+    if (!this.isSupported || this.missing.has(name)) return false;
     try {
       return Boolean(this.c[name]);
     } catch {
+      this.missing.add(name);
       return false;
     }
   }

@@ -2,9 +2,9 @@ import {
   accessSync,
   chmodSync,
   chownSync,
+  closeSync,
   constants,
   existsSync,
-  fstatSync,
   lchownSync,
   linkSync,
   lstatSync,
@@ -29,6 +29,7 @@ import {
   type FileSystem,
   hasType,
   type OpenOptions,
+  S_IFCHR,
   S_IFIFO,
   type Space,
 } from "../file-system.js";
@@ -39,7 +40,7 @@ import type { Libc } from "./libc.js";
 import { At, PAGE_SIZE } from "./linux/abi.js";
 import type { Kernel } from "./linux/kernel.js";
 import { systemCall, toHostError } from "./node-errors.js";
-import { NodeFile, toFileStatus } from "./node-file.js";
+import { NodeFile, statusOf, toFileStatus } from "./node-file.js";
 import { nodePath } from "./node-paths.js";
 import { openedPipe } from "./opened-pipe.js";
 import { watchDirectory } from "./portable/directory-watcher.js";
@@ -70,10 +71,10 @@ export class NodeFileSystem implements FileSystem {
   open(path: string, options: OpenOptions): Descriptor {
     try {
       const fd = openSync(nodePath(path), openFlags(options), options.mode);
-      const stats = fstatSync(fd);
-      if (stats.isFIFO())
+      const status = statusOf(this.kernel, fd);
+      if (hasType(status, S_IFIFO))
         return openedPipe(this.kernel, fd, { readable: !!options.read, writable: !!options.write, named: true });
-      return new NodeFile(fd, this.kernel, !!options.append || stats.isCharacterDevice());
+      return new NodeFile(fd, this.kernel, !!options.append || hasType(status, S_IFCHR));
     } catch (error) {
       const failure = toHostError(error);
       throw failure.code === "ENXIO" && hasType(this.status(path, true), S_IFIFO) ? new HostError("EAGAIN") : failure;
@@ -81,12 +82,16 @@ export class NodeFileSystem implements FileSystem {
   }
 
   status(path: string, followLinks: boolean): FileStatus | null {
+    const { files } = this.kernel;
+    const status = files.takes("status") ? files.status(path, followLinks) : undefined;
+    if (status !== undefined) return status;
     const stat = followLinks ? statSync : lstatSync;
     const stats = systemCall(() => stat(nodePath(path), { bigint: true, throwIfNoEntry: false }));
     return stats === undefined ? null : toFileStatus(stats);
   }
 
   access(path: string, mode: number): void {
+    if (this.kernel.files.takes("access")) return this.kernel.files.access(path, mode);
     systemCall(() => accessSync(nodePath(path), mode));
   }
 
@@ -101,6 +106,7 @@ export class NodeFileSystem implements FileSystem {
   /** `readdirSync` would sort the names, and `java` does not. */
   list(path: string): string[] {
     return systemCall(() => {
+      if (this.kernel.files.takes("list")) return this.listThroughKernel(path);
       const directory = opendirSync(nodePath(path), { encoding: "buffer" as BufferEncoding, bufferSize: 256 });
       try {
         const names = [];
@@ -110,6 +116,15 @@ export class NodeFileSystem implements FileSystem {
         directory.closeSync();
       }
     });
+  }
+
+  private listThroughKernel(path: string): string[] {
+    const fd = openSync(nodePath(path), constants.O_RDONLY | constants.O_DIRECTORY);
+    try {
+      return this.kernel.files.list(fd);
+    } finally {
+      closeSync(fd);
+    }
   }
 
   space(path: string): Space {

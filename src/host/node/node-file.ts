@@ -18,6 +18,7 @@ import {
   type ExtendedAttributes,
   type FaultListener,
   type FileStatus,
+  type FileSystem,
   hasType,
   type LockKind,
   type Mapping,
@@ -53,7 +54,11 @@ export function toFileStatus(stats: BigIntStats): FileStatus {
   };
 }
 
-export function statusOf(fd: number): FileStatus {
+export function statusOf({ files }: Kernel, fd: number): FileStatus {
+  return (files.takes("status") ? files.statusOf(fd) : undefined) ?? statusThroughNode(fd);
+}
+
+export function statusThroughNode(fd: number): FileStatus {
   return toFileStatus(systemCall(() => fstatSync(fd, { bigint: true })));
 }
 
@@ -85,15 +90,13 @@ export class NodeFile extends OpenFile {
   }
 
   override read(into: Uint8Array): number {
-    return this.advance(unlessBlocked(() => readSync(this.fd, into, 0, into.length, this.nextPosition)));
+    if (!this.isSequential) return this.advance(this.readAt(into, this.offset));
+    return this.advance(unlessBlocked(() => readSync(this.fd, into, 0, into.length, null)));
   }
 
   override write(bytes: Uint8Array): number {
-    return this.advance(unlessBlocked(() => writeSync(this.fd, bytes, 0, bytes.length, this.nextPosition)));
-  }
-
-  private get nextPosition(): number | null {
-    return this.isSequential ? null : this.offset;
+    if (!this.isSequential) return this.advance(this.writeAt(bytes, this.offset));
+    return this.advance(unlessBlocked(() => writeSync(this.fd, bytes, 0, bytes.length, null)));
   }
 
   private advance(count: number): number {
@@ -120,17 +123,25 @@ export class NodeFile extends OpenFile {
 
   readAt(into: Uint8Array, position: number): number {
     if (position > Number.MAX_SAFE_INTEGER) return 0;
+    const { libc, files } = this.kernel;
+    if (files.takes("transfer")) return libc.checked(libc.c.pread(this.fd, into, into.length, position));
     return systemCall(() => readSync(this.fd, into, 0, into.length, position));
   }
 
   writeAt(bytes: Uint8Array, position: number): number {
     // Node would take such a position to mean the current one.
     if (position > Number.MAX_SAFE_INTEGER) throw new HostError("EFBIG");
+    const { libc, files } = this.kernel;
+    if (files.takes("transfer")) return libc.checked(libc.c.pwrite(this.fd, bytes, bytes.length, position));
     return systemCall(() => writeSync(this.fd, bytes, 0, bytes.length, position));
   }
 
   override status(): FileStatus {
-    return statusOf(this.fd);
+    return statusOf(this.kernel, this.fd);
+  }
+
+  override list(files: FileSystem): string[] {
+    return this.kernel.files.takes("list") ? this.kernel.files.list(this.fd) : super.list(files);
   }
 
   truncate(size: number): void {

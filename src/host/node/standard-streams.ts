@@ -155,7 +155,7 @@ function isNullDevice(status: FileStatus): boolean {
 }
 
 function standardStream(fd: number, kernel: Kernel): Descriptor {
-  const status = statusOf(fd);
+  const status = statusOf(kernel, fd);
   if (hasType(status, S_IFREG)) return new InheritedFile(fd, kernel);
   if (isNullDevice(status)) return new (fd === 0 ? InheritedFile : NullOutput)(fd, kernel);
   if (fd === 0) return new StreamedInput(fd, kernel);

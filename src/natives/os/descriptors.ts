@@ -1,11 +1,11 @@
 import type { Handle } from "../../classes/objects/handle.js";
 import type { Routine } from "../../control/routine.js";
-import type { Descriptor } from "../../host/descriptor.js";
+import { type Descriptor, WOULD_BLOCK } from "../../host/descriptor.js";
 import { OpenFile, type OpenOptions } from "../../host/file-system.js";
 import { HostError } from "../../host/host-error.js";
 import { isStreamSocket } from "../../host/network.js";
 import type { NativeEnv } from "../env.js";
-import { awaitChange, retrying } from "./waiting.js";
+import { awaitChange, INTERRUPTED, retrying } from "./waiting.js";
 
 /** How often an operation that the host cannot wait for is tried again. */
 export const RETRY_MS = 10;
@@ -55,33 +55,51 @@ export function* close(env: NativeEnv, fd: number): Routine {
   env.host.descriptors.close(fd);
 }
 
+/** A native method's result, or if it must wait, the routine that gives it. Most transfers need none, which costs time. */
+export type Soon<Result> = Result | Routine<Result>;
+
+/** For a routine that needs the result. */
+export function* awaited(count: Soon<number>): Routine<number> {
+  return typeof count === "number" ? count : yield* count;
+}
+
 /** Like `read`. `into` must not move: it is no view of the Java heap. */
-export function read(env: NativeEnv, fd: Fd, into: Uint8Array): Routine<number> {
-  return retrying(
-    env,
-    () => descriptorOf(env, fd),
-    (descriptor) => descriptor.read(into),
-  );
+export function read(env: NativeEnv, fd: Fd, into: Uint8Array): Soon<number> {
+  const descriptor = descriptorOf(env, fd);
+  const count = descriptor.read(into);
+  return count === WOULD_BLOCK && descriptor.isBlocking ? readLater(env, fd, into) : count;
+}
+
+function* readLater(env: NativeEnv, fd: Fd, into: Uint8Array): Routine<number> {
+  for (;;) {
+    if (!(yield* awaitChange(env, [descriptorOf(env, fd)]))) return INTERRUPTED;
+    const count = descriptorOf(env, fd).read(into);
+    if (count !== WOULD_BLOCK) return count;
+  }
 }
 
 /** Like `write`, which for a blocking descriptor goes on until all is written. `bytes` must not move. */
-export function* write(env: NativeEnv, fd: Fd, bytes: Uint8Array): Routine<number> {
-  for (let written = 0; ;) {
-    const rest = bytes.subarray(written);
-    let count;
-    try {
-      count = yield* retrying(
+export function write(env: NativeEnv, fd: Fd, bytes: Uint8Array): Soon<number> {
+  const descriptor = descriptorOf(env, fd);
+  const count = descriptor.write(bytes);
+  return count === bytes.length || !descriptor.isBlocking ? count : writeRest(env, fd, bytes, Math.max(count, 0));
+}
+
+function* writeRest(env: NativeEnv, fd: Fd, bytes: Uint8Array, written: number): Routine<number> {
+  try {
+    do {
+      const rest = bytes.subarray(written);
+      const count = yield* retrying(
         env,
         () => descriptorOf(env, fd),
         (descriptor) => descriptor.write(rest),
       );
-    } catch (error) {
-      // What was written counts. The next call meets the same error.
-      if (written > 0 && error instanceof HostError) return written;
-      throw error;
-    }
-    if (count < 0) return written || count;
-    written += count;
-    if (written === bytes.length || !descriptorOf(env, fd).isBlocking) return written;
+      if (count < 0) return written || count;
+      written += count;
+    } while (written < bytes.length);
+  } catch (error) {
+    // What was written counts. The next call meets the same error.
+    if (written === 0 || !(error instanceof HostError)) throw error;
   }
+  return written;
 }

@@ -9,7 +9,27 @@ export const PAGE_SIZE = isX64 ? 4096 : 65536;
 export const PIPE_BUF = 4096;
 
 export const Open = { nonBlocking: 0o4000, direct: isX64 ? 0o40000 : 0o200000, closeOnExec: 0o2000000 };
-export const At = { workingDirectory: -100, noFollow: 0x100 };
+export const At = { workingDirectory: -100, noFollow: 0x100, emptyPath: 0x1000 };
+export const PATH_MAX = 4096;
+/** A time is 64 bits of seconds and 32 of nanoseconds; a device is a major and a minor number. */
+export const Statx = {
+  nlink: 16,
+  uid: 20,
+  gid: 24,
+  mode: 28,
+  ino: 32,
+  size: 40,
+  atime: 64,
+  birthtime: 80,
+  ctime: 96,
+  mtime: 112,
+  rdev: 128,
+  dev: 136,
+  end: 256,
+};
+export const STATX_WANTED = 0xfff;
+export const SYS_GETDENTS64 = isX64 ? 217 : 61;
+export const Dirent = { length: 16, name: 19 };
 export const Seek = { set: 0, current: 1 };
 export const Fcntl = {
   getFlags: 3,

@@ -33,7 +33,7 @@ export class KernelDescriptor extends Descriptor {
   }
 
   override status(): FileStatus {
-    return statusOf(this.fd);
+    return statusOf(this.kernel, this.fd);
   }
 
   override get worksWithoutEventLoop(): boolean {

@@ -2,6 +2,7 @@ import { WOULD_BLOCK } from "../../descriptor.js";
 import { errnoNamed, HostError } from "../../host-error.js";
 import type { Libc } from "../libc.js";
 import { Ioctl, PollFd } from "./abi.js";
+import { KernelFiles } from "./kernel-files.js";
 import { MappingFaults } from "./mapping-faults.js";
 import { Poller } from "./poller.js";
 import { SocketAddress } from "./socket-address.js";
@@ -12,6 +13,7 @@ const EINTR = errnoNamed("EINTR");
 /** What one VM's descriptors of the process's own share. Making it does not load koffi. */
 export class Kernel {
   readonly poller: Poller;
+  readonly files: KernelFiles;
   /** Null inside another program, whose signals are its own. */
   readonly faults: MappingFaults | null;
   /** Room for the arguments of one call. A new buffer for each would cost more than the call. */
@@ -24,6 +26,7 @@ export class Kernel {
     ownsProcess: boolean,
   ) {
     this.faults = ownsProcess ? new MappingFaults(libc) : null;
+    this.files = new KernelFiles(libc);
     this.poller = new Poller(libc);
     this.address = new SocketAddress(libc);
   }

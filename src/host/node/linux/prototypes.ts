@@ -1,6 +1,7 @@
 /** The functions of the C library that the host calls. A pointer that is returned is declared as an integer. */
 export const PROTOTYPES = {
   accept4: "int accept4(int fd, void *address, void *size, int flags)",
+  access: "int access(void *path, int mode)",
   bind: "int bind(int fd, void *address, unsigned int size)",
   close: "int close(int fd)",
   connect: "int connect(int fd, void *address, unsigned int size)",
@@ -55,6 +56,8 @@ export const PROTOTYPES = {
   posix_spawnattr_setflags: "int posix_spawnattr_setflags(void *attributes, short flags)",
   posix_spawnattr_setsigdefault: "int posix_spawnattr_setsigdefault(void *attributes, void *signals)",
   posix_spawnattr_setsigmask: "int posix_spawnattr_setsigmask(void *attributes, void *signals)",
+  pread: "long pread(int fd, void *into, size_t length, long position)",
+  pwrite: "long pwrite(int fd, void *bytes, size_t length, long position)",
   read: "long read(int fd, void *into, size_t length)",
   recv: "long recv(int fd, void *into, size_t length, int flags)",
   recvfrom: "long recvfrom(int fd, void *into, size_t length, int flags, void *address, void *size)",
@@ -65,6 +68,8 @@ export const PROTOTYPES = {
   sigaction: "int sigaction(int signal, void *action, void *earlier)",
   signal: "long signal(int signal, long handler)",
   socket: "int socket(int family, int type, int protocol)",
+  statx: "int statx(int directory, void *path, int flags, unsigned int wanted, void *into)",
+  syscall_into: "long syscall(long number, long fd, void *into, size_t length)",
   syscall: "long syscall(long number, long first, long second)",
   tee: "long tee(int from, int to, size_t length, unsigned int flags)",
   utimensat: "int utimensat(int directory, void *path, void *times, int flags)",

@@ -5,7 +5,7 @@ import type { FileStatus } from "../../file-system.js";
 import { HostError } from "../../host-error.js";
 import { ByteStream } from "./byte-stream.js";
 import { systemCall } from "../node-errors.js";
-import { statusOf } from "../node-file.js";
+import { statusThroughNode } from "../node-file.js";
 
 export interface PipeKind {
   readonly readable: boolean;
@@ -24,7 +24,7 @@ export class NodePipe extends Descriptor {
     private readonly kind: PipeKind,
   ) {
     super();
-    this.statusAtOpen = statusOf(fd);
+    this.statusAtOpen = statusThroughNode(fd);
   }
 
   /** Made at first use: it reads ahead, and this end may be meant for a child process. */

@@ -6,7 +6,8 @@ import { hasType, type OpenFile, type OpenOptions, S_IFDIR, S_IFREG } from "../.
 import { HostError } from "../../../host/host-error.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
-import { asFile, numberOf, open } from "../../os/descriptors.js";
+import { Scratch } from "../../os/c-memory.js";
+import { asFile, numberOf, open, type Soon } from "../../os/descriptors.js";
 import { ioException, reporting } from "../../os/host-errors.js";
 import { awaitChange, catchUp } from "../../os/waiting.js";
 
@@ -15,6 +16,7 @@ const READ_WRITE = 2;
 const SYNC = 4;
 const DATA_SYNC = 8;
 
+const END = -1;
 const MAX_INT = 2 ** 31 - 1;
 
 function descriptorOf(env: NativeEnv, stream: Handle): Descriptor {
@@ -44,41 +46,57 @@ function* openStream(env: NativeEnv, stream: Handle, path: string, options: Open
   }
 }
 
-/** Transfers at least one byte. `attempt` runs anew after each wait, during which an array may have moved. */
-function* transfer(env: NativeEnv, stream: Handle, attempt: (descriptor: Descriptor) => number): Routine<number> {
+/** Waits for the stream and starts again, by when an array may have moved. */
+function* again<Result>(env: NativeEnv, stream: Handle, attempt: () => Result | typeof WOULD_BLOCK): Routine<Result> {
   for (;;) {
-    const descriptor = descriptorOf(env, stream);
-    const count = attempt(descriptor);
-    if (count !== WOULD_BLOCK) return count;
-    yield* awaitChange(env, [descriptor]);
+    yield* awaitChange(env, [descriptorOf(env, stream)]);
+    const result = attempt();
+    if (result !== WOULD_BLOCK) return result;
   }
+}
+
+function transfer<Result>(env: NativeEnv, stream: Handle, attempt: () => Result | typeof WOULD_BLOCK): Soon<Result> {
+  const result = attempt();
+  return result === WOULD_BLOCK ? again(env, stream, attempt) : result;
 }
 
 function checkRange(array: Handle, offset: number, length: number): void {
   if (array.length - offset < length || offset < 0 || length < 0) throw javaLang("IndexOutOfBoundsException");
 }
 
-function* readByte(env: NativeEnv, stream: Handle): Routine<number> {
-  const byte = new Uint8Array(1);
-  return (yield* transfer(env, stream, (descriptor) => descriptor.read(byte))) === 0 ? -1 : byte[0];
+function readByte(env: NativeEnv, stream: Handle): Soon<number> {
+  const { byte } = env.state(Scratch);
+  return transfer(env, stream, () => {
+    const count = descriptorOf(env, stream).read(byte);
+    return count === 1 ? byte[0] : count || END;
+  });
 }
 
-function* readBytes(env: NativeEnv, stream: Handle, array: Handle, offset: number, length: number): Routine<number> {
+function readBytes(env: NativeEnv, stream: Handle, array: Handle, offset: number, length: number): Soon<number> {
   checkRange(array, offset, length);
   if (length === 0) return 0;
-  return (yield* transfer(env, stream, (descriptor) => descriptor.read(array.bytes(offset, length)))) || -1;
+  return transfer(env, stream, () => descriptorOf(env, stream).read(array.bytes(offset, length)) || END);
 }
 
-function* writeByte(env: NativeEnv, stream: Handle, byte: number): Routine {
-  yield* transfer(env, stream, (descriptor) => descriptor.write(Uint8Array.of(byte)));
+function writeByte(env: NativeEnv, stream: Handle, value: number): Soon<void> {
+  const { byte } = env.state(Scratch);
+  return transfer<void>(env, stream, () => {
+    byte[0] = value;
+    return descriptorOf(env, stream).write(byte) === WOULD_BLOCK ? WOULD_BLOCK : undefined;
+  });
 }
 
-function* writeBytes(env: NativeEnv, stream: Handle, array: Handle, offset: number, length: number): Routine {
+function writeBytes(env: NativeEnv, stream: Handle, array: Handle, offset: number, length: number): Soon<void> {
   checkRange(array, offset, length);
   const end = offset + length;
-  while (offset < end) {
-    offset += yield* transfer(env, stream, (descriptor) => descriptor.write(array.bytes(offset, end - offset)));
-  }
+  return transfer<void>(env, stream, () => {
+    while (offset < end) {
+      const count = descriptorOf(env, stream).write(array.bytes(offset, end - offset));
+      if (count === WOULD_BLOCK) return count;
+      offset += count;
+    }
+    return undefined;
+  });
 }
 
 const lengthOf = (env: NativeEnv, stream: Handle) => BigInt(descriptorOf(env, stream).status().size);

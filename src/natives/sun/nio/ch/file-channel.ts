@@ -3,7 +3,7 @@ import type { Routine } from "../../../../control/routine.js";
 import { HostError } from "../../../../host/host-error.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
-import { fileOf, write } from "../../../os/descriptors.js";
+import { awaited, fileOf, write } from "../../../os/descriptors.js";
 import { ioException, reporting } from "../../../os/host-errors.js";
 import { Mappings } from "../../../os/mappings.js";
 
@@ -33,7 +33,7 @@ function* transferTo(env: NativeEnv, source: Handle, position: bigint, size: big
   while (done < size) {
     const count = fileOf(env, source).readAt(buffer.subarray(0, Number(size) - done), Number(position) + done);
     if (count === 0) break;
-    const written = yield* write(env, target, buffer.subarray(0, count));
+    const written = yield* awaited(write(env, target, buffer.subarray(0, count)));
     if (written < 0) return BigInt(done || written);
     done += written;
     if (written < count) break;

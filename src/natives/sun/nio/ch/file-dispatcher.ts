@@ -6,7 +6,18 @@ import { HostError } from "../../../../host/host-error.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { bytesAt } from "../../../os/c-memory.js";
-import { close, descriptorOf, type Fd, fileOf, numberOf, read, RETRY_MS, write } from "../../../os/descriptors.js";
+import {
+  awaited,
+  close,
+  descriptorOf,
+  type Fd,
+  fileOf,
+  numberOf,
+  read,
+  RETRY_MS,
+  type Soon,
+  write,
+} from "../../../os/descriptors.js";
 import { ioException, reporting } from "../../../os/host-errors.js";
 import { awaitChange } from "../../../os/waiting.js";
 import { END_OF_FILE, gather, scatter } from "./transfers.js";
@@ -19,8 +30,13 @@ const LOCK_INTERRUPTED = 2;
 /** Java's size for a lock that has no end, and the host's. */
 const lockLength = (size: bigint) => (size === 2n ** 63n - 1n ? 0n : size);
 
-function* readChannel(env: NativeEnv, fd: Handle, into: Uint8Array): Routine<number> {
-  return (yield* read(env, fd, into)) || END_OF_FILE;
+function readChannel(env: NativeEnv, fd: Handle, into: Uint8Array): Soon<number> {
+  const count = read(env, fd, into);
+  return typeof count === "number" ? count || END_OF_FILE : orEnd(count);
+}
+
+function* orEnd(reading: Routine<number>): Routine<number> {
+  return (yield* reading) || END_OF_FILE;
 }
 
 function* closeUnlessClosed(env: NativeEnv, fd: Fd): Routine {
@@ -31,7 +47,7 @@ const reading = nativesOf("sun/nio/ch/SocketDispatcher", {
   "static read0(Ljava/io/FileDescriptor;JI)I": (env, fd, address, length) =>
     readChannel(env, fd, bytesAt(env, address, length)),
   "static readv0(Ljava/io/FileDescriptor;JI)J": (env, fd, address, count) =>
-    scatter(env, address, count, (into) => readChannel(env, fd, into)),
+    scatter(env, address, count, (into) => awaited(readChannel(env, fd, into))),
 });
 
 export const socketDispatcherNatives = reporting(
@@ -51,7 +67,7 @@ const { className, methods } = nativesOf("sun/nio/ch/FileDispatcherImpl", {
   "static write0(Ljava/io/FileDescriptor;JI)I": (env, fd, address, length) =>
     write(env, fd, bytesAt(env, address, length)),
   *"static writev0(Ljava/io/FileDescriptor;JI)J"(env, fd, address, count) {
-    return BigInt(yield* write(env, fd, gather(env, address, count)));
+    return BigInt(yield* awaited(write(env, fd, gather(env, address, count))));
   },
   /** A negative position only asks for the current one. */
   "static seek0(Ljava/io/FileDescriptor;J)J"(env, fd, position) {

@@ -17,32 +17,67 @@ export function pathAt(env: NativeEnv, directory: number, address: bigint): stri
   return path.startsWith("/") || directory === AT_FDCWD ? path : `${fileOf(env, directory).stablePath}/${path}`;
 }
 
-function fill(attributes: Handle, status: FileStatus | null): void {
-  if (status === null) throw new HostError("ENOENT");
-  for (const name of ["mode", "nlink", "uid", "gid"] as const) attributes.setInt(`st_${name}`, status[name]);
-  for (const name of ["ino", "dev", "rdev", "size"] as const) attributes.setLong(`st_${name}`, BigInt(status[name]));
-  for (const name of ["atime", "mtime", "ctime", "birthtime"] as const) {
-    // Not every file system records births.
-    const [seconds, nanos] = splitTime(name === "birthtime" ? status.birthtime || status.mtime : status[name]);
-    attributes.setLong(`st_${name}_sec`, seconds);
+/** Where a `UnixFileAttributes` keeps each fact. */
+class AttributeFields {
+  private readonly offsets;
+
+  constructor(private readonly env: NativeEnv) {
+    const type = env.area.bootClass("sun/nio/fs/UnixFileAttributes");
+    const at = (name: string) => type.field(`st_${name}`).offset;
     // Earlier updates of the library keep only the seconds of a birth.
-    if (attributes.class.findField(`st_${name}_nsec`)) attributes.setLong(`st_${name}_nsec`, nanos);
+    const time = (name: string) => ({ seconds: at(`${name}_sec`), nanos: type.findField(`st_${name}_nsec`)?.offset });
+    this.offsets = {
+      ...{ mode: at("mode"), nlink: at("nlink"), uid: at("uid"), gid: at("gid") },
+      ...{ ino: at("ino"), dev: at("dev"), rdev: at("rdev"), size: at("size") },
+      ...{ atime: time("atime"), mtime: time("mtime"), ctime: time("ctime"), birthtime: time("birthtime") },
+      hasBirthtime: type.findField("birthtime_available")?.offset,
+    };
   }
-  if (attributes.class.findField("birthtime_available")) attributes.setBoolean("birthtime_available", true);
+
+  fill(object: number, status: FileStatus): void {
+    const { offsets } = this;
+    const { view } = this.env.memory;
+    view.setInt32(object + offsets.mode, status.mode, true);
+    view.setInt32(object + offsets.nlink, status.nlink, true);
+    view.setInt32(object + offsets.uid, status.uid, true);
+    view.setInt32(object + offsets.gid, status.gid, true);
+    view.setBigInt64(object + offsets.ino, status.ino, true);
+    view.setBigInt64(object + offsets.dev, status.dev, true);
+    view.setBigInt64(object + offsets.rdev, status.rdev, true);
+    view.setBigInt64(object + offsets.size, BigInt(status.size), true);
+    this.setTime(object, offsets.atime, status.atime);
+    this.setTime(object, offsets.mtime, status.mtime);
+    this.setTime(object, offsets.ctime, status.ctime);
+    // Not every file system records births.
+    this.setTime(object, offsets.birthtime, status.birthtime || status.mtime);
+    if (offsets.hasBirthtime !== undefined) view.setUint8(object + offsets.hasBirthtime, 1);
+  }
+
+  private setTime(object: number, offsets: { seconds: number; nanos: number | undefined }, time: bigint): void {
+    const { view } = this.env.memory;
+    const [seconds, nanos] = splitTime(time);
+    view.setBigInt64(object + offsets.seconds, seconds, true);
+    if (offsets.nanos !== undefined) view.setBigInt64(object + offsets.nanos, nanos, true);
+  }
+}
+
+function fill(env: NativeEnv, attributes: Handle, status: FileStatus | null): void {
+  if (status === null) throw new HostError("ENOENT");
+  env.state(AttributeFields).fill(attributes.target, status);
 }
 
 /** The part of `UnixNativeDispatcher` that reads and sets what is known about a file. */
 export const { methods: fileAttributeMethods } = nativesOf("sun/nio/fs/UnixNativeDispatcher", {
   "static stat0(JLsun/nio/fs/UnixFileAttributes;)V": (env, path, into) =>
-    fill(into, env.host.files.status(textAt(env, path), true)),
+    fill(env, into, env.host.files.status(textAt(env, path), true)),
   "static stat0(JLsun/nio/fs/UnixFileAttributes;)I": (env, path, into) =>
-    errnoOf(() => fill(into, env.host.files.status(textAt(env, path), true))),
+    errnoOf(() => fill(env, into, env.host.files.status(textAt(env, path), true))),
   "static lstat0(JLsun/nio/fs/UnixFileAttributes;)V": (env, path, into) =>
-    fill(into, env.host.files.status(textAt(env, path), false)),
-  "static fstat(ILsun/nio/fs/UnixFileAttributes;)V": (env, fd, into) => fill(into, descriptorOf(env, fd).status()),
+    fill(env, into, env.host.files.status(textAt(env, path), false)),
+  "static fstat(ILsun/nio/fs/UnixFileAttributes;)V": (env, fd, into) => fill(env, into, descriptorOf(env, fd).status()),
   /** The only flag is `AT_SYMLINK_NOFOLLOW`. */
   "static fstatat0(IJILsun/nio/fs/UnixFileAttributes;)V": (env, fd, path, flags, into) =>
-    fill(into, env.host.files.status(pathAt(env, fd, path), flags === 0)),
+    fill(env, into, env.host.files.status(pathAt(env, fd, path), flags === 0)),
   "static stat1(J)I": (env, path) => orElse(() => env.host.files.status(textAt(env, path), true), null)?.mode ?? 0,
   "static statvfs0(JLsun/nio/fs/UnixFileStoreAttributes;)V"(env, path, into) {
     const space = env.host.files.space(textAt(env, path));

@@ -7,7 +7,7 @@ import { HostError, orElse } from "../../../../host/host-error.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { bytesAt, PointerTable, textAsBytes, textAt } from "../../../os/c-memory.js";
-import { descriptorOf, fileOf, open, read, write } from "../../../os/descriptors.js";
+import { awaited, descriptorOf, fileOf, open, read, type Soon, write } from "../../../os/descriptors.js";
 import { errnoOf, reporting } from "../../../os/host-errors.js";
 import { fileAttributeMethods, pathAt } from "./file-attributes.js";
 import { MountTables } from "./mount-table.js";
@@ -21,12 +21,18 @@ const HAS_BIRTH_TIME = 1 << 16;
 const COPY_CHUNK = 256 * 1024;
 
 /** The flags' values are the library's own, because some differ between architectures. */
-function constant(env: NativeEnv, name: string): number {
-  return env.memory.int(env.area.bootClass("sun/nio/fs/UnixConstants").field(name).offset);
+class OpenFlags {
+  readonly byName: Readonly<Record<string, number>>;
+
+  constructor({ area, memory }: NativeEnv) {
+    const fields = area.bootClass("sun/nio/fs/UnixConstants").fields.filter(({ name }) => name.startsWith("O_"));
+    this.byName = Object.fromEntries(fields.map(({ name, offset }) => [name, memory.int(offset)]));
+  }
 }
 
 function* openPath(env: NativeEnv, path: string, flags: number, mode: number): Routine<number> {
-  const has = (name: string) => (flags & constant(env, name)) === constant(env, name);
+  const { byName } = env.state(OpenFlags);
+  const has = (name: string) => (flags & byName[name]) === byName[name];
   const options: OpenOptions = {
     read: !has("O_WRONLY"),
     write: has("O_WRONLY") || has("O_RDWR"),
@@ -41,8 +47,8 @@ function* openPath(env: NativeEnv, path: string, flags: number, mode: number): R
   return env.host.descriptors.add(yield* open(env, path, options));
 }
 
-function* orTryAgain(transfer: Routine<number>): Routine<number> {
-  const count = yield* transfer;
+function* orTryAgain(transfer: Soon<number>): Routine<number> {
+  const count = yield* awaited(transfer);
   if (count < 0) throw new HostError(count === WOULD_BLOCK ? "EAGAIN" : "EINTR");
   return count;
 }
@@ -97,7 +103,7 @@ const { className, methods } = nativesOf("sun/nio/fs/UnixNativeDispatcher", {
     env.state(Directories).add({ names: env.host.files.list(textAt(env, path)).values() }),
   "static fdopendir(I)J"(env, fd) {
     if (!hasType(descriptorOf(env, fd).status(), S_IFDIR)) throw new HostError("ENOTDIR");
-    return env.state(Directories).add({ names: env.host.files.list(fileOf(env, fd).stablePath).values(), fd });
+    return env.state(Directories).add({ names: fileOf(env, fd).list(env.host.files).values(), fd });
   },
   "static readdir(J)[B"(env, directory) {
     const name = env.state(Directories).get(directory).names.next().value;
