@@ -9,6 +9,12 @@ export const S_IFCHR = 0o020000;
 export const S_IFSOCK = 0o140000;
 export const S_IFIFO = 0o010000;
 
+/** A time since 1970. `nanos` is never negative. A time to be set is one number of nanoseconds. */
+export interface Timespec {
+  readonly seconds: number;
+  readonly nanos: number;
+}
+
 export interface FileStatus {
   readonly mode: number;
   readonly dev: bigint;
@@ -18,11 +24,10 @@ export interface FileStatus {
   readonly uid: number;
   readonly gid: number;
   readonly size: number;
-  /** Times are nanoseconds since 1970. */
-  readonly atime: bigint;
-  readonly mtime: bigint;
-  readonly ctime: bigint;
-  readonly birthtime: bigint;
+  readonly atime: Timespec;
+  readonly mtime: Timespec;
+  readonly ctime: Timespec;
+  readonly birthtime: Timespec;
 }
 
 export interface OpenOptions {
@@ -147,14 +152,13 @@ export function hasType(status: FileStatus | null, type: number): boolean {
 
 const SECOND = 1_000_000_000n;
 
-/** A time as a `struct timespec` has it: seconds, then nanoseconds that are never negative. */
-export function splitTime(time: bigint): [bigint, bigint] {
+export function splitTime(time: bigint): Timespec {
   const seconds = (time < 0n ? time - SECOND + 1n : time) / SECOND;
-  return [seconds, time - seconds * SECOND];
+  return { seconds: Number(seconds), nanos: Number(time - seconds * SECOND) };
 }
 
-export function joinTime(seconds: bigint, nanos: number): bigint {
-  return seconds * SECOND + BigInt(nanos);
+export function joinTime({ seconds, nanos }: Timespec): bigint {
+  return BigInt(seconds) * SECOND + BigInt(nanos);
 }
 
 /** A private mapping without `mmap`. Java does not promise that later changes to the file show in one. */

@@ -25,6 +25,8 @@ export const SOCKET_OPTIONS = {
   keepAliveInterval: [6, 5],
   keepAliveCount: [6, 6],
   quickAck: [6, 12],
+  hops: [0, 2],
+  hops6: [41, 16],
   typeOfService: [0, 1, 0],
   /** `IP_MTU_DISCOVER`, and below it the same for IPv6. */
   pathDiscovery: [0, 10, 1],
@@ -102,10 +104,19 @@ export const isDatagramSocket = (descriptor: Descriptor): descriptor is Datagram
 /** The address of a socket that is not bound. */
 export const WILDCARDS = { ipv4: "0.0.0.0", ipv6: "::", unix: "" } as const;
 
+export interface InterfaceAddress {
+  readonly address: string;
+  readonly prefixLength: number;
+  /** For IPv4, where the host knows it. */
+  readonly broadcast?: string;
+}
+
 export interface NetworkInterface {
+  /** An alias is named as in `eth0:1`. */
   readonly name: string;
   readonly index: number;
-  readonly addresses: readonly { readonly address: string; readonly prefixLength: number }[];
+  readonly addresses: readonly InterfaceAddress[];
+  readonly isUp: boolean;
   readonly hardwareAddress: Uint8Array | null;
   /** -1 if unknown. */
   readonly mtu: number;
@@ -119,9 +130,13 @@ export interface Network {
   readonly sharesPorts: boolean;
   streamSocket(family: Family): StreamSocket;
   datagramSocket(family: Family): DatagramSocket;
+  /** A raw socket for the family's ICMP, or null if the process may not have one. */
+  icmpSocket(family: Family): DatagramSocket | null;
+  /** Whether the machine has an IPv6 address. */
+  hasIpV6(): boolean;
   /** A name's addresses, in the resolver's order. */
   lookUp(name: string): Promise<string[]>;
   nameOf(address: string): Promise<string>;
-  /** The interfaces that are up and have an address. */
+  /** The interfaces that have an address. */
   interfaces(): NetworkInterface[];
 }

@@ -1,5 +1,5 @@
 import type { Descriptor } from "../host/descriptor.js";
-import { hasType, S_IFREG } from "../host/file-system.js";
+import { hasType, S_IFREG, joinTime } from "../host/file-system.js";
 import { HostError, orElse } from "../host/host-error.js";
 import type { Host } from "../host/host.js";
 
@@ -40,7 +40,9 @@ export class LogFile {
       this.archives = Array.from({ length: count }, (_, index) => `${path}.${String(index).padStart(digits, "0")}`);
       if (existing !== null && count > 0) {
         // The first name that is free, or else the oldest.
-        const times = this.archives.map((archive) => Number(files.status(archive, true)?.mtime ?? -1));
+        const times = this.archives
+          .map((archive) => files.status(archive, true))
+          .map((status) => (status ? Number(joinTime(status.mtime)) : -1));
         this.nextArchive = times.indexOf(Math.min(...times));
         this.archive();
       }

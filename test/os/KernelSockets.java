@@ -13,6 +13,10 @@ public class KernelSockets extends Check {
     static final InetSocketAddress ANY_PORT = new InetSocketAddress(LOOPBACK, 0);
 
     public static void main(String[] args) throws Exception {
+        for (NetworkInterface each : Collections.list(NetworkInterface.getNetworkInterfaces()))
+            value(each.getName(), () -> Arrays.asList(each.getIndex(), each.isUp(), each.getInterfaceAddresses(), Arrays.toString(each.getHardwareAddress())));
+        for (InetAddress own : Collections.list(NetworkInterface.getByInetAddress(LOOPBACK).getInetAddresses()))
+            value("reachable", () -> own.isReachable(NetworkInterface.getByInetAddress(own), 3, 2000));
         streams();
         fullSocket();
         datagrams();

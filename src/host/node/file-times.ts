@@ -2,7 +2,10 @@ import { splitTime } from "../file-system.js";
 
 /** Times as the `struct timespec` array of `utimensat`, which keeps every nanosecond. */
 export function toTimespecs(...times: bigint[]): BigInt64Array {
-  return BigInt64Array.from(times.flatMap(splitTime));
+  return BigInt64Array.from(
+    times.map(splitTime).flatMap(({ seconds, nanos }) => [seconds, nanos]),
+    BigInt,
+  );
 }
 
 /**

@@ -26,6 +26,7 @@ import {
   OpenFile,
   S_IFCHR,
   S_IFREG,
+  splitTime,
 } from "../file-system.js";
 import { HostError } from "../host-error.js";
 import { toNodeTime, toTimespecs } from "./file-times.js";
@@ -47,10 +48,10 @@ export function toFileStatus(stats: BigIntStats): FileStatus {
     uid: Number(stats.uid),
     gid: Number(stats.gid),
     size: Number(stats.size),
-    atime: stats.atimeNs,
-    mtime: stats.mtimeNs,
-    ctime: stats.ctimeNs,
-    birthtime: stats.birthtimeNs,
+    atime: splitTime(stats.atimeNs),
+    mtime: splitTime(stats.mtimeNs),
+    ctime: splitTime(stats.ctimeNs),
+    birthtime: splitTime(stats.birthtimeNs),
   };
 }
 

@@ -1,16 +1,15 @@
 import type { NetworkInterfaceInfo } from "node:os";
-import { HostError } from "../host-error.js";
-import type { DatagramSocket, Family, Network, NetworkInterface, StreamSocket } from "../network.js";
+import { HostError, orElse } from "../host-error.js";
+import type { DatagramSocket, Family, InterfaceAddress, Network, NetworkInterface, StreamSocket } from "../network.js";
+import { InterfaceFlag } from "./linux/abi.js";
 import { KernelDatagramSocket } from "./linux/kernel-datagram-socket.js";
+import { interfaceAddresses } from "./linux/kernel-interfaces.js";
 import { KernelStreamSocket } from "./linux/kernel-stream-socket.js";
 import type { Kernel } from "./linux/kernel.js";
 import { systemCall } from "./node-errors.js";
 import { readText } from "./node-paths.js";
 import { NodeDatagramSocket } from "./portable/node-datagram-socket.js";
 import { NodeStreamSocket } from "./portable/node-stream-socket.js";
-
-const IFF_POINTOPOINT = 0x10;
-const IFF_MULTICAST = 0x1000;
 
 const resolver = () => process.getBuiltinModule("node:dns").promises;
 
@@ -20,22 +19,37 @@ function failLookUp(error: NodeJS.ErrnoException): never {
     : new HostError("ENOENT", "Name or service not known");
 }
 
-/** Node knows the addresses. Linux has the rest in `/sys`. */
-function describeInterface(name: string, infos: NetworkInterfaceInfo[], position: number): NetworkInterface {
-  const attribute = (file: string) => Number(readText(`/sys/class/net/${name}/${file}`));
-  const flags = attribute("flags");
-  const hardwareAddress = Uint8Array.from(infos[0].mac.split(":"), (digits) => parseInt(digits, 16));
+const nodeInterfaces = () => systemCall(() => process.getBuiltinModule("node:os").networkInterfaces());
+
+/** Node knows the interfaces that are up. Linux has the rest in `/sys`. */
+function describeInterface(
+  name: string,
+  addresses: InterfaceAddress[],
+  infos: NetworkInterfaceInfo[] | undefined,
+  position: number,
+): NetworkInterface {
+  const attribute = (file: string) => readText(`/sys/class/net/${name.split(":")[0]}/${file}`).trim();
+  const flags = Number(attribute("flags"));
+  const hardwareAddress = Uint8Array.from((infos?.[0].mac ?? attribute("address")).split(":"), (digits) =>
+    parseInt(digits, 16),
+  );
   return {
     name,
-    index: attribute("ifindex") || infos.find((info) => info.scopeid)?.scopeid || position + 1,
-    addresses: infos.map(({ address, cidr }) => ({ address, prefixLength: Number(cidr?.split("/")[1] ?? 0) })),
+    index: Number(attribute("ifindex")) || infos?.find((info) => info.scopeid)?.scopeid || position + 1,
+    addresses,
+    isUp: infos !== undefined,
     hardwareAddress: hardwareAddress.some((byte) => byte !== 0) ? hardwareAddress : null,
-    mtu: attribute("mtu") || -1,
-    isLoopback: infos[0].internal,
-    isPointToPoint: (flags & IFF_POINTOPOINT) !== 0,
-    supportsMulticast: (flags & IFF_MULTICAST) !== 0,
+    mtu: Number(attribute("mtu")) || -1,
+    isLoopback: infos?.[0].internal ?? (flags & InterfaceFlag.loopback) !== 0,
+    isPointToPoint: (flags & InterfaceFlag.pointToPoint) !== 0,
+    supportsMulticast: (flags & InterfaceFlag.multicast) !== 0,
   };
 }
+
+const toInterfaceAddress = ({ address, cidr }: NetworkInterfaceInfo) => ({
+  address,
+  prefixLength: Number(cidr?.split("/")[1] ?? 0),
+});
 
 export class NodeNetwork implements Network {
   constructor(private readonly kernel: Kernel) {}
@@ -62,8 +76,19 @@ export class NodeNetwork implements Network {
     return (await resolver().lookupService(address, 0).catch(failLookUp)).hostname;
   }
 
+  icmpSocket(family: Family): DatagramSocket | null {
+    return orElse(() => KernelDatagramSocket.openIcmp(this.kernel, family), null);
+  }
+
+  hasIpV6(): boolean {
+    return Object.values(nodeInterfaces()).some((infos) => infos!.some(({ family }) => family === "IPv6"));
+  }
+
   interfaces(): NetworkInterface[] {
-    const byName = systemCall(() => process.getBuiltinModule("node:os").networkInterfaces());
-    return Object.entries(byName).map(([name, infos], position) => describeInterface(name, infos!, position));
+    const running = nodeInterfaces();
+    const all = this.kernel.libc.isAvailable
+      ? [...interfaceAddresses(this.kernel)]
+      : Object.entries(running).map(([name, infos]) => [name, infos!.map(toInterfaceAddress)] as const);
+    return all.map(([name, addresses], position) => describeInterface(name, addresses, running[name], position));
   }
 }

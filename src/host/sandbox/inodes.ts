@@ -1,5 +1,5 @@
 // What the sandbox's names lead to.
-import { type FileStatus, S_IFCHR, S_IFDIR, S_IFLNK, S_IFREG } from "../file-system.js";
+import { type FileStatus, S_IFCHR, S_IFDIR, S_IFLNK, S_IFREG, splitTime } from "../file-system.js";
 import { HostError } from "../host-error.js";
 import type { Mount, MountedStatus } from "./mount.js";
 
@@ -61,7 +61,8 @@ export abstract class Inode {
   }
 
   status(): FileStatus {
-    const { mode, size, atime, mtime, birthtime, number: ino, links: nlink } = this;
+    const { mode, size, number: ino, links: nlink } = this;
+    const [atime, mtime, birthtime] = [this.atime, this.mtime, this.birthtime].map(splitTime);
     const identity = { dev: 1n, ino, rdev: 0n, uid: GUEST_ID, gid: GUEST_ID };
     return { ...identity, mode, nlink, size, atime, mtime, ctime: mtime, birthtime };
   }

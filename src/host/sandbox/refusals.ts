@@ -14,6 +14,8 @@ export const noNetwork: Network = {
   sharesPorts: false,
   streamSocket: refusing("network"),
   datagramSocket: refusing("network"),
+  icmpSocket: () => null,
+  hasIpV6: () => false,
   lookUp: () => Promise.reject(lacking("network")),
   nameOf: () => Promise.reject(lacking("network")),
   interfaces: () => [],

@@ -86,7 +86,7 @@ class IpStack {
 /** The library keeps the answer for good. So during a shortage, which hides it, it is the usual one. */
 function machineHasV6({ host }: NativeEnv): boolean {
   try {
-    return host.network.interfaces().some(({ addresses }) => addresses.some(({ address }) => isV6(address)));
+    return host.network.hasIpV6();
   } catch (error) {
     if (error instanceof HostError) return error.isShortage;
     throw error;

@@ -57,7 +57,8 @@ export const EpollEvent = isX64 ? { events: 0, data: 4, size: 12 } : { events: 0
 export const EPOLLET = 1 << 31;
 
 export const AddressFamily = { unspecified: 0, unix: 1, ipv4: 2, ipv6: 10 };
-export const SocketType = { stream: 1, datagram: 2 };
+export const SocketType = { stream: 1, datagram: 2, raw: 3 };
+export const Icmp = { ipv4: 1, ipv6: 58 };
 export const Message = { urgent: 0x1, peek: 0x2, dontWait: 0x40, noSignal: 0x4000 };
 export const Shut = { input: 0, output: 1 };
 /** Every `sockaddr` starts with its family. Only a port and an IP address are big-endian. */
@@ -86,6 +87,8 @@ export const Multicast = {
 export const IpMreqSource = { group: 0, via: 4, source: 8, size: 12 };
 export const GroupSourceReq = { index: 0, group: 8, source: 136, size: 264 };
 export const IF_NAMESIZE = 16;
+export const IfAddrs = { next: 0, name: 8, address: 24, mask: 32, broadcast: 40 };
+export const InterfaceFlag = { loopback: 0x8, pointToPoint: 0x10, multicast: 0x1000 };
 
 /** Room for a `posix_spawn_file_actions_t` or a `posix_spawnattr_t`, which are opaque. */
 export const SPAWN_STRUCT_SIZE = 512;

@@ -2,7 +2,7 @@ import { WOULD_BLOCK } from "../../descriptor.js";
 import { orElse } from "../../host-error.js";
 import { formatAddress, isV6, parseAddress } from "../../ip-addresses.js";
 import type { DatagramSocket, Endpoint, Family, Membership, MembershipChange, Receipt } from "../../network.js";
-import { GroupSourceReq, HostOption, IpMreqSource, Message, Multicast, SockAddr, SocketType } from "./abi.js";
+import { GroupSourceReq, HostOption, Icmp, IpMreqSource, Message, Multicast, SockAddr, SocketType } from "./abi.js";
 import { KernelSocket, newSocket, TRANSFER_FLAGS } from "./kernel-socket.js";
 import type { Kernel } from "./kernel.js";
 
@@ -15,6 +15,11 @@ export class KernelDatagramSocket extends KernelSocket implements DatagramSocket
     // The default is the route's, where Java's is 1.
     if (family === "ipv6") socket.setOption("multicastHops6", 1);
     return socket;
+  }
+
+  static openIcmp(kernel: Kernel, family: Family): KernelDatagramSocket {
+    const fd = newSocket(kernel, family, SocketType.raw, family === "ipv6" ? Icmp.ipv6 : Icmp.ipv4);
+    return new KernelDatagramSocket(kernel, fd, family);
   }
 
   connect(remote: Endpoint | null): void {

@@ -1,4 +1,4 @@
-import { type FileStatus, joinTime } from "../../file-system.js";
+import type { FileStatus } from "../../file-system.js";
 import { errnoNamed } from "../../host-error.js";
 import { decodeSystemText, encodeSystemText } from "../../system-text.js";
 import type { Libc } from "../libc.js";
@@ -47,7 +47,8 @@ export class KernelFiles {
     if (libc.c.statx(fd, this.cString(path), flags, STATX_WANTED, this.record) < 0)
       return libc.errno === ENOENT ? null : undefined;
     const word = (offset: number) => fields.getUint32(offset, true);
-    const time = (offset: number) => joinTime(fields.getBigInt64(offset, true), word(offset + 8));
+    const long = (offset: number) => word(offset) + fields.getInt32(offset + 4, true) * 2 ** 32;
+    const time = (offset: number) => ({ seconds: long(offset), nanos: word(offset + 8) });
     return {
       mode: fields.getUint16(Statx.mode, true),
       dev: deviceNumber(word(Statx.dev), word(Statx.dev + 4)),
@@ -56,7 +57,7 @@ export class KernelFiles {
       nlink: word(Statx.nlink),
       uid: word(Statx.uid),
       gid: word(Statx.gid),
-      size: word(Statx.size) + word(Statx.size + 4) * 2 ** 32,
+      size: long(Statx.size),
       atime: time(Statx.atime),
       mtime: time(Statx.mtime),
       ctime: time(Statx.ctime),

@@ -20,8 +20,8 @@ export function readOption({ libc, words, address }: Kernel, fd: number, [level,
   return words;
 }
 
-export function newSocket({ libc }: Kernel, family: Family, type: number): number {
-  const fd = libc.call("socket", AddressFamily[family], type | Open.nonBlocking | Open.closeOnExec, 0);
+export function newSocket({ libc }: Kernel, family: Family, type: number, protocol = 0): number {
+  const fd = libc.call("socket", AddressFamily[family], type | Open.nonBlocking | Open.closeOnExec, protocol);
   if (family === "ipv6") libc.c.setsockopt(fd, ...HostOption.v6Only, Int32Array.of(0), 4);
   return fd;
 }

@@ -1,5 +1,5 @@
 import type { Handle } from "../../../classes/objects/handle.js";
-import { type FileStatus, type FileSystem, hasType, S_IFDIR, S_IFREG } from "../../../host/file-system.js";
+import { type FileStatus, type FileSystem, hasType, joinTime, S_IFDIR, S_IFREG } from "../../../host/file-system.js";
 import { HostError, orElse } from "../../../host/host-error.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
@@ -70,7 +70,10 @@ export const unixFileSystemNatives = reporting(
     },
     "checkAccess(Ljava/io/File;I)Z": (env, _self, file, access) =>
       succeeds(() => env.host.files.access(pathOf(file), access)),
-    "getLastModifiedTime(Ljava/io/File;)J": (env, _self, file) => (statusOf(env, file)?.mtime ?? 0n) / NANOS_PER_MILLI,
+    "getLastModifiedTime(Ljava/io/File;)J"(env, _self, file) {
+      const time = statusOf(env, file)?.mtime;
+      return BigInt(time ? time.seconds * 1000 + Math.floor(time.nanos / 1e6) : 0);
+    },
     "getLength(Ljava/io/File;)J": (env, _self, file) => BigInt(statusOf(env, file)?.size ?? 0),
     "setPermission(Ljava/io/File;IZZ)Z": (env, _self, file, access, enable, ownerOnly) =>
       setPermission(env, file, access, enable, ownerOnly),
@@ -99,7 +102,7 @@ export const unixFileSystemNatives = reporting(
       const status = statusOf(env, file);
       return (
         status !== null &&
-        succeeds(() => env.host.files.setTimes(pathOf(file), status.atime, time * NANOS_PER_MILLI, true))
+        succeeds(() => env.host.files.setTimes(pathOf(file), joinTime(status.atime), time * NANOS_PER_MILLI, true))
       );
     },
     "getSpace(Ljava/io/File;I)J"(env, _self, file, kind) {

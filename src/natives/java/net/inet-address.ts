@@ -1,20 +1,18 @@
 import type { Handle } from "../../../classes/objects/handle.js";
 import { JavaError } from "../../../control/java-error.js";
 import type { Routine } from "../../../control/routine.js";
-import { POLLOUT } from "../../../host/descriptor.js";
-import { HostError } from "../../../host/host-error.js";
+import type { HostError } from "../../../host/host-error.js";
 import type { NativeEnv } from "../../env.js";
 import { type NativeClass, nativesOf } from "../../native-method.js";
 import { formatAddress, isV6 } from "../../../host/ip-addresses.js";
 import { hasIpV6, newInetAddress, scopedAddress } from "../../os/sockets.js";
-import { polling } from "../../os/waiting.js";
+import { isReachable } from "./reachability.js";
 
 /** The values of `InetAddress.preferIPv6Address` other than "as the system orders them". */
 const V4_FIRST = 0;
 const V6_FIRST = 1;
 /** The bits of a `LookupPolicy`, which says the same from Java 21 on. */
 const Policy = { v4: 1, v6: 2, v4First: 4, v6First: 8 } as const;
-const ECHO_PORT = 7;
 
 const unknownHost = (message: string | null) => new JavaError("java/net/UnknownHostException", message);
 
@@ -34,21 +32,6 @@ function nameOf(env: NativeEnv, _self: Handle, address: Handle): Routine<string>
   );
 }
 
-/** What HotSpot does when it may not send ICMP: even a refusal from the echo port shows that the host is there. */
-function* isReachable(env: NativeEnv, address: string, timeoutMs: number): Routine<boolean> {
-  const socket = env.host.network.streamSocket(isV6(address) ? "ipv6" : "ipv4");
-  try {
-    socket.startConnecting({ address, port: ECHO_PORT });
-    yield* polling(env, [socket], timeoutMs, () => socket.readiness(POLLOUT));
-    return socket.finishConnecting();
-  } catch (error) {
-    if (error instanceof HostError) return error.code === "ECONNREFUSED";
-    throw error;
-  } finally {
-    socket.close();
-  }
-}
-
 export const inetAddressNatives: readonly NativeClass[] = [
   ...["InetAddress", "Inet4Address", "Inet6Address", "DatagramPacket"].map((name) =>
     nativesOf(`java/net/${name}`, { "static init()V"() {} }),
@@ -60,8 +43,13 @@ export const inetAddressNatives: readonly NativeClass[] = [
     "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;": (env, _self, name) =>
       lookUp(env, name.text, (addresses) => addresses.filter((address) => !isV6(address))),
     "getHostByAddr([B)Ljava/lang/String;": nameOf,
-    "isReachable0([BI[BI)Z": (env, _self, address, timeoutMs) =>
-      isReachable(env, formatAddress(address.bytes()), timeoutMs),
+    "isReachable0([BI[BI)Z": (env, _self, address, timeoutMs, source, hops) =>
+      isReachable(env, {
+        address: formatAddress(address.bytes()),
+        timeoutMs,
+        source: source.isNull ? null : formatAddress(source.bytes()),
+        hops,
+      }),
   }),
   nativesOf("java/net/Inet6AddressImpl", {
     "getLocalHostName()Ljava/lang/String;": (env) => env.host.system.hostName(),
@@ -76,7 +64,12 @@ export const inetAddressNatives: readonly NativeClass[] = [
       return lookUp(env, name.text, (addresses) => addresses.filter(isWanted).sort((a, b) => rank(a) - rank(b)));
     },
     "getHostByAddr([B)Ljava/lang/String;": nameOf,
-    "isReachable0([BII[BII)Z": (env, _self, address, scopeId, timeoutMs) =>
-      isReachable(env, scopedAddress(env, address.bytes(), scopeId), timeoutMs),
+    "isReachable0([BII[BII)Z": (env, _self, address, scopeId, timeoutMs, source, hops, sourceScopeId) =>
+      isReachable(env, {
+        address: scopedAddress(env, address.bytes(), scopeId),
+        timeoutMs,
+        source: source.isNull ? null : scopedAddress(env, source.bytes(), sourceScopeId),
+        hops,
+      }),
   }),
 ];

@@ -1,5 +1,5 @@
 import type { Handle } from "../../../../classes/objects/handle.js";
-import { type FileStatus, splitTime } from "../../../../host/file-system.js";
+import type { FileStatus, Timespec } from "../../../../host/file-system.js";
 import { HostError, orElse } from "../../../../host/host-error.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
@@ -44,21 +44,26 @@ class AttributeFields {
     view.setBigInt64(object + offsets.ino, status.ino, true);
     view.setBigInt64(object + offsets.dev, status.dev, true);
     view.setBigInt64(object + offsets.rdev, status.rdev, true);
-    view.setBigInt64(object + offsets.size, BigInt(status.size), true);
+    setLong(view, object + offsets.size, status.size);
     this.setTime(object, offsets.atime, status.atime);
     this.setTime(object, offsets.mtime, status.mtime);
     this.setTime(object, offsets.ctime, status.ctime);
     // Not every file system records births.
-    this.setTime(object, offsets.birthtime, status.birthtime || status.mtime);
+    this.setTime(object, offsets.birthtime, status.birthtime.seconds === 0 ? status.mtime : status.birthtime);
     if (offsets.hasBirthtime !== undefined) view.setUint8(object + offsets.hasBirthtime, 1);
   }
 
-  private setTime(object: number, offsets: { seconds: number; nanos: number | undefined }, time: bigint): void {
+  private setTime(object: number, offsets: { seconds: number; nanos: number | undefined }, time: Timespec): void {
     const { view } = this.env.memory;
-    const [seconds, nanos] = splitTime(time);
-    view.setBigInt64(object + offsets.seconds, seconds, true);
-    if (offsets.nanos !== undefined) view.setBigInt64(object + offsets.nanos, nanos, true);
+    setLong(view, object + offsets.seconds, time.seconds);
+    if (offsets.nanos !== undefined) setLong(view, object + offsets.nanos, time.nanos);
   }
+}
+
+/** Without the cost of a `BigInt`. */
+function setLong(view: DataView, address: number, value: number): void {
+  view.setInt32(address, value, true);
+  view.setInt32(address + 4, Math.floor(value / 2 ** 32), true);
 }
 
 function fill(env: NativeEnv, attributes: Handle, status: FileStatus | null): void {
