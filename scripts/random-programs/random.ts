@@ -22,8 +22,13 @@ export class Random {
     return items[this.below(items.length)];
   }
 
+  /** From `least` to `most` items. */
+  list<Item>(least: number, most: number, make: (index: number) => Item): Item[] {
+    return Array.from({ length: least + this.below(most - least + 1) }, (_, index) => make(index));
+  }
+
   /** Runs one of the options, each as likely as its weight says. */
-  choose(...options: (readonly [weight: number, make: () => string])[]): string {
+  choose<Result>(...options: (readonly [weight: number, make: () => Result])[]): Result {
     let ticket = this.below(options.reduce((sum, [weight]) => sum + weight, 0));
     return options.find(([weight]) => (ticket -= weight) < 0)![1]();
   }
