@@ -8,9 +8,9 @@ import { parseArgs } from "node:util";
 import { MODES } from "../test/support/modes.js";
 import { ROOT } from "../test/support/processes.js";
 import { generateProgram } from "./random-hierarchies/class-files.js";
-import { compareHierarchies, compileRunner } from "./random-hierarchies/compare.js";
+import { Batch, compileRunner, isBreakdown } from "./random-hierarchies/compare.js";
 
-const BATCH_SIZE = 2500;
+const BATCH_SIZE = 5000;
 
 const { values } = parseArgs({
   options: {
@@ -40,16 +40,17 @@ function keep(seed: number): string {
   return join(folder, String(seed));
 }
 
-const count = Number(values.count);
-const waiting = Array.from({ length: count }, (_, index) => Number(values.seed) + index);
-const failed = new Set<number>();
+const waiting = Array.from({ length: Number(values.count) }, (_, index) => Number(values.seed) + index);
 while (waiting.length > 0) {
-  const programs = waiting.splice(0, BATCH_SIZE).map(generateProgram);
-  const { differences } = await compareHierarchies(programs, folder, values.mode, values.messages);
-  for (const { seed, mode, expected, actual } of differences) {
-    failed.add(seed);
-    console.log(`${keep(seed)}, ${mode}\n  HotSpot: ${expected}\n  Dalgona: ${actual}`);
+  const seeds = waiting.splice(0, BATCH_SIZE);
+  const batch = new Batch(seeds.map(generateProgram), folder, values.messages);
+  const range = `Seeds ${seeds[0]} to ${seeds.at(-1)}`;
+  console.log(`${range}: ${(await batch.expected).filter(isBreakdown).length} break HotSpot and are left out`);
+  for (const mode of values.mode) {
+    const differences = await batch.differencesIn(mode);
+    for (const { seed, expected, actual } of differences)
+      console.log(`${keep(seed)}, ${mode}\n  HotSpot: ${expected}\n  Dalgona: ${actual}`);
+    console.log(`${range}, ${mode}: ${differences.length} with a difference`);
+    if (differences.length > 0) process.exitCode = 1;
   }
-  console.log(`${count - waiting.length} of ${count} hierarchies run, ${failed.size} with a difference`);
 }
-process.exitCode = failed.size > 0 ? 1 : 0;

@@ -99,14 +99,17 @@ class ProgramWriter {
     const isStatic = ((type.field ?? 0) & Access.static) !== 0;
     const hasConstantValue = prefixOf(descriptor) === "i" && random.oneIn(3);
     const value = u2(file.constant(Tag.Integer, u4(random.below(200_000))));
-    if (type.field !== null) file.field(name, descriptor, type.field, hasConstantValue ? [["ConstantValue", value]] : []);
+    if (type.field !== null)
+      file.field(name, descriptor, type.field, hasConstantValue ? [["ConstantValue", value]] : []);
     const assign = (instruction: string): string =>
       type.field === null || hasConstantValue ? "" : `${instruction} ${type.name} ${name} ${descriptor}`;
 
     if (isStatic || random.oneIn(2)) {
       const store = isStatic ? assign(`${pushValue(random, descriptor)}, putstatic`) : "";
       const end = random.oneIn(60) ? "aconst_null, athrow" : "return";
-      file.method("<clinit>", "()V", `${showText(`${type.name}.<clinit>`)}, ${store}, ${end}`, { flags: Access.static });
+      file.method("<clinit>", "()V", `${showText(`${type.name}.<clinit>`)}, ${store}, ${end}`, {
+        flags: Access.static,
+      });
     }
     if (type.isInterface) return;
     const store = isStatic ? "" : assign(`aload_0, ${pushValue(random, descriptor)}, putfield`);

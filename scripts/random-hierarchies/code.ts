@@ -30,7 +30,13 @@ export class Code {
   }
 
   /** Java 6's class files may go without frames, and are then verified by inference (JVMS §4.10). */
-  define(file: ClassAssembler, name: string, descriptor: string, version: number, flags = Access.public | Access.static) {
+  define(
+    file: ClassAssembler,
+    name: string,
+    descriptor: string,
+    version: number,
+    flags = Access.public | Access.static,
+  ) {
     const source = this.lines.join("\n");
     const frames = version < Version.java6 || /\bret\b/.test(source) ? undefined : this.frames;
     const maxLocals = source.includes("wide") ? 300 : 20;

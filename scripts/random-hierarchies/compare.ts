@@ -7,41 +7,76 @@ import type { Program } from "./class-files.js";
 
 export interface Difference {
   readonly seed: number;
-  readonly mode: string;
   /** The traces, around the first site at which they differ. */
   readonly expected: string;
   readonly actual: string;
 }
 
-const RUN_OPTIONS = { timeoutMs: 600_000 };
+const MAX_RUNS = 20;
+const RUN_OPTIONS = { timeoutMs: 3_600_000 };
 
 export function compileRunner(folder: string): Promise<void> {
   const sources = ["Runner.java", "Subject.java"].map((name) => join(import.meta.dirname, name));
   return compile(folder, ["-XDstringConcat=inline", ...sources]);
 }
 
-/** Runs the programs in one VM for each mode. `folder` is where `compileRunner` wrote. */
-export async function compareHierarchies(
-  programs: readonly Program[],
-  folder: string,
-  modes: readonly string[],
-  withMessages = false,
-): Promise<{ expected: string[]; differences: Difference[] }> {
-  const batch = join(folder, `${programs[0].seed}.batch`);
-  writeFileSync(batch, encode(programs));
-  const argsFrom = (first: number) => ["-cp", folder, "Runner", batch, String(first), String(withMessages)];
-  // HotSpot's compilers and its interpreter do not always throw the same linkage error.
-  const reference = [...REFERENCE_OPTIONS, "-Xint", "-XX:+SuppressFatalErrorMessage"];
-  const expected = await traces(programs, (first) => hotSpot("java", [...reference, ...argsFrom(first)], RUN_OPTIONS));
+/** Programs that run in one VM, and what HotSpot makes of them. */
+export class Batch {
+  readonly expected: Promise<string[]>;
+  private readonly path: string;
 
-  const differences: Difference[] = [];
-  for (const mode of modes) {
-    const actual = await traces(programs, (first) => dalgona([...MODES[mode], ...argsFrom(first)], RUN_OPTIONS));
-    programs.forEach(({ seed }, index) => {
-      if (actual[index] !== expected[index]) differences.push({ seed, mode, ...contrast(expected[index], actual[index]) });
-    });
+  /** `folder` is where `compileRunner` wrote. */
+  constructor(
+    private readonly programs: readonly Program[],
+    private readonly folder: string,
+    private readonly withMessages = false,
+  ) {
+    this.path = join(folder, `${programs[0].seed}.batch`);
+    writeFileSync(this.path, encode(programs));
+    // HotSpot's compilers and its interpreter do not always throw the same linkage error.
+    const options = [...REFERENCE_OPTIONS, "-Xint", "-XX:+SuppressFatalErrorMessage"];
+    this.expected = this.traces((args) => hotSpot("java", [...options, ...args], RUN_OPTIONS));
   }
-  return { expected, differences };
+
+  async differencesIn(mode: string): Promise<Difference[]> {
+    const expected = await this.expected;
+    const actual = await this.traces((args) => dalgona([...MODES[mode], ...args], RUN_OPTIONS));
+    return this.programs.flatMap(({ seed }, index) =>
+      actual[index] === expected[index] || isBreakdown(expected[index])
+        ? []
+        : { seed, ...contrast(expected[index], actual[index]) },
+    );
+  }
+
+  /** Gives a line for each program, without identity hashes. After one that ends its VM, a new VM runs the rest. */
+  private async traces(run: (args: string[]) => Promise<Outcome>): Promise<string[]> {
+    const { programs, folder, path, withMessages } = this;
+    const lines: string[] = [];
+    for (let runs = 0; lines.length < programs.length; runs++) {
+      if (runs === MAX_RUNS) throw new Error(`The VM keeps ending early. The last run ${lines.at(-1)}`);
+      const { status, stdout, stderr } = await run([
+        "-cp",
+        folder,
+        "Runner",
+        path,
+        `${lines.length}`,
+        `${withMessages}`,
+      ]);
+      lines.push(
+        ...stdout
+          .replace(/@(0x)?[0-9a-f]+/g, "@")
+          .split("\n")
+          .slice(0, -1),
+      );
+      if (lines.length < programs.length) lines.push(`ended with ${status}: ${stderr.slice(0, 1000)}`);
+    }
+    return lines;
+  }
+}
+
+/** A few hierarchies corrupt HotSpot's tables. It then aborts, or recurses though no program does, and there is nothing to compare with. */
+export function isBreakdown(trace: string): boolean {
+  return trace.startsWith("ended with") || trace.includes("StackOverflowError");
 }
 
 function encode(programs: readonly Program[]): Buffer {
@@ -53,17 +88,6 @@ function encode(programs: readonly Program[]): Buffer {
     ]),
   ]);
   return Buffer.concat([u4(programs.length), ...records].map((record) => Buffer.from(record)));
-}
-
-/** Gives a line for each program, without identity hashes. After one that ends its VM, a new VM runs the rest. */
-async function traces(programs: readonly Program[], runFrom: (first: number) => Promise<Outcome>): Promise<string[]> {
-  const lines: string[] = [];
-  while (lines.length < programs.length) {
-    const { status, stdout, stderr } = await runFrom(lines.length);
-    lines.push(...stdout.replace(/@(0x)?[0-9a-f]+/g, "@").split("\n").slice(0, -1));
-    if (lines.length < programs.length) lines.push(`ended with ${status}: ${stderr.slice(0, 1000)}`);
-  }
-  return lines;
 }
 
 function contrast(expected: string, actual: string): Pick<Difference, "expected" | "actual"> {

@@ -48,7 +48,13 @@ export class Constants {
     if (this.bootstrapMethods.length > 0) this.file.attribute("BootstrapMethods", table(this.bootstrapMethods));
   }
 
-  private bootstrapped(tag: number, bootstrap: keyof typeof BOOTSTRAPS, name: string, type: string, args: number[]): number {
+  private bootstrapped(
+    tag: number,
+    bootstrap: keyof typeof BOOTSTRAPS,
+    name: string,
+    type: string,
+    args: number[],
+  ): number {
     const { file } = this;
     const method = file.memberRef(Tag.Methodref, "Subject", bootstrap, BOOTSTRAPS[bootstrap]);
     const entry = [...u2(this.methodHandle(ReferenceKind.invokeStatic, method)), ...table(args.map(u2))];

@@ -45,7 +45,9 @@ interface Block {
 const EMPTY: Shape = { stack: [], variables: VARIABLE_SLOTS.map(() => null) };
 
 function frameOf({ stack, variables }: Shape): string {
-  const locals = variables.map((type) => (!type ? "top top" : FRAME_TYPES[type] + (slotsOf([type]) === 1 ? " top" : "")));
+  const locals = variables.map((type) =>
+    !type ? "top top" : FRAME_TYPES[type] + (slotsOf([type]) === 1 ? " top" : ""),
+  );
   return `int int ${locals.join(" ")} | ${stack.map((type) => FRAME_TYPES[type] ?? type).join(" ")}`;
 }
 
@@ -119,7 +121,11 @@ class FlowWriter {
       [6, () => this.shuffle()],
       [2, () => this.store(random.below(VARIABLE_SLOTS.length), random.pick(TYPES))],
       [2, () => this.load(random.below(VARIABLE_SLOTS.length))],
-      [1, () => code.add(`iload_0, wide istore ${WIDE_SLOT}, wide iinc ${WIDE_SLOT} 1000, wide iload ${WIDE_SLOT}, istore_0`)],
+      [
+        1,
+        () =>
+          code.add(`iload_0, wide istore ${WIDE_SLOT}, wide iinc ${WIDE_SLOT} 1000, wide iload ${WIDE_SLOT}, istore_0`),
+      ],
       [1, () => code.add("iload_0, dup, iload_0, bipush 7, iand, idiv, iadd, istore_0")],
       [1, () => code.add("iload_0, invokestatic Subject mayThrow (I)V")],
       [this.subroutines.length * 2, () => this.callSubroutine(random.pick(this.subroutines))],

@@ -34,7 +34,10 @@ export class SiteWriter {
       [4, () => this.specialInvocation(skip, byHandle)],
       [5, () => this.fieldAccess(owner, skip, byHandle)],
       [1, () => `aload_0, instanceof ${owner.name}, ${showValue("Z")}`],
-      [isIndirect ? 3 : 0, () => `aload_0, ldc_w ${owner.name}, invokestatic Subject reflect (L${OBJECT};Ljava/lang/String;)V`],
+      [
+        isIndirect ? 3 : 0,
+        () => `aload_0, ldc_w ${owner.name}, invokestatic Subject reflect (L${OBJECT};Ljava/lang/String;)V`,
+      ],
       [isIndirect && host.version >= Version.java11 ? 8 : 0, () => this.dynamicConstant()],
     );
   }
@@ -53,7 +56,13 @@ export class SiteWriter {
     const isMistagged = this.random.oneIn(30) && (use === "invokeStatic" || owner === this.host);
     const isInterface = mayBeEither ? (owner?.isInterface ?? false) !== isMistagged : use === "invokeInterface";
     const tag = isInterface ? Tag.InterfaceMethodref : Tag.Methodref;
-    return this.use(use, this.file.memberRef(tag, owner?.name ?? OBJECT, name, descriptor), parameters, result, byHandle);
+    return this.use(
+      use,
+      this.file.memberRef(tag, owner?.name ?? OBJECT, name, descriptor),
+      parameters,
+      result,
+      byHandle,
+    );
   }
 
   private invocation(owner: Type, skip: string, byHandle: boolean): string {
@@ -112,7 +121,8 @@ export class SiteWriter {
   /** A superclass's protected member may be used only on an instance of the current class (JVMS §4.10.1.8). */
   private receiverType(owner: Type, member: "method" | "field"): Type {
     const mayBeProtected =
-      this.hierarchy[member].name === "clone" || superclassesOf(owner).some((type) => (type[member] ?? 0) & Access.protected);
+      this.hierarchy[member].name === "clone" ||
+      superclassesOf(owner).some((type) => (type[member] ?? 0) & Access.protected);
     return mayBeProtected && superclassesOf(this.host).includes(owner) ? this.host : owner;
   }
 

@@ -9,6 +9,8 @@ export class ClassLoader {
   readonly packages = new Map<string, JavaPackage>();
   /** Names whose supertypes are being loaded, and by which threads: a thread that meets one again has found a cycle. */
   readonly deriving = new Map<string, number[]>();
+  /** The same for names that it is being asked for, unless it is parallel capable. */
+  readonly asked = new Map<string, number[]>();
   /** Loaders whose classes it names, and so keeps alive. */
   readonly dependencies = new Set<ClassLoader>();
   /** For a built-in loader: by package, the class that its `loadClass` last defined for the VM. */

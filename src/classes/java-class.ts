@@ -1,6 +1,6 @@
 import { Access } from "../classfile/access-flags.js";
 import { type BootstrapMethod, bootstrapMethods } from "../classfile/attributes.js";
-import type { ClassFile } from "../classfile/class-file.js";
+import type { ClassFile, MethodInfo } from "../classfile/class-file.js";
 import { externalName } from "../classfile/descriptors.js";
 import { parseClassFile } from "../classfile/parser.js";
 import { ClassRecord, ClassTrait, FieldRecord, MethodRecord, ObjectKind } from "../memory/metadata-layout.js";
@@ -42,6 +42,8 @@ export class JavaClass {
   readonly packageName: string;
   /** Where it was loaded from, for the log. */
   source: string | null = null;
+  /** By signature, once there is one. See `linking/default-methods.ts`. */
+  overpasses: Map<string, Method> | null = null;
   /** Why its claim to a nest failed, if it did. */
   nestProblem: string | null = null;
   /** The errors of failed resolutions and of a failed initialisation, which must be thrown again (JVMS §5.4.3). */
@@ -223,6 +225,12 @@ export class JavaClass {
     return (this.allMethods ??= Array.from({ length: this.word(ClassRecord.methodCount) }, (_, index) =>
       this.methodAt(index),
     ));
+  }
+
+  /** Adds a method that the class file does not declare, and that only `methodAt` finds. */
+  addMethod(info: MethodInfo): Method {
+    const views = (this.methodViews ??= new Array<Method | undefined>(this.word(ClassRecord.methodCount)));
+    return (views[views.length] = new Method(this, this.arena.allocate(MethodRecord.end), views.length, info));
   }
 
   /** One of `methods`, without making views of the others. */

@@ -94,6 +94,11 @@ export class Method {
     return this.index < 0;
   }
 
+  /** Whether it only stands for the error of a type that inherits no single default method. */
+  get isOverpass(): boolean {
+    return this.holder.overpasses?.get(this.signature) === this;
+  }
+
   /** Whether stack traces leave it out. */
   get isHidden(): boolean {
     return (this.hidden ??=

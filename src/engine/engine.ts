@@ -1,8 +1,9 @@
 import type { JavaClass } from "../classes/java-class.js";
 import { addToLookup, clearLookup } from "../classes/linking/lookup-table.js";
-import { type CallOrigin, selectMethod } from "../classes/linking/selection.js";
+import { type CallOrigin, commonSelection, selectMethod } from "../classes/linking/selection.js";
 import type { MethodArea } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
+import { constantIndex } from "../classfile/bytecode.js";
 import { Op } from "../classfile/opcodes.js";
 import type { Routine } from "../control/routine.js";
 import type { Host } from "../host/host.js";
@@ -139,16 +140,24 @@ export class Engine implements SchedulerExecutor {
   }
 
   private learnSelection(fp: number, resolved: Method): void {
-    const { area, scheduler } = this;
+    const { area } = this;
     const receiver = area.classOfObject(area.memory.word(fp));
-    const originOf = (): CallOrigin => {
-      scheduler.current.stack.top = fp;
-      const caller = scheduler.framesOf(scheduler.current);
-      const opcode = caller.next() && caller.method.info.code?.bytecode[caller.bci];
-      // The only static methods that select are `linkToVirtual` and `linkToInterface`.
-      return opcode === Op.invokeinterface ? "invokeinterface" : opcode === Op.invokestatic ? "method handle" : "other";
-    };
-    addToLookup(receiver, resolved.address, selectMethod(receiver, resolved, originOf).address);
+    const common = commonSelection(receiver, resolved);
+    if (common) addToLookup(receiver, resolved.address, common.address);
+    area.memory.setWord(Globals.operand0, (common ?? selectMethod(receiver, resolved, this.originOfCall(fp))).address);
+  }
+
+  private originOfCall(fp: number): CallOrigin {
+    const { scheduler } = this;
+    scheduler.current.stack.top = fp;
+    const caller = scheduler.framesOf(scheduler.current);
+    const bytecode = caller.next() && caller.method.info.code?.bytecode;
+    if (!bytecode) return "other";
+    const opcode = bytecode[caller.bci];
+    if (opcode !== Op.invokestatic) return opcode === Op.invokeinterface ? "invokeinterface" : "invokevirtual";
+    // These two are the only static methods that select.
+    const { name } = caller.method.holder.file.pool.member(constantIndex(bytecode, caller.bci));
+    return name === "linkToVirtual" ? name : "linkToInterface";
   }
 
   /** Does something for a call whose arguments are at `fp` but whose frame is not made yet. If it throws, the call does. */

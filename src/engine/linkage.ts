@@ -49,7 +49,7 @@ export const Imports = {
   callNative: { name: "callNative", parameters: [i32, i32], result: none },
   /** `(fp, method)`: the frame does not fit. Throws or unwinds. */
   stackLimit: { name: "stackLimit", parameters: [i32, i32], result: none },
-  /** `(fp, method)`: adds the selected method to the receiver's lookup table, or throws. */
+  /** `(fp, method)`: leaves the selected method in `operand0`, and if it can in the receiver's lookup table. Or throws. */
   learnSelection: { name: "learnSelection", parameters: [i32, i32], result: none },
   /** `(top, service) → answer`, which is 0 unless the service says otherwise. */
   serve: { name: "serve", parameters: [i32, i32], result: i32 },

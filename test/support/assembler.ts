@@ -5,7 +5,7 @@ import { Op, operandFormat, type Mnemonic } from "../../src/classfile/opcodes.js
 
 export const u2 = (value: number): number[] => [(value >> 8) & 0xff, value & 0xff];
 export const u4 = (value: number): number[] => [...u2(value >> 16), ...u2(value)];
-export const table = (items: readonly number[][]): number[] => u2(items.length).concat(items.flat());
+export const table = (items: readonly number[][]): number[] => u2(items.length).concat(...items);
 
 export type Attributes = readonly (readonly [name: string, info: number[]])[];
 
@@ -34,6 +34,7 @@ const FRAME_TYPES = ["top", "int", "float", "double", "long", "null", "this"];
 export class ClassAssembler {
   private readonly constants: number[][] = [];
   private readonly indices = new Map<string, number>();
+  private readonly texts = new Map<string, number>();
   private readonly fields: number[][] = [];
   private readonly methods: number[][] = [];
   private readonly attributes: [string, number[]][] = [];
@@ -55,13 +56,18 @@ export class ClassAssembler {
   }
 
   utf8(text: string): number {
-    const bytes = text.split("").flatMap((character) => {
-      const unit = character.charCodeAt(0);
-      if (unit > 0 && unit < 0x80) return [unit];
-      const lead = unit < 0x800 ? [0xc0 | (unit >> 6)] : [0xe0 | (unit >> 12), 0x80 | ((unit >> 6) & 0x3f)];
-      return [...lead, 0x80 | (unit & 0x3f)];
-    });
-    return this.constant(Tag.Utf8, u2(bytes.length), bytes);
+    const known = this.texts.get(text);
+    if (known) return known;
+    const bytes = [];
+    for (let at = 0; at < text.length; at++) {
+      const unit = text.charCodeAt(at);
+      if (unit > 0 && unit < 0x80) bytes.push(unit);
+      else if (unit < 0x800) bytes.push(0xc0 | (unit >> 6), 0x80 | (unit & 0x3f));
+      else bytes.push(0xe0 | (unit >> 12), 0x80 | ((unit >> 6) & 0x3f), 0x80 | (unit & 0x3f));
+    }
+    const index = this.constant(Tag.Utf8, u2(bytes.length), bytes);
+    this.texts.set(text, index);
+    return index;
   }
 
   classRef(name: string): number {
@@ -106,9 +112,7 @@ export class ClassAssembler {
       table(this.methods),
       this.attributeTable(this.attributes),
     );
-    return Uint8Array.from(
-      u4(0xcafebabe).concat(u4(version), u2(this.constants.length + 1), this.constants.flat(), body),
-    );
+    return Uint8Array.from(u4(0xcafebabe).concat(u4(version), u2(this.constants.length + 1), ...this.constants, body));
   }
 
   private member(flags: number, name: string, descriptor: string, attributes: Attributes): number[] {
@@ -122,9 +126,9 @@ export class ClassAssembler {
   private code(source: string, options: MethodOptions): number[] {
     const { maxStack = 8, maxLocals = 8, handlers = [], frames, codeAttributes = [] } = options;
     const labels = new Map<string, number>();
-    // The first pass finds the labels.
-    this.bytecode(source, labels);
-    const bytecode = this.bytecode(source, labels);
+    let bytecode = this.bytecode(source, labels);
+    // The first pass only found the labels.
+    if (labels.size > 0) bytecode = this.bytecode(source, labels);
     const handlerTable = handlers.map((handler) => {
       const [start, end, target, type] = words(handler);
       return [start, end, target].flatMap((label) => u2(labels.get(label)!)).concat(u2(type ? this.classRef(type) : 0));
@@ -150,15 +154,14 @@ export class ClassAssembler {
   private instruction(mnemonic: string, operands: string[], bci: number, labels: Map<string, number>): number[] {
     const opcode: number | undefined = Op[mnemonic as Mnemonic];
     if (opcode === undefined) throw new Error(`No such instruction: ${mnemonic}`);
-    const offset = (label: string) => (labels.get(label) ?? Number(label)) - bci;
     const [first, ...rest] = operands;
     switch (operandFormat(opcode)) {
       case "short":
         return [opcode, ...u2(Number(first))];
       case "offset":
-        return [opcode, ...u2(offset(first))];
+        return [opcode, ...u2(offsetTo(first, bci, labels))];
       case "wideOffset":
-        return [opcode, ...u4(offset(first))];
+        return [opcode, ...u4(offsetTo(first, bci, labels))];
       case "narrowConstant":
         return [opcode, this.operand(opcode, operands)];
       case "constant":
@@ -169,9 +172,18 @@ export class ClassAssembler {
         return [opcode, ...u2(this.classRef(first)), Number(rest[0])];
       case "variable": {
         if (opcode === Op.wide) return [opcode, Op[first as Mnemonic], ...rest.map(Number).flatMap(u2)];
-        const pairs = rest.map((pair) => pair.split("=")).flatMap(([key, label]) => [Number(key), offset(label)]);
-        const cases = opcode === Op.tableswitch ? [0, rest.length - 1, ...rest.map(offset)] : [rest.length, ...pairs];
-        return [opcode, ...new Array<number>(3 - (bci % 4)).fill(0), ...[offset(first), ...cases].flatMap(u4)];
+        const pairs = rest
+          .map((pair) => pair.split("="))
+          .flatMap(([key, label]) => [Number(key), offsetTo(label, bci, labels)]);
+        const cases =
+          opcode === Op.tableswitch
+            ? [0, rest.length - 1, ...rest.map((label) => offsetTo(label, bci, labels))]
+            : [rest.length, ...pairs];
+        return [
+          opcode,
+          ...new Array<number>(3 - (bci % 4)).fill(0),
+          ...[offsetTo(first, bci, labels), ...cases].flatMap(u4),
+        ];
       }
       default:
         return [opcode, ...operands.map(Number)];
@@ -204,6 +216,10 @@ export class ClassAssembler {
     });
     return table(entries);
   }
+}
+
+function offsetTo(label: string, bci: number, labels: Map<string, number>): number {
+  return (labels.get(label) ?? Number(label)) - bci;
 }
 
 function words(text: string): string[] {

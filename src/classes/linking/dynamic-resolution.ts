@@ -9,7 +9,7 @@ import type { JavaClass } from "../java-class.js";
 import { loadType } from "../loading/loading.js";
 import { describeMethod, type Method } from "../method.js";
 import { type Handle, Thrown } from "../objects/handle.js";
-import { box, readValue, unbox, type Value, writeSlot } from "../objects/values.js";
+import { box, readExact, type Value, writeSlot } from "../objects/values.js";
 import { callStatic } from "../static-calls.js";
 import {
   checkClassAccess,
@@ -19,7 +19,7 @@ import {
   resolveOnce,
   setResolvedEntry,
 } from "./class-resolution.js";
-import { linkMethod } from "./member-use.js";
+import { linkField, linkMethod } from "./member-use.js";
 import { isSignaturePolymorphic } from "./signature-polymorphism.js";
 
 /** The library's side of linking: methods of `MethodHandleNatives`, none of them overloaded. */
@@ -84,13 +84,13 @@ function* computeConstant(from: JavaClass, index: number, nesting: number): Rout
   const value = yield* bootstrap(from, index, nesting);
   return isReferenceType(descriptor)
     ? arena.allocateRoot(value.address)
-    : storePrimitive(from, descriptor, unbox(value)!.value);
+    : storePrimitive(from, descriptor, readExact(from.area, value.slotOf("value"), descriptor));
 }
 
 /** A loadable constant as an object: primitives are boxed. */
 function* constantObject(from: JavaClass, index: number, nesting = 0): Routine<Handle> {
   const type = from.file.pool.constantType(index);
-  const value = readValue(from.area, yield* resolveConstant(from, index, nesting), type);
+  const value = readExact(from.area, yield* resolveConstant(from, index, nesting), type);
   return typeof value === "object" ? value : box(from.area, type, value);
 }
 
@@ -123,9 +123,10 @@ function* resolveMethodHandle(from: JavaClass, index: number): Routine<Handle> {
         `at index ${index} is CONSTANT_${found}MethodRef and should be CONSTANT_${wanted}MethodRef`,
     );
   }
+  // The member comes before its type. The library would find the same faults, but would report some as other errors.
+  if (isField) yield* linkField(from, holder, name, descriptor);
+  else if (!isSignaturePolymorphic(holder, name)) yield* linkMethod(from, holder, name, descriptor, kind);
   const type = yield* isField ? accessibleType(from, descriptor) : resolveMethodType(from, descriptor);
-  // The library would find the same faults, but would report some as other errors.
-  if (!isField && !isSignaturePolymorphic(holder, name)) yield* linkMethod(from, holder, name, descriptor, kind);
   return yield* upcall(
     from,
     Upcall.methodHandle,

@@ -6,13 +6,13 @@ import { ClassState, type JavaClass } from "../java-class.js";
 import { describeMethod, type Method } from "../method.js";
 import { noSuchFieldMessage } from "../reworded-messages.js";
 import { describeLocations, isMemberAccessible } from "./access-control.js";
+import { maximallySpecificMethods } from "./default-methods.js";
 import { link } from "./linking.js";
 import { areNestmates } from "./nests.js";
-import { maximallySpecificMethods } from "./selection.js";
-import { constrainFieldUse, constrainMethodUse } from "./signature-constraints.js";
+import { constrainMethodUse } from "./signature-constraints.js";
 import { isMethodHandleIntrinsic, methodHandleIntrinsic } from "./signature-polymorphism.js";
 
-/** JVMS §5.4.3.2. Without `from`, neither access nor loading constraints are checked. */
+/** JVMS §5.4.3.2, less the loading constraints. Without `from`, access is not checked. */
 export function* resolveField(
   from: JavaClass | null,
   type: JavaClass,
@@ -24,7 +24,6 @@ export function* resolveField(
   if (!from) return field;
   if (!isMemberAccessible(from, type, field.holder, field.info.accessFlags))
     yield* checkNestAccess(from, field, descriptor);
-  if (from.loader !== field.holder.loader) constrainFieldUse(from, field);
   return field;
 }
 

@@ -7,12 +7,14 @@ import { ReferenceKind, Tag } from "../../classfile/constant-pool.js";
 import { type JavaError, javaLang } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
 import type { Field } from "../field.js";
+import { initialize } from "../initialization.js";
 import type { JavaClass } from "../java-class.js";
 import { describeMethod, type Method } from "../method.js";
 import { isTrustedAccessor } from "./access-control.js";
 import { resolveClass, resolvedEntry, resolveLoadedClass, setResolvedEntry } from "./class-resolution.js";
 import { resolveField, resolveMethod } from "./member-resolution.js";
-import { selectSpecial } from "./selection.js";
+import { checkIsCallable, selectSpecial } from "./selection.js";
+import { constrainFieldUse, constrainMethodUse } from "./signature-constraints.js";
 
 /** From Java 9's class files on, only an initialiser may set a final field. */
 const STRICT_FINAL_VERSION = 53;
@@ -34,6 +36,18 @@ export function* linkFieldEntry(user: Method, index: number, kind: number): Rout
   if (field.isStatic !== isStatic)
     throw incompatible(`Expected ${isStatic ? "" : "non-"}static field ${type.externalName}.${name}`);
   if (kind >= ReferenceKind.putField && field.is(Access.final)) checkFinalUpdate(user, type, field);
+  if (from.loader !== field.holder.loader) {
+    // HotSpot imposes the constraints last.
+    if (isStatic) yield* initialize(field.holder);
+    constrainFieldUse(from, field);
+  }
+  return field;
+}
+
+/** The same for a method handle, whose access to a field the library checks. Without `from`, there are no loading constraints. */
+export function* linkField(from: JavaClass | null, type: JavaClass, name: string, descriptor: string): Routine<Field> {
+  const field = yield* resolveField(null, type, name, descriptor);
+  if (from && from.loader !== field.holder.loader) constrainFieldUse(from, field);
   return field;
 }
 
@@ -71,7 +85,8 @@ export function* linkMethod(
   kind: number,
 ): Routine<Method> {
   checkReferencedType(type, kind);
-  return useMethod(from ?? type, type, yield* resolveMethod(from, type, name, descriptor), kind);
+  const method = useMethod(from ?? type, type, yield* resolveMethod(from, type, name, descriptor), kind);
+  return kind === ReferenceKind.invokeSpecial ? checkIsCallable(type, method) : method;
 }
 
 function checkReferencedType(type: JavaClass, kind: number): void {
@@ -91,5 +106,7 @@ function useMethod(from: JavaClass, type: JavaClass, method: Method, kind: numbe
     const problem = `is in an indirect superinterface of ${from.externalName}`;
     throw incompatible(`Interface method reference: '${method.toString()}', ${problem}`);
   }
-  return selectSpecial(from, type, method);
+  const selected = selectSpecial(from, type, method);
+  if (selected !== method && from.loader !== selected.holder.loader) constrainMethodUse(from, type, selected);
+  return selected;
 }

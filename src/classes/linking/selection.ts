@@ -1,92 +1,98 @@
 import { Access } from "../../classfile/access-flags.js";
 import type { NameAndType } from "../../classfile/constant-pool.js";
 import { type JavaError, javaLang } from "../../control/java-error.js";
-import { ClassRecord, ClassTrait, Dispatch, MethodRecord } from "../../memory/metadata-layout.js";
+import { ClassRecord, Dispatch, MethodRecord } from "../../memory/metadata-layout.js";
 import type { JavaClass } from "../java-class.js";
 import { describeMethod, type Method } from "../method.js";
 import { explainsInterfaceCalls } from "../reworded-messages.js";
-import { isVirtual } from "./vtable.js";
+import { inheritedMethod, methodIn, overpassError, virtualMethodIn } from "./default-methods.js";
+import { canOverride, overridesTransitively } from "./vtable.js";
 
-/** What made a call. It is asked only to word an error. */
-export type CallOrigin = "invokeinterface" | "method handle" | "other";
+/** The instruction or the method handle intrinsic that makes a call. "other" is reflection, JNI or the VM itself. */
+export type CallOrigin = "invokevirtual" | "invokeinterface" | "linkToVirtual" | "linkToInterface" | "other";
 
 /** JVMS §5.4.6. The receiver's class is linked. Throws the errors that `invokevirtual` and `invokeinterface` name. */
-export function selectMethod(receiver: JavaClass, resolved: Method, originOf?: () => CallOrigin): Method {
+export function selectMethod(receiver: JavaClass, resolved: Method, origin: CallOrigin = "other"): Method {
   const offset = resolved.word(MethodRecord.vtableOffset);
   if (offset === Dispatch.direct) return resolved;
-  const { area } = receiver;
   const selected =
-    offset === Dispatch.lookup
-      ? selectInterfaceMethod(receiver, resolved, originOf)
-      : area.methodAt(area.memory.word(receiver.word(ClassRecord.vtable) + offset));
+    offset === Dispatch.lookup ? selectByLookup(receiver, resolved, origin) : vtableEntry(receiver, offset);
   if (selected && !selected.isAbstract) return selected;
-  const origin = originOf?.() ?? "other";
-  const explains = !selected && (origin === "other" || explainsInterfaceCalls(receiver));
-  const error = explains ? defaultMethodError(receiver, resolved) : null;
-  throw (
-    error ??
-    (origin === "method handle" ? javaLang("AbstractMethodError") : abstractMethodError(receiver, resolved, selected))
-  );
+  const isInterfaceCall = origin === "invokeinterface" || origin === "linkToInterface";
+  if (selected?.isOverpass && (!isInterfaceCall || explainsInterfaceCalls(receiver))) throw overpassError(selected);
+  if (origin.startsWith("linkTo")) throw javaLang("AbstractMethodError");
+  throw abstractMethodError(receiver, resolved, selected?.isOverpass ? undefined : selected);
 }
 
-function selectInterfaceMethod(receiver: JavaClass, resolved: Method, originOf?: () => CallOrigin): Method | undefined {
+/** The method that every kind of call selects, which may therefore be cached or inlined. Null if they differ or one throws. */
+export function commonSelection(receiver: JavaClass, resolved: Method): Method | null {
+  const offset = resolved.word(MethodRecord.vtableOffset);
+  if (offset === Dispatch.direct) return resolved;
+  const selected =
+    offset === Dispatch.lookup ? lookUpInstanceMethod(receiver, resolved) : vtableEntry(receiver, offset);
+  if (!selected || selected.isAbstract || (resolved.is(Access.public) && !selected.is(Access.public))) return null;
+  if (offset !== Dispatch.lookup) return selected;
+  const isSame = selected.holder.isInterface || slotOccupant(receiver, resolved) === selected;
+  return isSame && receiver.isSubtypeOf(resolved.holder) ? selected : null;
+}
+
+function vtableEntry(type: JavaClass, offset: number): Method {
+  return type.area.methodAt(type.area.memory.word(type.word(ClassRecord.vtable) + offset));
+}
+
+/** Only a call through an interface requires the method to be public. */
+function selectByLookup(receiver: JavaClass, resolved: Method, origin: CallOrigin): Method | undefined {
   if (!receiver.isSubtypeOf(resolved.holder)) throw notImplemented(receiver, resolved.holder);
-  const selected = implementationOf(receiver, resolved);
-  if (!selected || selected.is(Access.public)) return selected;
-  if (originOf?.() === "method handle") throw javaLang("IllegalAccessError");
-  throw javaLang("IllegalAccessError", `'${describeMethod(receiver, selected.name, selected.descriptor)}'`);
+  const isObjects = virtualMethodIn(resolved.holder.superclass!, resolved)?.is(Access.public);
+  if (origin === "invokevirtual" || origin === "linkToVirtual" || (isObjects && origin === "linkToInterface"))
+    return slotOccupant(receiver, resolved);
+  const selected = lookUpInstanceMethod(receiver, resolved);
+  if (!selected || selected.is(Access.public)) return isObjects ? slotOccupant(receiver, resolved) : selected;
+  throw origin === "linkToInterface" ? javaLang("IllegalAccessError") : notPublic(receiver, selected);
 }
 
-/** The nearest declaration in a class that can implement an interface's method, or else the default method. */
-export function implementationOf(type: JavaClass, wanted: NameAndType): Method | undefined {
+/** What a vtable's slot for an interface's method would hold. Ours have no such slots. */
+export function slotOccupant(type: JavaClass, wanted: Method): Method | undefined {
+  const declared = virtualMethodIn(type, wanted);
+  if (!declared)
+    return inheritedMethod(type, wanted) ?? (type.superclass ? slotOccupant(type.superclass, wanted) : undefined);
+  if (overridesTransitively(type)) return declared;
+  const previous = type.superclass ? slotOccupant(type.superclass, wanted) : undefined;
+  return !previous || canOverride(type, previous.address) ? declared : previous;
+}
+
+/** The nearest instance method in a class, or else what the type has from its interfaces. */
+export function lookUpInstanceMethod(type: JavaClass, wanted: Method, seesPrivate = false): Method | undefined {
+  // A superclass's overpass is seen only just above a static method.
+  let seesOverpass = false;
+  const own = inheritedMethod(type, wanted);
   for (let each: JavaClass | null = type; each; each = each.superclass) {
-    const method = each.declaredMethod(wanted.name, wanted.descriptor);
-    if (method && isVirtual(method)) return method;
+    const inherited = each === type ? own : seesOverpass ? inheritedMethod(each, wanted) : undefined;
+    if (inherited?.isOverpass) return inherited;
+    const method = methodIn(each, wanted);
+    const isSeen = method !== undefined && (seesPrivate || !method.is(Access.private));
+    if (isSeen && !method.isStatic) return method;
+    seesOverpass = isSeen;
   }
-  return soleDefaultMethod(type, wanted);
+  return own;
 }
 
-/** The method that `invokespecial` runs (JVMS §6.5), given the class that its reference names. */
+/** The method that `invokespecial` runs (JVMS §6.5), given the class that its reference names. It may be abstract. */
 export function selectSpecial(from: JavaClass, referenced: JavaClass, resolved: Method): Method {
-  const { name, descriptor } = resolved;
-  if (name === "<init>" || resolved.isIntrinsic) return resolved;
-  const isSuperCall = !referenced.isInterface && from !== referenced && from.isSubclassOf(referenced);
-  const start = isSuperCall ? from.superclass! : referenced;
-  let selected = start.findMethod(name, descriptor);
-  while (selected?.isStatic) selected = selected.holder.superclass?.findMethod(name, descriptor);
-  if (!selected || (start.isInterface && selected !== resolved)) selected = soleDefaultMethod(start, resolved);
-  if (selected && !selected.isAbstract) return selected;
-  if (selected) throw javaLang("AbstractMethodError", `'${describeMethod(referenced, name, descriptor)}'`);
-  throw defaultMethodError(start, resolved) ?? javaLang("AbstractMethodError", `'${resolved.toString()}'`);
-}
-
-/** JVMS §5.4.3.3. */
-export function maximallySpecificMethods(type: JavaClass, wanted: NameAndType): Method[] {
-  const candidates = superinterfaceMethods(type, wanted);
-  return candidates.filter((method) => !candidates.some((other) => other.holder.allInterfaces.has(method.holder)));
-}
-
-function superinterfaceMethods(type: JavaClass, wanted: NameAndType): Method[] {
-  const methods = [];
-  for (const each of type.allInterfaces) {
-    const method = each.declaredMethod(wanted.name, wanted.descriptor);
-    if (method && isVirtual(method)) methods.push(method);
+  if (resolved.name === "<init>" || resolved.isIntrinsic) return resolved;
+  if (referenced.isInterface || from === referenced || !from.isSubclassOf(referenced)) {
+    const isInherited = resolved.holder.isInterface && resolved.holder !== referenced;
+    return (isInherited ? inheritedMethod(referenced, resolved) : undefined) ?? resolved;
   }
-  return methods;
+  const selected = lookUpInstanceMethod(from.superclass!, resolved, true);
+  if (!selected) throw javaLang("AbstractMethodError", `'${resolved.toString()}'`);
+  return selected;
 }
 
-function soleDefaultMethod(type: JavaClass, wanted: NameAndType): Method | undefined {
-  const defaults = maximallySpecificMethods(type, wanted).filter((method) => !method.isAbstract);
-  return defaults.length === 1 ? defaults[0] : undefined;
-}
-
-/** Why a class that inherits some default methods has none to select for this one. */
-function defaultMethodError(type: JavaClass, wanted: Method): JavaError | null {
-  if (!type.has(ClassTrait.defaultMethods)) return null;
-  if (maximallySpecificMethods(type, wanted).every((method) => method.isAbstract))
-    return javaLang("AbstractMethodError", `Method ${type.name}.${wanted.signature} is abstract`);
-  const names = superinterfaceMethods(type, wanted).map((method) => `${method.holder.name}.${method.name}`);
-  return javaLang("IncompatibleClassChangeError", `Conflicting default methods: ${names.join(" ")}`);
+/** An abstract method fails when an `invokespecial` of it is linked, and an overpass only when it is called. */
+export function checkIsCallable(referenced: JavaClass, selected: Method): Method {
+  if (!selected.isAbstract || selected.isOverpass) return selected;
+  throw javaLang("AbstractMethodError", `'${describeMethod(referenced, selected.name, selected.descriptor)}'`);
 }
 
 export function notImplemented(receiver: JavaClass, wanted: JavaClass): JavaError {
@@ -94,7 +100,18 @@ export function notImplemented(receiver: JavaClass, wanted: JavaClass): JavaErro
   return javaLang("IncompatibleClassChangeError", message);
 }
 
+export function notPublic(receiver: JavaClass, { name, descriptor }: NameAndType): JavaError {
+  return javaLang("IllegalAccessError", `'${describeMethod(receiver, name, descriptor)}'`);
+}
+
+/** For an `invokespecial` in the interface `current`. */
+export function wrongReceiver(receiver: JavaClass, current: JavaClass): JavaError {
+  const problem = `must be the current class or a subtype of interface ${current.externalName}`;
+  return javaLang("IllegalAccessError", `Receiver class ${receiver.externalName} ${problem}`);
+}
+
 export function abstractMethodError(receiver: JavaClass, resolved: Method, selected?: Method): JavaError {
+  if (resolved.isOverpass) return overpassError(resolved);
   const { holder } = resolved;
   const method = `${resolved.isAbstract ? "abstract " : ""}${describeMethod(null, resolved.name, resolved.descriptor)}`;
   const other = selected && selected !== resolved ? ` Selected method is 'abstract ${selected.toString()}'.` : "";

@@ -1,4 +1,5 @@
 /** Where linking imposes loading constraints (JVMS §5.4.2 and §5.4.3), and how HotSpot words each violation. */
+import { Access } from "../../classfile/access-flags.js";
 import { externalName, typeName } from "../../classfile/descriptors.js";
 import { ClassRecord, MemberRecord, MethodRecord } from "../../memory/metadata-layout.js";
 import type { Field } from "../field.js";
@@ -6,7 +7,8 @@ import type { JavaClass } from "../java-class.js";
 import { findMember, isVirtualRecord, namesOutsideJava } from "../members.js";
 import { describeMethod, type Method } from "../method.js";
 import { describeDelegation } from "./access-control.js";
-import { implementationOf } from "./selection.js";
+import { inheritedMethod, virtualMethodIn } from "./default-methods.js";
+import { lookUpInstanceMethod, slotOccupant } from "./selection.js";
 import { canOverride } from "./vtable.js";
 
 function loaderOf(type: JavaClass): string {
@@ -55,12 +57,27 @@ export function constrainOverriding(type: JavaClass): void {
         constrainOverrider(area.methodAt(method), parent);
     }
   }
+  if (supertypes.some(({ loader }) => loader !== type.loader && !loader.isBootstrap)) constrainInterfaceSlots(type);
   for (const parent of type.allInterfaces) {
     for (const method of constrainedMethods(parent)) {
       if (!isDeclaredElsewhere(supertypes, parent, method)) continue;
       const wanted = area.methodAt(method);
-      const selected = implementationOf(type, wanted);
-      if (selected) constrainImplementation(type, wanted, selected);
+      const selected = lookUpInstanceMethod(type, wanted);
+      if (selected?.is(Access.public) && !selected.isAbstract) constrainImplementation(type, wanted, selected);
+    }
+  }
+}
+
+/** What the superclass has only from its interfaces can be overridden too, even by a method that is abstract or not public. */
+function constrainInterfaceSlots(type: JavaClass): void {
+  const superclass = type.superclass!;
+  for (const parent of superclass.allInterfaces) {
+    for (const method of constrainedMethods(parent)) {
+      const wanted = type.area.methodAt(method);
+      const overrider = virtualMethodIn(type, wanted) ?? inheritedMethod(type, wanted);
+      if (!overrider || overrider.isOverpass) continue;
+      const { holder, isOverpass } = slotOccupant(superclass, wanted) ?? wanted;
+      if (holder.isInterface || isOverpass) constrainOverrider(overrider, holder);
     }
   }
 }

@@ -23,6 +23,11 @@ export function canOverride(type: JavaClass, other: number): boolean {
   return type.isInSamePackageAs(area.classAt(area.memory.word(other + MethodRecord.holder)));
 }
 
+/** In class files from before Java 7, only a slot's latest method counts, and not those that it overrode. */
+export function overridesTransitively(type: JavaClass): boolean {
+  return type.file.majorVersion >= Version.java7;
+}
+
 /**
  * Makes the table that `invokevirtual` selects from (JVMS §5.4.6). It holds only methods that classes declare:
  * an interface's methods are selected on demand and kept in the lookup table.
@@ -64,8 +69,7 @@ function takeOverSlots(type: JavaClass, method: number, vtable: number): number 
     const offset = other === 0 ? Dispatch.direct : memory.int(other + MethodRecord.vtableOffset);
     if (offset < 0) continue;
     const occupant = memory.int(vtable + offset);
-    // In class files from before Java 7, only the slot's latest method counts.
-    const overridesOther = type.file.majorVersion >= Version.java7 && canOverride(type, other);
+    const overridesOther = overridesTransitively(type) && canOverride(type, other);
     if (!overridesOther && !canOverride(type, occupant)) continue;
     memory.setWord(vtable + offset, method);
     markOverridden(area, other);

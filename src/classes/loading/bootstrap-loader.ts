@@ -3,7 +3,7 @@ import { ClassTrait } from "../../memory/metadata-layout.js";
 import type { JavaClass } from "../java-class.js";
 import type { MethodArea } from "../method-area.js";
 import { parseArrayName, withDimensions } from "./array-classes.js";
-import { createClass, parseFor, publish, whileDeriving } from "./derivation.js";
+import { createClass, parseFor, publish, markUnderWay } from "./derivation.js";
 import { checkIsInterface } from "./supertype-checks.js";
 
 /** JVMS §5.3.1. The bootstrap loader runs no Java code, so it needs no routine. */
@@ -16,7 +16,7 @@ export function findBootClass(area: MethodArea, name: string): JavaClass | null 
   const found = area.services.readBootClass(name);
   if (!found) return null;
   const file = parseFor(area, { loader, bytes: found.bytes }, name);
-  const done = whileDeriving(area, loader, name);
+  const done = markUnderWay(area, loader.deriving, name);
   try {
     const interfaces = file.interfaceNames.map((each) => checkIsInterface(name, requireBootClass(area, each)));
     const superclass = file.superName === null ? null : requireBootClass(area, file.superName);

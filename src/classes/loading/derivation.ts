@@ -67,16 +67,16 @@ export function withHiddenName(area: MethodArea, file: ClassFile, prefix: string
   return file;
 }
 
-/** JVMS §5.3.5, step 3: marks a name as in derivation by this thread, until the result is called. */
-export function whileDeriving(area: MethodArea, loader: ClassLoader, name: string): () => void {
+/** JVMS §5.3.5, step 3: marks a name as under way in this thread, until the result is called. Meeting it again is a cycle. */
+export function markUnderWay(area: MethodArea, underWay: Map<string, number[]>, name: string): () => void {
   const thread = area.services.currentThreadId();
-  const threads = loader.deriving.get(name) ?? [];
+  const threads = underWay.get(name) ?? [];
   if (threads.includes(thread)) throw javaLang("ClassCircularityError", name);
-  loader.deriving.set(name, threads);
+  underWay.set(name, threads);
   threads.push(thread);
   return () => {
     threads.splice(threads.indexOf(thread), 1);
-    if (threads.length === 0) loader.deriving.delete(name);
+    if (threads.length === 0) underWay.delete(name);
   };
 }
 

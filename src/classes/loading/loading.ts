@@ -12,14 +12,7 @@ import { classOfException, isJavaException } from "../objects/exceptions.js";
 import { type Handle, Thrown } from "../objects/handle.js";
 import { parseArrayName, primitiveTypeOf, withDimensions } from "./array-classes.js";
 import { findBootClass } from "./bootstrap-loader.js";
-import {
-  createClass,
-  type HiddenClassOptions,
-  parseFor,
-  publish,
-  whileDeriving,
-  withHiddenName,
-} from "./derivation.js";
+import { createClass, type HiddenClassOptions, parseFor, publish, markUnderWay, withHiddenName } from "./derivation.js";
 import { foresee, isTaken } from "./direct-loading.js";
 import { checkIsInterface } from "./supertype-checks.js";
 
@@ -36,8 +29,13 @@ export function* findClass(area: MethodArea, loader: ClassLoader, name: string):
   const direct = loader.isPermanent ? yield* loadDirectly(area, loader, name) : null;
   if (direct) return direct.loader === loader ? direct : recordInitiation(loader, direct);
   const object = area.loaderObject(loader);
-  const request = askLoader(loader, object, name);
-  return yield* object.getObject("parallelLockMap").isNull ? area.services.synchronizedOn(object, request) : request;
+  if (!object.getObject("parallelLockMap").isNull) return yield* askLoader(loader, object, name);
+  const done = markUnderWay(area, loader.asked, name);
+  try {
+    return yield* area.services.synchronizedOn(object, askLoader(loader, object, name));
+  } finally {
+    done();
+  }
 }
 
 /** Does a built-in loader's work for it. Null if it must be asked after all. */
@@ -133,7 +131,7 @@ function* loadSupertypes(area: MethodArea, { loader, hidden }: ClassDefinition, 
   if (file.superName === null) throw duplicateDefinition(loader, area.bootClass("java/lang/Object"));
 
   const supertypes = [];
-  const done = hidden ? null : whileDeriving(area, loader, file.name);
+  const done = hidden ? null : markUnderWay(area, loader.deriving, file.name);
   try {
     for (const each of file.interfaceNames)
       supertypes.push(checkIsInterface(file.name, loader.classes.get(each) ?? (yield* loadClass(area, loader, each))));

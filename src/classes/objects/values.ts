@@ -47,12 +47,19 @@ export function readValue(area: MethodArea, address: number, type: string): Valu
   }
 }
 
-/** Writes a frame's slot or a result, where the small types take a whole word. */
+/** For a value that is only passed on. JavaScript's numbers may change a NaN, so a `float` or `double` comes as a bigint of its bits. */
+export function readExact(area: MethodArea, address: number, type: string): Value {
+  if (type === "F") return BigInt(area.memory.int(address));
+  return readValue(area, address, type === "D" ? "J" : type);
+}
+
+/** Writes a frame's slot or a result, where the small types take a whole word. It takes what `readExact` gives too. */
 export function writeSlot(memory: Memory, address: number, type: string, value: Argument): void {
   if (typeof value === "object") memory.setWord(address, value?.address ?? 0);
-  else if (type === "J") memory.view.setBigInt64(address, BigInt(value), true);
+  else if (type === "J" || (type === "D" && typeof value === "bigint"))
+    memory.view.setBigInt64(address, BigInt(value), true);
   else if (type === "D") memory.view.setFloat64(address, Number(value), true);
-  else if (type === "F") memory.view.setFloat32(address, Number(value), true);
+  else if (type === "F" && typeof value !== "bigint") memory.view.setFloat32(address, Number(value), true);
   else memory.setWord(address, Number(value));
 }
 

@@ -1,6 +1,7 @@
+import { Access } from "../../classfile/access-flags.js";
 import { FRAME_HEADER_BYTES, FrameHeader, Link } from "../../memory/frame-layout.js";
 import { Globals, UNWINDING } from "../../memory/globals.js";
-import { ClassRecord, Dispatch, MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
+import { ClassRecord, Dispatch, MemberRecord, MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import { LockEntry } from "../../memory/object-layout.js";
 import { WORD } from "../../memory/record.js";
 import { int, load } from "../../wasm/expression.js";
@@ -26,6 +27,10 @@ function loadResolvedMethod(m: Machine): void {
 
 function receiver(m: Machine): Value {
   return nonNull(m, m.keep(load(m.sp.sub(m.argumentBytes))));
+}
+
+function selectsNonPublic(type: Value, offset: Value): Value {
+  return load(vtableEntry(type, offset), MemberRecord.accessFlags).and(Access.public).isZero();
 }
 
 function checkImplements(m: Machine, type: Value, required: Value): void {
@@ -90,10 +95,12 @@ export const INVOKE_HANDLERS: Readonly<Record<string, (m: Machine) => void>> = {
     const type = m.profiledClassOf(receiver(m));
     const named = m.keep(load(m.site(), SiteWord.interface));
     // Selection checks only the interface that declares the method.
-    m.f.if(
-      named.ne(load(m.method, MethodRecord.holder)).or(load(m.method, MethodRecord.vtableOffset).ne(Dispatch.lookup)),
-      () => checkImplements(m, type, named),
-    );
+    const offset = m.keep(load(m.method, MethodRecord.vtableOffset));
+    m.f.if(named.ne(load(m.method, MethodRecord.holder)).or(offset.ne(Dispatch.lookup)), () => {
+      checkImplements(m, type, named);
+      // One of `Object`'s methods, which a class file may have overridden with less access.
+      m.f.if(offset.ge(0), () => m.slowIf(selectsNonPublic(type, offset), Service.notImplemented, type, named));
+    });
     invokeSelected(m, type);
   },
   invoke_handle: (m) => invokeLinked(m, true),

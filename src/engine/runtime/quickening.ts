@@ -7,6 +7,7 @@ import type { JavaClass } from "../../classes/java-class.js";
 import { resolveClass, resolveLoadedClass } from "../../classes/linking/class-resolution.js";
 import { resolveCallSite, resolveConstant, resolvePolymorphicCall } from "../../classes/linking/dynamic-resolution.js";
 import { linkFieldEntry, linkMethodEntry } from "../../classes/linking/member-use.js";
+import { checkIsCallable, wrongReceiver } from "../../classes/linking/selection.js";
 import { isMethodHandleIntrinsic, isSignaturePolymorphic } from "../../classes/linking/signature-polymorphism.js";
 import type { MethodArea } from "../../classes/method-area.js";
 import { javaLang } from "../../control/java-error.js";
@@ -143,11 +144,12 @@ export class Quickening {
       case Op.instanceof:
         return quick(yield* resolveClass(from, index));
       default:
-        return yield* this.invocation(from, opcode, index);
+        return yield* this.invocation(frame, opcode, index);
     }
   }
 
-  private *invocation(from: JavaClass, opcode: number, index: number): Routine<QuickForm> {
+  private *invocation(frame: InterpretedFrame, opcode: number, index: number): Routine<QuickForm> {
+    const from = frame.method.holder;
     const { classIndex, name } = from.file.pool.member(index);
     const named = resolveLoadedClass(from, classIndex) ?? (yield* resolveClass(from, classIndex));
     if (opcode === Op.invokevirtual && isSignaturePolymorphic(named, name) && !isMethodHandleIntrinsic(named, name))
@@ -162,7 +164,12 @@ export class Quickening {
     }
     if (opcode === Op.invokespecial) {
       // The receiver must be of the current type, and the verifier lets any object pass for an interface.
-      const extra = { word: SiteWord.receiverType, value: from.isInterface && name !== "<init>" ? from.address : 0 };
+      const isChecked = from.isInterface && name !== "<init>";
+      const receiver = isChecked ? frame.peek(method.argumentSlots)[0] >>> 0 : 0;
+      const receiverClass = receiver === 0 ? from : this.area.classOfObject(receiver);
+      if (!receiverClass.isSubtypeOf(from)) throw wrongReceiver(receiverClass, from);
+      checkIsCallable(named, method);
+      const extra = { word: SiteWord.receiverType, value: isChecked ? from.address : 0 };
       return { opcode: opcodeOf("invoke_exact"), resolved, extra };
     }
     const offset = method.word(MethodRecord.vtableOffset);

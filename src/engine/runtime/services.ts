@@ -2,9 +2,10 @@ import type { JavaClass } from "../../classes/java-class.js";
 import { describeLocations } from "../../classes/linking/access-control.js";
 import { resolveClass, resolvedEntry } from "../../classes/linking/class-resolution.js";
 import { addToLookup } from "../../classes/linking/lookup-table.js";
-import { notImplemented } from "../../classes/linking/selection.js";
+import { notImplemented, notPublic, wrongReceiver } from "../../classes/linking/selection.js";
 import type { MethodArea } from "../../classes/method-area.js";
 import { type Handle, Thrown } from "../../classes/objects/handle.js";
+import { constantIndex } from "../../classfile/bytecode.js";
 import type { ExceptionHandler } from "../../classfile/class-file.js";
 import { Op } from "../../classfile/opcodes.js";
 import { JavaError, javaLang } from "../../control/java-error.js";
@@ -166,9 +167,10 @@ function* resolveAndRethrow(frame: InterpretedFrame, handler: ExceptionHandler, 
 }
 
 function receiverError({ method, bci }: InterpretedFrame, receiver: JavaClass, wanted: JavaClass): JavaError {
-  if (method.code.bytecode[bci] !== Op.invokespecial) return notImplemented(receiver, wanted);
-  const problem = `must be the current class or a subtype of interface ${wanted.externalName}`;
-  return javaLang("IllegalAccessError", `Receiver class ${receiver.externalName} ${problem}`);
+  const { bytecode } = method.code;
+  if (bytecode[bci] === Op.invokespecial) return wrongReceiver(receiver, wanted);
+  if (!receiver.isSubtypeOf(wanted)) return notImplemented(receiver, wanted);
+  return notPublic(receiver, method.holder.file.pool.member(constantIndex(bytecode, bci)));
 }
 
 function castError(from: JavaClass, to: JavaClass): JavaError {

@@ -94,7 +94,7 @@ export const CALL_STUBS: readonly [Callee, (f: FunctionBuilder, fp: Value, metho
         probeLookup(f, selected, type, method, () => {
           f.run(f.call(Imports.learnSelection, fp, method));
           f.returnIf(load(Globals.pending), 0);
-          f.tailCall(Stubs.select, fp, method);
+          enter(f, fp, load(Globals.operand0));
         });
         enter(f, fp, selected);
       });

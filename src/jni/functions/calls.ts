@@ -1,7 +1,8 @@
 import { call } from "../../classes/calls.js";
 import { initialize } from "../../classes/initialization.js";
 import type { JavaClass } from "../../classes/java-class.js";
-import { maximallySpecificMethods, selectMethod } from "../../classes/linking/selection.js";
+import { maximallySpecificMethods } from "../../classes/linking/default-methods.js";
+import { selectMethod } from "../../classes/linking/selection.js";
 import type { Method } from "../../classes/method.js";
 import type { Handle } from "../../classes/objects/handle.js";
 import { reflectedMethod, reflectExecutable } from "../../classes/reflected-members.js";

@@ -1,12 +1,12 @@
 import type { JavaClass } from "../../../classes/java-class.js";
-import { selectMethod } from "../../../classes/linking/selection.js";
+import { commonSelection } from "../../../classes/linking/selection.js";
 import type { Method } from "../../../classes/method.js";
-import { JavaError } from "../../../control/java-error.js";
+import { Access } from "../../../classfile/access-flags.js";
 import { Globals, UNWINDING } from "../../../memory/globals.js";
-import { ClassRecord, Dispatch, MethodRecord, MethodTrait } from "../../../memory/metadata-layout.js";
+import { ClassRecord, Dispatch, MemberRecord, MethodRecord, MethodTrait } from "../../../memory/metadata-layout.js";
 import { LockEntry } from "../../../memory/object-layout.js";
 import { ValueType } from "../../../wasm/operators.js";
-import { classOf, nonNull } from "../../instructions/builder.js";
+import { classOf, fixedWord, nonNull } from "../../instructions/builder.js";
 import type { Instruction } from "../../instructions/instruction-set.js";
 import { SiteWord } from "../../instructions/site-words.js";
 import { INTRINSICS, intrinsicIndexOf } from "../../intrinsics/intrinsics.js";
@@ -106,6 +106,10 @@ export class Invocation {
     const isCheckedBySelection = named === resolved.holder && offset === Dispatch.lookup;
     if (named.isInterface && !isCheckedBySelection)
       b.slowIf(b.isSubtype(classOf(b, receiver), b.int(named.address)).isZero());
+    if (named.isInterface && offset >= 0) {
+      const selected = fixedWord(b, fixedWord(b, classOf(b, receiver), ClassRecord.vtable), offset);
+      b.slowIf(fixedWord(b, selected, MemberRecord.accessFlags).and(Access.public).isZero());
+    }
     this.call(resolved, offset >= 0 ? "vtable" : "select", args);
   }
 
@@ -210,10 +214,5 @@ export class Invocation {
 /** Null if the call would throw, which is left to the general path. */
 function trySelect(receiver: JavaClass, named: JavaClass, resolved: Method): Method | null {
   if (receiver.word(ClassRecord.vtable) === 0 || !receiver.isSubtypeOf(named)) return null;
-  try {
-    return selectMethod(receiver, resolved);
-  } catch (error) {
-    if (error instanceof JavaError) return null;
-    throw error;
-  }
+  return commonSelection(receiver, resolved);
 }

@@ -4,8 +4,7 @@ import { ReferenceKind } from "../../../../classfile/constant-pool.js";
 import type { Field } from "../../../../classes/field.js";
 import type { JavaClass } from "../../../../classes/java-class.js";
 import { link } from "../../../../classes/linking/linking.js";
-import { resolveField } from "../../../../classes/linking/member-resolution.js";
-import { linkMethod } from "../../../../classes/linking/member-use.js";
+import { linkField, linkMethod } from "../../../../classes/linking/member-use.js";
 import type { Method } from "../../../../classes/method.js";
 import type { Handle } from "../../../../classes/objects/handle.js";
 import { isTrustedFinal } from "../../../../classes/reflected-members.js";
@@ -86,8 +85,6 @@ function descriptorOf(type: Handle): string {
 export function* resolveMemberName(member: Handle, caller: JavaClass | null): Routine {
   const { area } = member;
   const [mirror, nameObject, typeObject] = ["clazz", "name", "type"].map((field) => member.getObject(field));
-  if (mirror.isNull || nameObject.isNull || typeObject.isNull)
-    throw javaLang("IllegalArgumentException", "nothing to resolve");
   const type = mirror.mirroredClass.isArray ? area.bootClass("java/lang/Object") : mirror.mirroredClass;
   const name = nameObject.text;
   const descriptor = descriptorOf(typeObject);
@@ -96,8 +93,7 @@ export function* resolveMemberName(member: Handle, caller: JavaClass | null): Ro
 
   if (isField(member)) {
     if (type.isPrimitive) throw javaLang("NoSuchFieldError", "field resolution failed");
-    // The library checks the access to a field itself.
-    const field = yield* resolveField(null, type, name, descriptor);
+    const field = yield* linkField(caller, type, name, descriptor);
     return bindField(member, field, kind >= ReferenceKind.putField);
   }
   const wantsConstructor = (member.getInt("flags") & MemberFlag.constructor) !== 0;

@@ -57,6 +57,8 @@ export const methodHandleNativesNatives = nativesOf("java/lang/invoke/MethodHand
     isSpeculative,
   ) {
     if (member.getInt("vmTarget") !== 0 && !isField(member)) return member;
+    if (["clazz", "name", "type"].some((field) => member.getObject(field).isNull))
+      throw javaLang("IllegalArgumentException", "nothing to resolve");
     try {
       yield* resolveMemberName(member, caller.isNull || lookupMode & UNCONDITIONAL ? null : caller.mirroredClass);
       return member;

@@ -1,14 +1,16 @@
-import { dimensionsOf } from "../../../../classfile/descriptors.js";
+import { dimensionsOf, slotsOf } from "../../../../classfile/descriptors.js";
 import { sizeShiftOf } from "../../../../classes/field.js";
 import type { JavaClass } from "../../../../classes/java-class.js";
 import { MAX_DIMENSIONS, withDimensions } from "../../../../classes/loading/array-classes.js";
 import type { Handle } from "../../../../classes/objects/handle.js";
-import { box, readValue, type Value, type ValueOf, writeValue } from "../../../../classes/objects/values.js";
+import { box, readExact, type ValueOf, writeValue } from "../../../../classes/objects/values.js";
 import { javaLang } from "../../../../control/java-error.js";
+import { FRAME_HEADER_BYTES } from "../../../../memory/frame-layout.js";
 import { ArrayHeader } from "../../../../memory/object-layout.js";
+import { WORD } from "../../../../memory/record.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
-import { unboxAs, widen } from "./conversions.js";
+import { readAs, unboxAs } from "./conversions.js";
 
 function componentOf(array: Handle): JavaClass {
   const { component } = array.class;
@@ -31,14 +33,16 @@ function elementAddress(array: Handle, index: number, type: string): number {
 function getter<Type extends string>(wanted: Type) {
   return ({ area }: NativeEnv, array: Handle, index: number): ValueOf<Type> => {
     const type = primitiveTypeIn(array);
-    return widen(readValue(area, elementAddress(array, index, type), type), type, wanted) as ValueOf<Type>;
+    return readAs(area, elementAddress(array, index, type), type, wanted) as ValueOf<Type>;
   };
 }
 
 function setter(given: string) {
-  return ({ memory }: NativeEnv, array: Handle, index: number, value: Value): void => {
+  return ({ area, thread }: NativeEnv, array: Handle, index: number): void => {
     const type = primitiveTypeIn(array);
-    writeValue(memory, elementAddress(array, index, type), type, widen(value, given, type));
+    // The value is read from the frame, where it is the last argument, since a NaN may have changed on its way here.
+    const value = thread.stack.top - FRAME_HEADER_BYTES - slotsOf(given) * WORD;
+    writeValue(area.memory, elementAddress(array, index, type), type, readAs(area, value, given, type));
   };
 }
 
@@ -69,7 +73,7 @@ export const arrayNatives = nativesOf("java/lang/reflect/Array", {
 
   "static get(Ljava/lang/Object;I)Ljava/lang/Object;"({ area }, array, index) {
     const type = componentOf(array).descriptor;
-    const value = readValue(area, elementAddress(array, index, type), type);
+    const value = readExact(area, elementAddress(array, index, type), type);
     return typeof value === "object" ? value : box(area, type, value);
   },
 

@@ -3,11 +3,12 @@ import { initialize } from "../../../../classes/initialization.js";
 import { selectMethod } from "../../../../classes/linking/selection.js";
 import type { Method } from "../../../../classes/method.js";
 import type { Handle } from "../../../../classes/objects/handle.js";
-import { box, type Value } from "../../../../classes/objects/values.js";
+import { box, readExact, type Value } from "../../../../classes/objects/values.js";
 import { reflectedMethod } from "../../../../classes/reflected-members.js";
 import { instantiate, throwableOf } from "../../../../classes/static-calls.js";
 import { JavaError, javaLang } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
+import { Globals } from "../../../../memory/globals.js";
 import { typeMismatch, unboxAs } from "../../../java/lang/reflect/conversions.js";
 import { nativesOf } from "../../../native-method.js";
 
@@ -51,7 +52,7 @@ export const methodAccessorNatives = nativesOf("jdk/internal/reflect/NativeMetho
       throw yield* wrapped(method, error);
     }
     if (resultType === "V") return null;
-    return typeof result === "object" ? result : box(area, resultType, result);
+    return typeof result === "object" ? result : box(area, resultType, readExact(area, Globals.result, resultType));
   },
 });
 
