@@ -9,3 +9,6 @@ export const MODES: Readonly<Record<string, readonly string[]>> = {
   // A prime, so that the collections fall on each of a loop's allocations in turn.
   "GC stress": ["-XX:StressGCInterval=499"],
 };
+
+/** `-Xcomp` takes longer than the other modes together, so it has a script of its own. */
+export const TESTED_MODES = Object.keys(MODES).filter((mode) => (mode === "-Xcomp") === (process.env.MODE === "xcomp"));

@@ -1,0 +1,26 @@
+// A line `// options: ...` gives options to both VMs, and `// until: 21` names the last release that can run the program.
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { ASM_PACKAGE, isAsmAvailable } from "../support/asm.js";
+import { LIBRARY } from "../support/jdk.js";
+
+/** The Java programs in this folder that the library under test can run. */
+export const PROGRAMS = readdirSync(import.meta.dirname)
+  .filter((file) => file.endsWith(".java"))
+  .map((file) => {
+    const path = join(import.meta.dirname, file);
+    const source = readFileSync(path, "utf8");
+    const options = /^\/\/ options: (.*)/m.exec(source)?.[1].split(" ") ?? [];
+    const [usesInvoke, usesAsm] = ["import java.lang.invoke", ASM_PACKAGE].map((text) => source.includes(text));
+    const until = Number(/^\/\/ until: (\d+)/m.exec(source)?.[1] ?? Infinity);
+    return {
+      name: basename(file, ".java"),
+      path,
+      options,
+      usesInvoke,
+      usesAsm,
+      until,
+      endsAbruptly: source.includes("// ends abruptly"),
+    };
+  })
+  .filter(({ usesAsm, until }) => LIBRARY.release <= until && (isAsmAvailable || !usesAsm));
