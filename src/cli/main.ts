@@ -3,6 +3,7 @@ import type { Flags } from "../flags/flags.js";
 import { NodeHost } from "../host/node/node-host.js";
 import { disarmDebugSignal } from "../host/node/node-signals.js";
 import { initializationError } from "../installation/refusal.js";
+import { Memory } from "../memory/memory.js";
 import { parseCommandLine } from "./command-line.js";
 import { fail, print } from "./failure.js";
 import { inspect } from "./inspect/inspect.js";
@@ -10,7 +11,7 @@ import { runVm } from "./run-vm.js";
 import { optionReport } from "./vm-options.js";
 import { writeWebAssets } from "./web-assets/web-assets.js";
 
-async function main(willRun: (flags: Flags) => void): Promise<number> {
+async function main(reserved: WebAssembly.Memory[], willRun: (flags: Flags) => void): Promise<number> {
   checkWorkingFolder();
   const host = new NodeHost();
   const command = parseCommandLine(process.argv.slice(2), {
@@ -26,7 +27,7 @@ async function main(willRun: (flags: Flags) => void): Promise<number> {
     const report = optionReport(command.options);
     if (report) print(flags.DisplayVMOutputToStderr ? "stderr" : "stdout", report);
     willRun(flags);
-    return runVm(host, command.home, command.options, command.launch);
+    return runVm({ host, newMemory: () => new Memory(reserved.pop()) }, command.home, command.options, command.launch);
   }
   if (command.kind === "web-assets") print("stdout", await writeWebAssets(command.folder, command.home.library));
   else if (command.kind === "inspect")
@@ -43,12 +44,11 @@ function checkWorkingFolder(): void {
   }
 }
 
-function start(): void {
+/** `bin/dalgona` calls this, with the memory that it has reserved, if it could. */
+export function start(reserved: WebAssembly.Memory[]): void {
+  disarmDebugSignal();
   let flags: Flags | undefined;
   const onFailure = (error: unknown) => fail(error, flags);
   process.on("uncaughtException", onFailure);
-  main((settled) => (flags = settled)).then((status) => process.exit(status), onFailure);
+  main(reserved, (settled) => (flags = settled)).then((status) => process.exit(status), onFailure);
 }
-
-disarmDebugSignal();
-start();

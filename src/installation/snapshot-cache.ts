@@ -1,7 +1,5 @@
-import { readSync } from "node:fs";
 import { CacheFolder } from "../cache/node/cache-folder.js";
 import { MB } from "../memory/address-map.js";
-import { decodeSnapshot, type Snapshot } from "../vm/snapshot/snapshot.js";
 
 const BOUNDS = { bytes: 160 * MB, files: 64 };
 
@@ -20,20 +18,14 @@ export class SnapshotFile {
     this.folder = new CacheFolder(path, BOUNDS);
   }
 
-  read(): Snapshot | Note | null {
+  read(): Uint8Array | Note | null {
     const bytes = this.folder.read(this.name);
     if (!bytes) return null;
-    return bytes.length === 1 ? NOTES[bytes[0]] : decodeSnapshot(bytes);
+    return bytes.length === 1 ? NOTES[bytes[0]] : bytes;
   }
 
   write(content: Uint8Array | Note): void {
     this.folder.write(this.name, typeof content === "string" ? Uint8Array.of(NOTES.indexOf(content)) : content);
     this.folder.trim();
   }
-}
-
-export function readerOf(fd: number): (into: Uint8Array) => void {
-  return (into) => {
-    if (readSync(fd, into) < into.length) throw new Error("a snapshot in dist/ is cut short");
-  };
 }

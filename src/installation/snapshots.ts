@@ -1,7 +1,8 @@
-import { closeSync, existsSync, openSync } from "node:fs";
+import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { NodeClock } from "../host/node/node-clock.js";
 import { NodeMount } from "../host/node/node-mount.js";
+import { Memory } from "../memory/memory.js";
 import { captureSnapshot } from "../vm/snapshot/capture.js";
 import { decodeSnapshot, readSnapshot, type Snapshot } from "../vm/snapshot/snapshot.js";
 import { suits, type Variant, variantsFor } from "../vm/snapshot/variants.js";
@@ -10,17 +11,18 @@ import { type ClassLibrary, identityOf } from "./class-library.js";
 import { hashOfText } from "./hashes.js";
 import { built, EMBEDDED_LIBRARY, INSTALLATION } from "./installation.js";
 import type { JavaHome } from "./java-home.js";
-import { readerOf, SnapshotFile } from "./snapshot-cache.js";
+import { SnapshotFile } from "./snapshot-cache.js";
 
 /**
  * The best snapshot for a run, from those that the build made or else from the user's cache. Making one takes longer than
  * a boot, so that waits until the same variant is wanted a second time.
  */
 export async function snapshotFor({ path, library }: JavaHome, parts: VmParts): Promise<Snapshot | undefined> {
+  const newMemory = parts.newMemory ?? (() => new Memory());
   let mayMake = true;
   for (const variant of variantsFor(parts.options, parts.host)) {
     const name = fileNameOf(library, variant);
-    let snapshot = readShipped(join(shippedFolder(library), name));
+    let snapshot = readShipped(join(shippedFolder(library), name), newMemory);
     // A library that is its own home is not private.
     if (!snapshot && path !== library.home) {
       const file = new SnapshotFile(join(dirname(path), "boots"), name);
@@ -28,11 +30,11 @@ export async function snapshotFor({ path, library }: JavaHome, parts: VmParts): 
       if (found === "seen" && mayMake) {
         const bytes = await makeSnapshot(library, variant, parts.core);
         file.write(bytes ?? "unrepeatable");
-        snapshot = bytes && decodeSnapshot(bytes);
+        snapshot = bytes && decodeSnapshot(bytes, newMemory());
       } else if (found === null && mayMake) {
         file.write("seen");
         mayMake = false;
-      } else if (typeof found === "object") snapshot = found;
+      } else if (found instanceof Uint8Array) snapshot = decodeSnapshot(found, newMemory());
     }
     if (snapshot && suits(snapshot.state, parts.options)) return snapshot;
   }
@@ -55,11 +57,13 @@ export function fileNameOf(library: ClassLibrary, variant: Variant): string {
 }
 
 /** It is part of the installation, and so is trusted as the VM's own code is. */
-function readShipped(path: string): Snapshot | null {
+function readShipped(path: string, newMemory: () => Memory): Snapshot | null {
   if (!existsSync(path)) return null;
   const fd = openSync(path, "r");
   try {
-    return readSnapshot(readerOf(fd));
+    return readSnapshot((into) => {
+      if (readSync(fd, into) < into.length) throw new Error(`${path} is cut short`);
+    }, newMemory());
   } finally {
     closeSync(fd);
   }

@@ -19,14 +19,23 @@ function reserve(): WebAssembly.Memory {
 
 /** The machine's linear memory. It never grows, so these views never detach. Index them with `>>>`: addresses pass 2 GiB. */
 export class Memory {
-  readonly wasm = reserve();
-  readonly buffer = this.wasm.buffer;
-  readonly u8 = new Uint8Array(this.buffer);
-  readonly u16 = new Uint16Array(this.buffer);
-  readonly i32 = new Int32Array(this.buffer);
-  readonly u32 = new Uint32Array(this.buffer);
+  readonly buffer: ArrayBuffer;
+  readonly u8: Uint8Array<ArrayBuffer>;
+  readonly u16: Uint16Array<ArrayBuffer>;
+  readonly i32: Int32Array<ArrayBuffer>;
+  readonly u32: Uint32Array<ArrayBuffer>;
   /** For values that may be unaligned, such as a `long` in a frame. Always pass `true`: Wasm is little-endian. */
-  readonly view = new DataView(this.buffer);
+  readonly view: DataView<ArrayBuffer>;
+
+  /** One that is given must be untouched, and `MEMORY_END` bytes long. */
+  constructor(readonly wasm = reserve()) {
+    const buffer = (this.buffer = wasm.buffer);
+    this.u8 = new Uint8Array(buffer);
+    this.u16 = new Uint16Array(buffer);
+    this.i32 = new Int32Array(buffer);
+    this.u32 = new Uint32Array(buffer);
+    this.view = new DataView(buffer);
+  }
 
   word(address: number): number {
     return this.u32[address >>> 2];

@@ -61,6 +61,8 @@ export interface VmParts {
   readonly snapshot?: Snapshot;
   /** What earlier runs of the program have left. The VM closes it when it ends. */
   readonly cache?: ProgramCache;
+  /** For a caller that has reserved one ahead of time. */
+  readonly newMemory?: () => Memory;
   readonly embedder?: Embedder;
   /** For a VM that is to become a snapshot, and so compiles nothing: sees each native method as it is bound. */
   readonly intercept?: (method: Method, code: NativeFunction | undefined) => NativeFunction | undefined;
@@ -94,10 +96,20 @@ export class Vm implements NativeEnv {
   private readonly stopsBeforeModules: boolean;
   private readonly restored: SnapshotState | undefined;
 
-  constructor({ host, options, core, snapshot, cache, embedder = {}, intercept, stopsBeforeModules }: VmParts) {
+  constructor({
+    host,
+    options,
+    core,
+    snapshot,
+    newMemory,
+    cache,
+    embedder = {},
+    intercept,
+    stopsBeforeModules,
+  }: VmParts) {
     const { offHeap = Infinity, metadata = Infinity, threads = Infinity } = options.limits ?? {};
     this.embedder = embedder;
-    const memory = (this.memory = snapshot?.memory ?? new Memory());
+    const memory = (this.memory = snapshot?.memory ?? newMemory?.() ?? new Memory());
     this.restored = snapshot?.state;
     this.stopsBeforeModules = stopsBeforeModules ?? false;
     this.host = host;

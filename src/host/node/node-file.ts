@@ -35,6 +35,9 @@ import { mapFile } from "./linux/file-mapping.js";
 import type { Kernel } from "./linux/kernel.js";
 import { systemCall, unlessBlocked } from "./node-errors.js";
 
+/** Linux's numbers for `/dev/null` and its kin, and for `/dev/pts`. */
+const DeviceMajor = { memory: 1, pseudoTerminal: 136 };
+
 /** Node cannot say when a device has input, so one that had none is tried again after this long. */
 const DEVICE_RETRY_MS = 10;
 
@@ -87,7 +90,12 @@ export class NodeFile extends OpenFile {
   }
 
   override get isTerminal(): boolean {
-    return hasType(this.status(), S_IFCHR) && process.getBuiltinModule("node:tty").isatty(this.fd);
+    const status = this.status();
+    if (!hasType(status, S_IFCHR)) return false;
+    // Node's module for terminals takes longer to load than a JVM should to start, so the commonest devices are known by number.
+    const major = process.platform === "linux" ? Number(status.rdev >> 8n) : 0;
+    if (major === DeviceMajor.memory) return false;
+    return major === DeviceMajor.pseudoTerminal || process.getBuiltinModule("node:tty").isatty(this.fd);
   }
 
   override read(into: Uint8Array): number {

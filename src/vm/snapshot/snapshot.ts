@@ -39,20 +39,19 @@ export function encodeSnapshot({ memory, state }: Snapshot): Uint8Array<ArrayBuf
 }
 
 /** `read` fills its argument with the next bytes, so that a file can go straight into the VM's memory. */
-export function readSnapshot(read: (into: Uint8Array) => void): Snapshot {
+export function readSnapshot(read: (into: Uint8Array) => void, memory = new Memory()): Snapshot {
   const length = new Uint32Array(1);
   read(new Uint8Array(length.buffer));
   const json = new Uint8Array(length[0]);
   read(json);
   const state = JSON.parse(new TextDecoder().decode(json)) as SnapshotState;
-  const memory = new Memory();
   rangesOf(memory, state).forEach(read);
   return { memory, state };
 }
 
-export function decodeSnapshot(bytes: Uint8Array): Snapshot {
+export function decodeSnapshot(bytes: Uint8Array, memory?: Memory): Snapshot {
   let at = 0;
-  return readSnapshot((into) => into.set(bytes.subarray(at, (at += into.length))));
+  return readSnapshot((into) => into.set(bytes.subarray(at, (at += into.length))), memory);
 }
 
 function rangesOf(memory: Memory, { ranges }: SnapshotState): Uint8Array[] {

@@ -24,17 +24,15 @@ const JDK_PACKAGE = /^(java|jdk|sun)(\.|$)/;
 const SHAPES_LAYER = /^jdk\.module\.(path|upgrade|patch|limitmods|showModuleResolution|validation)/;
 
 /** Restoring gives the library this run's value of these, wherever boot has put it. */
-const RENEWED = new RegExp(
-  `^(${[
-    /user\.(home|dir|name|(language|script|country|variant|region|extensions)(\.display|\.format)?)/,
-    /java\.(home|class\.path|library\.path|io\.tmpdir|properties\.date)/,
-    /(file|(sun\.)?std(in|out|err))\.encoding|line\.separator/,
-    /sun\.(boot\.library\.path|nio\.(MaxDirectMemorySize|PageAlignDirectMemory))/,
-    /jdk\.(serialFilter(Factory)?|module\..*)|os\.version/,
-  ]
-    .map(({ source }) => source)
-    .join("|")})$`,
-);
+const RENEWED = new Set([
+  ...["language", "script", "country", "variant", "extensions"].flatMap((part) =>
+    ["", ".display", ".format"].map((use) => `user.${part}${use}`),
+  ),
+  ...`user.home user.dir user.name user.region java.home java.class.path java.library.path java.io.tmpdir
+    java.properties.date file.encoding stdin.encoding stdout.encoding stderr.encoding sun.stdout.encoding
+    sun.stderr.encoding line.separator sun.boot.library.path sun.nio.MaxDirectMemorySize
+    sun.nio.PageAlignDirectMemory jdk.serialFilter jdk.serialFilterFactory os.version`.split(/\s+/),
+]);
 
 /** The best first. With none, the library must boot. */
 export function variantsFor(options: VmOptions, host: Host): Variant[] {
@@ -71,5 +69,7 @@ export function variantsFor(options: VmOptions, host: Host): Variant[] {
 
 /** False if the run sets a property that the library has already acted on. */
 export function suits({ consulted }: SnapshotState, { properties }: VmOptions): boolean {
-  return [...properties.keys()].every((name) => !consulted.includes(` ${name} `) || RENEWED.test(name));
+  return [...properties.keys()].every(
+    (name) => RENEWED.has(name) || name.startsWith("jdk.module.") || !consulted.includes(` ${name} `),
+  );
 }

@@ -28,11 +28,11 @@ export const systemPropsNatives = nativesOf(RAW, {
 });
 
 export function vmProperties({ options, image, host }: NativeEnv): ReadonlyMap<string, string> {
-  const libraryPath = [host.system.environment().get("LD_LIBRARY_PATH"), SYSTEM_LIBRARY_PATH];
+  const libraryPath = () => [host.system.environment().get("LD_LIBRARY_PATH"), SYSTEM_LIBRARY_PATH].filter(Boolean);
   const defaults = {
     "java.home": options.javaHome,
     "java.class.path": "",
-    "java.library.path": libraryPath.filter(Boolean).join(":"),
+    "java.library.path": options.properties.get("java.library.path") ?? libraryPath().join(":"),
     "java.vm.vendor": "Dalgona",
     "sun.boot.library.path": `${options.javaHome}/lib`,
     ...(options.execution === "interpreted" ? {} : { "sun.management.compiler": "Dalgona Wasm Compiler" }),
