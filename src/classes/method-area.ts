@@ -5,7 +5,7 @@ import type { Heap } from "../heap/heap.js";
 import { MB } from "../memory/address-map.js";
 import type { Allocator } from "../memory/allocator.js";
 import type { Memory } from "../memory/memory.js";
-import { ArenaRecord, ClassRecord, FieldRecord, MethodRecord } from "../memory/metadata-layout.js";
+import { ArenaRecord, ClassRecord, ClassTrait, FieldRecord, MethodRecord } from "../memory/metadata-layout.js";
 import { ObjectHeader } from "../memory/object-layout.js";
 import { Arena } from "./arena.js";
 import { ClassLoader } from "./class-loader.js";
@@ -152,6 +152,12 @@ export class MethodArea {
 
   allClasses(): JavaClass[] {
     return this.records.filter((address) => address !== 0).map((address) => this.classAt(address));
+  }
+
+  hiddenClasses(): JavaClass[] {
+    const isHidden = (address: number): boolean =>
+      (this.memory.word(address + ClassRecord.traits) & ClassTrait.hidden) !== 0;
+    return this.records.filter(isHidden).map((address) => this.classAt(address));
   }
 
   allLoaders(): ClassLoader[] {

@@ -47,7 +47,7 @@ export function buildCoreModule({ isStepping = false } = {}): Uint8Array<ArrayBu
 
   const module = new ModuleBuilder();
   const functions = [...exported, ...internal].map(([callee, write], index) => ({
-    f: module.define(callee, index < exported.length),
+    f: module.define(callee, index < exported.length ? callee.name : null),
     write,
   }));
   for (const { f, write } of functions) {

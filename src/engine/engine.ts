@@ -15,6 +15,7 @@ import type { Monitors } from "../threads/monitors.js";
 import type { Executor as SchedulerExecutor, Scheduler } from "../threads/scheduler.js";
 import { INSTRUCTIONS } from "./instructions/instruction-set.js";
 import { intrinsicImports, INTRINSICS } from "./intrinsics/intrinsics.js";
+import { FunctionTable } from "./jit/code-cache/function-table.js";
 import { Jit, type JitSettings } from "./jit/jit.js";
 import { type Imports, type Service, STUB_COUNT } from "./linkage.js";
 import { Driver } from "./runtime/driver.js";
@@ -64,12 +65,16 @@ export class Engine implements SchedulerExecutor {
     const { memory } = area;
     this.throwables = new Throwables(area, scheduler);
     const driver = (this.driver = new Driver(area, scheduler, this.throwables));
-    const jit = (this.jit = new Jit(area, scheduler, settings, {
+    const table = new WebAssembly.Table({ element: "anyfunc", initial: STUB_COUNT + INTRINSICS.length });
+    const linkable: WebAssembly.ModuleImports = {};
+    const jit = (this.jit = new Jit(area, scheduler, new FunctionTable(table, linkable), settings, {
+      prepare: (method) => this.preparation.prepare(method, 0),
+      quicken: (method, bci) => this.quickening.resolveQuietly(method, bci),
       unwindSoon: () => (driver.mustUnwind = true),
       throwOutOfMemory: () => this.throwables.throwLastResort(),
     }));
     const natives = new NativeCalls(area, scheduler, monitors, driver);
-    this.executor = new Executor(area, scheduler, driver, (top) => jit.unpack(top));
+    this.executor = new Executor(area, scheduler, driver, (top) => jit.returnedToUnwound(top));
     this.foreignFrames = new ForeignFrames(memory, scheduler, driver, this.executor);
     this.quickening = new Quickening(area, (type) => jit.invalidateDependents(type));
     this.preparation = new MethodPreparation(area, natives, (method) => settings.findNative(method));
@@ -78,27 +83,28 @@ export class Engine implements SchedulerExecutor {
     const imports: Record<keyof typeof Imports, (first: number, second: number) => unknown> = {
       prepare: (fp, method) =>
         this.beforeFrame(fp, method, (callee) =>
-          callee.word(MethodRecord.bytecode) === 0 ? this.preparation.prepare(callee, fp) : jit.methodIsHot(callee),
+          callee.word(MethodRecord.bytecode) === 0 ? this.preparation.prepare(callee, fp) : jit.calledAgain(callee),
         ),
       callNative: (fp, method) => natives.call(fp, method),
       stackLimit: (fp, method) => this.executor.stackLimit(fp, area.methodAt(method)),
       learnSelection: (fp, method) => this.beforeFrame(fp, method, (resolved) => this.learnSelection(fp, resolved)),
       serve: (top, service) => services.serve(top, service as Service),
-      unpack: (fp, link) => jit.trap(fp, link),
+      unpack: (fp, link) => jit.deoptimize(fp, link),
       learnSubtype: (subtype, supertype) => services.learnSubtype(area.classAt(subtype), area.classAt(supertype)),
       releaseContended: (object) => monitors.release(object >>> 0),
       remainder: (dividend, divisor) => dividend % divisor,
     };
-    const table = new WebAssembly.Table({ element: "anyfunc", initial: STUB_COUNT + INTRINSICS.length });
     const machine = { ...imports, ...intrinsicImports(memory, settings.host, monitors), memory: memory.wasm, table };
     const { exports } = new WebAssembly.Instance(settings.core, { vm: machine });
     driver.core = exports as unknown as CoreEntries;
-    jit.connect(table, { ...machine, ...exports });
+    Object.assign(linkable, machine, exports);
     INSTRUCTIONS.forEach(({ length }, opcode) => (memory.u8[Globals.instructionLengths + opcode] = length));
   }
 
   observeSteps(observer: StepObserver | undefined): void {
     this.services.observer = this.preparation.observer = observer;
+    // The time that a program stands still for must not change how it runs.
+    this.jit.thresholds.isFixed = observer !== undefined;
     this.area.memory.setWord(Globals.isRetry, 0);
   }
 
@@ -132,10 +138,8 @@ export class Engine implements SchedulerExecutor {
   }
 
   classesUnloading(types: ReadonlySet<JavaClass>): void {
-    for (const type of types) {
-      this.jit.forget(type);
-      this.preparation.release(type);
-    }
+    this.jit.classesUnloading(types);
+    for (const type of types) this.preparation.release(type);
     for (const type of this.area.allClasses()) clearLookup(type);
   }
 

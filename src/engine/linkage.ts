@@ -91,10 +91,19 @@ export const Service = {
   /** Finds the pending exception's handler in this frame. Answers 1 if there is none. */
   catch: 14,
   poll: 15,
+  /** These two answer with the entry of code that can take the frame over, or 0. */
   hotMethod: 16,
-  /** Answers with the entry of code that can take the frame over, or 0. */
   hotLoop: 17,
   /** Only the stepping build asks for this. */
   step: 18,
 } as const;
 export type Service = (typeof Service)[keyof typeof Service];
+
+/** The services that throw because one of an instruction's own checks has failed, and what each throws. */
+export const IMPLICIT_EXCEPTIONS: Readonly<Partial<Record<Service, string>>> = {
+  [Service.nullPointer]: "NullPointerException",
+  [Service.divisionByZero]: "ArithmeticException",
+  [Service.indexOutOfBounds]: "ArrayIndexOutOfBoundsException",
+  [Service.arrayStore]: "ArrayStoreException",
+  [Service.classCast]: "ClassCastException",
+};

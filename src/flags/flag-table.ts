@@ -71,6 +71,7 @@ export const FLAG_TABLE = {
     "A line is printed for each return to the interpreter, and at the end their totals.",
   ),
   PrintIR: text("The JIT's intermediate form is printed for methods whose name contains this text."),
+  VerifyIR: bool(false, "The JIT checks its intermediate form after each pass."),
   DumpWasm: text("Each compilation's module is written to this folder, under its number in `PrintCompilation`."),
   StressGC: bool(false, "Every allocation collects."),
   StressGCInterval: number("uint", 0, "Every nth allocation collects.", 1),

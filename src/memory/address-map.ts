@@ -30,6 +30,10 @@ export const CARD_TABLE = 1 * MB;
 export const CARD_SHIFT = 9;
 export const CARD_DIRTY = 1;
 
+/** Samples of the receivers at calls that have seen several classes. A call finds its block of them by a hash. */
+export const RECEIVER_SAMPLES = 12 * MB;
+export const RECEIVER_SAMPLE_BYTES = 2 * MB;
+
 /** The executable copies of methods' bytecode, in which instructions are rewritten to quick forms. */
 export const BYTECODE_START = 16 * MB;
 export const BYTECODE_END = 64 * MB;

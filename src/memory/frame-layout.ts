@@ -5,7 +5,7 @@ import { record, WORD } from "./record.js";
  * `fp` points at local 0. A slot is one word, and a `long` or `double` takes two (JVMS §2.6).
  *
  * A frame's link describes its *caller*. So the top of a stack is named by the `fp` that a callee would get.
- * Compiled frames use only the link; the rest of what they hold is told by the site in their callee's link.
+ * Compiled frames use only the link; the rest of what they hold is told by the safepoint in their callee's link.
  */
 export const FrameHeader = record(
   {
@@ -21,7 +21,7 @@ export const FrameHeader = record(
 
 export const FRAME_HEADER_BYTES = 4 * WORD;
 
-/** A link's low bits say what the caller is. The rest is the distance down to it, or a compiled caller's site id. */
+/** A link's low bits say what the caller is. The rest is the distance down to it, or for a compiled caller the address of a `SafepointRecord`. */
 export const Link = {
   compiled: 0,
   /** An interpreted frame, which the interpreter returns to without leaving its loop. */
@@ -31,5 +31,14 @@ export const Link = {
   /** An interpreted or native frame, reached by returning from Wasm. */
   outOfLoop: 3,
   kindMask: 3,
-  siteShift: 2,
 } as const;
+
+/** A place where compiled code calls or deoptimises. */
+export const SafepointRecord = record({
+  /** The code's number in `StackMaps`. */
+  code: WORD,
+  /** From the frame's `fp` to its callee's. */
+  frameBytes: WORD,
+  /** The entry of code that goes on from here with a frame that was unwound, or 0. */
+  resumeEntry: WORD,
+});

@@ -19,6 +19,9 @@ export const Globals = record(
     stackEnd: WORD,
     /** No Wasm activation may start past this, which keeps V8's own stack from overflowing. */
     activationLimit: WORD,
+    /** That limit is this far above where the lowest Wasm activation starts, unless the stack ends first. */
+    activationBudget: WORD,
+    activationStart: WORD,
     /** The last entry of the lock stack, and the last place for one. */
     lockTop: WORD,
     lockLimit: WORD,
@@ -31,7 +34,7 @@ export const Globals = record(
     pendingReferences: WORD,
     /** The state of the identity hash generator. */
     hashSeed: WORD,
-    /** A method is compiled when its heat passes this. */
+    /** The interpreter asks the JIT about a method when the heat in its record passes this. */
     compileThreshold: WORD,
     /** Offsets of the JDK's fields that generated code reads. They are found by name at boot. */
     mirrorClassOffset: WORD,

@@ -50,7 +50,7 @@ export class Continuations {
     const { stack } = thread;
     const offset = this.nativeFrame() - stack.base;
     continuation.setInt("vmLockDepth", thread.locks.depth);
-    if (hasStarted && !thaw(continuation.getObject("tail"), this.scheduler.sites, thread, offset))
+    if (hasStarted && !thaw(continuation.getObject("tail"), this.scheduler.stackMaps, thread, offset))
       throw javaLang("StackOverflowError");
     if (isVirtualThread) thread.virtualFrames = offset;
     if (hasStarted) return this.transfer(this.reattach(continuation, offset));
@@ -115,11 +115,11 @@ export class Continuations {
 
   /** The running thread's frames, down to the entry of its innermost continuation of `scope`. Null stands for the thread. */
   framesWithin(scope: Handle): FrameWalker {
-    const { current, sites } = this.scheduler;
+    const { current, stackMaps } = this.scheduler;
     if (!scope.isNull) {
       for (let each = this.current, depth = 1; !each.isNull; each = each.getObject("parent"), depth++) {
         if (each.getObject("scope").address === scope.address)
-          return new FrameWalker(this.area, sites, current.stack.top, this.entryFrame(depth));
+          return new FrameWalker(this.area, stackMaps, current.stack.top, this.entryFrame(depth));
       }
     }
     return this.scheduler.framesOf(current);
@@ -127,10 +127,10 @@ export class Continuations {
 
   /** Those of a continuation that is not running. They must be read before anything is allocated. */
   frozenFramesOf(continuation: Handle): FrameWalker {
-    const { current, sites } = this.scheduler;
+    const { current, stackMaps } = this.scheduler;
     const chunk = continuation.getObject("tail");
     const { top } = current.stack;
-    return (!chunk.isNull && frozenFramesOf(chunk, sites)) || new FrameWalker(this.area, sites, top, top);
+    return (!chunk.isNull && frozenFramesOf(chunk, stackMaps)) || new FrameWalker(this.area, stackMaps, top, top);
   }
 
   /** For a continuation that the VM has taken off its thread. */
@@ -153,7 +153,7 @@ export class Continuations {
 
   /** The `fp` of the running native method. */
   private nativeFrame(): number {
-    const frames = new FrameWalker(this.area, this.scheduler.sites, this.scheduler.current.stack.top);
+    const frames = new FrameWalker(this.area, this.scheduler.stackMaps, this.scheduler.current.stack.top);
     frames.nextFrame();
     return frames.fp;
   }
@@ -161,7 +161,7 @@ export class Continuations {
   /** The `fp` of the `depth`-th frame of `enter` from the top, or 0. That method is never inlined. */
   private entryFrame(depth: number): number {
     const { enter } = this.shape;
-    const frames = new FrameWalker(this.area, this.scheduler.sites, this.scheduler.current.stack.top);
+    const frames = new FrameWalker(this.area, this.scheduler.stackMaps, this.scheduler.current.stack.top);
     while (frames.next()) if (frames.method === enter && --depth === 0) return frames.fp;
     return 0;
   }
@@ -181,7 +181,7 @@ export class Continuations {
     const thread = this.scheduler.current;
     let chunk = continuation.getObject("tail");
     if (chunk.isNull) chunk = this.area.objects.newInstance(this.area.bootClass("jdk/internal/vm/StackChunk"));
-    freeze(chunk, this.scheduler.sites, thread, bottom, top, continuation.getInt("vmLockDepth"));
+    freeze(chunk, this.scheduler.stackMaps, thread, bottom, top, continuation.getInt("vmLockDepth"));
     continuation.setObject("tail", chunk);
     if (bottom === thread.stack.base + thread.virtualFrames) thread.virtualFrames = 0;
     thread.stack.top = bottom;

@@ -5,7 +5,7 @@ import type { Forward } from "../heap/roots.js";
 import { FrameHeader, Link } from "../memory/frame-layout.js";
 import { MethodRecord } from "../memory/metadata-layout.js";
 import { WORD } from "../memory/record.js";
-import { type Position, readSource, type Site, type SiteTable } from "./sites.js";
+import { type Position, readSource, type StackMap, type StackMaps } from "./stack-maps.js";
 
 /** The `bci` of a native method's frame. */
 const NATIVE_BCI = -1;
@@ -17,12 +17,12 @@ export class FrameWalker {
   /** The `fp` of the frame in memory, which inlined methods share. */
   fp: number;
   /** Null for an interpreted or native frame. */
-  site: Site | null = null;
+  stackMap: StackMap | null = null;
   private position: Position | null = null;
 
   constructor(
     private readonly area: MethodArea,
-    private readonly sites: SiteTable,
+    private readonly stackMaps: StackMaps,
     top: number,
     /** The `fp` of the last frame to walk, or 0 for all. */
     private readonly bottom = 0,
@@ -48,13 +48,13 @@ export class FrameWalker {
       link = memory.int(this.fp + FrameHeader.link);
     }
     if ((link & Link.kindMask) === Link.compiled) {
-      this.site = this.sites[link >>> Link.siteShift]!;
-      this.fp -= this.site.frameBytes;
-      this.moveTo(this.site.position);
+      this.stackMap = this.stackMaps.at(link);
+      this.fp -= this.stackMap.frameBytes;
+      this.moveTo(this.stackMap.position);
       return true;
     }
     this.fp -= link & ~Link.kindMask;
-    this.site = this.position = null;
+    this.stackMap = this.position = null;
     this.method = this.area.methodAt(memory.word(this.fp + FrameHeader.method));
     const pc = memory.int(this.fp + FrameHeader.pc);
     this.bci = this.method.isNative ? NATIVE_BCI : pc - this.method.word(MethodRecord.bytecode);
@@ -80,18 +80,17 @@ export function updateFrameRoots(area: MethodArea, frames: FrameWalker, forward:
   const { u32 } = area.memory;
   const readSlot = (index: number): number => u32[(frames.fp >>> 2) + index];
   while (frames.nextFrame()) {
-    const { fp, site, method, bci } = frames;
+    const { fp, stackMap, method, bci } = frames;
     const first = fp >>> 2;
-    if (site) {
-      for (const offset of site.references) {
+    if (stackMap) {
+      for (const offset of stackMap.references) {
         const index = first + (offset >>> 2);
         if (u32[index] !== 0) u32[index] = forward(u32[index]);
       }
-      for (let position: Position | null = site.position; position; position = position.caller)
-        keepLoaded(position.method, forward);
+      for (const arena of stackMap.arenas) forward(arena.holder);
       continue;
     }
-    keepLoaded(method, forward);
+    if (!method.holder.arena.isPermanent) forward(method.holder.arena.holder);
     // A native method's arguments have become handles.
     if (bci === NATIVE_BCI) continue;
     const kinds = method.slots.kindsAt(bci, readSlot);
@@ -100,9 +99,4 @@ export function updateFrameRoots(area: MethodArea, frames: FrameWalker, forward:
       if (kinds[slot] === SlotKind.reference && u32[first + slot] !== 0) u32[first + slot] = forward(u32[first + slot]);
     }
   }
-}
-
-function keepLoaded(method: Method, forward: Forward): void {
-  const { arena } = method.holder;
-  if (!arena.isPermanent) forward(arena.holder);
 }

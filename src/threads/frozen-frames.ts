@@ -12,7 +12,7 @@ import { FrameWalker, updateFrameRoots } from "./frames.js";
 import type { JavaThread } from "./java-thread.js";
 import { STACK_HEADROOM } from "./jvm-stack.js";
 import { objectOf } from "./lock-stack.js";
-import type { Position, SiteTable } from "./sites.js";
+import type { Position, StackMaps } from "./stack-maps.js";
 
 /** Frames that filled one stack may reach this far into the headroom of another, on which they start higher. */
 const OVERHANG = STACK_HEADROOM / 4;
@@ -23,7 +23,7 @@ const OVERHANG = STACK_HEADROOM / 4;
  */
 export function freeze(
   chunk: Handle,
-  sites: SiteTable,
+  stackMaps: StackMaps,
   thread: JavaThread,
   bottom: number,
   top: number,
@@ -32,7 +32,7 @@ export function freeze(
   const { area } = chunk;
   const { memory, objects } = area;
   const references: Handle[] = [];
-  updateFrameRoots(area, new FrameWalker(area, sites, top, bottom), (reference) => {
+  updateFrameRoots(area, new FrameWalker(area, stackMaps, top, bottom), (reference) => {
     references.push(objects.handle(reference));
     return reference;
   });
@@ -44,7 +44,7 @@ export function freeze(
   const words = objects.newArray("[I", frameBytes / WORD + lockCount);
   chunk.setObject("vmReferences", objects.arrayOf("java/lang/Object", references));
   chunk.setObject("vmWords", words);
-  chunk.setInt("vmStackBytes", stackEndOf(new FrameWalker(area, sites, top, bottom)) - bottom);
+  chunk.setInt("vmStackBytes", stackEndOf(new FrameWalker(area, stackMaps, top, bottom)) - bottom);
   // The library takes a chunk to be empty if this is 0.
   chunk.setInt("sp", frameBytes);
 
@@ -61,10 +61,11 @@ export function freeze(
 function stackEndOf(frames: FrameWalker): number {
   let end = 0;
   while (frames.nextFrame()) {
+    if (frames.stackMap) frames.stackMap.code.wasFrozen = true;
     let bytes = frames.method.word(MethodRecord.frameBytes);
-    for (let inliner: Position | null | undefined = frames.site?.position.caller; inliner; inliner = inliner.caller)
+    for (let inliner: Position | null | undefined = frames.stackMap?.position.caller; inliner; inliner = inliner.caller)
       bytes += inliner.method.word(MethodRecord.frameBytes);
-    end = Math.max(end, frames.fp + Math.max(bytes, frames.site?.frameBytes ?? 0));
+    end = Math.max(end, frames.fp + Math.max(bytes, frames.stackMap?.frameBytes ?? 0));
   }
   return end;
 }
@@ -73,7 +74,7 @@ function stackEndOf(frames: FrameWalker): number {
  * Puts the frames on the running thread's stack in place of its top frame, whose `fp` is `offset` from the base.
  * The stack may move, so it must unwind next. Returns false, having changed nothing, if they do not fit.
  */
-export function thaw(chunk: Handle, sites: SiteTable, { stack, locks }: JavaThread, offset: number): boolean {
+export function thaw(chunk: Handle, stackMaps: StackMaps, { stack, locks }: JavaThread, offset: number): boolean {
   const bytes = offset + chunk.getInt("vmStackBytes");
   if (!stack.grow(Math.max(Math.min(bytes, stack.maxBytes), bytes - OVERHANG))) return false;
   const { area } = chunk;
@@ -89,7 +90,7 @@ export function thaw(chunk: Handle, sites: SiteTable, { stack, locks }: JavaThre
 
   let slot = chunk.getObject("vmReferences").address + ArrayHeader.end - WORD;
   const nextReference = (): number => memory.word((slot += WORD));
-  updateFrameRoots(area, new FrameWalker(area, sites, stack.top, bottom), nextReference);
+  updateFrameRoots(area, new FrameWalker(area, stackMaps, stack.top, bottom), nextReference);
   for (let at = frameBytes; at < words.length * WORD; at += WORD) locks.push(nextReference() | memory.word(start + at));
 
   chunk.setObject("vmWords", null);
@@ -107,7 +108,9 @@ export function frozenLocksOf(chunk: Handle): number[] {
 }
 
 /** Good for methods and positions only, and only until the next allocation. Null if the chunk is empty. */
-export function frozenFramesOf(chunk: Handle, sites: SiteTable): FrameWalker | null {
+export function frozenFramesOf(chunk: Handle, stackMaps: StackMaps): FrameWalker | null {
   const words = chunk.getObject("vmWords");
-  return words.isNull ? null : new FrameWalker(chunk.area, sites, words.address + ArrayHeader.end + chunk.getInt("sp"));
+  return words.isNull
+    ? null
+    : new FrameWalker(chunk.area, stackMaps, words.address + ArrayHeader.end + chunk.getInt("sp"));
 }

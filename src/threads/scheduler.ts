@@ -8,7 +8,7 @@ import { FrameWalker, updateFrameRoots } from "./frames.js";
 import { JavaThread, ThreadStatus } from "./java-thread.js";
 import { JvmStack } from "./jvm-stack.js";
 import { LockStack } from "./lock-stack.js";
-import type { SiteTable } from "./sites.js";
+import { StackMaps } from "./stack-maps.js";
 import { writeThreadStatus } from "./thread-object.js";
 import { Timers } from "./timers.js";
 
@@ -42,7 +42,7 @@ const STOPPED = 137;
 /** Runs the Java threads in turn on the one JavaScript thread. */
 export class Scheduler {
   readonly threads = new Map<number, JavaThread>();
-  readonly sites: SiteTable = [];
+  readonly stackMaps: StackMaps;
   readonly counts = { started: 0, peak: 0 };
   /** Whether the time that threads spend blocked and waiting is measured. */
   timesContention = false;
@@ -76,7 +76,9 @@ export class Scheduler {
     private readonly area: MethodArea,
     private readonly host: Host,
     private readonly maxThreads: number,
-  ) {}
+  ) {
+    this.stackMaps = new StackMaps(area.memory);
+  }
 
   /** Makes a thread that will run `body` when its turn comes. `object` is its `java.lang.Thread`, or 0. */
   start(object: number, isDaemon: boolean, stackBytes: number, body: (thread: JavaThread) => Routine): JavaThread {
@@ -351,13 +353,18 @@ export class Scheduler {
   /** The frames of the `Thread` that is current on it, which may be a virtual one. */
   framesOf(thread: JavaThread): FrameWalker {
     const { base, top } = thread.stack;
-    return new FrameWalker(this.area, this.sites, top, thread.virtualFrames === 0 ? 0 : base + thread.virtualFrames);
+    return new FrameWalker(
+      this.area,
+      this.stackMaps,
+      top,
+      thread.virtualFrames === 0 ? 0 : base + thread.virtualFrames,
+    );
   }
 
   /** The platform thread's own frames, beneath those of a virtual thread that it carries. */
   carrierFramesOf(thread: JavaThread): FrameWalker {
     const { base, top } = thread.stack;
-    return new FrameWalker(this.area, this.sites, thread.virtualFrames === 0 ? top : base + thread.virtualFrames);
+    return new FrameWalker(this.area, this.stackMaps, thread.virtualFrames === 0 ? top : base + thread.virtualFrames);
   }
 
   /** Copies what generated code reads of the running thread into the machine's registers. */
@@ -377,7 +384,7 @@ export class Scheduler {
       if (thread.asyncException !== 0) thread.asyncException = forward(thread.asyncException);
       for (const handle of thread.handles) handle.address = forward(handle.address);
       thread.locks.updateRoots(forward);
-      updateFrameRoots(this.area, new FrameWalker(this.area, this.sites, thread.stack.top), forward);
+      updateFrameRoots(this.area, new FrameWalker(this.area, this.stackMaps, thread.stack.top), forward);
     }
     this.publishCurrent();
   }

@@ -1,6 +1,7 @@
-import type { CompiledCode, DeoptimizationSite } from "../engine/jit/compiled-code.js";
+import type { InstalledCode } from "../engine/jit/code-cache/installed-code.js";
+import type { Safepoint } from "../engine/jit/code-cache/stack-map-reader.js";
 import type { Cause } from "../engine/jit/ir/node.js";
-import type { JitObserver } from "../engine/jit/jit-observer.js";
+import type { Compilation, JitObserver } from "../engine/jit/jit-observer.js";
 import { HostError } from "../host/host-error.js";
 import type { Host } from "../host/host.js";
 import { MethodTrait } from "../memory/metadata-layout.js";
@@ -20,22 +21,22 @@ export class CompilationLog implements JitObserver {
     return flags.PrintCompilation || flags.PrintDeoptimization || flags.DumpWasm !== "";
   }
 
-  compiled(code: CompiledCode, wasm: Uint8Array): void {
-    if (this.options.flags.PrintCompilation) this.print(code);
-    if (this.options.flags.DumpWasm) this.dump(`${this.options.flags.DumpWasm}/${code.id}.wasm`, wasm);
+  compiled(code: InstalledCode, wasm: () => Uint8Array): void {
+    if (this.options.flags.PrintCompilation) this.print(code, code.isFromEarlierRun ? "from the cache" : "");
+    if (this.options.flags.DumpWasm) this.dump(`${this.options.flags.DumpWasm}/${code.id}.wasm`, wasm());
   }
 
-  skipped(code: CompiledCode, reason: string): void {
+  skipped(code: Compilation, reason: string): void {
     if (this.options.flags.PrintCompilation) this.print(code, `COMPILE SKIPPED: ${reason}`);
   }
 
-  left({ code, cause, position: { method, bci } }: DeoptimizationSite): void {
+  deoptimized({ code, cause, position: { method, bci } }: Safepoint): void {
     if (!this.options.flags.PrintDeoptimization) return;
     this.totals.set(cause, (this.totals.get(cause) ?? 0) + 1);
-    this.print(code, `left at ${method.holder.externalName}::${method.name} @ ${bci}: ${cause}`);
+    this.print(code, `deoptimised at ${method.holder.externalName}::${method.name} @ ${bci}: ${cause}`);
   }
 
-  retired(code: CompiledCode): void {
+  retired(code: Compilation): void {
     if (this.options.flags.PrintCompilation) this.print(code, "made not entrant");
   }
 
@@ -47,7 +48,7 @@ export class CompilationLog implements JitObserver {
   }
 
   /** As HotSpot prints it with `-XX:-TieredCompilation`. */
-  private print({ id, method, loopBci }: CompiledCode, note = ""): void {
+  private print({ id, method, loopBci }: Compilation, note = ""): void {
     const flags = [
       loopBci === null ? " " : "%",
       method.has(MethodTrait.synchronized) ? "s" : " ",

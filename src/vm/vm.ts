@@ -148,6 +148,8 @@ export class Vm implements NativeEnv {
       ...options,
       compileThresholdScaling: options.flags.CompileThresholdScaling,
       printIr: options.flags.PrintIR || null,
+      verifyIr: options.flags.VerifyIR,
+      omitStackTraceInFastThrow: options.flags.OmitStackTraceInFastThrow,
       core,
       host,
       execution: intercept ? "interpreted" : options.execution,

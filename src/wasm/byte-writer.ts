@@ -24,6 +24,21 @@ export class ByteWriter {
     this.length += bytes.length;
   }
 
+  /** For short stretches, which a loop copies faster than a view can be made. */
+  appendPart(bytes: Uint8Array, start: number, end: number): void {
+    this.reserve(end - start);
+    const { buffer } = this;
+    let { length } = this;
+    while (start < end) buffer[length++] = bytes[start++];
+    this.length = length;
+  }
+
+  /** The bytes' length, then they. */
+  appendSized(bytes: Uint8Array): void {
+    this.unsigned(bytes.length);
+    this.append(bytes);
+  }
+
   /** LEB128. */
   unsigned(value: number): void {
     for (; value >>> 7 !== 0; value >>>= 7) this.byte((value & 0x7f) | 0x80);

@@ -53,10 +53,12 @@ export class FunctionBuilder {
   readonly calls: { at: number; callee: Callee }[] = [];
   /** The places in `code` of branches that are nearly always, or hardly ever, taken. */
   readonly hints: { at: number; isLikely: boolean }[] = [];
-  private depth = 0;
+  /** How many blocks are open. */
+  depth = 0;
 
   constructor(
-    private readonly module: ModuleBuilder,
+    /** Null for a subclass that links its calls in another way. */
+    private readonly module: ModuleBuilder | null,
     readonly self: Callee,
   ) {
     this.parameters = self.parameters.map((type, index) => new Local(type, index));
@@ -209,7 +211,36 @@ export class FunctionBuilder {
   /** Computes a value for its effects. */
   run(value: Value): void {
     this.push(value);
-    if (value.type !== ValueType.none) this.code.byte(Code.drop);
+    if (value.type !== ValueType.none) this.drop();
+  }
+
+  drop(): void {
+    this.code.byte(Code.drop);
+  }
+
+  /** These three find their operands on Wasm's stack, and leave their result there. */
+  callWithStack(callee: Callee): void {
+    this.writeCall(Code.call, callee, []);
+  }
+
+  callIndirectWithStack(signature: Signature): void {
+    this.writeIndirectCall(Code.callIndirect, signature, []);
+  }
+
+  /** Each arm is given the signature's parameters, which lie beneath the condition. */
+  ifWithStack(signature: Signature, then: () => void, otherwise: () => void): void {
+    this.code.byte(Code.if);
+    this.code.signed(this.module!.typeIndex(signature));
+    then();
+    this.code.byte(Code.else);
+    otherwise();
+    this.code.byte(Code.end);
+  }
+
+  /** Writes the operand of a `call`. */
+  calleeIndex(callee: Callee): void {
+    if (this.module!.defines(callee)) this.calls.push({ at: this.code.placeholder(), callee });
+    else this.code.unsigned(this.module!.importIndex(callee));
   }
 
   unreachable(): void {
@@ -282,14 +313,13 @@ export class FunctionBuilder {
   private writeCall(code: number, callee: Callee, args: readonly Operand[]): void {
     args.forEach((arg, index) => this.push(arg, callee.parameters[index]));
     this.code.byte(code);
-    if (this.module.defines(callee)) this.calls.push({ at: this.code.placeholder(), callee });
-    else this.code.unsigned(this.module.importIndex(callee));
+    this.calleeIndex(callee);
   }
 
   private writeIndirectCall(code: number, signature: Signature, operands: readonly Operand[]): void {
     for (const operand of operands) this.push(operand);
     this.code.byte(code);
-    this.code.unsigned(this.module.tableCallType(signature));
+    this.code.unsigned(this.module!.tableCallType(signature));
     this.code.byte(0);
   }
 }

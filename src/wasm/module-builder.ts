@@ -17,16 +17,16 @@ const SEGMENT_AT_ZERO = [0, 0x41, 0, END];
 export class ModuleBuilder {
   private readonly functions = new Map<Callee, FunctionBuilder>();
   private readonly imports: Callee[] = [];
-  private readonly exports: Callee[] = [];
+  private readonly exports: { callee: Callee; name: string }[] = [];
   private readonly types: Signature[] = [];
   private elements: readonly Callee[] = [];
   usesTable = false;
 
   /** A function must be defined before code that calls it is written. */
-  define(callee: Callee, isExported = true): FunctionBuilder {
+  define(callee: Callee, exportedAs: string | null = callee.name): FunctionBuilder {
     const builder = new FunctionBuilder(this, callee);
     this.functions.set(callee, builder);
-    if (isExported) this.exports.push(callee);
+    if (exportedAs !== null) this.exports.push({ callee, name: exportedAs });
     return builder;
   }
 
@@ -35,7 +35,7 @@ export class ModuleBuilder {
   }
 
   importIndex(callee: Callee): number {
-    const index = this.imports.indexOf(callee);
+    const index = this.imports.findIndex(({ name }) => name === callee.name);
     return index >= 0 ? index : this.imports.push(callee) - 1;
   }
 
@@ -53,8 +53,9 @@ export class ModuleBuilder {
   encode(): Uint8Array<ArrayBuffer> {
     const defined = [...this.functions.values()];
     const all = [...this.imports, ...this.functions.keys()];
+    const indices = new Map(all.map((callee, index) => [callee, index]));
     const typeIndices = all.map((callee) => this.typeIndex(callee));
-    const out = new ByteWriter(defined.reduce((size, f) => size + f.code.length, 1024));
+    const out = new ByteWriter(defined.reduce((size, f) => size + f.code.length + 512, 1024));
     const section = <Item>(id: number, items: readonly Item[], write: (item: Item, index: number) => void): void => {
       out.byte(id);
       out.sized(() => out.vector(items, write));
@@ -76,14 +77,14 @@ export class ModuleBuilder {
       for (const number of description) out.unsigned(number);
     });
     section(Section.function, typeIndices.slice(this.imports.length), (index) => out.unsigned(index));
-    section(Section.export, this.exports, (callee) => {
-      out.name(callee.name);
+    section(Section.export, this.exports, ({ callee, name }) => {
+      out.name(name);
       out.byte(External.function);
-      out.unsigned(all.indexOf(callee));
+      out.unsigned(indices.get(callee)!);
     });
     section(Section.element, this.elements.length > 0 ? [this.elements] : [], (elements) => {
       out.append(SEGMENT_AT_ZERO);
-      out.vector(elements, (callee) => out.unsigned(all.indexOf(callee)));
+      out.vector(elements, (callee) => out.unsigned(indices.get(callee)!));
     });
     out.byte(Section.custom);
     out.sized(() => {
@@ -94,7 +95,7 @@ export class ModuleBuilder {
       });
     });
     section(Section.code, defined, (f) => {
-      for (const { at, callee } of f.calls) f.code.patch(at, all.indexOf(callee));
+      for (const { at, callee } of f.calls) f.code.patch(at, indices.get(callee)!);
       out.sized(() => writeBody(out, f));
     });
     // Names make the functions recognisable in `node --cpu-prof`.
@@ -109,7 +110,7 @@ export class ModuleBuilder {
     return out.bytes;
   }
 
-  private typeIndex(signature: Signature): number {
+  typeIndex(signature: Signature): number {
     const { parameters, result } = signature;
     const index = this.types.findIndex(
       (type) =>

@@ -22,10 +22,19 @@ const folder = scratchFolder({
       static int afterLoop(int n) { int sum = 0; for (int i = 0; i < 2000; i++) sum ^= i * n; return mixed(sum); }
       static int mixed(int a) { return (a ^ a >>> 16) * 0x45d9f3b + (a << 3) - (a >> 5); }
 
+      static int smallArray(int a) { int[] pair = {a, a + 1}; return pair[0] * pair[1]; }
+      static int hash(Object key) { return key.hashCode(); }
+      static int bounded(Integer key) { return hash(key); }
+      static final Object[] KEYS = {1, 1, 1, 1, 1, 2L, 'c', 1, 1};
+      static int megamorphic(int i) { return hash(KEYS[i % KEYS.length]); }
+      static int forgiving(int[] values, int i) { try { return values[i]; } catch (RuntimeException e) { return 0; } }
+
       public static void main(String[] args) throws Exception {
         int[] values = {1, 2, 3};
         long total = 0;
         for (int i = 0; i < 200_000; i++) total += scalars(i) + folded(i) + devirtualised() + summed(values);
+        for (int i = 0; i < 100_000; i++) total += megamorphic(i) + smallArray(i) + forgiving(values, i & 3);
+        for (int i = 0; i < 10_000; i++) total += bounded(i);
         for (int i = 0; i < 100; i++) total += afterLoop(i);
         shape = (Shape) Class.forName("Subject$Circle").getDeclaredConstructor().newInstance();
         System.out.println("area " + devirtualised());
@@ -38,7 +47,7 @@ let output: string;
 beforeAll(async () => {
   await compile(folder, [join(folder, "Subject.java")]);
   const options = ["-XX:PrintIR=Subject::", "-XX:+PrintCompilation", "-XX:CompileThresholdScaling=0.05"];
-  options.push("-XX:+PrintDeoptimization", `-XX:DumpWasm=${folder}`);
+  options.push("-XX:+PrintDeoptimization", "-XX:+VerifyIR", `-XX:DumpWasm=${folder}`);
   output = (await dalgona([...options, "-cp", folder, "Subject"])).stdout;
 });
 
@@ -51,8 +60,27 @@ test("an object that does not escape is not allocated", () => {
   expect(graphOf("scalars")).not.toMatch(/allocate|call|load/);
 });
 
+test("nor is a small array", () => {
+  expect(graphOf("smallArray")).not.toMatch(/allocate|helper|load/);
+});
+
+test("a declared type settles a call that the profile cannot", () => {
+  expect(graphOf("bounded")).not.toMatch(/call|branch/);
+});
+
+test("the commonest receiver of a megamorphic call is inlined", () => {
+  expect(graphOf("megamorphic")).toMatch(
+    /i32\.eq v\d+ &java\/lang\/Integer\n[^]*Integer\.value[^]*call java\/lang\/Object\.hashCode virtual/,
+  );
+});
+
+test("a check that fails often stays in compiled code", () => {
+  expect(output.match(/forgiving @ \d+: check$/gm)!.length).toBeLessThanOrEqual(10_000);
+});
+
 test("a static final field is a constant", () => {
-  expect(graphOf("folded")).toMatch(/i32\.add v\d+ 42\n/);
+  expect(graphOf("folded")).toMatch(/i32\.mul #\d+ 7\n/);
+  expect(graphOf("folded")).not.toContain("load");
 });
 
 test("a method that nothing overrides is inlined, until something does", () => {
@@ -78,7 +106,8 @@ test("a call after a long loop is not taken for a rare one", () => {
 test("each compilation's Wasm is dumped under its number", () => {
   const id = /(\d+) +Subject::folded /.exec(output)![1];
   const module = new WebAssembly.Module(readFileSync(join(folder, `${id}.wasm`)));
-  expect(WebAssembly.Module.exports(module)).toEqual([{ name: "Subject::folded", kind: "function" }]);
+  expect(Buffer.from(WebAssembly.Module.customSections(module, "name")[0]).toString()).toContain("Subject::folded");
+  expect(WebAssembly.Module.exports(module)).toEqual([{ name: "0", kind: "function" }]);
 });
 
 test("deoptimisations are totalled by cause", () => {

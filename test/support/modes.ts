@@ -5,7 +5,7 @@ export const REFERENCE_OPTIONS = ["-XX:+UseSerialGC", "-XX:-OmitStackTraceInFast
 export const MODES: Readonly<Record<string, readonly string[]>> = {
   default: [],
   "-Xint": ["-Xint"],
-  "-Xcomp": ["-Xcomp"],
+  "-Xcomp": ["-Xcomp", "-XX:+VerifyIR"],
   // A prime, so that the collections fall on each of a loop's allocations in turn.
   "GC stress": ["-XX:StressGCInterval=499"],
 };

@@ -36,6 +36,12 @@ export function commonSelection(receiver: JavaClass, resolved: Method): Method |
   return isSame && receiver.isSubtypeOf(resolved.holder) ? selected : null;
 }
 
+/** The same for the JIT, which may ask about any class. */
+export function selectQuietly(receiver: JavaClass, resolved: Method): Method | null {
+  const canReceive = receiver.word(ClassRecord.vtable) !== 0 && receiver.isSubtypeOf(resolved.holder);
+  return canReceive ? commonSelection(receiver, resolved) : null;
+}
+
 function vtableEntry(type: JavaClass, offset: number): Method {
   return type.area.methodAt(type.area.memory.word(type.word(ClassRecord.vtable) + offset));
 }

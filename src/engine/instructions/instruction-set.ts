@@ -16,6 +16,9 @@ import {
   UNRESOLVED_TESTS,
 } from "./objects.js";
 
+/** How the quick form of an invocation finds its method. */
+export type InvocationKind = "static" | "exact" | "vtable" | "lookup" | "interface" | "handle" | "dynamic";
+
 /** An opcode of executable bytecode: one of the JVMS's, or a quick form that resolution rewrites one to. */
 export interface Instruction {
   readonly name: string;
@@ -24,6 +27,9 @@ export interface Instruction {
   readonly pushes: Kind | null;
   /** Null for those that move values or control, which each tier handles in its own way. */
   readonly meaning: Meaning | null;
+  readonly invocation?: InvocationKind;
+  /** For a quick `ireturn`: the method's result type. */
+  readonly narrowsTo?: Kind;
 }
 
 function instruction(name: string, length: number, effect: string, meaning: Meaning | null): Instruction {
@@ -44,19 +50,30 @@ const STANDARD = Array.from({ length: OPCODE_COUNT }, (_, opcode) => {
   );
 });
 
-function quick(name: string, original: Mnemonic, effect = ">", meaning: Meaning | null = null): Instruction {
+/** The quick forms that are not one of a family with a member for each type. */
+export type QuickName =
+  | `invoke_${InvocationKind}`
+  | `${"new" | "newarray" | "anewarray" | "checkcast" | "instanceof"}_quick`
+  | "multianewarray_2";
+export type Family = "getfield" | "putfield" | "getstatic" | "putstatic" | "ldc" | "ireturn";
+
+function quick(
+  name: QuickName | `${Family}_${string}`,
+  original: Mnemonic,
+  effect = ">",
+  meaning: Meaning | null = null,
+): Instruction {
   return instruction(name, fixedLength(Op[original]), effect, meaning);
 }
 
+function invocation(kind: InvocationKind, original: Mnemonic): Instruction {
+  return { ...quick(`invoke_${kind}`, original), invocation: kind };
+}
+
 /** One quick form for each type, named like `getfield_I`. `T` in the effect stands for the type. */
-function typed(
-  original: Mnemonic,
-  letters: string,
-  effect: string,
-  meaning: ((kind: Kind) => Meaning) | null,
-): Instruction[] {
+function typed(original: Family, letters: string, effect: string, meaning: (kind: Kind) => Meaning): Instruction[] {
   return [...letters].map((letter) =>
-    quick(`${original}_${letter}`, original, effect.replace("T", letter), meaning?.(kindOf(letter))),
+    quick(`${original}_${letter}`, original, effect.replace("T", letter), meaning(kindOf(letter))),
   );
 }
 
@@ -74,24 +91,35 @@ export const INSTRUCTIONS: readonly Instruction[] = [
   quick("multianewarray_2", "multianewarray", "II>A", newMatrix),
   quick("checkcast_quick", "checkcast", "A>A", checkCast),
   quick("instanceof_quick", "instanceof", "A>I", instanceOf),
-  quick("invoke_static", "invokestatic"),
-  quick("invoke_exact", "invokespecial"),
-  quick("invoke_vtable", "invokevirtual"),
+  invocation("static", "invokestatic"),
+  invocation("exact", "invokespecial"),
+  invocation("vtable", "invokevirtual"),
   /** An `invokevirtual` that resolved to an interface's method. */
-  quick("invoke_lookup", "invokevirtual"),
-  quick("invoke_interface", "invokeinterface"),
-  quick("invoke_handle", "invokevirtual"),
-  quick("invoke_dynamic", "invokedynamic"),
-  ...typed("ireturn", "ZBCS", "I>", null),
+  invocation("lookup", "invokevirtual"),
+  invocation("interface", "invokeinterface"),
+  invocation("handle", "invokevirtual"),
+  invocation("dynamic", "invokedynamic"),
+  ...[..."ZBCS"].map((letter) => ({ ...quick(`ireturn_${letter}`, "ireturn", "I>"), narrowsTo: kindOf(letter) })),
 ];
 
 const OPCODES = new Map(INSTRUCTIONS.map(({ name }, opcode) => [name, opcode]));
 
-export function opcodeOf(name: string): number {
+export function opcodeOf(name: QuickName): number {
   return OPCODES.get(name)!;
 }
 
 /** The quick form of an instruction for a value of this type. A `boolean` is 0 or 1, so it is read as a `byte`. */
-export function typedOpcode(family: string, descriptor: string): number {
-  return OPCODES.get(`${family}_${kindOf(descriptor).letter}`) ?? opcodeOf(`${family}_B`);
+export function typedOpcode(family: Family, descriptor: string): number {
+  return OPCODES.get(`${family}_${kindOf(descriptor).letter}`) ?? OPCODES.get(`${family}_B`)!;
+}
+
+/** Whether an instruction of the JVMS names an entry of the constant pool or a type, and so has a quick form. */
+export function needsResolving(opcode: number): boolean {
+  if (opcode >= Op.getstatic && opcode <= Op.anewarray) return true;
+  return (
+    (opcode >= Op.ldc && opcode <= Op.ldc2_w) ||
+    opcode === Op.checkcast ||
+    opcode === Op.instanceof ||
+    opcode === Op.multianewarray
+  );
 }

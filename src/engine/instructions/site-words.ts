@@ -1,6 +1,6 @@
 import type { Method } from "../../classes/method.js";
-import { SITE_WORD_SHIFT } from "../../memory/address-map.js";
-import { MethodRecord } from "../../memory/metadata-layout.js";
+import { RECEIVER_SAMPLE_BYTES, RECEIVER_SAMPLES, SITE_WORD_SHIFT } from "../../memory/address-map.js";
+import { LOOKUP_MULTIPLIER, MethodRecord } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 
 /** An instruction has as many site words as bytes. These are their offsets, by what the instruction uses them for. */
@@ -23,6 +23,15 @@ export const SiteWord = {
 
 /** In place of the last class: more were seen than there are words for. */
 export const MANY_CLASSES = 1;
+
+export const SAMPLE_COUNT = 32;
+/** A site's samples start at `RECEIVER_SAMPLES + (site * LOOKUP_MULTIPLIER >>> SAMPLES_SHIFT & SAMPLES_MASK)`. */
+export const SAMPLES_SHIFT = Math.clz32(RECEIVER_SAMPLE_BYTES - 1);
+export const SAMPLES_MASK = -SAMPLE_COUNT * WORD;
+
+export function samplesOf(site: number): number {
+  return RECEIVER_SAMPLES + ((Math.imul(site, LOOKUP_MULTIPLIER) >>> SAMPLES_SHIFT) & SAMPLES_MASK);
+}
 
 export function siteOf(method: Method, bci: number): number {
   return (method.word(MethodRecord.bytecode) + bci) << SITE_WORD_SHIFT;

@@ -7,6 +7,7 @@ import { WORD } from "../../memory/record.js";
 import { int, load } from "../../wasm/expression.js";
 import type { Value } from "../../wasm/value.js";
 import { classOf, nonNull } from "../instructions/builder.js";
+import type { InvocationKind } from "../instructions/instruction-set.js";
 import { SiteWord } from "../instructions/site-words.js";
 import { type Kind, narrow, toResult } from "../kinds.js";
 import { CALL_WARMTH, Entry, METHOD_SIGNATURE, Service } from "../linkage.js";
@@ -68,29 +69,29 @@ function invokeLinked(m: Machine, hasReceiver: boolean): void {
   invoke(m);
 }
 
-export const INVOKE_HANDLERS: Readonly<Record<string, (m: Machine) => void>> = {
-  invoke_static(m) {
+export const INVOKE_HANDLERS: Readonly<Record<InvocationKind, (m: Machine) => void>> = {
+  static(m) {
     loadResolvedMethod(m);
     invoke(m);
   },
-  invoke_exact(m) {
+  exact(m) {
     loadResolvedMethod(m);
     const object = receiver(m);
     const required = m.keep(load(m.site(), SiteWord.receiverType));
     m.f.ifRare(required, () => checkImplements(m, m.keep(classOf(m, object)), required));
     invoke(m);
   },
-  invoke_vtable(m) {
+  vtable(m) {
     loadResolvedMethod(m);
     const type = m.profiledClassOf(receiver(m));
     m.f.set(m.method, vtableEntry(type, load(m.method, MethodRecord.vtableOffset)));
     invoke(m);
   },
-  invoke_lookup(m) {
+  lookup(m) {
     loadResolvedMethod(m);
     invokeSelected(m, m.profiledClassOf(receiver(m)));
   },
-  invoke_interface(m) {
+  interface(m) {
     loadResolvedMethod(m);
     const type = m.profiledClassOf(receiver(m));
     const named = m.keep(load(m.site(), SiteWord.interface));
@@ -103,8 +104,8 @@ export const INVOKE_HANDLERS: Readonly<Record<string, (m: Machine) => void>> = {
     });
     invokeSelected(m, type);
   },
-  invoke_handle: (m) => invokeLinked(m, true),
-  invoke_dynamic: (m) => invokeLinked(m, false),
+  handle: (m) => invokeLinked(m, true),
+  dynamic: (m) => invokeLinked(m, false),
 };
 
 /** Calls `method` through `entry`. The arguments are copied, so the instruction could be run again. */

@@ -6,7 +6,6 @@ import { MethodRecord } from "../../memory/metadata-layout.js";
 import { load } from "../../wasm/expression.js";
 import type { FunctionBuilder } from "../../wasm/function-builder.js";
 import { INSTRUCTIONS } from "../instructions/instruction-set.js";
-import { kindOf } from "../kinds.js";
 import { Imports, Resume, Service } from "../linkage.js";
 import {
   backEdgeStep,
@@ -89,7 +88,7 @@ function writePrologue(m: Machine): void {
 }
 
 function writeHandler(m: Machine, opcode: number): void {
-  const { name, meaning } = m.instruction;
+  const { meaning, invocation, narrowsTo } = m.instruction;
   const flow = opcode < OPCODE_COUNT ? flowOf(opcode) : "next";
   if (flow === "branch") conditionalHandler(m);
   else if (meaning) computeHandler(m);
@@ -102,8 +101,8 @@ function writeHandler(m: Machine, opcode: number): void {
   else if (flow === "jsr") jsrHandler(m);
   else if (flow === "throw") throwHandler(m);
   else if (flow === "return") returnHandler(m);
-  else if (name.startsWith("ireturn_")) returnHandler(m, kindOf(name.at(-1)!));
-  else if (name in INVOKE_HANDLERS) INVOKE_HANDLERS[name](m);
+  else if (narrowsTo) returnHandler(m, narrowsTo);
+  else if (invocation) INVOKE_HANDLERS[invocation](m);
   // All that is left names an entry of the constant pool or a type.
   else m.requestService(Service.resolve);
 }

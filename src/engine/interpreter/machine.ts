@@ -1,6 +1,7 @@
-import { SITE_WORD_SHIFT } from "../../memory/address-map.js";
+import { RECEIVER_SAMPLES, SITE_WORD_SHIFT } from "../../memory/address-map.js";
 import { FrameHeader, Link } from "../../memory/frame-layout.js";
 import { Globals } from "../../memory/globals.js";
+import { LOOKUP_MULTIPLIER } from "../../memory/metadata-layout.js";
 import { ObjectHeader } from "../../memory/object-layout.js";
 import { WORD } from "../../memory/record.js";
 import { load, type Local } from "../../wasm/expression.js";
@@ -9,7 +10,7 @@ import { ValueType } from "../../wasm/operators.js";
 import type { Operand, Value } from "../../wasm/value.js";
 import type { Helper, InstructionBuilder } from "../instructions/builder.js";
 import type { Instruction } from "../instructions/instruction-set.js";
-import { MANY_CLASSES, SiteWord } from "../instructions/site-words.js";
+import { MANY_CLASSES, SAMPLE_COUNT, SAMPLES_MASK, SAMPLES_SHIFT, SiteWord } from "../instructions/site-words.js";
 import type { Kind } from "../kinds.js";
 import { Service } from "../linkage.js";
 import { testSubtype } from "../stubs/lookup.js";
@@ -167,7 +168,28 @@ export class Machine extends WasmBuilder implements InstructionBuilder {
       const free = words.map((word) => load(site, word).isZero().and(type.ne(0)));
       f.store(site.add(free[0].select(words[0], last)), 0, free.at(-1)!.select(type, MANY_CLASSES));
     });
+    if (this.instruction.invocation) f.if(load(site, last), () => this.sample(site, type));
     return type;
+  }
+
+  /** One call in four replaces a sample chosen at random, so that they span some time. The rest overwrite the last. */
+  private sample(site: Value, type: Value): void {
+    const random = this.keep(
+      load(Globals.ticks)
+        .mul(LOOKUP_MULTIPLIER)
+        .ushr(Math.clz32(4 * SAMPLE_COUNT - 1)),
+    );
+    const samples = site.mul(LOOKUP_MULTIPLIER).ushr(SAMPLES_SHIFT).and(SAMPLES_MASK);
+    this.f.store(
+      samples.add(
+        random
+          .below(SAMPLE_COUNT)
+          .select(random, SAMPLE_COUNT - 1)
+          .mul(WORD),
+      ),
+      RECEIVER_SAMPLES,
+      type,
+    );
   }
 }
 

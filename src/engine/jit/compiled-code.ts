@@ -1,42 +1,65 @@
-import type { JavaClass } from "../../classes/java-class.js";
-import type { Method } from "../../classes/method.js";
-import type { Site } from "../../threads/sites.js";
-import type { Kind } from "../kinds.js";
-import type { Assumption, InlinedCall } from "./frontend/java-builder.js";
-import type { Cause } from "./ir/node.js";
+import type { Callee } from "../../wasm/function-builder.js";
 
-/** An object that compiled code did without. A field has a source for each word. */
-interface ObjectRecipe {
-  readonly type: JavaClass;
-  readonly fields: readonly { readonly offset: number; readonly storage: Kind; readonly sources: readonly number[] }[];
+/**
+ * What the compiler makes of a method, or of one of its loops. It is a value: it holds no address, and names the VM's
+ * classes, methods, fields and objects by symbols. So the code cache can link it into any module, in this run or a later one.
+ */
+export interface CompiledCode {
+  /** Where on-stack replacement enters; null for code that is called. */
+  readonly loopBci: number | null;
+  /** What the compiler asked of the VM and was told. The answers define the symbols, and the code holds wherever they do. */
+  readonly questions: Uint8Array;
+  /** The texts that the questions mention. */
+  readonly texts: readonly string[];
+
+  /** The Wasm function's locals, and its instructions with gaps where the relocations say. */
+  readonly localTypes: Uint8Array;
+  readonly instructions: Uint8Array;
+  readonly relocations: Uint8Array;
+  /** The functions of the core module that it calls. */
+  readonly callees: readonly Callee[];
+
+  /** A stack map for each safepoint, in the order of their numbers. */
+  readonly stackMaps: Uint8Array;
+  /** For each safepoint, two numbers: where its stack map starts, and the size of the frame there. */
+  readonly safepoints: Uint8Array;
+
+  /** For each inlined call, two numbers: the method's symbol, and 1 plus the number of inlined calls around it. */
+  readonly inlined: readonly number[];
+  readonly nodeCount: number;
 }
 
-/** A call or an exit, with all that it takes to go on from there in the interpreter. */
-export interface DeoptimizationSite extends Site {
-  readonly code: CompiledCode;
-  readonly objects: readonly ObjectRecipe[];
-  /** For a call, why it would leave: an exception that it has no code for. */
-  readonly cause: Cause;
-  readonly returnsReference: boolean;
-}
+/** A relocation is three numbers: the distance in `instructions` from the one before, one of these, and an operand. */
+export const Relocation = {
+  /** Push the symbol's word: a datum, or the address of a record, a class variable, or the root slot that holds an object. */
+  address: 0,
+  /** Push where the symbol's key starts a probe of a lookup table. */
+  lookupHash: 1,
+  /** Push the symbol's two words. */
+  datum64: 2,
+  /** Push the link that names the safepoint with this number. */
+  link: 3,
+  /** Give the index of one of `callees`. */
+  callee: 4,
+  /** Call the entry that is on Wasm's stack. The operand is the method's symbol plus 1, or 0 if it is not known. */
+  invoke: 5,
+  /** The call at the last safepoint has just returned, inside this many blocks. A frame that was unwound goes on here. */
+  returned: 6,
+  loopStart: 7,
+  loopEnd: 8,
+  /** The branch that follows is nearly always (1), or hardly ever (0), taken. */
+  hint: 9,
+} as const;
+export type Relocation = (typeof Relocation)[keyof typeof Relocation];
 
-/** One compilation of a method, or of one of its loops. */
-export class CompiledCode {
-  /** Its index in the function table, while it may be entered. */
-  entry = 0;
-  readonly siteIds: number[] = [];
-  assumptions: ReadonlySet<Assumption> = new Set();
-  inlined: readonly InlinedCall[] = [];
-  nodeCount = 0;
-  /** The most stack that it, or the frames that it turns into, can take. */
-  stackBytes = 0;
-  /** How often it has been left for something that a new compilation would cover. */
-  surprises = 0;
-
-  constructor(
-    readonly id: number,
-    readonly method: Method,
-    /** Where on-stack replacement enters; null for code that is called. */
-    readonly loopBci: number | null,
-  ) {}
-}
+/** How a stack map says where one word is: `payload * ENCODED_SOURCE_KINDS + kind`. The word of a `constant` follows it. */
+export const EncodedSource = {
+  dead: 0,
+  frame: 1,
+  constant: 2,
+  address: 3,
+  highWord: 4,
+  object: 5,
+  virtual: 6,
+} as const;
+export const ENCODED_SOURCE_KINDS = 8;

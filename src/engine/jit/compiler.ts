@@ -1,32 +1,33 @@
+import type { Method } from "../../classes/method.js";
 import { KB } from "../../memory/address-map.js";
 import { FRAME_HEADER_BYTES } from "../../memory/frame-layout.js";
-import { Globals } from "../../memory/globals.js";
-import { ClassRecord, MethodTrait } from "../../memory/metadata-layout.js";
-import { LockEntry } from "../../memory/object-layout.js";
 import { alignUp, WORD } from "../../memory/record.js";
-import type { SiteTable } from "../../threads/sites.js";
-import { load } from "../../wasm/expression.js";
-import type { FunctionBuilder } from "../../wasm/function-builder.js";
-import { Stubs } from "../linkage.js";
 import { NATIVE_STACK_RATIO } from "../runtime/executor.js";
-import { enterMonitor } from "../stubs/locking.js";
-import { allocateLocalsAndHomes } from "./backend/allocation.js";
+import { interpretedFrameBytes } from "../runtime/method-preparation.js";
+import { allocateLocations } from "./backend/allocation.js";
+import { CodeWriter } from "./backend/code-writer.js";
 import { ControlEmitter } from "./backend/control-emitter.js";
-import { fuseExpressions } from "./backend/fusion.js";
 import { NodeEmitter } from "./backend/node-emitter.js";
-import { SiteRecorder } from "./backend/site-recorder.js";
+import { writePrologue } from "./backend/prologue.js";
+import { Schedule } from "./backend/schedule.js";
 import { planSpills } from "./backend/spilling.js";
+import { StackMapWriter } from "./backend/stack-map-writer.js";
+import { ValueEmitter } from "./backend/value-emitter.js";
 import type { CompiledCode } from "./compiled-code.js";
 import { buildGraph } from "./frontend/build-graph.js";
-import type { MethodLibrary } from "./frontend/invocation.js";
 import { JavaBuilder } from "./frontend/java-builder.js";
+import type { MethodLibrary } from "./frontend/method-parser.js";
 import { Bailout } from "./ir/flow.js";
+import type { FrameState } from "./ir/frame-state.js";
 import { printGraph } from "./ir/printer.js";
+import { verifyGraph } from "./ir/verifier.js";
 import { removeDeadCode } from "./passes/dead-code.js";
-import { replaceScalars } from "./passes/escape-analysis.js";
 import { convertBranches } from "./passes/if-conversion.js";
 import { optimizeLoops } from "./passes/loop-optimization.js";
 import { removeRedundantPhis } from "./passes/redundant-phis.js";
+import { replaceScalars } from "./passes/scalar-replacement.js";
+import type { VmInterface } from "./vm-interface/question-log.js";
+import { nameOf } from "./vm-interface/symbols.js";
 
 /** Compiled frames are not checked against the stack's end, but fit in its headroom: one that calls, and a leaf above it. */
 const MAX_STACK_BYTES = 4 * KB;
@@ -37,66 +38,64 @@ const NATIVE_BYTES_PER_LOCAL = 8;
 
 export interface CompilerSettings {
   readonly library: MethodLibrary;
-  readonly sites: SiteTable;
-  readonly isCautious: boolean;
+  readonly speculates: boolean;
   readonly mayHoist: boolean;
-  /** Whether the module may import the function table. */
-  readonly mayUseTable: boolean;
+  /** Whether the graph is checked after each pass. */
+  readonly verifiesIr: boolean;
   readonly printIr: ((text: string) => void) | null;
 }
 
-/** The pipeline: writes a method's or a loop's code into `f`, or throws a `Bailout`. */
-export function compile(code: CompiledCode, f: FunctionBuilder, settings: CompilerSettings): void {
-  const { method, loopBci } = code;
-  const { area } = method.holder;
-  const b = new JavaBuilder(area, settings.isCautious);
+/** The pipeline. It compiles `vm.method` or one of its loops, or throws a `Bailout`, and changes nothing. */
+export function compile(vm: VmInterface, loopBci: number | null, settings: CompilerSettings): CompiledCode {
+  const b = new JavaBuilder(vm, settings.speculates);
   const { graph } = b;
-  b.dependOn(method.holder);
-  const givenBytes = buildGraph(b, settings.library, method, loopBci);
-  code.assumptions = b.assumptions;
-  code.inlined = b.inlined;
-  code.nodeCount = graph.nodeCount;
+  const print = (): string => printGraph(graph, (symbol) => nameOf(vm.entities[symbol], symbol));
+  const pass = <Result>(name: string, result: Result): Result => {
+    const fault = settings.verifiesIr && verifyGraph(graph);
+    if (fault) throw new Error(`after ${name} of ${vm.method.toString()}, ${fault}\n${print()}`);
+    return result;
+  };
+  const givenBytes = pass("parsing", buildGraph(b, settings.library, vm.method, loopBci));
+  const { nodeCount } = graph;
+  pass("removing phis", removeRedundantPhis(graph));
+  pass("if-conversion", convertBranches(b));
+  pass("scalar replacement", replaceScalars(b));
+  if (settings.mayHoist) pass("loop optimisation", optimizeLoops(b, loopBci !== null));
+  const uses = pass("removing dead code", removeDeadCode(graph));
+  settings.printIr?.(print());
 
-  removeRedundantPhis(graph);
-  convertBranches(b);
-  replaceScalars(b);
-  if (settings.mayHoist) optimizeLoops(b, loopBci !== null);
-  removeDeadCode(graph);
-  settings.printIr?.(printGraph(graph));
-
-  fuseExpressions(graph);
-  const plan = planSpills(b);
-  const homesEnd = allocateLocalsAndHomes(graph, f, givenBytes);
+  const f = new CodeWriter();
+  const schedule = new Schedule(graph, uses);
+  const plan = planSpills(b, schedule);
+  const locations = allocateLocations(graph, schedule, f, givenBytes);
   const nativeBytes = NATIVE_FRAME_BYTES + NATIVE_BYTES_PER_LOCAL * f.localTypes.length;
-  const frameBytes = Math.max(homesEnd + FRAME_HEADER_BYTES, alignUp(nativeBytes / NATIVE_STACK_RATIO, WORD));
-  if (loopBci === null) writePrologue(code, f, plan.outliving.size > 0);
-  const nodes = new NodeEmitter({
-    area,
-    code,
-    f,
-    plan,
-    homesEnd,
-    frameBytes,
-    mayUseTable: settings.mayUseTable,
-    sites: new SiteRecorder(area, settings.sites, code),
-  });
+  const frameBytes = Math.max(
+    locations.spillSlotsEnd + FRAME_HEADER_BYTES,
+    alignUp(nativeBytes / NATIVE_STACK_RATIO, WORD),
+  );
+  const stackMaps = new StackMapWriter();
+  const nodes = new NodeEmitter(new ValueEmitter(f, schedule, locations), plan, stackMaps, frameBytes);
+  if (loopBci === null) writePrologue(f, vm.method, plan.outliving.size > 0);
   nodes.withExits(() => new ControlEmitter(graph, f, nodes).emit());
-  if (code.stackBytes > MAX_STACK_BYTES) throw new Bailout("its frame is too large");
-}
 
-/** Nothing has happened yet, so whatever is in the way is left to the interpreter along with the whole call. */
-function writePrologue({ method }: CompiledCode, f: FunctionBuilder, makesCalls: boolean): void {
-  const [fp] = f.parameters;
-  if (!makesCalls && !method.has(MethodTrait.synchronized)) return;
-  f.block((ready) => {
-    f.block((interpret) => {
-      f.branchIfRare(fp.above(load(Globals.activationLimit)), interpret);
-      f.branchIfRare(load(Globals.ticks).lt(0), interpret);
-      f.store(Globals.ticks, 0, load(Globals.ticks).sub(1));
-      if (!method.has(MethodTrait.synchronized)) return f.branch(ready);
-      const object = load(method.isStatic ? method.holder.word(ClassRecord.mirrorSlot) : fp);
-      f.branchIf(f.call(enterMonitor, object, LockEntry.byMethod), ready);
-    });
-    f.tailCall(Stubs.interpret, fp, method.address);
-  });
+  const interpretedBytes = (state: FrameState | null): number =>
+    state ? interpretedFrameBytes((vm.entities[state.method] as Method).code) + interpretedBytes(state.caller) : 0;
+  if (
+    stackMaps.maxFrameBytes > MAX_STACK_BYTES ||
+    stackMaps.states.some((state) => interpretedBytes(state) > MAX_STACK_BYTES)
+  )
+    throw new Bailout("its frame is too large");
+  return {
+    loopBci,
+    questions: vm.log.bytes.slice(),
+    texts: vm.texts,
+    localTypes: Uint8Array.from(f.localTypes),
+    instructions: f.code.bytes.slice(),
+    relocations: f.relocations.bytes.slice(),
+    callees: f.callees,
+    stackMaps: stackMaps.maps.bytes.slice(),
+    safepoints: stackMaps.safepoints.bytes.slice(),
+    inlined: b.inlined,
+    nodeCount,
+  };
 }

@@ -5,25 +5,25 @@ import { FRAME_HEADER_BYTES, FrameHeader, Link } from "../../memory/frame-layout
 import { Globals } from "../../memory/globals.js";
 import { MethodRecord } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
-import { type Position, readSource } from "../../threads/sites.js";
-import type { DeoptimizationSite } from "./compiled-code.js";
+import { type Position, readSource } from "../../threads/stack-maps.js";
+import type { Safepoint } from "./code-cache/stack-map-reader.js";
 
 /**
- * Rewrites the compiled frame at `fp`, the top one of the running thread, as the interpreted frames of its site.
+ * Rewrites the compiled frame at `fp`, the top one of the running thread, as the interpreted frames of its safepoint.
  * Returns the stack's new top. If an object that the code did without does not fit in the heap, `outOfMemory` is called.
  */
-export function unpackFrame(area: MethodArea, fp: number, site: DeoptimizationSite, outOfMemory: () => void): number {
+export function unpackFrame(area: MethodArea, fp: number, safepoint: Safepoint, outOfMemory: () => void): number {
   const { memory } = area;
   const handleMark = area.objects.handles.length;
-  const objects = site.objects.length === 0 ? [] : allocateObjects(area, site, outOfMemory);
+  const objects = safepoint.objects.length === 0 ? [] : allocateObjects(area, safepoint, outOfMemory);
   const read = (source: number): number => readSource(memory, fp, source, objects);
 
-  site.objects.forEach(({ fields }, index) => {
+  safepoint.objects.forEach(({ fields }, index) => {
     if (objects[index].isNull) return;
     for (const { offset, storage, sources } of fields) {
       const slot = objects[index].address + offset;
       if (storage.isReference) memory.setReference(slot, read(sources[0]));
-      else if (storage.shift === 0) memory.u8[slot] = read(sources[0]);
+      else if (sources.length === 1 && storage.shift === 0) memory.u8[slot] = read(sources[0]);
       else if (storage.shift === 1) memory.u16[slot >>> 1] = read(sources[0]);
       else sources.forEach((source, word) => memory.setWord(slot + word * WORD, read(source)));
     }
@@ -31,7 +31,7 @@ export function unpackFrame(area: MethodArea, fp: number, site: DeoptimizationSi
 
   // The new frames overwrite the old one, so all is read first.
   const frames: { recipe: Position; words: number[] }[] = [];
-  for (let recipe: Position | null = site.position; recipe; recipe = recipe.caller)
+  for (let recipe: Position | null = safepoint.position; recipe; recipe = recipe.caller)
     frames.push({ recipe, words: recipe.sources.map(read) });
   area.objects.releaseHandles(handleMark);
   let top = fp;
@@ -49,12 +49,12 @@ export function unpackFrame(area: MethodArea, fp: number, site: DeoptimizationSi
 }
 
 /** This may collect, while the compiled frame is still whole. A call's result is on its way, and must survive too. */
-function allocateObjects({ memory, objects }: MethodArea, site: DeoptimizationSite, outOfMemory: () => void): Handle[] {
-  const hasResult = site.returnsReference && memory.word(Globals.pending) === 0;
+function allocateObjects({ memory, objects }: MethodArea, safepoint: Safepoint, outOfMemory: () => void): Handle[] {
+  const hasResult = safepoint.returnsReference && memory.word(Globals.pending) === 0;
   const result = hasResult ? objects.handleAt(Globals.result) : null;
-  const allocated = site.objects.map(({ type }) => {
+  const allocated = safepoint.objects.map(({ type, length }) => {
     try {
-      return objects.newInstance(type);
+      return length === null ? objects.newInstance(type) : objects.newArray(type, length);
     } catch (error) {
       if (!(error instanceof JavaError)) throw error;
       outOfMemory();

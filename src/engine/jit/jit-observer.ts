@@ -1,12 +1,29 @@
-import type { CompiledCode, DeoptimizationSite } from "./compiled-code.js";
+import type { Method } from "../../classes/method.js";
+import type { InstalledCode } from "./code-cache/installed-code.js";
+import type { Safepoint } from "./code-cache/stack-map-reader.js";
+
+/** One attempt to compile a method, or one of its loops. */
+export interface Compilation {
+  readonly id: number;
+  readonly method: Method;
+  /** Where on-stack replacement enters; null for code that is called. */
+  readonly loopBci: number | null;
+}
+
+/** It trapped too often, or something that it counted on ceased to be true. */
+export type Retirement = "trapped" | "invalidated";
 
 /** Hears what the JIT does. It must not change the VM. */
 export interface JitObserver {
-  compiled(code: CompiledCode, wasm: Uint8Array): void;
+  /** The code has come into use. `wasm` makes a module of it alone. */
+  compiled(code: InstalledCode, wasm: () => Uint8Array): void;
   /** The method, or the loop, stays in the interpreter. */
-  skipped(code: CompiledCode, reason: string): void;
-  /** Compiled code has left for the interpreter. */
-  left(site: DeoptimizationSite): void;
-  /** The code will not be entered again. */
-  retired(code: CompiledCode, reason: "surprised" | "invalidated"): void;
+  skipped(compilation: Compilation, reason: string): void;
+  deoptimized(safepoint: Safepoint): void;
+  /** Code that was in use will not be entered again. */
+  retired(code: InstalledCode, reason: Retirement): void;
+}
+
+export function compilationName({ method, loopBci }: Omit<Compilation, "id">): string {
+  return `${method.holder.externalName}::${method.name}${loopBci === null ? "" : `@${loopBci}`}`;
 }

@@ -2,277 +2,247 @@ import type { JavaClass } from "../../classes/java-class.js";
 import type { MethodArea } from "../../classes/method-area.js";
 import type { Method } from "../../classes/method.js";
 import { identityHash } from "../../classes/objects/identity-hash.js";
-import { FrameHeader, Link } from "../../memory/frame-layout.js";
+import { FrameHeader } from "../../memory/frame-layout.js";
 import { Globals } from "../../memory/globals.js";
-import { MethodRecord } from "../../memory/metadata-layout.js";
-import { FrameWalker } from "../../threads/frames.js";
+import { MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import type { Scheduler } from "../../threads/scheduler.js";
-import { ModuleBuilder } from "../../wasm/module-builder.js";
 import { intrinsicIndexOf } from "../intrinsics/intrinsics.js";
-import { CALL_WARMTH, Entry, methodCode } from "../linkage.js";
-import { CodeCache } from "./code-cache.js";
-
-import { CompiledCode, type DeoptimizationSite } from "./compiled-code.js";
-import { compile } from "./compiler.js";
+import { Entry, type Service } from "../linkage.js";
+import { CodeCache } from "./code-cache/code-cache.js";
+import type { FunctionTable } from "./code-cache/function-table.js";
+import type { InstalledCode } from "./code-cache/installed-code.js";
+import { linkModule } from "./code-cache/linker.js";
+import type { Safepoint } from "./code-cache/stack-map-reader.js";
+import { CodeSupply, type SupplySettings } from "./code-supply.js";
 import { unpackFrame } from "./deoptimizer.js";
-import { methodFlow } from "./frontend/bytecode-flow.js";
-import type { MethodLibrary } from "./frontend/invocation.js";
-import type { Assumption } from "./frontend/java-builder.js";
-import { LocalLiveness } from "./frontend/local-liveness.js";
-import type { ParsedMethod } from "./frontend/method-parser.js";
-import { Bailout } from "./ir/flow.js";
-import type { JitObserver } from "./jit-observer.js";
+import { FREQUENT_THROWS, ImplicitExceptions } from "./implicit-exceptions.js";
+import type { JitObserver, Retirement } from "./jit-observer.js";
+import { MethodHistories, type MethodHistory } from "./method-history.js";
+import { type Execution, Thresholds } from "./thresholds.js";
+import type { Runtime } from "./vm-interface/questions.js";
+import type { Dependency } from "./vm-interface/symbols.js";
 
-export interface JitSettings {
-  readonly execution: "mixed" | "interpreted" | "compiled";
+export interface JitSettings extends SupplySettings {
+  readonly execution: Execution;
   /** Multiplies the heat at which a method is compiled. */
   readonly compileThresholdScaling: number;
-
-  readonly printIr: string | null;
-
+  readonly omitStackTraceInFastThrow: boolean;
   uptimeMs(): number;
-  print(text: string): void;
 }
 
 /** What the JIT needs of the rest of the engine. */
-export interface JitEngine {
+export interface JitEngine extends Pick<Runtime, "prepare" | "quicken"> {
   /** Ends all Wasm activations before Java code goes on. */
   unwindSoon(): void;
   /** Makes an `OutOfMemoryError` pending, without allocating. */
   throwOutOfMemory(): void;
 }
 
-/**
- * `heat` makes a method hot. Then a loop of it is looked at every `loopStep` iterations, and compiled at the `loopVisits`-th look.
- * Leaving costs microseconds and compiling a millisecond, so code is thrown away only after some `surprises`, twice as many each time.
- * Compiled code never resolves, so even `-Xcomp` lets a method run once first.
- */
-const THRESHOLDS = {
-  mixed: { heat: 100_000, loopStep: 2000, loopVisits: 5, surprises: 100 },
-  compiled: { heat: CALL_WARMTH, loopStep: 2, loopVisits: 2, surprises: 2 },
-  interpreted: { heat: 2 ** 30, loopStep: 0, loopVisits: 0, surprises: 0 },
-};
+/** Code from an earlier run is first looked for at this heat. It costs little, so it waits less long for a module too. */
+const STORED_HEAT = 160;
+const STORED_LINK_DELAY = 3000;
+const MAX_METHODS_IN_MODULE = 200;
 
-/** After this many compilations of the same code, the profile is no longer trusted. */
-const COMPILATIONS_BEFORE_CAUTION = 5;
-
-/** A way into a method: its start, or a loop. */
-interface EntryPoint {
-  code: CompiledCode | null;
-  visits: number;
-  compilations: number;
-  hasFailed: boolean;
-}
-
-interface MethodHistory {
-  /** Undefined until it is needed. */
-  parsed?: ParsedMethod | null;
-  readonly entryPoints: Map<number | null, EntryPoint>;
-  mayHoist: boolean;
-}
-
-/** Decides what to compile and when, and what to throw away. */
-export class Jit implements MethodLibrary {
+/** The compilation policy: decides what to compile and when, and what to throw away. */
+export class Jit {
   totalMs = 0;
   observer: JitObserver | undefined;
-  private isBarred: ((method: Method) => boolean) | null = null;
-  private cache!: CodeCache;
-  private readonly histories = new WeakMap<Method, MethodHistory>();
-  private thresholds!: (typeof THRESHOLDS)["mixed"];
-  private compilations = 0;
+  readonly thresholds: Thresholds;
+  private readonly cache: CodeCache;
+  private readonly histories: MethodHistories;
+  private readonly exceptions: ImplicitExceptions;
+  private readonly supply: CodeSupply;
+  private hasProgramStarted = false;
 
   constructor(
     private readonly area: MethodArea,
     private readonly scheduler: Scheduler,
+    table: FunctionTable,
     private readonly settings: JitSettings,
     private readonly engine: JitEngine,
   ) {
-    this.useThresholds(THRESHOLDS[settings.execution === "compiled" ? "mixed" : settings.execution]);
+    this.thresholds = new Thresholds(
+      settings.execution === "compiled" ? "mixed" : settings.execution,
+      settings.compileThresholdScaling,
+    );
+    this.cache = new CodeCache(area, scheduler, table);
+    this.histories = new MethodHistories((method) => this.cache.mayCompile(method));
+    this.exceptions = new ImplicitExceptions(area);
+    this.supply = new CodeSupply(area, this.cache, this.histories, settings, {
+      prepare: engine.prepare,
+      quicken: engine.quicken,
+      preallocatedException: (method, bci, service) => this.exceptions.preallocated(method, bci, service),
+    });
+    area.memory.setWord(Globals.compileThreshold, this.thresholds.limits.leastHeat);
   }
 
-  /** `-Xcomp` holds from the program's first class on. The launcher is the same in every run, and proves nothing. */
+  /** `-Xcomp` and stored code serve from the program's first class on. The launcher is the same in every run, and short. */
   programStarted(): void {
-    if (this.settings.execution === "compiled") this.useThresholds(THRESHOLDS.compiled);
+    if (this.hasProgramStarted) return;
+    this.hasProgramStarted = true;
+    const { execution, compileThresholdScaling, printIr } = this.settings;
+    if (execution === "compiled") this.thresholds.use(execution);
+    // Whoever tunes the JIT, or reads its graphs, wants to see it compile.
+    const isOrdinary = execution === "mixed" && compileThresholdScaling === 1 && printIr === null;
+    const hasStoredCode = isOrdinary && this.supply.openStore();
+    this.area.memory.setWord(Globals.compileThreshold, hasStoredCode ? STORED_HEAT : this.thresholds.limits.leastHeat);
   }
 
-  connect(table: WebAssembly.Table, imports: WebAssembly.ModuleImports): void {
-    this.cache = new CodeCache(table, imports);
+  heatOf(method: Method): number {
+    return this.histories.of(method).heat;
   }
 
-  methodIsHot(method: Method): void {
-    if (!this.cool(method) || intrinsicIndexOf(method) >= 0) return;
-    const code = this.codeFor(method, null);
-    method.setWord(MethodRecord.entry, code?.entry ?? Entry.interpret);
+  /** The interpreter has just entered the method, at `fp`. Returns the entry of code that can take the frame over, or 0. */
+  methodIsHot(method: Method, fp: number): number {
+    const history = this.histories.of(method);
+    history.loopLooks = 0;
+    const entry = this.codeFor(history, null, fp);
+    // The code would lock again.
+    return method.has(MethodTrait.synchronized) ? 0 : entry;
   }
 
-  /** Returns the entry of code that can take over the frame at `fp`, or 0. */
+  /** The same for a frame that has come round to `bci`. */
   loopIsHot(method: Method, bci: number, fp: number): number {
-    const point = this.entryPoint(method, bci);
-    if (!point.code || this.runsBarredMethod(point.code)) {
-      if (!this.cool(method)) return 0;
-      // If the method is called again, that is the time to compile all of it.
-      const isInterpreted = method.word(MethodRecord.entry) === Entry.interpret;
-      if (isInterpreted && !this.entryPoint(method, null).hasFailed)
-        method.setWord(MethodRecord.entry, Entry.firstCall);
-      if (++point.visits < this.thresholds.loopVisits) return 0;
-    }
-    // An inlined method's frame may have been unpacked beyond the stack's end, and then there is no room for more.
-    return fp > this.scheduler.current.stack.end ? 0 : (this.codeFor(method, bci)?.entry ?? 0);
+    // If the method is called again, that is the time to see to all of it.
+    if (method.word(MethodRecord.entry) === Entry.interpret) method.setWord(MethodRecord.entry, Entry.firstCall);
+    return this.codeFor(this.histories.of(method), bci, fp);
   }
 
-  /** Compiled code has left through the site that `link` names. Returns the stack's new top. */
-  trap(fp: number, link: number): number {
-    const site = this.siteOf(link);
-    const { code } = site;
-    this.observer?.left(site);
-    if (site.cause !== "slow path" && code.entry !== 0) {
-      const { compilations } = this.entryPoint(code.method, code.loopBci);
-      if (++code.surprises >= this.thresholds.surprises * 2 ** (compilations - 1)) {
-        if (site.cause === "hoisted") this.historyOf(code.method).mayHoist = false;
-        this.retire(code, "surprised");
-      }
-    }
-    this.area.memory.setWord(fp + site.frameBytes + FrameHeader.link, link);
-    return this.unpack(fp + site.frameBytes);
+  /** For that next call: has the interpreter ask about the method as soon as it enters it. */
+  calledAgain(method: Method): void {
+    method.setWord(MethodRecord.entry, Entry.interpret);
+    this.histories.of(method).wait(0);
   }
 
-  /** Turns the compiled frame beneath `top` into interpreted ones, and returns the new top. */
-  unpack(top: number): number {
-    const site = this.siteOf(this.area.memory.int(top + FrameHeader.link));
-    this.scheduler.current.stack.top = top;
-    return unpackFrame(this.area, top - site.frameBytes, site, () => this.engine.throwOutOfMemory());
+  /** Java has been running for a while. */
+  tick(): void {
+    this.thresholds.adapt(this.settings.uptimeMs(), this.totalMs);
   }
 
-  /** Only the running thread has Wasm activations. Other compiled frames will be unpacked anyway when their turn comes. */
-  invalidateDependents(assumption: Assumption): void {
-    const codes = this.cache.takeDependents(assumption);
-    if (!codes?.size) return;
-    for (const code of codes) if (code.entry !== 0) this.retire(code, "invalidated");
-    const thread = this.scheduler.current;
-    if (thread.nativeMethodStack.length === 0) return;
-    for (const frames = new FrameWalker(this.area, this.scheduler.sites, thread.stack.top); frames.nextFrame();) {
-      if (frames.site && codes.has((frames.site as DeoptimizationSite).code)) return this.engine.unwindSoon();
-    }
+  /** One of the instruction's own checks has failed in the interpreter. */
+  checkFailed(method: Method, bci: number, service: Service): void {
+    if (this.settings.omitStackTraceInFastThrow && this.exceptions.count(method, bci, service))
+      this.histories.of(method).throwsOftenAt(bci);
   }
 
-  /**
-   * For a debugger, while every stack is unwound: these methods must be interpreted. Code that has one of them in it is kept,
-   * and is entered again once that is no longer so and its method is found hot.
-   */
-  bar(isBarred: ((method: Method) => boolean) | null): void {
-    this.isBarred = isBarred;
-    for (const code of this.cache.installed) {
-      if (code.loopBci === null && this.runsBarredMethod(code))
-        code.method.setWord(MethodRecord.entry, Entry.interpret);
-    }
+  /** Compiled code deoptimises at the safepoint that `link` names. Returns the stack's new top. */
+  deoptimize(fp: number, link: number): number {
+    const safepoint = this.safepointAt(link);
+    this.observer?.deoptimized(safepoint);
+    if (safepoint.cause !== "slow path" && safepoint.code.state === "in use") this.countTrap(safepoint);
+    this.area.memory.setWord(fp + safepoint.frameBytes + FrameHeader.link, link);
+    return this.unpack(fp + safepoint.frameBytes, safepoint);
+  }
+
+  /** A call has returned to the compiled frame beneath `top`, which was unwound. Makes it interpreted, and returns the new top. */
+  returnedToUnwound(top: number): number {
+    const safepoint = this.safepointAt(this.area.memory.word(top + FrameHeader.link));
+    const { unwinds } = this.thresholds.limits;
+    if (++safepoint.interpretedReturns === unwinds) this.cache.addResumption(safepoint);
+    else if (safepoint.interpretedReturns === 2 * unwinds) this.link();
+    return this.unpack(top, safepoint);
+  }
+
+  /** Only the running thread has Wasm activations. Other frames of the code will go on in the interpreter. */
+  invalidateDependents(dependency: Dependency): void {
+    const codes = this.cache.invalidate(dependency);
+    for (const { code, was } of codes) if (was !== "not entrant") this.retired(code, "invalidated", was === "in use");
+    if (codes.length > 0 && this.cache.runsInvalidCode(this.scheduler.current)) this.engine.unwindSoon();
   }
 
   callSiteChanged(callSite: number): void {
     this.invalidateDependents(identityHash(this.area.memory, callSite));
   }
 
-  /** The class is being unloaded, so none of its methods has a frame. */
-  forget(type: JavaClass): void {
-    this.invalidateDependents(type);
-    for (const method of type.methods) {
-      this.cache.takeDependents(method);
-      for (const { code } of this.histories.get(method)?.entryPoints.values() ?? [])
-        for (const id of code?.siteIds ?? []) this.scheduler.sites[id] = null;
+  classesUnloading(types: ReadonlySet<JavaClass>): void {
+    for (const type of types) this.invalidateDependents(type);
+    this.cache.freeCodeOf(types);
+  }
+
+  /** For a debugger, while every stack is unwound: these methods must be interpreted. */
+  interpretOnly(isInterpretedOnly: ((method: Method) => boolean) | null): void {
+    this.cache.interpretOnly(isInterpretedOnly);
+  }
+
+  /** Takes the entry point's next step towards compiled code, and says when the interpreter is to ask again. */
+  private codeFor(history: MethodHistory, loopBci: number | null, fp: number): number {
+    const { limits } = this.thresholds;
+    const { method, heat } = history;
+    if (this.settings.execution === "interpreted" || (intrinsicIndexOf(method) >= 0 && loopBci === null)) {
+      history.wait(2 ** 30);
+      return 0;
     }
-  }
-
-  parsed(method: Method): ParsedMethod | null {
-    if (this.isBarred?.(method)) return null;
-    const history = this.historyOf(method);
-    if (history.parsed !== undefined) return history.parsed;
-    try {
-      return (history.parsed = { method, blocks: methodFlow(method.code), liveness: new LocalLiveness(method.code) });
-    } catch (error) {
-      if (!(error instanceof Bailout)) throw error;
-      return (history.parsed = null);
+    const point = history.entryPoint(loopBci);
+    const due = Math.max(this.thresholds.heat, history.profiledAt);
+    if (!point.code && !point.hasFailed && this.cache.mayCompile(method)) {
+      const isDue = heat >= due && (loopBci === null || ++history.loopLooks >= limits.loopLooks);
+      if (isDue || this.supply.hasStored(history, loopBci)) this.obtain(history, loopBci, isDue);
     }
+    const { code } = point;
+    if (code?.state === "waiting" && (heat >= point.linkAt || this.cache.waitingCount >= MAX_METHODS_IN_MODULE))
+      this.link();
+    if (code?.state === "waiting") history.wait(point.linkAt - heat);
+    else if (!code && heat < due)
+      history.wait(Math.min(due - heat, history.stored?.length ? 2 * heat : Math.max(heat, limits.leastHeat)));
+    else history.wait(limits.loopStep);
+    const entry = code ? this.cache.enter(code) : 0;
+    // An inlined method's frame may have been unpacked beyond the stack's end, and then there is no room for more.
+    return fp > this.scheduler.current.stack.end ? 0 : entry;
   }
 
-  compiledSize(method: Method): number {
-    return this.histories.get(method)?.entryPoints.get(null)?.code?.nodeCount ?? 0;
-  }
-
-  private useThresholds(usual: (typeof THRESHOLDS)["mixed"]): void {
-    const heat = Math.min(Math.round(usual.heat * this.settings.compileThresholdScaling), THRESHOLDS.interpreted.heat);
-    this.thresholds = { ...usual, heat };
-    this.area.memory.setWord(Globals.compileThreshold, heat);
-  }
-
-  /** Lets the interpreter run the method for a while before it asks again. Returns whether compiling is allowed at all. */
-  private cool(method: Method): boolean {
-    const isAllowed = this.settings.execution !== "interpreted";
-    method.setWord(MethodRecord.heat, isAllowed ? this.thresholds.heat - this.thresholds.loopStep : 0);
-    return isAllowed;
-  }
-
-  private codeFor(method: Method, loopBci: number | null): CompiledCode | null {
-    const point = this.entryPoint(method, loopBci);
-    if (point.code) return this.runsBarredMethod(point.code) ? null : point.code;
-    if (point.hasFailed || this.isBarred?.(method)) return null;
-    const { settings } = this;
-    const started = settings.uptimeMs();
-    const code = new CompiledCode(++this.compilations, method, loopBci);
-    const name = `${method.holder.externalName}::${method.name}${loopBci === null ? "" : `@${loopBci}`}`;
-    const module = new ModuleBuilder();
-    try {
-      compile(code, module.define(methodCode(name)), {
-        library: this,
-        sites: this.scheduler.sites,
-        isCautious: point.compilations++ >= COMPILATIONS_BEFORE_CAUTION,
-        mayHoist: this.historyOf(method).mayHoist,
-        mayUseTable: this.cache.canShareTable,
-        printIr:
-          settings.printIr !== null && name.includes(settings.printIr)
-            ? (text) => settings.print(`${name}\n${text}`)
-            : null,
-      });
-      const wasm = module.encode();
-      this.cache.install(code, wasm, module.usesTable);
-      this.observer?.compiled(code, wasm);
-      point.code = code;
-      this.scheduler.shortenSlices();
-    } catch (error) {
-      if (!(error instanceof Bailout)) throw error;
-      point.hasFailed = true;
-      this.observer?.skipped(code, error.reason);
+  private obtain(history: MethodHistory, loopBci: number | null, mayCompile: boolean): void {
+    const point = history.entryPoint(loopBci);
+    const started = this.settings.uptimeMs();
+    this.cache.sweep();
+    const stored = this.supply.restore(history, loopBci);
+    point.code = stored ?? (mayCompile ? this.supply.compile(history, loopBci, this.observer) : null);
+    if (point.code) {
+      const { heat, limits } = this.thresholds;
+      const delay = stored ? STORED_LINK_DELAY : loopBci === null ? Math.min(limits.linkDelay, heat) : 0;
+      point.linkAt = history.heat + delay;
+      point.traps = point.failedChecks = history.loopLooks = 0;
     }
-    this.totalMs += settings.uptimeMs() - started;
-    return point.code;
+    this.totalMs += this.settings.uptimeMs() - started;
+  }
+
+  private link(): void {
+    const started = this.settings.uptimeMs();
+    for (const code of this.cache.link()) this.observer?.compiled(code, () => linkModule([code], [], true).encode());
+    this.scheduler.shortenSlices();
+    this.totalMs += this.settings.uptimeMs() - started;
+  }
+
+  private countTrap({ code, cause }: Safepoint): void {
+    const history = this.histories.of(code.method);
+    const point = history.entryPoint(code.loopBci);
+    const patience = 2 ** Math.max(point.compilations - 1, 0);
+    const isSpent =
+      cause === "check"
+        ? this.settings.omitStackTraceInFastThrow && ++point.failedChecks >= FREQUENT_THROWS * patience
+        : ++point.traps >= this.thresholds.limits.traps * patience;
+    if (!isSpent) return;
+    if (cause === "hoisted") history.mayHoist = false;
+    this.cache.retire(code);
+    this.retired(code, "trapped");
   }
 
   /** The method goes back to the interpreter for a while, which brings its profile up to date. */
-  private retire(code: CompiledCode, reason: "surprised" | "invalidated"): void {
-    const { method, loopBci } = code;
-    this.cache.remove(code);
-    Object.assign(this.entryPoint(method, loopBci), { code: null, visits: 0 });
-    if (loopBci === null) method.setWord(MethodRecord.entry, Entry.interpret);
-    method.setWord(MethodRecord.heat, this.thresholds.heat / 2);
-    this.observer?.retired(code, reason);
+  private retired(code: InstalledCode, reason: Retirement, wasInUse = true): void {
+    const history = this.histories.of(code.method);
+    const point = history.entryPoint(code.loopBci);
+    const reprofiling = Math.min(this.thresholds.heat / 2, this.thresholds.limits.linkDelay || Infinity);
+    point.code = null;
+    history.profiledAt = history.heat + reprofiling;
+    history.wait(history.stored?.length ? STORED_HEAT : reprofiling);
+    if (wasInUse) this.observer?.retired(code, reason);
   }
 
-  private runsBarredMethod({ method, inlined }: CompiledCode): boolean {
-    const { isBarred } = this;
-    return isBarred !== null && (isBarred(method) || inlined.some((call) => isBarred(call.method)));
+  private unpack(top: number, safepoint: Safepoint): number {
+    this.scheduler.current.stack.top = top;
+    return unpackFrame(this.area, top - safepoint.frameBytes, safepoint, () => this.engine.throwOutOfMemory());
   }
 
-  private siteOf(link: number): DeoptimizationSite {
-    return this.scheduler.sites[link >>> Link.siteShift] as DeoptimizationSite;
-  }
-
-  private historyOf(method: Method): MethodHistory {
-    if (!this.histories.has(method)) this.histories.set(method, { entryPoints: new Map(), mayHoist: true });
-    return this.histories.get(method)!;
-  }
-
-  private entryPoint(method: Method, loopBci: number | null): EntryPoint {
-    const { entryPoints } = this.historyOf(method);
-    if (!entryPoints.has(loopBci))
-      entryPoints.set(loopBci, { code: null, visits: 0, compilations: 0, hasFailed: false });
-    return entryPoints.get(loopBci)!;
+  private safepointAt(link: number): Safepoint {
+    return this.scheduler.stackMaps.at(link) as Safepoint;
   }
 }

@@ -2,7 +2,7 @@ import type { MethodArea } from "../../classes/method-area.js";
 import type { Method } from "../../classes/method.js";
 import { javaLang } from "../../control/java-error.js";
 import { KB } from "../../memory/address-map.js";
-import { FrameHeader, Link } from "../../memory/frame-layout.js";
+import { FrameHeader, Link, SafepointRecord } from "../../memory/frame-layout.js";
 import { Globals, UNWINDING } from "../../memory/globals.js";
 import { MethodRecord } from "../../memory/metadata-layout.js";
 import type { JavaThread } from "../../threads/java-thread.js";
@@ -28,11 +28,11 @@ const FRAMES_PER_RESUMPTION = 64;
 /**
  * Runs a thread from wherever it was unwound. Unwinding ends Wasm activations but leaves the Java frames, so the top frame
  * is interpreted, and each frame beneath it that has lost its activation is taken up here when its callee returns.
+ * A compiled one goes on in compiled code if that happens often at its call, and is deoptimised otherwise.
  */
 export class Executor {
-  /** What is left of `ACTIVATION_BUDGET` above the topmost C frames, and where on the JVM stack it is counted from. */
+  /** What is left of `ACTIVATION_BUDGET` above the topmost C frames. */
   private budget = ACTIVATION_BUDGET;
-  private budgetStart = 0;
 
   constructor(
     private readonly area: MethodArea,
@@ -41,6 +41,11 @@ export class Executor {
     /** Turns the compiled frame beneath `top` into interpreted ones, and returns the new top. */
     private readonly unpack: (top: number) => number,
   ) {}
+
+  /** Where on the JVM stack the budget is counted from. */
+  private get budgetStart(): number {
+    return this.area.memory.word(Globals.activationStart);
+  }
 
   run(thread: JavaThread): void {
     const { memory } = this.area;
@@ -98,8 +103,12 @@ export class Executor {
   }
 
   private deliver(thread: JavaThread, returned: number): number {
-    const kind = this.area.memory.int(returned + FrameHeader.link) & Link.kindMask;
+    const { memory } = this.area;
+    const link = memory.word(returned + FrameHeader.link);
+    const kind = link & Link.kindMask;
     if (kind === Link.routine) return this.continueRoutine(thread);
+    if (kind === Link.compiled && memory.word(link + SafepointRecord.resumeEntry) !== 0)
+      return this.driver.core.resumeCompiled(this.startAfresh(thread, returned));
     return this.interpret(thread, kind === Link.compiled ? this.unpack(returned) : returned, Resume.afterCall);
   }
 
@@ -133,7 +142,8 @@ export class Executor {
 
   private setBudget({ stack }: JavaThread, budget: number, start: number): void {
     this.budget = budget;
-    this.budgetStart = start;
+    this.area.memory.setWord(Globals.activationBudget, budget);
+    this.area.memory.setWord(Globals.activationStart, start);
     this.area.memory.setWord(Globals.activationLimit, Math.min(stack.end, start + budget));
   }
 

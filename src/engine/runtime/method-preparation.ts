@@ -1,4 +1,5 @@
 import { instructionLength } from "../../classfile/bytecode.js";
+import type { Code } from "../../classfile/class-file.js";
 import { Op } from "../../classfile/opcodes.js";
 import type { JavaClass } from "../../classes/java-class.js";
 import { abstractMethodError } from "../../classes/linking/selection.js";
@@ -29,6 +30,11 @@ const METHOD_HANDLE_ENTRIES: Readonly<Record<string, number>> = {
 
 /** The forms of `ireturn`, by the last byte of a method's descriptor. */
 const NARROWINGS = new Map([..."ZBCS"].map((letter) => [letter.charCodeAt(0), typedOpcode("ireturn", letter)]));
+
+/** There is one more slot for a call's appendix. */
+export function interpretedFrameBytes({ maxLocals, maxStack }: Code): number {
+  return (maxLocals + maxStack + 1) * WORD + FRAME_HEADER_BYTES;
+}
 
 /** Gets a method ready at its first call, so that the many that are never called cost nothing. */
 export class MethodPreparation {
@@ -84,7 +90,7 @@ export class MethodPreparation {
 
   private copyBytecode(method: Method): number {
     const { u8 } = this.area.memory;
-    const { bytecode, maxLocals, maxStack, handlers } = method.code;
+    const { bytecode, maxLocals, handlers } = method.code;
     const start = this.bytecode.allocate(bytecode.length);
     if (start === 0) throw javaLang("OutOfMemoryError", "Metaspace");
     u8.set(bytecode, start);
@@ -99,8 +105,7 @@ export class MethodPreparation {
     if (handlers.length > 0) method.addTrait(MethodTrait.hasHandlers);
     method.setWord(MethodRecord.bytecode, start);
     method.setWord(MethodRecord.localBytes, maxLocals * WORD);
-    // One more slot for a call's appendix.
-    method.setWord(MethodRecord.frameBytes, (maxLocals + maxStack + 1) * WORD + FRAME_HEADER_BYTES);
+    method.setWord(MethodRecord.frameBytes, interpretedFrameBytes(method.code));
     this.observer?.methodPrepared(method);
     return Entry.interpret;
   }

@@ -12,7 +12,7 @@ import { resolvePlainField, resolvePlainMethod } from "../../classes/linking/pla
 import { firstByteOf, isInitializerRecord } from "../../classes/members.js";
 import type { Method } from "../../classes/method.js";
 import { ClassRecord, Dispatch, FieldRecord, MemberRecord, MethodRecord } from "../../memory/metadata-layout.js";
-import { opcodeOf, typedOpcode } from "../instructions/instruction-set.js";
+import { type Family, opcodeOf, typedOpcode } from "../instructions/instruction-set.js";
 import { SiteWord } from "../instructions/site-words.js";
 
 export interface QuickForm {
@@ -35,14 +35,16 @@ const Quick = {
 } as const;
 
 /** By the first byte of a descriptor. */
-function formsOf(family: string, letters: string): Uint8Array {
+function formsOf(family: Family, letters: string): Uint8Array {
   const forms = new Uint8Array(0x80);
   for (const letter of letters) forms[letter.charCodeAt(0)] = typedOpcode(family, letter);
   return forms;
 }
 
 /** In the order of their opcodes. */
-const FIELD_FORMS = ["getstatic", "putstatic", "getfield", "putfield"].map((family) => formsOf(family, "ZBCSIJFDL["));
+const FIELD_FORMS = (["getstatic", "putstatic", "getfield", "putfield"] as const).map((family) =>
+  formsOf(family, "ZBCSIJFDL["),
+);
 const LDC_FORMS = formsOf("ldc", "IFL");
 
 const LITERAL_TYPES: readonly (string | undefined)[] = Object.assign([], {

@@ -3,11 +3,13 @@ import { flowOf, Op } from "../../classfile/opcodes.js";
 import type { Method } from "../../classes/method.js";
 import { MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
-import { INSTRUCTIONS } from "../instructions/instruction-set.js";
+import { opcodeOf } from "../instructions/instruction-set.js";
 import { siteOf, SiteWord } from "../instructions/site-words.js";
 import { Entry } from "../linkage.js";
 
-const PROFILES_CLASSES = ["invoke_vtable", "invoke_lookup", "invoke_interface", "checkcast_quick", "instanceof_quick"];
+const PROFILES_CLASSES = (
+  ["invoke_vtable", "invoke_lookup", "invoke_interface", "checkcast_quick", "instanceof_quick"] as const
+).map(opcodeOf);
 
 /** Makes a method as if it had never run, except that what was resolved stays so. A native method will be bound again. */
 export function forgetRuns(method: Method): void {
@@ -23,7 +25,7 @@ export function forgetRuns(method: Method): void {
     const site = siteOf(method, bci);
     const flow = flowOf(bytecode[bci]);
     if (flow === "branch" || flow === "switch" || bytecode[bci] === Op.aastore) u8.fill(0, site, site + length * WORD);
-    else if (PROFILES_CLASSES.includes(INSTRUCTIONS[u8[start + bci]].name))
+    else if (PROFILES_CLASSES.includes(u8[start + bci]))
       u8.fill(0, site + SiteWord.firstClass, site + SiteWord.secondClass + WORD);
   }
 }

@@ -7,15 +7,17 @@ import type { JavaClass } from "../../classes/java-class.js";
 import { resolveClass, resolveLoadedClass } from "../../classes/linking/class-resolution.js";
 import { resolveCallSite, resolveConstant, resolvePolymorphicCall } from "../../classes/linking/dynamic-resolution.js";
 import { linkFieldEntry, linkMethodEntry } from "../../classes/linking/member-use.js";
+import { resolvesQuietly } from "../../classes/linking/quiet-resolution.js";
 import { checkIsCallable, wrongReceiver } from "../../classes/linking/selection.js";
 import { isMethodHandleIntrinsic, isSignaturePolymorphic } from "../../classes/linking/signature-polymorphism.js";
 import type { MethodArea } from "../../classes/method-area.js";
-import { javaLang } from "../../control/java-error.js";
+import type { Method } from "../../classes/method.js";
+import { JavaError, javaLang } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
 import { SITE_WORD_SHIFT } from "../../memory/address-map.js";
 import { Globals } from "../../memory/globals.js";
 import { CallSiteRecord, Dispatch, MethodRecord } from "../../memory/metadata-layout.js";
-import { opcodeOf, typedOpcode } from "../instructions/instruction-set.js";
+import { type Family, opcodeOf, type QuickName, typedOpcode } from "../instructions/instruction-set.js";
 import { SiteWord } from "../instructions/site-words.js";
 import { slotKindOf } from "../kinds.js";
 import type { InterpretedFrame } from "./interpreted-frame.js";
@@ -32,6 +34,11 @@ const KINDS: Readonly<Record<number, number>> = {
   [Op.invokestatic]: ReferenceKind.invokeStatic,
   [Op.invokeinterface]: ReferenceKind.invokeInterface,
 };
+
+/** Arrays of other than two dimensions are always made by the runtime. */
+function hasQuickForm({ code: { bytecode } }: Method, bci: number): boolean {
+  return bytecode[bci] !== Op.multianewarray || bytecode[bci + 3] === 2;
+}
 
 /**
  * Resolves an instruction's symbolic reference at its first execution, and rewrites it to a quick form that checks nothing more.
@@ -51,22 +58,52 @@ export class Quickening {
     const { pc } = frame;
     const form = plainFormOf(frame.method, pc);
     if (!form || (form.needs && !isUsable(form.needs))) return this.resolveInFull(frame, form);
+    this.area.memory.setWord(Globals.isRetry, 1);
     this.rewrite(pc, this.area.memory.u8[pc], form);
     return undefined;
+  }
+
+  /** For the JIT: resolves ahead of time, if no program could tell. Returns whether the instruction is in its quick form. */
+  resolveQuietly(method: Method, bci: number): boolean {
+    const { bytecode } = method.code;
+    const opcode = bytecode[bci];
+    const pc = method.word(MethodRecord.bytecode) + bci;
+    if (this.area.memory.u8[pc] !== opcode) return true;
+    if (!hasQuickForm(method, bci)) return false;
+    if (opcode !== Op.newarray && !resolvesQuietly(method.holder, constantIndex(bytecode, bci))) return false;
+    try {
+      const plain = plainFormOf(method, pc);
+      const { done, value: form } = plain
+        ? { done: true as const, value: plain }
+        : this.quickFormOf(method, bci, null).next();
+      if (!done || (form.needs && !form.needs.isInitialized)) return false;
+      this.rewrite(pc, opcode, form);
+      return true;
+    } catch (error) {
+      if (error instanceof JavaError) return false;
+      throw error;
+    }
   }
 
   private *resolveInFull(frame: InterpretedFrame, plainForm: QuickForm | null): Routine {
     const { method, bci, pc } = frame;
     const original = method.code.bytecode[bci];
-    const form = plainForm ?? (yield* this.quickFormOf(frame, original));
-    if (!form) return;
+    if (!hasQuickForm(method, bci)) return yield* this.newMultiArray(frame);
+    const form = plainForm ?? (yield* this.quickFormOf(method, bci, frame));
     if (form.needs && !form.needs.isInitialized) yield* initialize(form.needs);
+    this.area.memory.setWord(Globals.isRetry, 1);
     this.rewrite(pc, original, form);
+  }
+
+  private *newMultiArray(frame: InterpretedFrame): Routine {
+    const { method, bci } = frame;
+    const type = yield* resolveClass(method.holder, constantIndex(method.code.bytecode, bci));
+    const dimensions = method.code.bytecode[bci + 3];
+    frame.complete(dimensions, this.area.objects.newMultiArray(type, frame.peek(dimensions)).address);
   }
 
   private rewrite(pc: number, original: number, { opcode, resolved, needs, extra }: QuickForm): void {
     const { memory } = this.area;
-    memory.setWord(Globals.isRetry, 1);
     // Another thread may have got here first, and then its call site stands.
     if (memory.u8[pc] !== original) return;
     if (needs && !needs.isInitialized) {
@@ -95,14 +132,15 @@ export class Quickening {
     this.invalidate(type);
   }
 
-  private *quickFormOf(frame: InterpretedFrame, opcode: number): Routine<QuickForm | null> {
-    const { method, bci } = frame;
+  /** `frame` is the one that is about to run the instruction, if any is. */
+  private *quickFormOf(method: Method, bci: number, frame: InterpretedFrame | null): Routine<QuickForm> {
     const from = method.holder;
     const { bytecode } = method.code;
+    const opcode = bytecode[bci];
     const index = constantIndex(bytecode, bci);
-    const quick = (resolved: JavaClass): QuickForm => ({
-      opcode: opcodeOf(`${mnemonicOf(opcode)}_quick`),
-      resolved: resolved.address,
+    const quick = (name: QuickName, { address }: JavaClass): QuickForm => ({
+      opcode: opcodeOf(name),
+      resolved: address,
     });
     switch (opcode) {
       case Op.ldc:
@@ -120,36 +158,36 @@ export class Quickening {
       case Op.putfield: {
         const field = yield* linkFieldEntry(method, index, KINDS[opcode]);
         const needs = field.isStatic ? field.holder : undefined;
-        return { opcode: typedOpcode(mnemonicOf(opcode), field.descriptor), resolved: field.offset, needs };
+        return { opcode: typedOpcode(mnemonicOf(opcode) as Family, field.descriptor), resolved: field.offset, needs };
       }
       case Op.invokedynamic:
         return this.linkedCall("invoke_dynamic", yield* resolveCallSite(from, index, `${method.index}@${bci}`));
       case Op.new: {
         const type = yield* resolveClass(from, index);
         if (type.is(Access.abstract | Access.interface)) throw javaLang("InstantiationError", type.externalName);
-        return { ...quick(type), needs: type };
+        return { ...quick("new_quick", type), needs: type };
       }
       case Op.newarray:
-        return quick(this.area.bootClass(newArrayClass(bytecode, bci)));
+        return quick("newarray_quick", this.area.bootClass(newArrayClass(bytecode, bci)));
       case Op.anewarray:
-        return quick(this.area.arrayOf(yield* resolveClass(from, index)));
-      case Op.multianewarray: {
-        const type = yield* resolveClass(from, index);
-        const dimensions = bytecode[bci + 3];
-        if (dimensions === 2) return { opcode: opcodeOf("multianewarray_2"), resolved: type.address };
-        frame.complete(dimensions, this.area.objects.newMultiArray(type, frame.peek(dimensions)).address);
-        return null;
-      }
+        return quick("anewarray_quick", this.area.arrayOf(yield* resolveClass(from, index)));
+      case Op.multianewarray:
+        return quick("multianewarray_2", yield* resolveClass(from, index));
       case Op.checkcast:
+        return quick("checkcast_quick", yield* resolveClass(from, index));
       case Op.instanceof:
-        return quick(yield* resolveClass(from, index));
+        return quick("instanceof_quick", yield* resolveClass(from, index));
       default:
-        return yield* this.invocation(frame, opcode, index);
+        return yield* this.invocation(from, opcode, index, frame);
     }
   }
 
-  private *invocation(frame: InterpretedFrame, opcode: number, index: number): Routine<QuickForm> {
-    const from = frame.method.holder;
+  private *invocation(
+    from: JavaClass,
+    opcode: number,
+    index: number,
+    frame: InterpretedFrame | null,
+  ): Routine<QuickForm> {
     const { classIndex, name } = from.file.pool.member(index);
     const named = resolveLoadedClass(from, classIndex) ?? (yield* resolveClass(from, classIndex));
     if (opcode === Op.invokevirtual && isSignaturePolymorphic(named, name) && !isMethodHandleIntrinsic(named, name))
@@ -165,7 +203,7 @@ export class Quickening {
     if (opcode === Op.invokespecial) {
       // The receiver must be of the current type, and the verifier lets any object pass for an interface.
       const isChecked = from.isInterface && name !== "<init>";
-      const receiver = isChecked ? frame.peek(method.argumentSlots)[0] >>> 0 : 0;
+      const receiver = isChecked && frame ? frame.peek(method.argumentSlots)[0] >>> 0 : 0;
       const receiverClass = receiver === 0 ? from : this.area.classOfObject(receiver);
       if (!receiverClass.isSubtypeOf(from)) throw wrongReceiver(receiverClass, from);
       checkIsCallable(named, method);
@@ -181,7 +219,7 @@ export class Quickening {
     };
   }
 
-  private linkedCall(name: string, callSite: number): QuickForm {
+  private linkedCall(name: QuickName, callSite: number): QuickForm {
     const { memory } = this.area;
     const slot = memory.word(callSite + CallSiteRecord.appendixSlot);
     const extra = { word: SiteWord.appendixSlot, value: memory.word(slot) === 0 ? 0 : slot };

@@ -16,7 +16,7 @@ import { LockEntry } from "../../memory/object-layout.js";
 import type { Monitors } from "../../threads/monitors.js";
 import type { Scheduler } from "../../threads/scheduler.js";
 import type { Jit } from "../jit/jit.js";
-import { Service } from "../linkage.js";
+import { IMPLICIT_EXCEPTIONS, Service } from "../linkage.js";
 import type { StepObserver } from "../stepping.js";
 import type { Driver } from "./driver.js";
 import { InterpretedFrame } from "./interpreted-frame.js";
@@ -64,6 +64,7 @@ export class Services {
     const { area, monitors } = this;
     const first = area.memory.word(Globals.operand0);
     const second = area.memory.word(Globals.operand1);
+    if (service in IMPLICIT_EXCEPTIONS) this.jit.checkFailed(frame.method, frame.bci, service);
     switch (service) {
       case Service.resolve:
         return this.quickening.resolve(frame);
@@ -100,9 +101,10 @@ export class Services {
         return this.findHandler(frame);
       case Service.poll:
         if (this.scheduler.current.takeFault) return this.scheduler.current.takeFault();
+        this.jit.tick();
         return this.scheduler.poll() || this.scheduler.current.asyncException !== 0 ? makeWay() : undefined;
       case Service.hotMethod:
-        return this.jit.methodIsHot(frame.method);
+        return this.jit.methodIsHot(frame.method, frame.fp);
       case Service.hotLoop:
         return this.jit.loopIsHot(frame.method, frame.bci, frame.fp);
       case Service.step:

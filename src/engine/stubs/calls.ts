@@ -1,4 +1,4 @@
-import { FrameHeader } from "../../memory/frame-layout.js";
+import { FrameHeader, Link, SafepointRecord } from "../../memory/frame-layout.js";
 import { Globals, UNWINDING } from "../../memory/globals.js";
 import { ClassRecord, Dispatch, MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import { ObjectHeader } from "../../memory/object-layout.js";
@@ -10,22 +10,24 @@ import type { Value } from "../../wasm/value.js";
 import { Imports, METHOD_SIGNATURE, methodCode, Resume, Stubs } from "../linkage.js";
 import { probeLookup } from "./lookup.js";
 
-const { i32, none } = ValueType;
+const { i32, i64, none } = ValueType;
 
-/** Compiled code calls through these, so that its modules need not import the table, which V8 copies into each. */
 export const callMethod = methodCode("callMethod");
-/** `(fp, vtableOffset)` */
-export const callVirtual = methodCode("callVirtual");
-/** `(fp, link)`: goes on in the interpreter from the site that the link names, unless the stack is unwinding. */
+/** `(fp, method, entry)`, for a module that does not import the table. */
+export const callEntry: Callee = { name: "callEntry", parameters: [i32, i32, i32], result: i64 };
+/** `(fp, link)`: goes on in the interpreter from the safepoint that the link names, unless the stack is unwinding. */
 export const deoptimize = methodCode("deoptimize");
 
 /** The ways in from TypeScript. They leave the result in `Globals.result`. */
 const invoke: Callee = { name: "invoke", parameters: [i32, i32], result: none };
 const resume: Callee = { name: "resume", parameters: [i32, i32], result: none };
+const resumeCompiled: Callee = { name: "resumeCompiled", parameters: [i32], result: i32 };
 
 export interface CoreEntries {
   invoke(fp: number, method: number): void;
   resume(top: number, how: number): void;
+  /** Returns through the compiled frames beneath `top` for as long as each has code to go on with. Gives the last one's `fp`. */
+  resumeCompiled(top: number): number;
 }
 
 function enter(f: FunctionBuilder, fp: Value, method: Value): void {
@@ -43,6 +45,22 @@ export function vtableEntry(type: Value, offset: Value): Value {
   return load(load(type, ClassRecord.vtable).add(offset));
 }
 
+function writeResumeCompiled(f: FunctionBuilder): void {
+  const [top] = f.parameters;
+  f.while(load(Globals.pending).ne(UNWINDING), (done) => {
+    const link = f.let(load(top, FrameHeader.link));
+    f.branchIf(link.and(Link.kindMask).ne(Link.compiled), done);
+    const entry = f.let(load(link, SafepointRecord.resumeEntry));
+    f.branchIf(entry.isZero(), done);
+    f.set(top, top.sub(load(link, SafepointRecord.frameBytes)));
+    const [limit, end] = [f.let(top.add(load(Globals.activationBudget))), f.let(load(Globals.stackEnd))];
+    f.store(Globals.activationStart, 0, top);
+    f.store(Globals.activationLimit, 0, limit.below(end).select(limit, end));
+    keepResult(f, f.callIndirect(METHOD_SIGNATURE, entry, top, 0));
+  });
+  f.return(top);
+}
+
 const receiverClass = (fp: Value): Value => load(load(fp), ObjectHeader.class);
 const fieldOf = (object: Value, offsetGlobal: number): Value => load(object.add(load(offsetGlobal)));
 
@@ -54,7 +72,8 @@ function linkedMethod(fp: Value, method: Value): Value {
 /** The functions that get from a call to a method's code. None makes a frame, except `native`. */
 export const CALL_STUBS: readonly [Callee, (f: FunctionBuilder, fp: Value, method: Value) => void][] = [
   [callMethod, enter],
-  [callVirtual, (f, fp, offset) => enter(f, fp, vtableEntry(receiverClass(fp), offset))],
+  [callEntry, (f, fp, method) => f.tailCallIndirect(METHOD_SIGNATURE, f.parameters[2], fp, method)],
+  [resumeCompiled, writeResumeCompiled],
   [invoke, (f, fp, method) => keepResult(f, f.call(callMethod, fp, method))],
   [resume, (f, top, how) => keepResult(f, f.call(Stubs.interpret, top, how))],
   [

@@ -1,4 +1,3 @@
-import { lookupHash } from "../../classes/linking/lookup-table.js";
 import { ClassRecord, LOOKUP_MULTIPLIER, LOOKUP_SHIFT, LookupEntry } from "../../memory/metadata-layout.js";
 import { load, type Local } from "../../wasm/expression.js";
 import type { FunctionBuilder } from "../../wasm/function-builder.js";
@@ -6,9 +5,9 @@ import type { Value } from "../../wasm/value.js";
 import { Imports } from "../linkage.js";
 import { helper } from "./helper.js";
 
-/** Where a probe for a constant key starts. */
-export function firstLookupEntry(type: Value, key: number): Value {
-  return load(type, ClassRecord.lookupMask).and(lookupHash(key)).add(load(type, ClassRecord.lookup));
+/** Where a probe for a key with this hash starts. */
+export function firstLookupEntry(type: Value, hash: Value): Value {
+  return load(type, ClassRecord.lookupMask).and(hash).add(load(type, ClassRecord.lookup));
 }
 
 /** Puts what a class's lookup table holds for `key` into `result`. `ifMissing` must leave. */

@@ -201,7 +201,7 @@ export class Execution implements StepObserver {
       if (!answers.has(method)) answers.set(method, breakpointsIn(method, breakpoints).length > 0);
       return answers.get(method)!;
     };
-    this.vm.engine.jit.bar((method) => interpreted === "all" || hasBreakpoint(method, interpreted));
+    this.vm.engine.jit.interpretOnly((method) => interpreted === "all" || hasBreakpoint(method, interpreted));
     return continuation;
   }
 

@@ -1,12 +1,15 @@
-import type { FunctionBuilder, Label } from "../../../wasm/function-builder.js";
-import type { Loop } from "../ir/flow.js";
+import type { Label } from "../../../wasm/function-builder.js";
+import { Relocation } from "../compiled-code.js";
+import { isInLoop, type Loop } from "../ir/flow.js";
 import type { Block, Graph } from "../ir/graph.js";
-import { phiInputs } from "./fusion.js";
+import type { CodeWriter } from "./code-writer.js";
 import type { NodeEmitter } from "./node-emitter.js";
+import { phiInputs } from "./schedule.js";
 
 /**
  * Writes a graph's blocks as Wasm's structured control flow. Each loop, and the function, starts by opening a Wasm block
  * for every one of its own blocks that is jumped to, which ends just where that block begins.
+ * No code runs off a loop's end, so that the linker can enter a loop in the middle and put the whole loop after it.
  */
 export class ControlEmitter {
   private readonly blocks: Block[];
@@ -16,15 +19,15 @@ export class ControlEmitter {
 
   constructor(
     graph: Graph,
-    private readonly f: FunctionBuilder,
+    private readonly f: CodeWriter,
     private readonly nodes: NodeEmitter,
   ) {
     this.blocks = graph.blocks.filter((block) => !isDetour(block));
     this.blocks.forEach((block, index) => {
       const targets = block.successors.map(destination).filter((target) => target.order > block.order);
-      const fallsThrough =
-        block.ending !== "switch" && targets.filter((target) => target === this.blocks[index + 1]).length === 1;
-      for (const target of targets) if (!fallsThrough || target !== this.blocks[index + 1]) this.jumpedTo.add(target);
+      const next = this.fallThroughFrom(index);
+      const fallsThrough = block.ending !== "switch" && targets.filter((target) => target === next).length === 1;
+      for (const target of targets) if (!fallsThrough || target !== next) this.jumpedTo.add(target);
     });
   }
 
@@ -35,18 +38,29 @@ export class ControlEmitter {
     this.blocks.forEach((block, index) => {
       while (open.length > 0 && open.at(-1)!.members.at(-1)!.order < block.order) {
         open.pop();
-        f.close();
+        this.closeLoop();
       }
       if (this.jumpedTo.has(block)) f.close();
       if (block.isLoopHeader) {
+        f.relocate(Relocation.loopStart);
         this.loopLabels.set(block, f.open("loop"));
         open.push(block.loop!);
         this.openLabels(block.loop);
       }
       for (const node of block.nodes) this.nodes.statement(node);
-      this.emitEnding(block, this.blocks[index + 1]);
+      this.emitEnding(block, this.fallThroughFrom(index));
     });
-    open.forEach(() => f.close());
+    open.forEach(() => this.closeLoop());
+  }
+
+  private fallThroughFrom(index: number): Block | undefined {
+    const [{ loop }, next] = [this.blocks[index], this.blocks.at(index + 1)];
+    return next && (!loop || isInLoop(next, loop)) ? next : undefined;
+  }
+
+  private closeLoop(): void {
+    this.f.close();
+    this.f.relocate(Relocation.loopEnd);
   }
 
   private openLabels(region: Loop<Block> | null): void {
@@ -65,14 +79,14 @@ export class ControlEmitter {
     };
     switch (block.ending) {
       case "goto":
-        nodes.assignPhis(block.successors[0].phis, phiInputs(block));
+        nodes.values.assignPhis(block.successors[0].phis, phiInputs(block));
         return jump(targets[0]);
       case "branch": {
         const isInverted = targets[0] === next;
         const [taken, other] = isInverted ? block.successors.toReversed() : block.successors;
         // A loop's exit is rare, but what follows the loop is not.
         const leavesLoop = taken.loop !== other.loop;
-        nodes.branchIf(
+        nodes.values.branchIf(
           block.control!,
           !isInverted,
           labelOf(destination(taken)),
@@ -82,7 +96,7 @@ export class ControlEmitter {
       }
       case "switch":
         return f.branchTable(
-          nodes.expression(block.control!),
+          nodes.values.expression(block.control!),
           block.table!.map((index) => labelOf(targets[index])),
           labelOf(targets.at(-1)!),
         );

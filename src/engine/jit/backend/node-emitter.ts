@@ -1,274 +1,242 @@
-import type { MethodArea } from "../../../classes/method-area.js";
 import { FRAME_HEADER_BYTES, FrameHeader } from "../../../memory/frame-layout.js";
 import { Globals } from "../../../memory/globals.js";
-import { ClassRecord, Dispatch, LookupEntry, MethodRecord } from "../../../memory/metadata-layout.js";
-import { OBJECT_ALIGNMENT, ObjectHeader } from "../../../memory/object-layout.js";
+import { LookupEntry, MethodRecord } from "../../../memory/metadata-layout.js";
+import { ArrayHeader, OBJECT_ALIGNMENT, ObjectHeader } from "../../../memory/object-layout.js";
 import { WORD } from "../../../memory/record.js";
 import { constant, Expression, int, load, Local } from "../../../wasm/expression.js";
-import type { FunctionBuilder, Label } from "../../../wasm/function-builder.js";
+import type { Label } from "../../../wasm/function-builder.js";
 import { operatorFor, ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
 import { fromResult, toResult } from "../../kinds.js";
-import { Entry, METHOD_SIGNATURE, Stubs } from "../../linkage.js";
+import { Entry, Stubs } from "../../linkage.js";
 import { bumpAllocate, clear, markCard } from "../../stubs/allocation.js";
-import { callMethod, callVirtual, deoptimize, vtableEntry } from "../../stubs/calls.js";
+import { deoptimize, vtableEntry } from "../../stubs/calls.js";
 import { firstLookupEntry, isSubtype } from "../../stubs/lookup.js";
-import type { CompiledCode } from "../compiled-code.js";
-import { AND, IS_ZERO } from "../frontend/folding.js";
-import type { Node } from "../ir/node.js";
-import { forEachKept } from "./fusion.js";
-import { rootSlotOf, type SiteRecorder } from "./site-recorder.js";
+import { Relocation } from "../compiled-code.js";
+import type { Node, NodeOf, SymbolIndex } from "../ir/node.js";
+import type { CodeWriter } from "./code-writer.js";
 import type { Exit, SpillPlan } from "./spilling.js";
+import type { StackMapWriter } from "./stack-map-writer.js";
+import type { ValueEmitter } from "./value-emitter.js";
 
 /** Objects up to this size are cleared without a loop. */
-const UNROLLED_CLEAR_BYTES = 128;
+const UNROLLED_CLEAR_BYTES = 160;
 
 /** In runs for each run of the method. */
 const HOT_DISPATCH = 0.1;
 
-const RARE = 0.02;
-
-export interface EmitterContext {
-  readonly area: MethodArea;
-  readonly code: CompiledCode;
-  readonly f: FunctionBuilder;
-  readonly plan: SpillPlan;
-  readonly sites: SiteRecorder;
-  readonly mayUseTable: boolean;
-  readonly homesEnd: number;
-  /** From the frame's `fp` to a callee's. */
-  readonly frameBytes: number;
-}
-
 /** Writes the Wasm for each kind of node, and for the exits. */
 export class NodeEmitter {
-  private readonly f: FunctionBuilder;
+  private readonly f: CodeWriter;
   private readonly fp: Local;
   private scratchLocals: [Local, Local] | null = null;
-  private readonly exitLabels = new Map<Exit, Label>();
+  private readonly exitLabels: Label[] = [];
   /** Where a call goes that finds something pending. */
   private readonly abruptLabels = { return: 0, deoptimize: 0 };
 
-  constructor(private readonly context: EmitterContext) {
-    this.f = context.f;
-    [this.fp] = context.f.parameters;
+  constructor(
+    readonly values: ValueEmitter,
+    private readonly plan: SpillPlan,
+    private readonly stackMaps: StackMapWriter,
+    /** From the frame's `fp` to a callee's. */
+    private readonly frameBytes: number,
+  ) {
+    this.f = values.f;
+    [this.fp] = this.f.parameters;
   }
 
-  /** Surrounds the method's body with the ways out of it. */
+  /** Surrounds the method's body with the ways out of it. They share one call of `deoptimize`, which keeps V8's work small. */
   withExits(body: () => void): void {
     const { f, fp } = this;
-    const exits = [...new Set(this.context.plan.exits.values())];
+    const { exits, outliving } = this.plan;
+    if (exits.length === 0 && outliving.size === 0) return body();
+    const [, link] = f.parameters;
     this.abruptLabels.return = f.open("block");
+    const linked = f.open("block");
     this.abruptLabels.deoptimize = f.open("block");
-    for (const exit of exits.toReversed()) this.exitLabels.set(exit, f.open("block"));
+    for (let index = exits.length - 1; index >= 0; index--) this.exitLabels[index] = f.open("block");
     body();
     for (const exit of exits) {
       f.close();
-      this.emitExit(exit);
+      f.set(link, this.saveFrame(exit));
+      f.branch(linked);
     }
     f.close();
-    f.tailCall(deoptimize, fp, load(fp, this.context.frameBytes + FrameHeader.link));
+    f.set(link, load(fp, this.frameBytes + FrameHeader.link));
+    f.close();
+    f.tailCall(deoptimize, fp, link);
     f.close();
     f.return(0);
   }
 
-  expression(node: Node): Value {
-    return new Expression(node.type, () => this.push(node));
-  }
-
   statement(node: Node): void {
-    const { f, fp } = this;
-    const [first] = node.inputs;
+    const { f, fp, values } = this;
+    const first = node.inputs[0];
     switch (node.kind) {
       case "parameter":
       case "keepAlive":
         return;
       case "spill":
-        return f.store(fp, first.home, this.expression(first));
+        return f.store(fp, values.locations.spillSlotOf(first), values.expression(first));
       case "reload":
-        f.push(load(fp, first.home, operatorFor(first.type, "load")));
-        return f.setLocal(first.local);
+        f.push(fp);
+        f.memoryAccess(operatorFor(first.type, "load"), values.locations.spillSlotOf(first));
+        return values.keep(first);
       case "store":
         return this.emitStore(node);
       case "guard":
-        return this.branchIf(first, true, this.exitOf(node), 0);
+        return values.branchIf(first, true, this.exitOf(node), 0);
       case "poll":
-        f.branchIfRare(load(Globals.ticks).lt(0), this.exitOf(node));
-        return f.store(Globals.ticks, 0, load(Globals.ticks).sub(this.expression(first)));
+        return this.emitPoll(node);
       case "allocate":
         return this.emitAllocation(node);
       case "call":
         return this.emitCall(node);
       default:
-        if (node.detail === isSubtype && node.inputs[1].isConstant) return this.emitSubtypeTest(node);
-        return this.assign(node, new Expression(node.type, () => this.compute(node)));
+        if (node.data === isSubtype && node.inputs[1].kind === "record")
+          return this.emitSubtypeTest(node, node.inputs[1].data);
+        values.compute(node);
+        return values.keep(node);
     }
-  }
-
-  /** Branches if the condition is, or is not, true, which happens with this probability. */
-  branchIf(condition: Node, isTrue: boolean, label: Label, probability: number): void {
-    const { f } = this;
-    if (condition.isFused && condition.is(IS_ZERO))
-      return this.branchIf(condition.inputs[0], !isTrue, label, probability);
-    if (isTrue && condition.isFused && condition.is(AND) && condition.inputs.every((input) => input.is(IS_ZERO))) {
-      const then = (): void => this.branchIf(condition.inputs[1], true, label, 0.5);
-      return probability < RARE
-        ? f.ifRare(this.expression(condition.inputs[0]), then)
-        : f.if(this.expression(condition.inputs[0]), then);
-    }
-    this.push(condition);
-    if (!isTrue) f.operator(IS_ZERO);
-    if (probability < RARE || probability > 1 - RARE) f.hint(probability > RARE);
-    f.branchIf(null, label);
-  }
-
-  /** All are read before any is written. */
-  assignPhis(phis: readonly Node[], inputs: readonly Node[]): void {
-    const moves = inputs.flatMap((input, index) => (input.local === phis[index].local ? [] : [index]));
-    for (const index of moves) this.push(inputs[index]);
-    for (const index of moves.reverse()) this.f.setLocal(phis[index].local);
   }
 
   return(value: Node | null): void {
-    this.f.return(value ? toResult(this.expression(value)) : 0);
+    this.f.return(value ? toResult(this.values.expression(value)) : 0);
   }
 
   private exitOf(node: Node): Label {
-    return this.exitLabels.get(this.context.plan.exits.get(node)!)!;
+    return this.exitLabels[this.plan.exitIndices.get(node)!];
   }
 
-  private assign(node: Node, value: Value): void {
-    if (node.local < 0) return this.f.run(value);
-    this.f.push(value);
-    this.f.setLocal(node.local);
-  }
-
-  private push(node: Node): void {
-    if (node.kind === "constant") this.f.constant(node.type, node.value);
-    else if (node.kind === "object") this.f.push(load(rootSlotOf(node)));
-    else if (node.isFused) this.compute(node);
-    else this.f.getLocal(node.local);
-  }
-
-  private compute(node: Node): void {
+  private emitPoll(node: Node): void {
     const { f } = this;
-    if (node.kind === "load") {
-      this.pushAddress(node, 0);
-      return f.memoryAccess(node.storage!.load, node.number);
-    }
-    if (node.kind === "helper")
-      return f.push(f.call(node.helper, ...node.inputs.map((input) => this.expression(input))));
-    for (const input of node.inputs) this.push(input);
-    f.operator(node.operator!);
+    const [ticks] = this.scratch;
+    f.set(ticks, load(Globals.ticks));
+    f.branchIfRare(ticks.lt(0), this.exitOf(node));
+    f.store(Globals.ticks, 0, ticks.sub(this.values.expression(node.inputs[0])));
   }
 
-  /** Pushes `base + (index << shift)`, from the inputs at `first` on. */
-  private pushAddress(node: Node, first: number): void {
-    const [base, index] = node.inputs.slice(first);
-    if (!index) return this.push(base);
-    const scaled = node.shift === 0 ? this.expression(index) : this.expression(index).shl(node.shift);
-    this.f.push(this.expression(base).add(scaled));
+  private emitStore(node: NodeOf<"store">): void {
+    const { f, values } = this;
+    const { storage, offset, needsBarrier } = node.data;
+    values.pushAddress(node, 1);
+    values.push(node.inputs[0]);
+    f.memoryAccess(storage.store, offset);
+    if (needsBarrier) markCard(f, new Expression(ValueType.i32, () => values.pushAddress(node, 1)).add(offset));
   }
 
-  private emitStore(node: Node): void {
+  private emitAllocation(node: NodeOf<"allocate">): void {
     const { f } = this;
-    this.pushAddress(node, 1);
-    this.push(node.inputs[0]);
-    f.memoryAccess(node.storage!.store, node.number);
-    if (!node.isSpecial) markCard(f, new Expression(ValueType.i32, () => this.pushAddress(node, 1)).add(node.number));
+    const { type, bytes, length } = node.data;
+    const object = new Local(ValueType.i32, this.values.locations.localOf(node));
+    bumpAllocate(f, object, f.relocated(Relocation.address, type), bytes, (isFull) =>
+      f.branchIfRare(isFull, this.exitOf(node)),
+    );
+    if (bytes > UNROLLED_CLEAR_BYTES) return clear(f, object.add(ObjectHeader.end), object.add(bytes));
+    for (let offset = ObjectHeader.end; offset < bytes; offset += OBJECT_ALIGNMENT)
+      f.store(object, offset, constant(ValueType.i64, offset === ArrayHeader.length ? (length ?? 0) : 0));
   }
 
-  private emitAllocation(node: Node): void {
-    const { f } = this;
-    const object = new Local(ValueType.i32, node.local);
-    const size = this.context.area.memory.word(node.number + ClassRecord.instanceSize);
-    bumpAllocate(f, object, node.number, size, (isFull) => f.branchIfRare(isFull, this.exitOf(node)));
-    if (size > UNROLLED_CLEAR_BYTES) return clear(f, object.add(ObjectHeader.end), object.add(size));
-    for (let offset = ObjectHeader.end; offset < size; offset += OBJECT_ALIGNMENT)
-      f.store(object, offset, constant(ValueType.i64, 0));
-  }
-
-  private emitCall(node: Node): void {
-    const { f, fp } = this;
-    const { frameBytes, plan, sites } = this.context;
-    const { onException } = node.call;
+  private emitCall(node: NodeOf<"call">): void {
+    const { f, fp, frameBytes, values } = this;
+    const { onException } = node.data;
     let offset = frameBytes;
     for (const argument of node.inputs) {
-      f.store(fp, offset, this.expression(argument));
-      offset += argument.slots * WORD;
+      f.store(fp, offset, values.expression(argument));
+      offset += argument.words * WORD;
     }
-    f.store(
-      fp,
-      frameBytes + FrameHeader.link,
-      sites.record(node, frameBytes, plan.outliving.get(node)!, (value) => value.home),
+    const safepoint = this.stackMaps.add(
+      node,
+      "exception",
+      frameBytes,
+      this.plan.outliving.get(node)!,
+      values.locations.spillSlotOf,
     );
+    f.store(fp, frameBytes + FrameHeader.link, f.relocated(Relocation.link, safepoint));
 
-    const result = this.dispatch(node, fp.add(frameBytes));
-    this.assign(node, node.local < 0 ? result : fromResult(result, node.type));
+    this.dispatch(node, fp.add(frameBytes));
+    f.relocate(Relocation.returned, f.depth);
+    if (values.locations.localOf(node) < 0) f.drop();
+    else {
+      f.push(fromResult(new Expression(ValueType.i64, () => undefined), node.type));
+      values.keep(node);
+    }
     if (onException !== "continue") f.branchIfRare(load(Globals.pending), this.abruptLabels[onException]);
   }
 
-  /** A call site with an indirect call of its own is predicted better than one that shares a stub's. */
-  private dispatch(node: Node, top: Value): Value {
-    const { f, scratch } = this;
-    const { code, mayUseTable } = this.context;
-    const { target, dispatch } = node.call;
-    const offset = target.word(MethodRecord.vtableOffset);
-    if (dispatch === "exact")
-      return f.call(target === code.method && code.loopBci === null ? f.self : callMethod, top, target.address);
-    if (!mayUseTable || node.block!.frequency < HOT_DISPATCH || offset === Dispatch.direct) {
-      return dispatch === "vtable" ? f.call(callVirtual, top, offset) : f.call(Stubs.select, top, target.address);
+  /** Calls, and leaves the result on Wasm's stack. A call site with an indirect call of its own is predicted best. */
+  private dispatch(node: NodeOf<"call">, top: Value): void {
+    const { f } = this;
+    const { target, dispatch } = node.data;
+    const resolved = f.relocated(Relocation.address, target);
+    const invoke = (method: Value, entry: Value): void => {
+      for (const operand of [top, method, entry]) f.push(operand);
+      f.relocate(Relocation.invoke, dispatch === "exact" ? target + 1 : 0);
+    };
+    if (dispatch === "exact") return invoke(resolved, load(resolved, MethodRecord.entry));
+    if (dispatch === "lookup" && node.block!.frequency < HOT_DISPATCH)
+      return f.push(f.call(Stubs.select, top, resolved));
+
+    const [method, entry] = this.scratch;
+    const receiver = node.inputs[0];
+    f.set(
+      method,
+      load(this.values.schedule.isFused(receiver) ? load(top) : this.values.expression(receiver), ObjectHeader.class),
+    );
+    if (dispatch !== "lookup") {
+      f.set(method, vtableEntry(method, int(dispatch)));
+      return invoke(method, load(method, MethodRecord.entry));
     }
-    const [method, entry] = scratch;
-    f.set(method, load(node.inputs[0].isFused ? load(top) : this.expression(node.inputs[0]), ObjectHeader.class));
-    if (dispatch === "vtable") {
-      f.set(method, vtableEntry(method, int(offset)));
-      return f.callIndirect(METHOD_SIGNATURE, load(method, MethodRecord.entry), top, method);
-    }
-    f.set(entry, firstLookupEntry(method, target.address));
+    f.set(entry, firstLookupEntry(method, f.relocated(Relocation.lookupHash, target)));
     f.block((found) => {
-      f.ifRare(load(entry, LookupEntry.key).ne(target.address), () => {
-        f.set(method, target.address);
+      f.ifRare(load(entry, LookupEntry.key).ne(resolved), () => {
+        f.set(method, resolved);
         f.set(entry, Entry.select);
         f.branch(found);
       });
       f.set(method, load(entry, LookupEntry.value));
       f.set(entry, load(method, MethodRecord.entry));
     });
-    return f.callIndirect(METHOD_SIGNATURE, entry, top, method);
+    invoke(method, entry);
   }
 
   /** The answer for a constant supertype is nearly always in the first place that it could be. */
-  private emitSubtypeTest(node: Node): void {
-    const { f } = this;
+  private emitSubtypeTest(node: Node, symbol: SymbolIndex): void {
+    const { f, values } = this;
     const [type, entry] = this.scratch;
-    const supertype = node.inputs[1].number;
-    f.set(type, this.expression(node.inputs[0]));
-    f.set(entry, firstLookupEntry(type, supertype));
-    this.assign(node, load(entry, LookupEntry.value));
-    f.ifRare(load(entry, LookupEntry.key).ne(supertype), () => this.assign(node, f.call(isSubtype, type, supertype)));
+    const supertype = f.relocated(Relocation.address, symbol);
+    f.set(type, values.expression(node.inputs[0]));
+    f.set(entry, firstLookupEntry(type, f.relocated(Relocation.lookupHash, symbol)));
+    f.push(load(entry, LookupEntry.value));
+    values.keep(node);
+    f.ifRare(load(entry, LookupEntry.key).ne(supertype), () => {
+      f.push(f.call(isSubtype, type, supertype));
+      values.keep(node);
+    });
   }
 
   private get scratch(): [Local, Local] {
     return (this.scratchLocals ??= [this.f.local(), this.f.local()]);
   }
 
-  /** Stores the values that are not in their homes after them, and hands the frame over. */
-  private emitExit({ node, homed }: Exit): void {
-    const { f, fp } = this;
-    const offsets = new Map<Node, number>();
-    let end = this.context.homesEnd;
-    forEachKept(node, (value) => {
-      if (offsets.has(value)) return;
-      offsets.set(value, homed.has(value.position) ? value.home : end);
-      if (homed.has(value.position)) return;
-      f.store(fp, end, this.expression(value));
-      end += value.slots * WORD;
+  /** Stores the values that are not in their spill slots after them. Returns the link that names the safepoint. */
+  private saveFrame({ node, cause, spilled }: Exit): Value {
+    const { f, fp, values } = this;
+    const { schedule, locations } = values;
+    const kept = schedule.keptBy(node);
+    let end = locations.spillSlotsEnd;
+    const offsets = kept.map((value) => {
+      if (spilled.has(schedule.numberOf(value))) return locations.spillSlotOf(value);
+      f.store(fp, end, values.expression(value));
+      return (end += value.words * WORD) - value.words * WORD;
     });
-    f.tailCall(
-      deoptimize,
-      fp,
-      this.context.sites.record(node, end + FRAME_HEADER_BYTES, [...offsets.keys()], (value) => offsets.get(value)!),
+    const safepoint = this.stackMaps.add(
+      node,
+      cause,
+      end + FRAME_HEADER_BYTES,
+      kept,
+      (value) => offsets[kept.indexOf(value)],
     );
+    return f.relocated(Relocation.link, safepoint);
   }
 }

@@ -4,9 +4,9 @@ import { WORD } from "../../../memory/record.js";
 import { type Kind, Kinds, slotKindOf } from "../../kinds.js";
 import { Bailout } from "../ir/flow.js";
 import { replacementFlow } from "./bytecode-flow.js";
-import { Invocation, type MethodLibrary } from "./invocation.js";
+import { Invocation } from "./invocation.js";
 import type { JavaBuilder } from "./java-builder.js";
-import { MethodParser, setPending } from "./method-parser.js";
+import { type MethodLibrary, MethodParser, noteArgumentTypes, setPending } from "./method-parser.js";
 
 const KINDS: Readonly<Record<number, Kind | undefined>> = {
   [SlotKind.int]: Kinds.I,
@@ -19,7 +19,7 @@ const KINDS: Readonly<Record<number, Kind | undefined>> = {
 /** Parses a method from its start or, for on-stack replacement, from `loopBci`. Returns how many bytes of the frame are given. */
 export function buildGraph(b: JavaBuilder, library: MethodLibrary, method: Method, loopBci: number | null): number {
   const whole = library.parsed(method);
-  if (!whole) throw new Bailout("subroutines, or a loop with two entries");
+  if (!whole) throw new Bailout("its control flow is too tangled");
   const parsed = loopBci === null ? whole : { ...whole, blocks: replacementFlow(method.code, whole.blocks, loopBci) };
   const given =
     loopBci === null
@@ -31,16 +31,15 @@ export function buildGraph(b: JavaBuilder, library: MethodLibrary, method: Metho
   const slots = Array.from({ length: Math.max(given.length, method.code.maxLocals) }, (_, slot) => {
     const kind = given[slot];
     if (!kind) return null;
-    const parameter = b.append("parameter", kind.type, []);
-    parameter.value = slot * WORD;
+    const parameter = b.append("parameter", kind.type, [], slot * WORD);
     parameter.isReference = kind.isReference;
     parameter.isNonNull = slot === 0 && loopBci === null && !method.isStatic;
     return parameter;
   });
 
-  const parser = new MethodParser(b, parsed, null, (site, instruction) =>
-    new Invocation(site, library).parse(instruction),
-  );
+  if (loopBci === null) noteArgumentTypes(b, method, slots);
+
+  const parser = new MethodParser(b, parsed, null, (frame, kind) => new Invocation(frame, library).parse(kind));
   parser.parse(slots);
   for (const path of parser.returns) b.return(b.resume([path])[0]);
   if (parser.throws.length > 0) {

@@ -1,5 +1,5 @@
 import type { Method } from "../../../classes/method.js";
-import { MethodRecord } from "../../../memory/metadata-layout.js";
+import { hasRun } from "../vm-interface/profile.js";
 import type { MethodParser } from "./method-parser.js";
 
 /** In bytes of bytecode. A trivial method is less code than a call of it. */
@@ -19,14 +19,13 @@ const MAX_DEPTH = 12;
 const MAX_FORCED_DEPTH = 40;
 
 /** `compiledSize` is the number of nodes in the callee's own compilation, or 0. */
-export function shouldInline(site: MethodParser, callee: Method, compiledSize: number): boolean {
-  if (callee.word(MethodRecord.bytecode) === 0 || callee.hasAnnotation("Ljdk/internal/vm/annotation/DontInline;"))
-    return false;
-  const { frequency, graph } = site.b;
+export function shouldInline(frame: MethodParser, callee: Method, compiledSize: number, frequency: number): boolean {
+  if (!hasRun(callee) || callee.hasAnnotation("Ljdk/internal/vm/annotation/DontInline;")) return false;
+  const { graph } = frame.b;
   let depth = 0;
   let forcedDepth = 0;
   let recursions = 0;
-  for (let parser: MethodParser | undefined = site; parser; parser = parser.caller?.parser) {
+  for (let parser: MethodParser | undefined = frame; parser; parser = parser.caller?.parser) {
     if (!isForced(parser.method)) depth++;
     forcedDepth++;
     if (parser.method === callee) recursions++;

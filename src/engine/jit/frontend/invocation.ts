@@ -1,30 +1,27 @@
 import type { JavaClass } from "../../../classes/java-class.js";
-import { commonSelection } from "../../../classes/linking/selection.js";
 import type { Method } from "../../../classes/method.js";
 import { Access } from "../../../classfile/access-flags.js";
+import { Op } from "../../../classfile/opcodes.js";
 import { Globals, UNWINDING } from "../../../memory/globals.js";
-import { ClassRecord, Dispatch, MemberRecord, MethodRecord, MethodTrait } from "../../../memory/metadata-layout.js";
+import { ClassRecord, Dispatch, MemberRecord } from "../../../memory/metadata-layout.js";
 import { LockEntry } from "../../../memory/object-layout.js";
 import { ValueType } from "../../../wasm/operators.js";
+import type { Value } from "../../../wasm/value.js";
 import { classOf, fixedWord, nonNull } from "../../instructions/builder.js";
-import type { Instruction } from "../../instructions/instruction-set.js";
-import { SiteWord } from "../../instructions/site-words.js";
+import type { InvocationKind } from "../../instructions/instruction-set.js";
 import { INTRINSICS, intrinsicIndexOf } from "../../intrinsics/intrinsics.js";
+import { mirrorOf } from "../../intrinsics/objects.js";
 import { Kinds, slotKindOf } from "../../kinds.js";
 import { enterMonitor } from "../../stubs/locking.js";
-import type { CallDetail, FrameState, Node } from "../ir/node.js";
-import type { Path, Slots } from "./graph-builder.js";
+import type { FrameState } from "../ir/frame-state.js";
+import type { Path, Slots } from "../ir/graph-builder.js";
+import type { Call, Node } from "../ir/node.js";
+import { sawException } from "../vm-interface/profile.js";
+import { methodBehind, soleTarget } from "./devirtualization.js";
 import { shouldInline } from "./inlining-policy.js";
 import type { JavaBuilder } from "./java-builder.js";
-import { MethodParser, type ParsedMethod, setPending } from "./method-parser.js";
-import { classesSeen, siteWord } from "./profile.js";
-
-/** What the JIT remembers of methods. */
-export interface MethodLibrary {
-  /** Null if it cannot be compiled. */
-  parsed(method: Method): ParsedMethod | null;
-  compiledSize(method: Method): number;
-}
+import { type MethodLibrary, MethodParser, type ParsedMethod, setPending } from "./method-parser.js";
+import { likelyReceivers } from "./receivers.js";
 
 /** One invoke instruction: finds the method that it calls if it can, then inlines or calls it. */
 export class Invocation {
@@ -35,65 +32,62 @@ export class Invocation {
   private state: FrameState | null = null;
 
   constructor(
-    private readonly site: MethodParser,
+    private readonly frame: MethodParser,
     private readonly library: MethodLibrary,
   ) {
-    this.b = site.b;
+    this.b = frame.b;
   }
 
-  parse({ name }: Instruction): void {
-    const { b, site } = this;
-    const word = (offset: number): number => siteWord(site.method, site.bci, offset);
-    const resolved = b.area.methodAt(word(SiteWord.resolved));
-    const appendixSlot = name === "invoke_handle" || name === "invoke_dynamic" ? word(SiteWord.appendixSlot) : 0;
-    this.popped = resolved.argumentSlots - (appendixSlot === 0 ? 0 : 1);
-    const args = site.slots.slice(site.slots.length - this.popped);
-    if (appendixSlot !== 0) args.push(b.objectAt(appendixSlot, site.method.holder.arena));
+  parse(kind: InvocationKind): void {
+    const { b, frame } = this;
+    const { method, askedAt, slots } = frame;
+    const resolved = frame.operand as Method;
+    const appendix = kind === "handle" || kind === "dynamic" ? b.vm.ask("appendix", method, askedAt) : 0;
+    this.popped = resolved.argumentSlots - (appendix ? 1 : 0);
+    const args = slots.slice(slots.length - this.popped);
+    if (appendix) args.push(b.nodeOf(appendix));
+    frame.operand = null;
 
-    const required = name === "invoke_exact" ? word(SiteWord.receiverType) : 0;
-    if (required !== 0) b.slowIf(b.isSubtype(classOf(b, nonNull(b, args[0]!)), b.int(required)).isZero());
+    // The verifier lets any object pass for an interface, as it must not for the receiver of an `invokespecial`.
+    if (
+      kind === "exact" &&
+      method.holder.isInterface &&
+      method.code.bytecode[frame.bci] === Op.invokespecial &&
+      resolved.name !== "<init>"
+    )
+      b.slowIf(b.isSubtype(classOf(b, nonNull(b, args[0]!)), b.nodeOf(b.vm.ask("holder", method))).isZero());
 
-    if (name === "invoke_static" || name === "invoke_dynamic") this.exact(resolved, args);
-    else if (name === "invoke_exact" || name === "invoke_handle") this.exactOnReceiver(resolved, args);
-    else {
-      const named = name === "invoke_interface" ? b.area.classAt(word(SiteWord.interface)) : resolved.holder;
-      this.virtual(resolved, named, args, classesSeen(site.method, site.bci));
-    }
-    if (this.returns.length > 0) site.complete(this.popped, b.resume(this.returns)[0]);
+    if (kind === "static" || kind === "dynamic") this.exact(resolved, args);
+    else if (kind === "exact" || kind === "handle") this.exactOnReceiver(resolved, args);
+    else this.virtual(resolved, kind === "interface" ? b.vm.ask("namedInterface", method, askedAt) : null, args, true);
+    if (this.returns.length > 0) frame.complete(this.popped, b.resume(this.returns)[0]);
   }
 
   /** The caller's frames while the callee runs. */
   private get during(): FrameState {
-    return (this.state ??= this.site.stateWithout(this.popped));
+    return (this.state ??= this.frame.stateWithout(this.popped));
   }
 
-  /** Tries in turn: the receiver's exact class, the class hierarchy, the profile. */
-  private virtual(resolved: Method, named: JavaClass, args: Slots, seen: readonly JavaClass[]): void {
-    const { b } = this;
+  /** Tries what is known of the receiver's type, then the profile. `named` is an interface that the receiver must implement. */
+  private virtual(resolved: Method, named: JavaClass | null, args: Slots, isProfiled: boolean): void {
+    const { b, frame } = this;
     const receiver = args[0]!;
-    const exactClass = b.exactClassOf(receiver);
-    const known = exactClass && trySelect(exactClass, named, resolved);
-    if (known) return this.exactOnReceiver(known, args);
-    const offset = resolved.word(MethodRecord.vtableOffset);
-    if (
-      !named.isInterface &&
-      offset !== Dispatch.lookup &&
-      !resolved.isAbstract &&
-      !resolved.has(MethodTrait.overridden)
-    ) {
-      b.assumptions.add(resolved);
-      return this.exactOnReceiver(resolved, args);
-    }
+    const sole = soleTarget(b, resolved, named, receiver);
+    if (sole) return this.exactOnReceiver(sole, args);
 
-    const cases = exactClass ? [] : seen.map((type) => ({ type, target: trySelect(type, named, resolved) }));
-    for (const [index, { type, target }] of cases.entries()) {
-      if (!target) break;
-      const matches = classOf(b, receiver).eq(b.classConstant(type)) as Node;
-      if (index === cases.length - 1 && !b.isCautious) {
+    const offset = b.vm.ask("vtableOffset", resolved);
+    const { cases, isComplete } = likelyReceivers(frame, this.library, resolved, named, isProfiled);
+    let left = 1;
+    for (const [index, { type, target, share }] of cases.entries()) {
+      // Where several classes select one method, the test is for the method.
+      const actual = type ? classOf(b, receiver) : vtableEntry(b, receiver, offset);
+      const matches = actual.eq(b.nodeOf(type ?? target)) as Node;
+      if (isComplete && index === cases.length - 1) {
         b.guard(matches.isZero() as Node, "class");
         return this.exact(target, args);
       }
-      const [matched, rest] = b.branch(matches, index === cases.length - 1 ? 0.9 : 0.5, []);
+      const [matched, rest] = b.branch(matches, Math.min(share / left, 0.98), []);
+      left -= share;
       if (matched) {
         b.resume([matched]);
         this.exact(target, args);
@@ -103,14 +97,17 @@ export class Invocation {
     }
 
     nonNull(b, receiver);
-    const isCheckedBySelection = named === resolved.holder && offset === Dispatch.lookup;
-    if (named.isInterface && !isCheckedBySelection)
-      b.slowIf(b.isSubtype(classOf(b, receiver), b.int(named.address)).isZero());
-    if (named.isInterface && offset >= 0) {
-      const selected = fixedWord(b, fixedWord(b, classOf(b, receiver), ClassRecord.vtable), offset);
-      b.slowIf(fixedWord(b, selected, MemberRecord.accessFlags).and(Access.public).isZero());
-    }
-    this.call(resolved, offset >= 0 ? "vtable" : "select", args);
+    const isCheckedBySelection = offset === Dispatch.lookup && named === b.vm.ask("holder", resolved);
+    if (named && !isCheckedBySelection) b.slowIf(b.isSubtype(classOf(b, receiver), b.nodeOf(named)).isZero());
+    // One of `Object`'s methods, which a class file may have overridden with less access.
+    if (named && offset >= 0)
+      b.slowIf(
+        fixedWord(b, vtableEntry(b, receiver, offset), MemberRecord.accessFlags)
+          .and(Access.public)
+          .isZero(),
+      );
+    if (offset === Dispatch.direct) this.exact(resolved, args);
+    else this.call(resolved, offset === Dispatch.lookup ? "lookup" : offset, args);
   }
 
   private exactOnReceiver(target: Method, args: Slots): void {
@@ -120,75 +117,65 @@ export class Invocation {
 
   private exact(target: Method, args: Slots): void {
     const { b, library } = this;
-    b.dependOn(target.holder);
-    if (target.index < 0) return this.methodHandleIntrinsic(target, args);
+    if (target.isIntrinsic) return this.methodHandleIntrinsic(target, args);
     const intrinsic = intrinsicIndexOf(target);
     if (intrinsic >= 0) {
       const result = INTRINSICS[intrinsic].meaning(b, ...args.filter((arg) => arg !== null));
-      return this.returned(target.resultType === "V" ? null : (result as Node));
+      return this.returned(target, target.resultType === "V" ? null : (result as Node));
     }
-    const parsed = shouldInline(this.site, target, library.compiledSize(target)) ? library.parsed(target) : null;
+    const parsed = shouldInline(this.frame, target, library.compiledSize(target), b.frequency)
+      ? library.parsed(target)
+      : null;
     if (parsed) this.inline(parsed, args);
     else this.call(target, "exact", args);
   }
 
   /** With a constant method handle or member name, the method behind it is known. */
   private methodHandleIntrinsic(intrinsic: Method, args: Slots): void {
-    const { area } = this.b;
-    const follow = (object: number, offsetGlobal: number): number =>
-      area.memory.word(object + area.memory.word(offsetGlobal));
     const isInvokeBasic = intrinsic.name === "invokeBasic";
-    const constant = args[isInvokeBasic ? 0 : args.length - 1]!;
-    const expected = area.bootClass(isInvokeBasic ? "java/lang/invoke/MethodHandle" : "java/lang/invoke/MemberName");
-    if (constant.kind !== "object" || !area.classOfObject(constant.number).isSubclassOf(expected))
-      return this.call(intrinsic, "exact", args);
-    const member = isInvokeBasic
-      ? follow(follow(constant.number, Globals.handleFormOffset), Globals.formEntryOffset)
-      : constant.number;
-    if (member === 0) return this.call(intrinsic, "exact", args);
-
-    const target = area.methodAt(follow(member, Globals.memberTargetOffset));
+    const target = methodBehind(this.b, args[isInvokeBasic ? 0 : args.length - 1]!, isInvokeBasic);
     const passed = isInvokeBasic ? args : args.slice(0, -1);
-    if (target.argumentSlots !== passed.length) this.call(intrinsic, "exact", args);
+    if (target?.argumentSlots !== passed.length) this.call(intrinsic, "exact", args);
     else if (isInvokeBasic || intrinsic.name === "linkToStatic") this.exact(target, passed);
     else if (intrinsic.name === "linkToSpecial") this.exactOnReceiver(target, passed);
-    else this.virtual(target, target.holder, passed, []);
+    else this.virtual(target, target.holder.isInterface ? this.b.vm.ask("holder", target) : null, passed, false);
   }
 
   private inline(parsed: ParsedMethod, args: Slots): void {
-    const { b, site, library } = this;
+    const { b, frame } = this;
     const { method } = parsed;
-    if (method.has(MethodTrait.synchronized)) {
-      const object = method.isStatic ? b.objectAt(method.holder.word(ClassRecord.mirrorSlot), null) : args[0]!;
+    if (method.is(Access.synchronized)) {
+      const object = method.isStatic ? mirrorOf(b, b.nodeOf(b.vm.ask("holder", method))) : args[0]!;
       b.slowIf(b.call(enterMonitor, object, b.int(LockEntry.byMethod)).isZero());
       b.settleEffects();
     }
-    b.inlined.push({ method, depth: site.depth + 1 });
-    const callee = new MethodParser(b, parsed, { parser: site, state: this.during }, (parser, instruction) =>
-      new Invocation(parser, library).parse(instruction),
-    );
-    callee.parse([...args, ...new Array<null>(method.code.maxLocals - args.length).fill(null)]);
-    site.moveTo(site.bci);
+    b.inlined.push(b.vm.symbolOf(method), frame.depth + 1);
+    const callee = new MethodParser(b, parsed, { parser: frame, state: this.during }, frame.invoke);
+    const locals = args.slice();
+    while (locals.length < method.code.maxLocals) locals.push(null);
+    callee.parse(locals);
+    frame.moveTo(frame.bci);
     this.returns.push(...callee.returns);
-    if (callee.throws.length > 0) site.dispatchException(b.resume(callee.throws)[0]!);
+    if (callee.throws.length > 0) frame.dispatchException(b.resume(callee.throws)[0]!);
   }
 
-  private call(target: Method, dispatch: CallDetail["dispatch"], args: Slots): void {
-    const { b, site } = this;
+  private call(target: Method, dispatch: Call["dispatch"], args: Slots): void {
+    const { b, frame } = this;
     const kind = target.resultType === "V" ? null : slotKindOf(target.resultType);
-    const node = b.append(
-      "call",
-      kind?.type ?? ValueType.none,
-      args.filter((arg) => arg !== null).map((arg) => b.known(arg)),
-    );
-    const isExpected = site.method.has(MethodTrait.sawException) || b.isCautious;
-    const onException = !site.catchesExceptions ? "return" : isExpected ? "continue" : "deoptimize";
-    node.detail = { target, dispatch, onException };
+    const isExpected = sawException(frame.method) || !b.speculates;
+    const onException = !frame.catchesExceptions ? "return" : isExpected ? "continue" : "deoptimize";
+    b.mayEscape(args);
+    const inputs = args.filter((arg) => arg !== null).map((arg) => b.known(arg));
+    const node = b.append("call", kind?.type ?? ValueType.none, inputs, {
+      target: b.vm.symbolOf(target),
+      dispatch,
+      onException,
+    });
     node.isReference = kind?.isReference ?? false;
-    node.state = this.during;
+    b.graph.states.push((node.state = { ...this.during }));
     b.memory = b.state = null;
     if (onException === "continue") this.catchPending();
-    this.returned(kind && node);
+    this.returned(target, kind && node);
   }
 
   private catchPending(): void {
@@ -201,18 +188,19 @@ export class Invocation {
     b.return(null);
     b.resume([thrown!]);
     setPending(b, b.int(0));
-    this.site.dispatchException(pending);
+    this.frame.dispatchException(pending);
     b.resume([normal!]);
   }
 
-  private returned(result: Node | null): void {
-    this.b.settleEffects();
-    this.returns.push(this.b.suspend([result]));
+  private returned(target: Method, result: Node | null): void {
+    const { b } = this;
+    if (result?.kind === "call" && result.isReference)
+      b.bounds.note(result, { declaredIn: target, descriptor: target.resultType });
+    b.settleEffects();
+    this.returns.push(b.suspend([result]));
   }
 }
 
-/** Null if the call would throw, which is left to the general path. */
-function trySelect(receiver: JavaClass, named: JavaClass, resolved: Method): Method | null {
-  if (receiver.word(ClassRecord.vtable) === 0 || !receiver.isSubtypeOf(named)) return null;
-  return commonSelection(receiver, resolved);
+function vtableEntry(b: JavaBuilder, receiver: Node, offset: number): Value {
+  return fixedWord(b, fixedWord(b, classOf(b, nonNull(b, receiver)), ClassRecord.vtable), offset);
 }

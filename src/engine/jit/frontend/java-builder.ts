@@ -1,161 +1,193 @@
-import { Access } from "../../../classfile/access-flags.js";
-import { constantIndex, s1, s2 } from "../../../classfile/bytecode.js";
-import { Op } from "../../../classfile/opcodes.js";
-import type { Arena } from "../../../classes/arena.js";
-import type { Field } from "../../../classes/field.js";
-import type { JavaClass } from "../../../classes/java-class.js";
-import { resolvedEntry } from "../../../classes/linking/class-resolution.js";
-import type { MethodArea } from "../../../classes/method-area.js";
+import { Field } from "../../../classes/field.js";
+import { JavaClass } from "../../../classes/java-class.js";
 import type { Method } from "../../../classes/method.js";
-import { identityHash } from "../../../classes/objects/identity-hash.js";
+import { s1, s2 } from "../../../classfile/bytecode.js";
 import { ClassRecord } from "../../../memory/metadata-layout.js";
-import { ArrayHeader, ObjectHeader } from "../../../memory/object-layout.js";
+import { ArrayHeader, OBJECT_ALIGNMENT, ObjectHeader } from "../../../memory/object-layout.js";
+import { alignUp } from "../../../memory/record.js";
 import { ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
 import { classOf, fixedWord, type Helper, type InstructionBuilder, type Place } from "../../instructions/builder.js";
-import { SiteWord } from "../../instructions/site-words.js";
-import type { Kind } from "../../kinds.js";
+import { IMPLICIT_EXCEPTIONS, type Service } from "../../linkage.js";
 import { newArray } from "../../stubs/allocation.js";
 import { isSubtype } from "../../stubs/lookup.js";
-import { ANYWHERE, FIXED, type Node } from "../ir/node.js";
-import { type Constancy, constancyOf, readNow } from "./constant-memory.js";
-import { GraphBuilder } from "./graph-builder.js";
-import { recall, record } from "./memory-log.js";
-import { classesSeen, siteWord } from "./profile.js";
+import { SIGN } from "../ir/folding.js";
+import type { FrameState } from "../ir/frame-state.js";
+import { GraphBuilder } from "../ir/graph-builder.js";
+import { isStillInEden, recall, record } from "../ir/memory-log.js";
+import { objectOfClass } from "../ir/node-builder.js";
+import { type Access, intValue, isConstant, type Node, Region } from "../ir/node.js";
+import { classesSeen } from "../vm-interface/profile.js";
+import type { VmInterface } from "../vm-interface/question-log.js";
+import type { Entity } from "../vm-interface/symbols.js";
+import { isTrustedFinal } from "./constancy.js";
+import { ConstantLoads } from "./constant-loads.js";
+import { hasNoSubtypes, TypeBounds } from "./type-bounds.js";
 
-/** What compiled code counts on: a method's not being overridden, a class's staying usable, or a call site, by its identity hash. */
-export type Assumption = Method | JavaClass | number;
+/** An array of a constant length up to this is made like an instance, and so may be done without. */
+const SMALL_ARRAY_LENGTH = 16;
 
-export interface InlinedCall {
+/** A guess at how often an instruction throws, once it has thrown often. */
+const THROWING_SHARE = 0.05;
+
+/** The method, perhaps an inlined one, whose instruction is being parsed. */
+export interface ParsedFrame {
   readonly method: Method;
-  /** 1 for a call in the compiled method itself. */
-  readonly depth: number;
+  readonly bci: number;
+  /** What the instruction was resolved to. */
+  readonly operand: Entity | null;
+  /** Whether the instruction has paths to its handlers. */
+  readonly throwsOften: boolean;
+  stateWithout(popped: number): FrameState;
+  dispatchException(exception: Node): void;
 }
 
-/** The `InstructionBuilder` that adds to the graph. It knows the heap and the method area, and folds what they make constant. */
+/** The `InstructionBuilder` that adds to the graph. It folds what the heap and the method area make constant. */
 export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
-  readonly assumptions = new Set<Assumption>();
-  /** Each call comes before those inside it. */
-  readonly inlined: InlinedCall[] = [];
-  /** The instruction that is being parsed. */
-  method!: Method;
-  bci = 0;
+  readonly constantLoads: ConstantLoads;
+  readonly bounds: TypeBounds;
+  /** As in `CompiledCode`. */
+  readonly inlined: number[] = [];
+  /** The classes with a constructor in the graph, whose final fields may therefore change in it. */
+  readonly constructed = new Set<JavaClass>();
+  frame!: ParsedFrame;
   /** Something has been changed since `state` was taken. */
   private hadEffect = false;
 
   constructor(
-    readonly area: MethodArea,
-    /** The profile has misled this method's earlier compilations, so only what has never been resolved is left out. */
-    readonly isCautious: boolean,
+    readonly vm: VmInterface,
+    /** Whether to count on the profile. If not, only what cannot be resolved is left out. */
+    readonly speculates: boolean,
   ) {
     super();
+    this.constantLoads = new ConstantLoads(this, vm);
+    this.bounds = new TypeBounds(this, vm);
   }
 
-  /** A slow path repeats the whole instruction, so the state stays good until the next one. */
-  beginInstruction(method: Method, bci: number): void {
-    this.method = method;
-    this.bci = bci;
-    this.settleEffects();
-  }
-
+  /** A slow path repeats the whole instruction, so the state stays good until this is called, between instructions. */
   settleEffects(): void {
     if (this.hadEffect) this.state = null;
     this.hadEffect = false;
   }
 
-  /** The code names the class, so it must go if the class is unloaded, or is put out of reach while it is being initialised. */
-  dependOn(type: JavaClass): void {
-    if (!type.arena.isPermanent || !type.isInitialized) this.assumptions.add(type);
+  nodeOf(answer: Entity | number): Node {
+    return this.constantLoads.nodeOf(answer);
   }
 
-  classConstant(type: JavaClass): Node {
-    this.dependOn(type);
-    return this.int(type.address);
-  }
-
-  /** The class of a value, if it is known exactly. */
+  /** The class of a reference, unless it is null, if that is known exactly. */
   exactClassOf(object: Node): JavaClass | null {
-    const type = this.known(classOf(this, object) as Node);
-    return type.kind === "constant" && type.value !== 0 ? this.area.classAt(type.number) : null;
-  }
-
-  /** The object in a root slot that never changes. */
-  objectAt(slot: number, arena: Arena | null): Node {
-    const node = this.objectConstant(this.area.memory.word(slot), arena);
-    if (node.kind === "object" && node.object.slot === 0) node.object.slot = slot;
-    return node;
-  }
-
-  immediate(at: number, kind: "u1" | "s1" | "s2"): Node {
-    const { bytecode } = this.method.code;
-    return this.int(
-      kind === "s2"
-        ? s2(bytecode, this.bci + at)
-        : kind === "u1"
-          ? bytecode[this.bci + at]
-          : s1(bytecode, this.bci + at),
+    return (
+      this.constantLoads.classAt(this.known(classOf(this, object) as Node)) ?? this.bounds.exactClassOf(object) ?? null
     );
   }
 
+  /** A class from a profile, as one that code may name. */
+  admit(type: JavaClass): JavaClass | null {
+    const { vm } = this;
+    if (vm.isKnown(type)) return type;
+    vm.profiled = type;
+    return vm.ask("classLike", vm.method, type.elementType.isHidden ? "" : type.name, type.fingerprint) === type
+      ? type
+      : null;
+  }
+
+  /** Lets an allocation among the values be put off until here, where it is about to escape. */
+  mayEscape(values: readonly (Node | null)[]): void {
+    if (!this.hadEffect && values.some((value) => value?.kind === "allocate")) this.anchor();
+  }
+
+  immediate(at: number, kind: "u1" | "s1" | "s2"): Node {
+    const { bytecode } = this.frame.method.code;
+    const index = this.frame.bci + at;
+    return this.int(kind === "s2" ? s2(bytecode, index) : kind === "u1" ? bytecode[index] : s1(bytecode, index));
+  }
+
   resolved(): Node {
-    return this.int(siteWord(this.method, this.bci, SiteWord.resolved));
+    const operand = this.frame.operand!;
+    return this.nodeOf(operand instanceof Field && !operand.isStatic ? this.vm.ask("fieldOffset", operand) : operand);
   }
 
   profiledClassOf(object: Value): Node {
     const type = this.known(classOf(this, object) as Node);
-    const seen = type.isConstant || this.isCautious ? [] : classesSeen(this.method, this.bci);
-    if (seen.length !== 1) return type;
-    const expected = this.classConstant(seen[0]);
-    this.guard(type.ne(expected) as Node, "class");
-    return expected;
+    if (isConstant(type)) return type;
+    const seen = this.speculates ? classesSeen(this.frame.method, this.frame.bci) : [];
+    const expected = seen.length === 1 && !this.isCastSettled(object as Node) && this.admit(seen[0]);
+    if (!expected) return type;
+    this.guard(type.ne(this.nodeOf(expected)) as Node, "class");
+    return this.nodeOf(expected);
   }
 
   unresolvedIf(condition: Value): void {
     this.guard(condition as Node, "unreached");
   }
 
-  slowIf(condition: Value): void {
-    this.guard(condition as Node, "slow path");
+  slowIf(condition: Value, service?: Service): void {
+    const test = this.known(condition as Node);
+    if (intValue(test) === 0) return;
+    const { frame } = this;
+    const throws = service !== undefined && service in IMPLICIT_EXCEPTIONS;
+    const isOpen = throws && frame.throwsOften && !this.isNonZero(test);
+    const exception = isOpen && this.vm.ask("preallocatedException", frame.method, frame.bci, service);
+    if (!exception) return this.guard(test, throws ? "check" : "slow path");
+    const [failed, passed] = this.branch(test, THROWING_SHARE, []);
+    this.resume([failed!]);
+    frame.dispatchException(this.nodeOf(exception));
+    this.resume([passed!]);
   }
 
   load(place: Place): Node {
     const { kind } = place;
-    const { inputs, offset, region, field } = this.locate(place);
-    const [base, index] = inputs;
-    const constant = index ? null : this.loadConstant(base, offset, kind, place, field);
-    if (constant) return constant;
-    const isSame = (node: Node): boolean => node.kind === "load" && node.value === offset && node.storage === kind;
+    const { inputs, access, field } = this.locate(place);
+    const { region, offset } = access;
+    const base = inputs[0];
+    if (inputs.length === 1) {
+      const constant = isConstant(base)
+        ? this.constantLoads.load(base, offset, place, field)
+        : region === Region.fixed && this.knownHeader(base, offset);
+      if (constant) return constant;
+    }
+    const isImmutable =
+      region === Region.fixed || (field !== null && !this.constructed.has(field.holder) && isTrustedFinal(field));
     const known =
-      region === FIXED
-        ? this.findEqual(inputs, isSame)
-        : region === ANYWHERE
-          ? null
-          : recall(this.memory, region, base, index, offset);
+      (isImmutable && this.findEqual(inputs, kind, offset)) ||
+      (region > Region.anywhere && recall(this.memory, region, base, inputs[1], offset));
     if (known) return known === "default" ? this.defaultValue(kind) : this.known(known);
 
-    const node = region === FIXED ? this.numbered("load", kind.type, inputs) : this.append("load", kind.type, inputs);
+    const node = this.append("load", kind.type, inputs, access);
     node.isReference = kind.isReference;
-    describeAccess(node, place, offset, region);
-    if (region > ANYWHERE) this.memory = record(this.memory, node);
+    if (isImmutable) this.number(node);
+    if (region > Region.anywhere) this.memory = record(this.memory, node);
+    if (kind.isReference && field) this.bounds.note(node, { declaredIn: field, descriptor: field.descriptor });
+    else if (kind.isReference && place.region === "element") this.bounds.note(node, { elementOf: base });
     return node;
   }
 
   store(place: Place, value: Value): void {
-    const { inputs, offset, region } = this.locate(place);
-    const node = this.append("store", ValueType.none, [value as Node, ...inputs]);
-    describeAccess(node, place, offset, region);
-    node.isSpecial = !place.kind.isReference || (value as Node).kind === "constant" || this.isStillInEden(inputs[0]);
-    this.memory = region === ANYWHERE ? null : record(this.memory, node);
+    const { inputs, access } = this.locate(place);
+    const stored = value as Node;
+    const needsBarrier = place.kind.isReference && stored.kind !== "constant" && !isStillInEden(this.memory, inputs[0]);
+    if (access.region !== Region.anywhere) this.mayEscape([stored]);
+    const { storage, region, shift, offset } = access;
+    const node = this.append("store", ValueType.none, [stored, ...inputs], {
+      storage,
+      region,
+      shift,
+      offset,
+      needsBarrier,
+    });
+    this.memory = region === Region.anywhere ? null : record(this.memory, node);
     this.hadEffect = true;
   }
 
   call(helper: Helper, ...args: Value[]): Node {
     const inputs = args.map((arg) => this.known(arg as Node));
-    const isPure = helper.effect === "pure";
-    const equal = isPure ? this.findEqual(inputs, (node) => node.detail === helper) : null;
+    const smallArray = helper === newArray && this.allocateSmallArray(inputs);
+    if (smallArray) return smallArray;
+    const isPure = helper.effect === "pure" && inputs.length > 0;
+    const equal = isPure && this.findEqual(inputs, helper);
     if (equal) return this.known(equal);
-    const node = isPure ? this.numbered("helper", helper.result, inputs) : this.append("helper", helper.result, inputs);
-    node.detail = helper;
+    const node = this.append("helper", helper.result, inputs, helper);
+    if (isPure) this.number(node);
     node.isReference = helper.effect === "allocates";
     if (helper.effect === "writes") this.memory = null;
     this.hadEffect ||= helper.effect === "writes" || helper.effect === "locks";
@@ -173,121 +205,107 @@ export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
 
   isKnown(value: Value): boolean {
     const node = this.known(value as Node);
-    return node.isConstant && node.number !== 0;
+    return isConstant(node) && this.isNonZero(node);
   }
 
   allocate(type: Value): Node {
-    const node = this.leaving(this.append("allocate", ValueType.i32, []));
-    node.value = (type as Node).value;
-    node.isReference = node.isNonNull = true;
-    this.dependOn(this.area.classAt(node.number));
-    this.memory = record(this.memory, node);
-    return node;
+    const instantiated = this.constantLoads.classAt(this.known(type as Node))!;
+    return this.appendAllocation(
+      instantiated,
+      this.vm.ask("word", instantiated, ClassRecord.instanceSize) as number,
+      null,
+    );
   }
 
   isSubtype(subtypeValue: Value, supertypeValue: Value): Value {
     const [subtype, supertype] = [this.known(subtypeValue as Node), this.known(supertypeValue as Node)];
-    if (!supertype.isConstant || supertype.value === 0) return this.call(isSubtype, subtype, supertype);
-    const wanted = this.area.classAt(supertype.number);
-    if (subtype.isConstant)
-      return this.int(Number(subtype.value !== 0 && this.area.classAt(subtype.number).isSubtypeOf(wanted)));
-    const isClassOfObject =
-      subtype.kind === "load" && subtype.value === ObjectHeader.class && subtype.inputs.length === 1;
-    if (wanted.name === "java/lang/Object" && isClassOfObject) return subtype.inputs[0].ne(0);
-    if (wanted.elementType.is(Access.final)) return subtype.eq(supertype);
-    const offset = wanted.word(ClassRecord.displayOffset);
-    return offset === 0 ? this.call(isSubtype, subtype, supertype) : fixedWord(this, subtype, offset).eq(supertype);
+    if (intValue(subtype) === 0) return subtype;
+    const [actual, wanted] = [this.constantLoads.classAt(subtype), this.constantLoads.classAt(supertype)];
+    if (!wanted) return this.call(isSubtype, subtype, supertype);
+    if (actual) return this.int(this.vm.ask("isSubtype", actual, wanted));
+    const object = objectOfClass(subtype);
+    if (object && this.isInstanceOrNull(object, wanted)) return object.ne(0);
+    let test;
+    if (hasNoSubtypes(wanted)) test = subtype.eq(supertype);
+    else {
+      const offset = this.vm.ask("word", wanted, ClassRecord.displayOffset) as number;
+      test = offset === 0 ? this.call(isSubtype, subtype, supertype) : fixedWord(this, subtype, offset).eq(supertype);
+    }
+    if (object) this.bounds.note(object, { type: wanted, shownBy: test as Node });
+    return test;
   }
 
   sign(isPositive: Value, isNegative: Value): Value {
-    const node = isPositive.sub(isNegative) as Node;
-    if (node.inputs[0] === isPositive && node.inputs[1] === isNegative && node.operator?.name === "i32.sub")
-      node.isSpecial = true;
-    return node;
+    const inputs = [isPositive, isNegative] as Node[];
+    return inputs.some(isConstant) ? isPositive.sub(isNegative) : this.pure(SIGN, inputs);
   }
 
   keepAlive(object: Value): void {
-    this.append("keepAlive", ValueType.none, [object as Node]);
+    this.append("keepAlive", ValueType.none, [object as Node], null);
   }
 
-  defaultValue(kind: Kind): Node {
-    return kind.isReference ? this.null() : this.constant(kind.type, 0);
+  protected snapshot(): FrameState {
+    return this.frame.stateWithout(0);
   }
 
-  private objectConstant(address: number, arena: Arena | null): Node {
-    if (address === 0) return this.null();
-    const node = this.intern(`@${address}`, "object", ValueType.i32, address);
-    node.detail ??= { slot: 0, arena, isStable: false };
-    node.isReference = node.isNonNull = true;
-    return node;
+  private isInstanceOrNull(object: Node, type: JavaClass): boolean {
+    return (
+      type.name === "java/lang/Object" ||
+      this.bounds.of(object).some((bound) => bound.isSubtypeOf(type) && this.vm.ask("isSubtype", bound, type))
+    );
+  }
+
+  /** The current instruction is a cast or a type test that needs no help from the profile. */
+  private isCastSettled(object: Node): boolean {
+    const { operand } = this.frame;
+    return operand instanceof JavaClass && this.isInstanceOrNull(object, operand);
   }
 
   /** Moves a constant index into the offset, and numbers the region. */
-  private locate(place: Place): { inputs: Node[]; offset: number; region: number; field: Field | null } {
+  private locate(place: Place): { inputs: Node[]; access: Access; field: Field | null } {
     const base = this.known(place.base as Node);
     const index = place.index && this.known(place.index as Node);
-    const isFolded = index?.kind === "constant" && index.number >= 0 && index.number < 2 ** 24;
-    const offset = (place.offset ?? 0) + (isFolded ? index.number << (place.shift ?? 0) : 0);
-    const field = place.region === "field" ? this.currentField() : null;
-    let region = place.region === "anywhere" ? ANYWHERE : (field?.address ?? FIXED);
-    if (place.region === "element") region = place.kind.letter.charCodeAt(0);
-    return { inputs: index && !isFolded ? [base, index] : [base], offset, region, field };
+    const shift = place.shift ?? 0;
+    const fixedIndex = (index && intValue(index)) ?? -1;
+    const isFolded = fixedIndex >= 0 && fixedIndex < 2 ** 24;
+    const offset = (place.offset ?? 0) + (isFolded ? fixedIndex << shift : 0);
+    const { operand } = this.frame;
+    const field = place.region === "field" && operand instanceof Field ? operand : null;
+    let region: number = place.region === "anywhere" ? Region.anywhere : Region.fixed;
+    if (field) region = Region.firstField + this.vm.symbolOf(field);
+    else if (place.region === "element") region = place.kind.letter.charCodeAt(0);
+    return {
+      inputs: index && !isFolded ? [base, index] : [base],
+      access: { storage: place.kind, region, shift, offset },
+      field,
+    };
   }
 
-  /** Null for `ldc`, which reads its constant as `getstatic` reads a variable. */
-  private currentField(): Field | null {
-    const { holder, code } = this.method;
-    if (code.bytecode[this.bci] < Op.getstatic) return null;
-    const field = this.area.fieldAt(resolvedEntry(holder, constantIndex(code.bytecode, this.bci)));
-    if (field.isStatic) this.dependOn(field.holder);
-    return field;
-  }
-
-  private loadConstant(base: Node, offset: number, kind: Kind, { region }: Place, field: Field | null): Node | null {
-    if (region === "fixed") {
-      if (base.kind === "allocate" && offset === ObjectHeader.class) return this.int(base.number);
-      if (base.detail === newArray) return offset === ArrayHeader.length ? base.inputs[1] : base.inputs[0];
+  /** The class or the length of an object that the graph allocates, or the class of one whose declared type leaves no choice. */
+  private knownHeader(object: Node, offset: number): Node | null {
+    const isClass = offset === ObjectHeader.class;
+    if (!isClass && offset !== ArrayHeader.length) return null;
+    if (object.data === newArray) return object.inputs[isClass ? 0 : 1];
+    if (object.kind !== "allocate") {
+      const exact = isClass && object.isReference && this.isNonZero(object) && this.bounds.exactClassOf(object);
+      return exact ? this.nodeOf(exact) : null;
     }
-    if (!base.isConstant || region === "anywhere") return null;
-    const isObject = base.kind === "object";
-    const address = (base.number >>> 0) + offset;
-    let constancy: Constancy = field ? constancyOf(field) : "constant";
-    if (region === "element") {
-      // The bounds check before this load may be one that always fails.
-      const isInside =
-        isObject && offset < ArrayHeader.end + this.area.memory.int(base.number + ArrayHeader.length) * 2 ** kind.shift;
-      constancy = isInside && base.object.isStable ? "stable" : "variable";
-    }
-    // Past a cast that always fails, the object need not have the field.
-    if (field && !field.isStatic && !(isObject && this.area.classOfObject(base.number).isSubclassOf(field.holder)))
-      return null;
-    const arena = isObject
-      ? base.object.arena
-      : region === "fixed"
-        ? null
-        : (field?.holder ?? this.method.holder).arena;
-    if (constancy === "variable" || (isObject && kind.isReference && !arena)) return null;
-
-    const value = readNow(this.area, address, kind);
-    // An instance's constructor may not have set the field yet. A NaN's bits would not survive as a number.
-    if ((Number(value) === 0 && (constancy !== "constant" || (isObject && field))) || Number.isNaN(value)) return null;
-    if (constancy === "call site") this.assumptions.add(identityHash(this.area.memory, base.number));
-    if (!kind.isReference) return this.constant(kind.type, value);
-    const object = isObject ? this.objectConstant(value as number, arena) : this.objectAt(address, arena);
-    if (constancy === "stable" && this.area.classOfObject(object.number).isArray) object.object.isStable = true;
-    return object;
+    const { type, length } = object.data;
+    return isClass ? this.symbol("record", type) : length === null ? null : this.int(length);
   }
 
-  private isStillInEden(object: Node): boolean {
-    if (object.kind !== "allocate") return false;
-    for (let entry = this.memory; entry; entry = entry.older) if (entry.node === object) return true;
-    return false;
+  private allocateSmallArray([typeNode, lengthNode, shiftNode]: Node[]): Node | null {
+    const [type, length, shift] = [this.constantLoads.classAt(typeNode), intValue(lengthNode), intValue(shiftNode)];
+    if (!type || length === null || shift === null || length < 0 || length > SMALL_ARRAY_LENGTH) return null;
+    return this.appendAllocation(type, alignUp(ArrayHeader.end + (length << shift), OBJECT_ALIGNMENT), length);
   }
-}
 
-function describeAccess(node: Node, place: Place, offset: number, region: number): void {
-  node.storage = place.kind;
-  node.shift = place.shift ?? 0;
-  node.value = offset;
-  node.region = region;
+  private appendAllocation(type: JavaClass, bytes: number, length: number | null): Node {
+    const node = this.withState(
+      this.append("allocate", ValueType.i32, [], { type: this.vm.symbolOf(type), bytes, length }),
+    );
+    node.isReference = node.isNonNull = true;
+    this.memory = record(this.memory, node);
+    return node;
+  }
 }

@@ -13,6 +13,12 @@ export class LocalLiveness {
     const starts: number[] = [];
     for (let bci = 0; bci < bytecode.length; bci += instructionLength(bytecode, bci)) starts.push(bci);
 
+    // The collector and the interpreter follow a subroutine's return address even if no `ret` does.
+    if (starts.some((bci) => flowOf(bytecode[bci]) === "jsr")) {
+      bits.fill(-1);
+      return;
+    }
+
     // Without an edge that goes backwards, one pass settles it.
     let hasBackEdge = handlers.some(({ endPc, handlerPc }) => handlerPc < endPc);
     for (let hasChanged = true; hasChanged; hasChanged &&= hasBackEdge) {

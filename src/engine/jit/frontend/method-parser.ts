@@ -1,5 +1,6 @@
 import {
   branchTarget,
+  constantIndex,
   incrementAt,
   instructionLength,
   isLoad,
@@ -7,30 +8,50 @@ import {
   localAccess,
   widenedOpcode,
 } from "../../../classfile/bytecode.js";
+import { Access } from "../../../classfile/access-flags.js";
+import { Tag } from "../../../classfile/constant-pool.js";
+import { slotsOf } from "../../../classfile/descriptors.js";
 import { flowOf, Op, stackEffect } from "../../../classfile/opcodes.js";
-import { resolvedEntry } from "../../../classes/linking/class-resolution.js";
+import type { JavaClass } from "../../../classes/java-class.js";
 import type { Method } from "../../../classes/method.js";
 import { Globals } from "../../../memory/globals.js";
-import { MethodTrait } from "../../../memory/metadata-layout.js";
+import { ValueType } from "../../../wasm/operators.js";
 import { classOf, nonNull } from "../../instructions/builder.js";
-import type { Instruction } from "../../instructions/instruction-set.js";
+import {
+  type Instruction,
+  INSTRUCTIONS,
+  type InvocationKind,
+  needsResolving,
+} from "../../instructions/instruction-set.js";
 import { SiteWord } from "../../instructions/site-words.js";
 import { kindOf, Kinds, narrow } from "../../kinds.js";
 import { exitMethodMonitor } from "../../stubs/locking.js";
 import { isInLoop, type Loop } from "../ir/flow.js";
-import type { Block } from "../ir/graph.js";
-import type { FrameState, Node } from "../ir/node.js";
-import type { BytecodeBlock } from "./bytecode-flow.js";
-import type { Path, Slots } from "./graph-builder.js";
-import type { JavaBuilder } from "./java-builder.js";
+import type { FrameState } from "../ir/frame-state.js";
+import type { OpenLoop, Path, Slots } from "../ir/graph-builder.js";
+import type { Node } from "../ir/node.js";
+import { siteWord } from "../vm-interface/profile.js";
+import type { Entity } from "../vm-interface/symbols.js";
+import type { BytecodeBlock } from "./bytecode-block.js";
+import { fromBits } from "./constant-loads.js";
+import type { JavaBuilder, ParsedFrame } from "./java-builder.js";
 import type { LocalLiveness } from "./local-liveness.js";
-import { instructionAt, siteWord } from "./profile.js";
 import { parseSwitch } from "./switches.js";
 
 export interface ParsedMethod {
   readonly method: Method;
   readonly blocks: readonly BytecodeBlock[];
   readonly liveness: LocalLiveness;
+  /** The instructions whose own checks have often failed. */
+  readonly throwing: ReadonlySet<number>;
+}
+
+/** What the JIT remembers of methods. */
+export interface MethodLibrary {
+  /** Null if it cannot be compiled. */
+  parsed(method: Method): ParsedMethod | null;
+  /** The number of nodes in the method's own compiled code, or 0. */
+  compiledSize(method: Method): number;
 }
 
 /** The call through which a method is inlined. */
@@ -40,7 +61,7 @@ export interface Caller {
 }
 
 /** Runs one method's bytecode abstractly: its slots hold nodes, and each instruction adds to the graph. */
-export class MethodParser {
+export class MethodParser implements ParsedFrame {
   readonly method: Method;
   /** The paths that leave the method. Each has the result or the exception as its only slot. */
   readonly returns: Path[] = [];
@@ -48,10 +69,14 @@ export class MethodParser {
   /** The locals, then the operand stack. An instruction pops only when it is done, so that it can be repeated. */
   slots: Slots = [];
   bci = 0;
+  operand: Entity | null = null;
+  /** Where the instruction was asked about. Those that name the same entry in the same way share their answers. */
+  askedAt = 0;
 
   private block!: BytecodeBlock;
   private readonly incoming: Path[][];
-  private readonly loops = new Map<BytecodeBlock, { header: Block; slots: number[] }>();
+  private readonly loops = new Map<BytecodeBlock, OpenLoop>();
+  private readonly firstUses = new Map<number, number>();
 
   /** Outermost first, with how often each is entered and the paths that go round it. */
   private readonly openLoops: { loop: Loop<BytecodeBlock>; entries: number; bypasses: ReadonlySet<Path> }[] = [];
@@ -60,15 +85,21 @@ export class MethodParser {
     readonly b: JavaBuilder,
     private readonly parsed: ParsedMethod,
     readonly caller: Caller | null,
-    private readonly invoke: (parser: MethodParser, instruction: Instruction) => void,
+    readonly invoke: (parser: MethodParser, kind: InvocationKind) => void,
   ) {
     this.method = parsed.method;
     this.incoming = parsed.blocks.map(() => []);
+    b.vm.ask("prepared", this.method);
+    if (this.method.name === "<init>") b.constructed.add(this.method.holder);
   }
 
   /** How many calls it is inlined through. */
   get depth(): number {
     return this.caller ? this.caller.parser.depth + 1 : 0;
+  }
+
+  get throwsOften(): boolean {
+    return this.parsed.throwing.has(this.bci);
   }
 
   parse(slots: Slots): void {
@@ -104,14 +135,20 @@ export class MethodParser {
   /** Makes this method's instruction at `bci` the builder's current one. */
   moveTo(bci: number): void {
     this.bci = bci;
-    this.b.beginInstruction(this.method, bci);
-    this.b.snapshot = this.snapshot;
+    this.b.frame = this;
+    this.b.settleEffects();
   }
 
   /** The frames at the current instruction, less the top `popped` slots. */
   stateWithout(popped: number): FrameState {
     const slots = this.liveSlots(this.slots.slice(0, this.slots.length - popped), this.bci);
-    const state = { method: this.method, bci: this.bci, slots, caller: this.caller?.state ?? null };
+    const state = {
+      method: this.b.vm.symbolOf(this.method),
+      bci: this.bci,
+      slots,
+      caller: this.caller?.state ?? null,
+      virtuals: null,
+    };
     this.b.graph.states.push(state);
     return state;
   }
@@ -120,11 +157,11 @@ export class MethodParser {
   complete(popped: number, result: Node | null): void {
     this.slots.length -= popped;
     if (result) this.slots.push(result);
-    if (result?.slots === 2) this.slots.push(null);
+    if (result?.words === 2) this.slots.push(null);
   }
 
   goTo(bci: number, path: Path): void {
-    const target = this.block.successorAt(bci);
+    const target = this.block.successorAt(bci)!;
     this.liveSlots(path.slots, bci);
     if (target.order > this.block.order) this.incoming[target.order].push(path);
     else this.b.closeLoop(this.loops.get(target)!, path);
@@ -133,7 +170,7 @@ export class MethodParser {
   /** Whether an exception at the current instruction needs anything done in this frame, or in one that it is inlined into. */
   get catchesExceptions(): boolean {
     const isCovered = this.method.code.handlers.some(({ startPc, endPc }) => this.bci >= startPc && this.bci < endPc);
-    return isCovered || this.method.has(MethodTrait.synchronized) || (this.caller?.parser.catchesExceptions ?? false);
+    return isCovered || this.method.is(Access.synchronized) || (this.caller?.parser.catchesExceptions ?? false);
   }
 
   /** JVMS §2.10, for an exception thrown at the current instruction. */
@@ -143,21 +180,21 @@ export class MethodParser {
     b.settleEffects();
     for (const { startPc, endPc, handlerPc, catchType } of method.code.handlers) {
       if (this.bci < startPc || this.bci >= endPc) continue;
-      const caught = catchType === 0 ? 0 : resolvedEntry(method.holder, catchType);
-      if (catchType !== 0 && caught === 0) {
-        // The interpreter will resolve the class.
+      const caught = catchType === 0 ? null : b.vm.ask("classEntry", method, catchType);
+      if ((catchType !== 0 && !caught) || !this.block.successorAt(handlerPc)) {
+        // The interpreter will resolve the class, and find the handler.
         setPending(b, exception);
         b.state = this.stateWithout(this.slots.length - locals.length);
         b.trap("exception");
         return b.settleEffects();
       }
-      const matches = catchType === 0 ? b.int(1) : (b.isSubtype(classOf(b, exception), b.int(caught)) as Node);
+      const matches = caught ? (b.isSubtype(classOf(b, exception), b.nodeOf(caught)) as Node) : b.int(1);
       const [handled, passed] = b.branch(matches, 0.5, [...locals, exception]);
       if (handled) this.goTo(handlerPc, handled);
       if (!passed) return;
       b.resume([passed]);
     }
-    if (method.has(MethodTrait.synchronized)) b.call(exitMethodMonitor);
+    if (method.is(Access.synchronized)) b.call(exitMethodMonitor);
     b.settleEffects();
     this.throws.push(b.suspend([exception]));
   }
@@ -175,8 +212,6 @@ export class MethodParser {
     if (total > 0) for (const path of exits) path.frequency *= entries / total;
   }
 
-  private readonly snapshot = (): FrameState => this.stateWithout(0);
-
   private suspend(): Path {
     this.b.settleEffects();
     return this.b.suspend(this.slots);
@@ -192,7 +227,8 @@ export class MethodParser {
     const { b, method, bci } = this;
     const { bytecode } = method.code;
     const opcode = widenedOpcode(bytecode, bci);
-    const instruction = instructionAt(method, bci);
+    if (opcode >= Op.ldc && opcode <= Op.ldc2_w && this.parseNumber()) return;
+    const instruction = this.resolveInstruction();
     const flow = flowOf(opcode);
     let popped = 0;
     for (const kind of instruction.pops) popped += kind.slots;
@@ -210,8 +246,11 @@ export class MethodParser {
     );
 
     if (flow === "branch") this.parseBranch(result as Node, popped);
-    else if (instruction.meaning) this.complete(popped, instruction.pushes ? (result as Node) : null);
-    else if (isLoad(opcode) || isStore(opcode) || opcode === Op.iinc) this.parseLocalAccess(opcode);
+    else if (instruction.meaning) {
+      if (opcode === Op.checkcast && this.operand)
+        b.bounds.note(top!, { type: this.operand as JavaClass, shownBy: b.block! });
+      this.complete(popped, instruction.pushes ? (result as Node) : null);
+    } else if (isLoad(opcode) || isStore(opcode) || opcode === Op.iinc) this.parseLocalAccess(opcode);
     else if (opcode >= Op.pop && opcode <= Op.swap) {
       const { pops, pushes } = stackEffect(opcode)!;
       const values = this.slots.splice(-pops.length);
@@ -220,9 +259,55 @@ export class MethodParser {
     else if (flow === "switch") parseSwitch(this);
     else if (flow === "throw") this.dispatchException(nonNull(b, top!) as Node);
     else if (flow === "return") this.parseReturn(top);
-    else if (instruction.name.startsWith("invoke_")) this.invoke(this, instruction);
-    // Compiled code never resolves. Arrays of more than two dimensions are always the runtime's.
+    else if (instruction.invocation) this.invoke(this, instruction.invocation);
+    else if (flow === "jsr" || opcode === Op.ret) this.parseSubroutine(opcode);
+    // Compiled code never loads or initialises a class. Arrays of more than two dimensions are always the runtime's.
     else b.trap(opcode === Op.multianewarray && bytecode[bci + 3] !== 2 ? "slow path" : "unreached");
+  }
+
+  /** The current instruction, in its quick form if it has one by now. */
+  private resolveInstruction(): Instruction {
+    const { method, bci, firstUses } = this;
+    const { vm } = this.b;
+    const { bytecode } = method.code;
+    const opcode = bytecode[bci];
+    this.operand = null;
+    if (!needsResolving(opcode)) return INSTRUCTIONS[opcode];
+    const isUnique = opcode === Op.invokedynamic || opcode === Op.newarray || opcode === Op.multianewarray;
+    const use = isUnique ? ~bci : (constantIndex(bytecode, bci) << 8) | opcode;
+    this.askedAt = firstUses.get(use) ?? bci;
+    const quickForm = vm.ask("quickForm", method, this.askedAt);
+    if (quickForm === null) return INSTRUCTIONS[opcode];
+    firstUses.set(use, this.askedAt);
+    this.operand = vm.ask("operand", method, this.askedAt);
+    return INSTRUCTIONS[quickForm];
+  }
+
+  /** An `ldc` of a number needs nothing but the class file. Returns false for any other. */
+  private parseNumber(): boolean {
+    const { pool } = this.method.holder.file;
+    const index = constantIndex(this.method.code.bytecode, this.bci);
+    const tag = pool.tag(index);
+    if (tag < Tag.Integer || tag > Tag.Double) return false;
+    const isWide = tag === Tag.Long || tag === Tag.Double;
+    const bits = isWide ? this.b.constant(ValueType.i64, pool.bits64(index)) : this.b.int(pool.bits32(index));
+    this.complete(0, fromBits(bits, kindOf(pool.constantType(index))));
+    return true;
+  }
+
+  /** A return address is the bci after the `jsr`. Each copy of a subroutine expects one. */
+  private parseSubroutine(opcode: number): void {
+    const { b, block } = this;
+    const { bytecode } = this.method.code;
+    if (opcode !== Op.ret) {
+      this.complete(0, b.int(block.end));
+      return this.goTo(branchTarget(bytecode, this.bci), this.suspend());
+    }
+    const address = this.slots[localAccess(bytecode, this.bci)!.index];
+    if (!block.isInSubroutine || !address) return b.trap("slow path");
+    const { start } = block.successors[0];
+    b.guard(address.ne(start) as Node, "slow path");
+    this.goTo(start, this.suspend());
   }
 
   private parseLocalAccess(opcode: number): void {
@@ -239,7 +324,7 @@ export class MethodParser {
   private parseBranch(condition: Node, popped: number): void {
     const { b, method, bci } = this;
     const [taken, notTaken] = [siteWord(method, bci, SiteWord.taken), siteWord(method, bci, SiteWord.notTaken)];
-    const isOpen = !b.known(condition).isConstant && !b.isNonZero(condition) && !b.isCautious;
+    const isOpen = b.known(condition).kind !== "constant" && !b.isNonZero(condition) && b.speculates;
     if (isOpen && taken + notTaken === 0) return b.trap("unreached");
     if (isOpen && taken === 0) b.guard(condition, "unreached");
     if (isOpen && notTaken === 0) b.guard(condition.isZero() as Node, "unreached");
@@ -251,7 +336,7 @@ export class MethodParser {
 
   private parseReturn(value: Node | undefined): void {
     const { b, method } = this;
-    if (method.has(MethodTrait.synchronized)) b.slowIf(b.call(exitMethodMonitor).isZero());
+    if (method.is(Access.synchronized)) b.slowIf(b.call(exitMethodMonitor).isZero());
     b.settleEffects();
     this.returns.push(b.suspend([value ? (narrow(value, kindOf(method.resultType)) as Node) : null]));
   }
@@ -259,4 +344,15 @@ export class MethodParser {
 
 export function setPending(b: JavaBuilder, exception: Node): void {
   b.store({ kind: Kinds.I, region: "anywhere", base: b.int(Globals.pending) }, exception);
+}
+
+/** The verifier has seen to it that a method's arguments have their declared types. */
+export function noteArgumentTypes(b: JavaBuilder, method: Method, slots: Slots): void {
+  let slot = 0;
+  for (const descriptor of method.argumentTypes) {
+    const value = slots[slot];
+    if (value?.isReference && (slot > 0 || method.isStatic)) b.bounds.note(value, { declaredIn: method, descriptor });
+    else if (value?.isReference && !method.holder.isInterface) b.bounds.note(value, { receiverOf: method });
+    slot += slotsOf(descriptor);
+  }
 }

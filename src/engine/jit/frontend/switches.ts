@@ -1,10 +1,10 @@
 import { readSwitch, switchOperands } from "../../../classfile/bytecode.js";
 import { Op } from "../../../classfile/opcodes.js";
 import { SiteWord } from "../../instructions/site-words.js";
+import type { Path } from "../ir/graph-builder.js";
 import type { Node } from "../ir/node.js";
-import type { Path } from "./graph-builder.js";
+import { siteWord } from "../vm-interface/profile.js";
 import type { MethodParser } from "./method-parser.js";
-import { siteWord } from "./profile.js";
 
 /** In place of a bci: the interpreter has never gone this way. */
 const UNREACHED = -1;
@@ -28,12 +28,13 @@ export function parseSwitch(parser: MethodParser): void {
     b.resume([path]);
     b.trap("unreached");
   };
-  if (key.isConstant) return go(targets[keys.indexOf(key.number)] ?? defaultTarget, b.suspend(parser.slots));
+  if (key.kind === "constant")
+    return go(targets[keys.indexOf(Number(key.data))] ?? defaultTarget, b.suspend(parser.slots));
 
   // The interpreter counts at each target's offset in the bytecode.
   const counted = (key: number, target: number, at: number): Case => {
     const count = siteWord(method, switchOperands(bci) + at, SiteWord.taken);
-    return { key, target: count > 0 || b.isCautious ? target : UNREACHED, count: count + 0.01 };
+    return { key, target: count > 0 || !b.speculates ? target : UNREACHED, count: count + 0.01 };
   };
   const stride = bytecode[bci] === Op.tableswitch ? 4 : 8;
   const all = keys.map((each, index) => counted(each, targets[index], 12 + index * stride));

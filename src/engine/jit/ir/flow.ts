@@ -26,10 +26,13 @@ export function isInLoop<V extends Vertex<V>>(vertex: V, loop: Loop<V>): boolean
 /**
  * Orders the reachable vertices so that every edge but a loop's back edges goes forwards and each loop is contiguous.
  * A first successor comes before a second where it can. Inner loops are listed before outer ones.
+ * Null if the graph is irreducible, which means that a loop has two entries.
  */
-export function arrange<V extends Vertex<V>>(entry: V): { order: V[]; loops: Loop<V>[] } {
+export function arrange<V extends Vertex<V>>(entry: V): { order: V[]; loops: Loop<V>[] } | null {
   const reversePostorder = depthFirst(entry);
   const loops = findLoops(reversePostorder);
+  if (!loops) return null;
+  if (loops.length === 0) return { order: reversePostorder, loops };
   const direct = new Map<Loop<V> | null, V[]>([null, ...loops].map((loop) => [loop, []]));
   for (const vertex of reversePostorder)
     direct.get(vertex.loop?.header === vertex ? vertex.loop.parent : vertex.loop)!.push(vertex);
@@ -70,16 +73,16 @@ function depthFirst<V extends Vertex<V>>(entry: V): V[] {
   return postorder;
 }
 
-function findLoops<V extends Vertex<V>>(reversePostorder: readonly V[]): Loop<V>[] {
+function findLoops<V extends Vertex<V>>(reversePostorder: readonly V[]): Loop<V>[] | null {
   const loops: Loop<V>[] = [];
   for (let index = reversePostorder.length - 1; index >= 0; index--) {
     const header = reversePostorder[index];
+    if (header.predecessors.every((vertex) => vertex.order < index)) continue;
     const pending = header.predecessors.filter((vertex) => vertex.order >= index);
-    if (pending.length === 0) continue;
     const loop: Loop<V> = (header.loop = { header, parent: null, members: [] });
     loops.push(loop);
     for (let vertex; (vertex = pending.pop());) {
-      if (vertex.order < index) throw new Bailout("a loop has two entries");
+      if (vertex.order < index) return null;
       let outermost = vertex.loop;
       while (outermost?.parent) outermost = outermost.parent;
       if (outermost === loop) continue;

@@ -1,5 +1,6 @@
 import { arrange, type Loop } from "./flow.js";
-import type { FrameState, Node } from "./node.js";
+import type { FrameState } from "./frame-state.js";
+import type { Node } from "./node.js";
 
 /** How a block ends. */
 export type Ending =
@@ -10,7 +11,7 @@ export type Ending =
   | "switch"
   /** With `control`, if there is one. With an exception pending, there is none. */
   | "return"
-  /** The last node was a guard that always leaves. */
+  /** The last node was a guard that always deoptimises. */
   | "unreachable";
 
 /** A basic block. A block with several successors is the only predecessor of each, so code for an edge always has a place. */
@@ -69,27 +70,48 @@ export class Graph {
   readonly states: FrameState[] = [];
   nodeCount = 0;
 
+  private readonly replacements = new Map<Node, Node>();
+
   arrange(): void {
-    ({ order: this.blocks, loops: this.loops } = arrange(this.entry));
+    ({ order: this.blocks, loops: this.loops } = arrange(this.entry)!);
   }
 
-  /** Removes the nodes that have a replacement, and makes every use name that instead. */
+  /** It takes effect with `applyReplacements`. */
+  replace(node: Node, by: Node): void {
+    this.replacements.set(node, by);
+  }
+
+  /** What a node has been replaced by, in the end. */
+  current(node: Node): Node {
+    for (let next; (next = this.replacements.get(node));) node = next;
+    return node;
+  }
+
+  /** Removes the nodes that were replaced, and makes every use name the replacement. */
   applyReplacements(): void {
+    if (this.replacements.size === 0) return;
+    const isReplaced = new Uint8Array(this.nodeCount);
+    for (const { id } of this.replacements.keys()) isReplaced[id] = 1;
     const update = (values: (Node | null)[]): void => {
-      for (let i = 0; i < values.length; i++) if (values[i]?.replacement) values[i] = values[i]!.current;
+      for (let i = 0; i < values.length; i++) {
+        const value = values[i];
+        if (value && isReplaced[value.id]) values[i] = this.current(value);
+      }
     };
-    const sweep = (nodes: Node[]): Node[] =>
-      nodes.filter((node) => {
-        update(node.inputs);
-        if (node.virtuals)
-          for (const fields of node.virtuals.values()) for (const field of fields) field.value = field.value.current;
-        return node.replacement === null;
-      });
+    const isKept = (node: Node): boolean => {
+      update(node.inputs);
+      return !isReplaced[node.id];
+    };
     for (const block of this.blocks) {
-      block.phis = sweep(block.phis);
-      block.nodes = sweep(block.nodes);
-      block.control = block.control?.current ?? null;
+      if (block.phis.length > 0) block.phis = block.phis.filter(isKept);
+      block.nodes = block.nodes.filter(isKept);
+      block.control &&= this.current(block.control);
     }
-    for (const state of this.states) update(state.slots);
+    for (const { slots, virtuals } of this.states) {
+      update(slots);
+      for (const fields of virtuals?.values() ?? [])
+        for (const field of fields) field.value = this.current(field.value);
+    }
+    this.replacements.clear();
   }
 }

@@ -1,87 +1,96 @@
-import type { Arena } from "../../../classes/arena.js";
-import type { Method } from "../../../classes/method.js";
 import { type Operator, ValueType } from "../../../wasm/operators.js";
 import { Value } from "../../../wasm/value.js";
 import type { Helper } from "../../instructions/builder.js";
 import type { Kind } from "../../kinds.js";
+import type { FrameState } from "./frame-state.js";
 import type { Block } from "./graph.js";
 
-export type NodeKind =
-  /** `value`. Constants belong to no block. */
-  | "constant"
-  /** The object that was at `value` during compilation. Code reads it from the root slot in `detail`. */
-  | "object"
-  /** What the frame holds at offset `value` on entry. */
-  | "parameter"
+/** Names a class, a method, a field, an object or a value of the VM, by its place in the compilation's table of symbols. */
+export type SymbolIndex = number;
+
+/** Each kind of node, and what it holds besides its inputs. The first four are constants, and belong to no block. */
+interface Payloads {
+  constant: number | bigint;
+  /** The address of a class's or a method's record, or of a class variable. Two different ones are never equal. */
+  record: SymbolIndex;
+  /** A number that is fixed in each run, but that the compiler does not look at. */
+  datum: SymbolIndex;
+  /** Code reads it from a root slot, since it may move. */
+  object: SymbolIndex;
+
+  /** What the frame holds at this offset on entry. */
+  parameter: number;
   /** One input for each predecessor. */
-  | "phi"
-  /** `operator` applied to the inputs. */
-  | "pure"
-  /** `[base, index?]`, with `storage`, `region`, `shift`, and the offset in `value`. */
-  | "load"
-  /** `[stored, base, index?]`, and the rest as for a load. */
-  | "store"
-  /** Leaves for the interpreter at `state` if its input is not zero. */
-  | "guard"
-  /** Leaves at `state` if the thread's time is up, and otherwise uses up as many ticks as its input says. */
-  | "poll"
-  /** An instance of the class at `value`. Leaves at `state` if Eden is full. */
-  | "allocate"
-  | "helper"
-  /** The only kind of node during which objects can move. `state` is the frames as they are while the callee runs. */
-  | "call"
-  | "keepAlive"
-  /** Holds the state before a loop for the guards that are hoisted out of it. */
-  | "anchor"
-  /** Copy the input between its Wasm local and its home in the frame. */
-  | "spill"
-  | "reload";
-
-/** Why compiled code leaves for the interpreter. */
-export type Cause =
-  /** The interpreter has a slow path or an exception to deal with. The code is as good as before. */
-  | "slow path"
-  /** Something happened that the profile had not seen. */
-  | "unreached"
-  | "class"
-  | "exception"
-  /** A check that was moved out of a loop failed. */
-  | "hoisted";
-
-/** The interpreter's frames at some point: the locals, then the operand stack. Null is a dead slot, or a long value's second. */
-export interface FrameState {
-  readonly method: Method;
-  readonly bci: number;
-  readonly slots: (Node | null)[];
-  readonly caller: FrameState | null;
+  phi: null;
+  pure: Operator;
+  /** `[base, index?]` */
+  load: Access;
+  /** `[stored, base, index?]` */
+  store: Store;
+  /** Deoptimises if its input is not zero. */
+  guard: Cause;
+  /** Deoptimises if the thread's time is up, and otherwise uses up as many ticks as its input says. */
+  poll: null;
+  /** Deoptimises if Eden is full. */
+  allocate: Allocation;
+  helper: Helper;
+  /** The only kind of node during which objects can move. Its state is the frames as they are while the callee runs. */
+  call: Call;
+  keepAlive: null;
+  /** Holds a state for the guards and allocations that passes move here. */
+  anchor: null;
+  /** Copy the input between its Wasm local and its spill slot. */
+  spill: null;
+  reload: null;
 }
 
-export interface CallDetail {
-  readonly target: Method;
-  readonly dispatch: "exact" | "vtable" | "select";
+export type NodeKind = keyof Payloads;
+export type Payload<Kind extends NodeKind> = Payloads[Kind];
+export type Node = { [Kind in NodeKind]: NodeOf<Kind> }[NodeKind];
+
+/** Why compiled code deoptimises. */
+export const CAUSES = [
+  /** The runtime has something to do, such as a collection. The code is as good as before. */
+  "slow path",
+  /** A null, bounds, cast or divisor check failed, and the interpreter will throw. */
+  "check",
+  /** The rest are traps: the code counted on the profile, and was wrong. */
+  "unreached",
+  "class",
+  "exception",
+  "hoisted",
+] as const;
+export type Cause = (typeof CAUSES)[number];
+
+/** Accesses in different regions never overlap. An element's region is its kind's letter, and a field's comes from its symbol. */
+export const Region = { fixed: 0, anywhere: 1, firstField: 128 } as const;
+
+/** The memory at `base + (index << shift) + offset`. */
+export interface Access {
+  readonly storage: Kind;
+  readonly region: number;
+  readonly shift: number;
+  readonly offset: number;
+}
+
+export interface Store extends Access {
+  readonly needsBarrier: boolean;
+}
+
+export interface Allocation {
+  readonly type: SymbolIndex;
+  readonly bytes: number;
+  /** Null for an instance. */
+  readonly length: number | null;
+}
+
+export interface Call {
+  readonly target: SymbolIndex;
+  /** The target itself, the method at this offset in the receiver's vtable, or the one in its lookup table. */
+  readonly dispatch: "exact" | "lookup" | number;
   /** What a pending exception leads to: this frame has no handler, has ones that never ran, or tests for it in the graph. */
   readonly onException: "return" | "deoptimize" | "continue";
 }
-
-export interface ObjectDetail {
-  /** 0 until one is needed. */
-  slot: number;
-  /** An arena that reaches the object already, so that a root there keeps nothing more alive. */
-  readonly arena: Arena | null;
-  /** For a `@Stable` array: its elements are constants once set. */
-  isStable: boolean;
-}
-
-/** A field of an object that was never allocated, and its value at some node. */
-export interface VirtualField {
-  readonly offset: number;
-  readonly storage: Kind;
-  value: Node;
-}
-
-/** Numbers for `Region`s. A field's is the address of its record, and an element's is its kind's letter. */
-export const FIXED = 0;
-export const ANYWHERE = 1;
 
 /** Makes the nodes that `Value`'s methods ask for. */
 export interface NodeFactory {
@@ -89,88 +98,35 @@ export interface NodeFactory {
   constant(type: ValueType, value: number | bigint): Node;
 }
 
-/** An operation in SSA form, and the value that it gives. All kinds share one shape, which keeps the JIT's own code fast. */
-export class Node extends Value {
+/** An operation in SSA form, and the value that it gives. To V8 all kinds have one shape, which keeps the JIT itself fast. */
+export class NodeOf<Kind extends NodeKind> extends Value {
   block: Block | null = null;
   isReference = false;
   isNonNull = false;
-  operator: Operator | null = null;
-  value: number | bigint = 0;
-  storage: Kind | null = null;
-  region = FIXED;
-  shift = 0;
+  /** For a node that may deoptimise: where the interpreter goes on. */
   state: FrameState | null = null;
-  cause: Cause = "slow path";
-  detail: CallDetail | ObjectDetail | Helper | null = null;
-  /** For a node with a state: the objects that leaving must allocate. */
-  virtuals: Map<Node, VirtualField[]> | null = null;
-  /** An allocation that escape analysis has removed. States still name it. */
-  isVirtual = false;
-  /** For a store: it needs no write barrier. For a subtraction: it came from `Builder.sign`. */
-  isSpecial = false;
-
-  /** While building: the numbered nodes whose first input this is, and what is known of it in which blocks. */
-  users: Node[] | null = null;
-  facts: { readonly block: Block; readonly equals: Node | null }[] | null = null;
-  /** Set by a pass; `Graph.applyReplacements` acts on it. */
-  replacement: Node | null = null;
-
-  /** For the backend. */
-  uses = 0;
-  position = 0;
-  lastUse = 0;
-  /** It is computed where its one user needs it, on Wasm's stack. */
-  isFused = false;
-  local = -1;
-  home = -1;
 
   constructor(
     private readonly factory: NodeFactory,
+    /** Passes keep what they know of nodes in arrays, by this. */
     readonly id: number,
-    readonly kind: NodeKind,
+    readonly kind: Kind,
     readonly type: ValueType,
     public inputs: Node[],
+    readonly data: Payloads[Kind],
   ) {
     super();
   }
 
-  get isConstant(): boolean {
-    return this.kind === "constant" || this.kind === "object";
-  }
-
-  /** The value of an `int` constant, an offset, or an address. */
-  get number(): number {
-    return this.value as number;
-  }
-
-  get slots(): number {
+  /** How many words it takes in a frame. */
+  get words(): number {
+    if (this.type === ValueType.v128) return 4;
     return this.type === ValueType.i64 || this.type === ValueType.f64 ? 2 : 1;
   }
 
-  get helper(): Helper {
-    return this.detail as Helper;
-  }
-
-  get call(): CallDetail {
-    return this.detail as CallDetail;
-  }
-
-  get object(): ObjectDetail {
-    return this.detail as ObjectDetail;
-  }
-
-  /** It may change a field or an element. */
-  get writesMemory(): boolean {
-    return this.kind === "store" || this.kind === "call" || (this.kind === "helper" && this.helper.effect === "writes");
-  }
-
-  /** What it has been replaced by, in the end. */
-  get current(): Node {
-    return this.replacement?.current ?? this;
-  }
-
+  /** Whether it is a pure node with this operator. */
   is(operator: Operator): boolean {
-    return this.operator === operator;
+    return this.data === operator;
   }
 
   protected combine(operation: Operator, operands: readonly Value[]): Value {
@@ -182,10 +138,25 @@ export class Node extends Value {
   }
 }
 
-/** Visits every value that the interpreter would need if compiled code left at this node, some more than once. */
-export function forEachCaptured(node: Node, visit: (value: Node) => void): void {
-  for (let state = node.state; state; state = state.caller) {
-    for (const value of state.slots) if (value) visit(value);
-  }
-  if (node.virtuals) for (const fields of node.virtuals.values()) for (const { value } of fields) visit(value);
+export function isConstant(
+  node: Node,
+): node is NodeOf<"constant"> | NodeOf<"record"> | NodeOf<"datum"> | NodeOf<"object"> {
+  return node.kind === "constant" || node.kind === "record" || node.kind === "datum" || node.kind === "object";
+}
+
+/** The value of an integer constant, or null for any other node. */
+export function intValue(node: Node): number | null {
+  return node.kind === "constant" ? Number(node.data) : null;
+}
+
+/** It may change a field or an element. */
+export function writesMemory(node: Node): boolean {
+  return node.kind === "store" || node.kind === "call" || (node.kind === "helper" && node.data.effect === "writes");
+}
+
+/** It must be run even if nothing uses its value. */
+export function hasEffect(node: Node): boolean {
+  if (node.kind === "helper") return node.data.effect === "writes" || node.data.effect === "locks";
+  const { kind } = node;
+  return kind === "store" || kind === "guard" || kind === "poll" || kind === "call" || kind === "keepAlive";
 }

@@ -1,9 +1,9 @@
 import { ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
-import { ADD, IS_ZERO, LESS } from "../frontend/folding.js";
 import { isInLoop, type Loop } from "../ir/flow.js";
+import { ADD, IS_ZERO, LESS } from "../ir/folding.js";
 import type { Block } from "../ir/graph.js";
-import type { Node } from "../ir/node.js";
+import { intValue, type Node } from "../ir/node.js";
 
 /** A loop whose `int` counter moves by a fixed step towards a fixed limit. */
 export interface CountedLoop {
@@ -51,7 +51,7 @@ export function findCountedLoop(loop: Loop<Block>, spine: readonly Block[]): Cou
       continue;
     const step = next.inputs[1];
     const isRising = isCounterFirst === holds;
-    if (step.isConstant ? step.number > 0 !== isRising : !isRising) continue;
+    if ((intValue(step) ?? 1) > 0 !== isRising) continue;
     return { counter, start, step, limit, isRising, isInclusive: !holds, body: block.successors[stays[0] ? 0 : 1] };
   }
   return null;
@@ -66,8 +66,8 @@ export function counterRange({ start, limit, isRising, isInclusive }: CountedLoo
 /** Whether the step could take the counter the wrong way, or past the end of the `int`s. Null if it cannot. */
 export function mayWrap(counted: CountedLoop): Value | null {
   const { step, isRising, isInclusive } = counted;
-  if (step.isConstant && Math.abs(step.number) === 1 && !isInclusive) return null;
+  if (Math.abs(intValue(step) ?? 0) === 1 && !isInclusive) return null;
   const next = counterRange(counted)[isRising ? 1 : 0].add(step.toLong());
   const overflows = next.ne(next.toInt().toLong());
-  return step.isConstant ? overflows : overflows.or(step.le(0));
+  return step.kind === "constant" ? overflows : overflows.or(step.le(0));
 }

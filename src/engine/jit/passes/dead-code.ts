@@ -1,38 +1,35 @@
+import { forEachCaptured, type FrameState, isVirtual } from "../ir/frame-state.js";
 import type { Graph } from "../ir/graph.js";
-import { forEachCaptured, type Node } from "../ir/node.js";
+import { hasEffect, type Node } from "../ir/node.js";
 
-function hasEffect(node: Node): boolean {
-  if (node.kind === "helper") return node.helper.effect === "writes" || node.helper.effect === "locks";
-  return (
-    node.kind === "store" ||
-    node.kind === "guard" ||
-    node.kind === "poll" ||
-    node.kind === "call" ||
-    node.kind === "keepAlive"
-  );
-}
-
-/** Removes the nodes that nothing with an effect needs, and counts the uses of the rest. */
-export function removeDeadCode(graph: Graph): void {
+/**
+ * Removes the nodes that nothing with an effect needs. Returns how often each of the rest is used, by id.
+ * A use in a state counts twice, so that the value is never taken for one with a single user.
+ */
+export function removeDeadCode(graph: Graph): Int32Array {
+  const uses = new Int32Array(graph.nodeCount);
   const pending: Node[] = [];
   const use = (node: Node): void => {
-    if (node.uses++ === 0 && !node.isVirtual && !hasEffect(node)) pending.push(node);
+    if (uses[node.id]++ === 0 && !hasEffect(node)) pending.push(node);
   };
   for (const block of graph.blocks) {
     for (const node of block.nodes) if (hasEffect(node)) pending.push(node);
     if (block.control) use(block.control);
   }
-  // A value in a state counts twice, so that it is never taken for one with a single user.
-  const capture = (node: Node): void => {
-    use(node);
-    node.uses++;
+  let state: FrameState | null = null;
+  const capture = (value: Node): void => {
+    if (isVirtual(value, state!)) return;
+    use(value);
+    uses[value.id]++;
   };
   for (let node; (node = pending.pop());) {
-    node.inputs.forEach(use);
-    if (node.state) forEachCaptured(node, capture);
+    for (const input of node.inputs) use(input);
+    if (node.state && node.state !== state) forEachCaptured((state = node.state), capture);
   }
+  const isNeeded = (node: Node): boolean => uses[node.id] > 0 || hasEffect(node);
   for (const block of graph.blocks) {
-    block.phis = block.phis.filter((phi) => phi.uses > 0);
-    block.nodes = block.nodes.filter((node) => node.uses > 0 || hasEffect(node));
+    if (block.phis.length > 0) block.phis = block.phis.filter(isNeeded);
+    block.nodes = block.nodes.filter(isNeeded);
   }
+  return uses;
 }

@@ -1,115 +1,78 @@
-import type { JavaBuilder } from "../frontend/java-builder.js";
-import type { Block, Graph } from "../ir/graph.js";
-import { ANYWHERE, forEachCaptured, type Node } from "../ir/node.js";
-import { removeRedundantPhis } from "./redundant-phis.js";
+import { forEachCaptured } from "../ir/frame-state.js";
+import type { Graph } from "../ir/graph.js";
+import { type Node, type NodeOf, Region } from "../ir/node.js";
 
-/** Removing an object may free those that only it held. */
-const MAX_ROUNDS = 4;
+export type Allocate = NodeOf<"allocate">;
 
-interface Uses {
-  readonly accesses: Node[];
-  /** The nodes whose states name the object. */
+/** All that is done with an object that the graph allocates. Each list is in graph order. */
+export interface Uses {
+  /** The loads and stores of its fields, and of its elements at constant indices. */
+  readonly accesses: (NodeOf<"load"> | NodeOf<"store">)[];
+  /** The nodes whose states name it. */
   readonly capturers: Node[];
+  /** The nodes through which other code could get hold of it. */
+  readonly escapes: Node[];
+  /** A phi or a block's ending uses it. */
+  flowsOn: boolean;
 }
 
-/**
- * Scalar replacement: an object that is only ever the base of field accesses is not allocated, and its fields become values.
- * A state that names it gets the fields' values, from which deoptimisation allocates it after all.
- */
-export function replaceScalars(b: JavaBuilder): void {
-  const { graph } = b;
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    const objects = findUnescaped(graph);
-    if (objects.size === 0) return;
-    for (const [object, uses] of objects) dissolve(b, object, uses);
-    const isGone = (node: Node): boolean => node.isVirtual || (node.kind === "store" && node.inputs[1].isVirtual);
-    for (const block of graph.blocks) block.nodes = block.nodes.filter((node) => !isGone(node));
-    graph.applyReplacements();
-    removeRedundantPhis(graph);
-  }
+export interface Escapes {
+  readonly objects: ReadonlyMap<Allocate, Uses>;
+  /** Each node's place in graph order, by id. */
+  readonly positions: Int32Array;
 }
 
-function findUnescaped(graph: Graph): Map<Node, Uses> {
-  const objects = new Map<Node, Uses>();
-  let position = 0;
-  for (const block of graph.blocks) {
-    for (const node of block.nodes) {
-      node.position = position++;
-      if (node.kind === "allocate") objects.set(node, { accesses: [], capturers: [] });
-      if (objects.size === 0) continue;
-      const base = node.region <= ANYWHERE ? -1 : node.kind === "store" ? 1 : 0;
-      node.inputs.forEach((input, index) => {
-        if (input.kind !== "allocate") return;
-        // An element's access has a check before it that reads the length, so this is a field's.
-        if (index === base) objects.get(input)?.accesses.push(node);
-        else objects.delete(input);
-      });
-    }
-    if (block.control) objects.delete(block.control);
-  }
-  if (objects.size === 0) return objects;
-  for (const block of graph.blocks) for (const phi of block.phis) for (const input of phi.inputs) objects.delete(input);
-  if (objects.size === 0) return objects;
+/** Finds the uses of every allocation. Null if there is none. */
+export function analyzeEscapes(graph: Graph): Escapes | null {
+  const objects = new Map<Allocate, Uses>();
   for (const block of graph.blocks) {
     for (const node of block.nodes)
-      if (node.state)
-        forEachCaptured(node, (value) => value.kind === "allocate" && objects.get(value)?.capturers.push(node));
+      if (node.kind === "allocate") objects.set(node, { accesses: [], capturers: [], escapes: [], flowsOn: false });
   }
-  return objects;
-}
+  if (objects.size === 0) return null;
 
-function dissolve(b: JavaBuilder, object: Node, { accesses, capturers }: Uses): void {
-  object.isVirtual = true;
-  const stores = accesses.filter((node) => node.kind === "store");
-  const offsets = [...new Set(stores.map((store) => store.number))];
-  const fields = new Map(
-    offsets.map((offset) => [
-      offset,
-      new FieldValues(
-        b,
-        object,
-        stores.filter((store) => store.number === offset),
-      ),
-    ]),
-  );
-  for (const load of accesses)
-    if (load.kind === "load") load.replacement = fields.get(load.number)?.before(load) ?? b.defaultValue(load.storage!);
-  for (const node of capturers) {
-    node.virtuals ??= new Map();
-    if (node.virtuals.has(object)) continue;
-    node.virtuals.set(
-      object,
-      [...fields].map(([offset, field]) => ({ offset, storage: field.stores[0].storage!, value: field.before(node) })),
-    );
-  }
-}
-
-/** Puts one field into SSA form: finds the store that reaches a point, and makes phis where several do. */
-class FieldValues {
-  private readonly atStart = new Map<Block, Node>();
-
-  constructor(
-    private readonly b: JavaBuilder,
-    private readonly object: Node,
-    /** In graph order. */
-    readonly stores: readonly Node[],
-  ) {}
-
-  before(node: Node): Node {
-    return this.within(node.block!, node.position);
-  }
-
-  private within(block: Block, position: number): Node {
-    const store = this.stores.findLast((each) => each.block === block && each.position < position);
-    if (store) return store.inputs[0];
-    const storage = this.stores[0].storage!;
-    if (block === this.object.block) return this.b.defaultValue(storage);
-    if (block.predecessors.length === 1) return this.within(block.predecessors[0], Infinity);
-    let phi = this.atStart.get(block);
-    if (!phi) {
-      this.atStart.set(block, (phi = this.b.phi(block, [], storage)));
-      phi.inputs = block.predecessors.map((predecessor) => this.within(predecessor, Infinity));
+  const positions = new Int32Array(graph.nodeCount);
+  let position = 0;
+  let user: Node;
+  const capture = (value: Node): void => {
+    const capturers = value.kind === "allocate" && objects.get(value)?.capturers;
+    if (capturers && capturers.at(-1) !== user) capturers.push(user);
+  };
+  const flowOn = (value: Node | null): void => {
+    if (value?.kind === "allocate") objects.get(value)!.flowsOn = true;
+  };
+  for (const block of graph.blocks) {
+    for (const phi of block.phis) phi.inputs.forEach(flowOn);
+    for (user of block.nodes) {
+      positions[user.id] = position++;
+      for (let index = 0; index < user.inputs.length; index++) {
+        const input = user.inputs[index];
+        if (input.kind !== "allocate") continue;
+        const uses = objects.get(input)!;
+        if (isAccessThrough(user, index)) uses.accesses.push(user);
+        else uses.escapes.push(user);
+      }
+      if (user.state) forEachCaptured(user.state, capture);
     }
-    return phi;
+    flowOn(block.control);
   }
+  return { objects, positions };
+}
+
+/** Whether the input at `index` is the base of an access at a fixed offset. An access has its index last, if it has one. */
+function isAccessThrough(node: Node, index: number): node is NodeOf<"load"> | NodeOf<"store"> {
+  if (node.kind !== "load" && node.kind !== "store") return false;
+  const base = node.kind === "store" ? 1 : 0;
+  return index === base && node.inputs.length === base + 1 && node.data.region > Region.anywhere;
+}
+
+/** Past a cast that always fails, or through a vector, an object may be read as what it is not. */
+export function isUniform({ accesses }: Uses): boolean {
+  return accesses.every(({ data: one }) =>
+    accesses.every(({ data: other }) =>
+      one.offset === other.offset
+        ? one.region === other.region && one.storage.type === other.storage.type
+        : one.offset > other.offset || one.offset + 2 ** one.storage.shift <= other.offset,
+    ),
+  );
 }

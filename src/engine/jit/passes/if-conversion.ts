@@ -1,6 +1,6 @@
 import { SELECT, ValueType } from "../../../wasm/operators.js";
-import type { GraphBuilder } from "../frontend/graph-builder.js";
 import type { Block } from "../ir/graph.js";
+import type { NodeBuilder } from "../ir/node-builder.js";
 import type { Node } from "../ir/node.js";
 
 /** A branch that goes one way less often than this is predicted well enough. */
@@ -9,7 +9,7 @@ const MIN_SHARE = 0.1;
 const MAX_COST = 4;
 
 /** Replaces a branch that only chooses between cheap values by `select`, which the processor cannot mispredict. */
-export function convertBranches(b: GraphBuilder): void {
+export function convertBranches(b: NodeBuilder): void {
   const { graph } = b;
   let hasConverted = false;
   for (const block of graph.blocks) {
@@ -23,9 +23,9 @@ export function convertBranches(b: GraphBuilder): void {
     b.enter(block);
     const edge = merge.predecessors.indexOf(ifTrue);
     for (const phi of merge.phis) {
-      phi.replacement = b.append("pure", phi.type, [phi.inputs[edge], phi.inputs[1 - edge], block.control!]);
-      phi.replacement.operator = SELECT;
-      phi.replacement.isReference = phi.isReference;
+      const select = b.append("pure", phi.type, [phi.inputs[edge], phi.inputs[1 - edge], block.control!], SELECT);
+      select.isReference = phi.isReference;
+      graph.replace(phi, select);
     }
     block.successors.length = merge.predecessors.length = 0;
     block.linkTo(merge);
@@ -53,5 +53,5 @@ function isChoice({ successors: arms }: Block): boolean {
 }
 
 function isHarmless(node: Node): boolean {
-  return node.kind === "pure" && !/div|rem|sqrt/.test(node.operator!.name);
+  return node.kind === "pure" && !/div|rem|sqrt/.test(node.data.name);
 }

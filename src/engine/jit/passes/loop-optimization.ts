@@ -1,10 +1,10 @@
 import { ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
-import { ADD, BELOW, IS_ZERO } from "../frontend/folding.js";
-import type { JavaBuilder } from "../frontend/java-builder.js";
 import type { Loop } from "../ir/flow.js";
+import { ADD, BELOW, IS_ZERO } from "../ir/folding.js";
 import { type Block, commonDominator } from "../ir/graph.js";
-import { ANYWHERE, type Cause, FIXED, type Node } from "../ir/node.js";
+import type { NodeBuilder } from "../ir/node-builder.js";
+import { type Access, intValue, type Node, Region, writesMemory } from "../ir/node.js";
 import { type CountedLoop, counterRange, findCountedLoop, isInvariant, mayWrap } from "./counted-loop.js";
 
 /** An iteration of a loop without a poll counts for this power of two less than one with it. */
@@ -14,7 +14,7 @@ const UNPOLLED_TICK_SHIFT = 2;
  * Moves work out of loops that make no calls: invariant values and checks, bounds checks on the counter, and the poll.
  * A moved check may fail where the original would not have been reached; then the method is compiled again without this pass.
  */
-export function optimizeLoops(b: JavaBuilder, isReplacement: boolean): void {
+export function optimizeLoops(b: NodeBuilder, isReplacement: boolean): void {
   const { loops } = b.graph;
   for (const loop of loops) {
     if (loop.members.some((block) => block.nodes.some((node) => node.kind === "call"))) continue;
@@ -24,7 +24,7 @@ export function optimizeLoops(b: JavaBuilder, isReplacement: boolean): void {
     if (!counted) continue;
     optimizer.guardIf(mayWrap(counted));
     optimizer.hoistBoundsChecks(counted);
-    // Code that takes over a running loop must be able to leave it again, or it would stay in V8's baseline tier.
+    // Code that takes over a running loop must be able to deoptimise in it, or it would stay in V8's baseline tier.
     const isEntered = isReplacement && loop.header.predecessors[0] === b.graph.entry;
     if (!isEntered && !loops.some((other) => other.parent === loop)) optimizer.hoistPoll(counted);
   }
@@ -37,7 +37,7 @@ class LoopOptimizer {
   private readonly anchor: Node;
 
   constructor(
-    private readonly b: JavaBuilder,
+    private readonly b: NodeBuilder,
     private readonly loop: Loop<Block>,
   ) {
     const [preheader, ...latches] = loop.header.predecessors;
@@ -52,23 +52,22 @@ class LoopOptimizer {
     const written = new Set<number>();
     for (const block of this.loop.members) {
       for (const node of block.nodes)
-        if (node.writesMemory) written.add(node.kind === "store" ? node.region : ANYWHERE);
+        if (writesMemory(node)) written.add(node.kind === "store" ? node.data.region : Region.anywhere);
     }
-    const isUnchanged = ({ region }: Node): boolean =>
-      region === FIXED || (region !== ANYWHERE && !written.has(region) && !written.has(ANYWHERE));
+    const isUnchanged = ({ region }: Access): boolean =>
+      region === Region.fixed || (region !== Region.anywhere && !written.has(region) && !written.has(Region.anywhere));
     const canMove = (node: Node): boolean =>
       node.inputs.every((input) => isInvariant(input, this.loop)) &&
       (node.kind === "pure" ||
         node.kind === "guard" ||
-        (node.kind === "load" && isUnchanged(node)) ||
-        (node.kind === "helper" && node.helper.effect === "pure"));
+        (node.kind === "load" && isUnchanged(node.data)) ||
+        (node.kind === "helper" && node.data.effect === "pure"));
 
     for (const block of this.spine) {
       block.nodes = block.nodes.filter((node) => {
         if (!canMove(node)) return true;
-        if (node.kind === "guard") this.leaveBeforeLoop(node, "hoisted");
-        node.block = this.preheader;
-        this.preheader.nodes.push(node);
+        if (node.kind === "guard") this.guardIf(node.inputs[0]);
+        else (node.block = this.preheader).nodes.push(node);
         return false;
       });
       // What follows an invariant branch may be safe only because of it.
@@ -87,11 +86,7 @@ class LoopOptimizer {
         if (!offset || !isInvariant(length, this.loop)) return true;
         const [low, high] = counterRange(counted).map((bound) => bound.add(offset.toLong()));
         const isExactlyItsLength =
-          offset.value === 0 &&
-          offset.isConstant &&
-          counted.limit === length &&
-          counted.isRising &&
-          !counted.isInclusive;
+          intValue(offset) === 0 && counted.limit === length && counted.isRising && !counted.isInclusive;
         for (const fails of isExactlyItsLength ? [low.lt(0)] : [low.lt(0), high.ge(length.toLong())]) {
           if (!checked.has(fails)) this.guardIf(fails);
           checked.add(fails);
@@ -107,19 +102,13 @@ class LoopOptimizer {
     header.nodes = header.nodes.filter((node) => node.kind !== "poll");
     const distance = isRising ? limit.sub(start) : start.sub(limit);
     const ticks = distance.gt(0).select(distance.shr(UNPOLLED_TICK_SHIFT), 0) as Node;
-    this.leaveBeforeLoop(this.b.append("poll", ValueType.none, [ticks]), "slow path");
+    this.b.append("poll", ValueType.none, [ticks], null).state = this.anchor.state;
   }
 
   guardIf(fails: Value | null): void {
     const test = fails as Node | null;
-    if (test && !(test.kind === "constant" && test.value === 0))
-      this.leaveBeforeLoop(this.b.append("guard", ValueType.none, [test]), "hoisted");
-  }
-
-  private leaveBeforeLoop(node: Node, cause: Cause): void {
-    node.state = this.anchor.state;
-    node.virtuals = this.anchor.virtuals;
-    node.cause = cause;
+    if (test && intValue(test) !== 0)
+      this.b.append("guard", ValueType.none, [test], "hoisted").state = this.anchor.state;
   }
 
   /** `index - counter`, if that is invariant. */

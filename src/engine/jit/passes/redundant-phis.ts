@@ -3,26 +3,27 @@ import type { Node } from "../ir/node.js";
 
 /** Replaces each phi whose inputs are all one value, or the phi itself, by that value. */
 export function removeRedundantPhis(graph: Graph): void {
-  let hasReplaced = false;
-  for (let hasChanged = true; hasChanged; hasReplaced ||= hasChanged) {
+  for (let hasChanged = true; hasChanged;) {
     hasChanged = false;
     for (const block of graph.blocks) {
       for (const phi of block.phis) {
-        if (phi.replacement) continue;
-        phi.replacement = onlyInput(phi);
-        hasChanged ||= phi.replacement !== null;
+        const only = graph.current(phi) === phi && onlyInput(graph, phi);
+        if (!only) continue;
+        graph.replace(phi, only);
+        hasChanged = true;
       }
     }
   }
-  if (hasReplaced) graph.applyReplacements();
+  graph.applyReplacements();
 }
 
-function onlyInput(phi: Node): Node | null {
+function onlyInput(graph: Graph, phi: Node): Node | null {
   let only = null;
-  for (const { current } of phi.inputs) {
-    if (current === phi || current === only) continue;
+  for (const input of phi.inputs) {
+    const value = graph.current(input);
+    if (value === phi || value === only) continue;
     if (only) return null;
-    only = current;
+    only = value;
   }
   return only;
 }

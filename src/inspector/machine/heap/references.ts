@@ -43,12 +43,12 @@ export function variableRoots(vm: Vm, isProgram: boolean): Root[] {
   const add = (slot: number, name: () => string) =>
     memory.word(slot) !== 0 && roots.push({ object: memory.word(slot), name });
   for (const thread of scheduler.threads.values()) {
-    for (const frames = new FrameWalker(area, scheduler.sites, thread.stack.top); frames.nextFrame();) {
-      const { method, bci, fp, site } = frames;
+    for (const frames = new FrameWalker(area, scheduler.stackMaps, thread.stack.top); frames.nextFrame();) {
+      const { method, bci, fp, stackMap } = frames;
       if (method.isNative || isProgramClass(method.holder) !== isProgram) continue;
-      for (const offset of site?.references ?? [])
+      for (const offset of stackMap?.references ?? [])
         add(fp + offset, () => `a value in the compiled frame of ${methodName(method)}`);
-      if (site) continue;
+      if (stackMap) continue;
       slotKindsOf(memory, frames).forEach((kind, slot) => {
         if (kind !== SlotKind.reference) return;
         add(fp + slot * WORD, () => {

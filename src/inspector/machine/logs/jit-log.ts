@@ -1,43 +1,53 @@
-import type { CompiledCode, DeoptimizationSite } from "../../../engine/jit/compiled-code.js";
-import type { JitObserver } from "../../../engine/jit/jit-observer.js";
+import type { InlinedCall, InstalledCode } from "../../../engine/jit/code-cache/installed-code.js";
+import type { Safepoint } from "../../../engine/jit/code-cache/stack-map-reader.js";
+import type { Compilation, JitObserver, Retirement } from "../../../engine/jit/jit-observer.js";
 import { isProgramClass } from "../program-code.js";
 import { methodLabel } from "../views/names.js";
 
-export interface Compilation {
-  readonly code: CompiledCode;
+interface Row {
+  readonly code: Compilation;
+  readonly inlined: readonly InlinedCall[];
   readonly wasm: Uint8Array;
   state: string;
-  /** How often it has left through each site. */
-  readonly exits: Map<DeoptimizationSite, number>;
+  /** How often it has deoptimised at each safepoint. */
+  readonly exits: Map<Safepoint, number>;
 }
 
-const RETIREMENTS = {
-  surprised: "dropped: it left too often",
+export const IN_USE = "in use";
+
+const RETIREMENTS: Readonly<Record<Retirement, string>> = {
+  trapped: "dropped: it deoptimised too often",
   invalidated: "dropped: an assumption broke",
 };
 
 /** What the JIT has compiled, and what became of it. */
 export class JitLog implements JitObserver {
-  readonly compilations = new Map<CompiledCode, Compilation>();
+  readonly compilations = new Map<Compilation, Row>();
 
   constructor(private readonly announce: (what: string, isProgram: boolean) => void) {}
 
-  compiled(code: CompiledCode, wasm: Uint8Array): void {
-    this.compilations.set(code, { code, wasm: wasm.slice(), state: "in use", exits: new Map() });
+  compiled(code: InstalledCode, wasm: () => Uint8Array): void {
+    this.compilations.set(code, { code, inlined: code.inlined, wasm: wasm().slice(), state: IN_USE, exits: new Map() });
     const what = `${code.loopBci === null ? "" : "a loop of "}${methodLabel(code.method)}`;
     this.announce(`after ${what} was compiled`, isProgramClass(code.method.holder));
   }
 
-  skipped(code: CompiledCode, reason: string): void {
-    this.compilations.set(code, { code, wasm: new Uint8Array(0), state: `not compiled: ${reason}`, exits: new Map() });
+  skipped(code: Compilation, reason: string): void {
+    this.compilations.set(code, {
+      code,
+      inlined: [],
+      wasm: new Uint8Array(0),
+      state: `not compiled: ${reason}`,
+      exits: new Map(),
+    });
   }
 
-  left(site: DeoptimizationSite): void {
-    const { exits } = this.compilations.get(site.code)!;
-    exits.set(site, (exits.get(site) ?? 0) + 1);
+  deoptimized(safepoint: Safepoint): void {
+    const { exits } = this.compilations.get(safepoint.code)!;
+    exits.set(safepoint, (exits.get(safepoint) ?? 0) + 1);
   }
 
-  retired(code: CompiledCode, reason: keyof typeof RETIREMENTS): void {
+  retired(code: Compilation, reason: Retirement): void {
     this.compilations.get(code)!.state = RETIREMENTS[reason];
   }
 }

@@ -1,11 +1,10 @@
 import type { Method } from "../../../classes/method.js";
 import type { Cause } from "../../../engine/jit/ir/node.js";
 import { CALL_WARMTH } from "../../../engine/linkage.js";
-import { Globals } from "../../../memory/globals.js";
-import { MethodRecord } from "../../../memory/metadata-layout.js";
 import type { Focus } from "../../messages.js";
 import type { JitView } from "../../view.js";
 import type { Execution } from "../execution.js";
+import { IN_USE } from "../logs/jit-log.js";
 import { isProgramClass, lineOf } from "../program-code.js";
 import { listInstructions } from "./code-view.js";
 import { methodLabel, methodName } from "./names.js";
@@ -13,7 +12,8 @@ import { methodLabel, methodName } from "./names.js";
 const MAX_ROWS = 50;
 
 const CAUSES: Readonly<Record<Cause, string>> = {
-  "slow path": "slow path: time is up, Eden is full or a check failed",
+  "slow path": "slow path: time is up, or Eden is full",
+  check: "check: a null, bounds, cast or divisor check failed",
   unreached: "unreached: code that had never run",
   class: "class: one that the profile had not seen",
   exception: "exception: a handler that had never run",
@@ -27,11 +27,11 @@ export function describeJit({ vm, jit, code }: Execution, { showsJdk, compilatio
   );
   const listed = all.slice(-MAX_ROWS);
   const chosen = listed.find((each) => each.code.id === compilation) ?? listed.at(-1);
-  const compiled = new Set(all.flatMap((each) => (each.code.entry === 0 ? [] : each.code.method)));
-  const counters = code.methods.map((method) => ({ method, heat: method.word(MethodRecord.heat) }));
+  const compiled = new Set(all.flatMap((each) => (each.state === IN_USE ? each.code.method : [])));
+  const counters = code.methods.map((method) => ({ method, heat: vm.engine.jit.heatOf(method) }));
   return {
     isOn: vm.options.execution !== "interpreted",
-    threshold: vm.memory.int(Globals.compileThreshold),
+    threshold: vm.engine.jit.thresholds.heat,
     callWarmth: CALL_WARMTH,
     counters: counters
       .sort((one, other) => other.heat - one.heat)
@@ -64,7 +64,7 @@ export function describeJit({ vm, jit, code }: Execution, { showsJdk, compilatio
     chosen: chosen
       ? {
           id: chosen.code.id,
-          inlined: chosen.code.inlined.map(({ method, depth }) => ({ method: methodLabel(method), depth })),
+          inlined: chosen.inlined.map(({ method, depth }) => ({ method: methodLabel(method), depth })),
           instructions: listInstructions(chosen.code.method, chosen.code.loopBci ?? 0),
           wasm: chosen.wasm,
         }

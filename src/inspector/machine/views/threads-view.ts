@@ -51,7 +51,8 @@ export interface Frame {
   readonly slots: Slots | null;
 }
 
-const walk = ({ area, scheduler }: Vm, thread: JavaThread) => new FrameWalker(area, scheduler.sites, thread.stack.top);
+const walk = ({ area, scheduler }: Vm, thread: JavaThread) =>
+  new FrameWalker(area, scheduler.stackMaps, thread.stack.top);
 
 function threadName(vm: Vm, thread: JavaThread): string {
   const name = thread.object && vm.memory.word(thread.object + vm.scheduler.threadField("name"));
@@ -98,12 +99,12 @@ export function readFrames(
   let depth = 0;
   for (const walker = walk(reader.vm, thread); walker.next(); depth++) {
     if (frames.length >= MAX_FRAMES) continue;
-    const { method, bci, site } = walker;
-    const isOpen = !method.isNative && !site && (opensJdk || isProgramClass(method.holder) || depth === 0);
+    const { method, bci, stackMap } = walker;
+    const isOpen = !method.isNative && !stackMap && (opensJdk || isProgramClass(method.holder) || depth === 0);
     const slots = isOpen
       ? readSlots(reader, walker, `${thread.id}/${walker.fp - thread.stack.base}/${method.address}`, `${thread.id}`)
       : null;
-    frames.push({ method, bci, depth, isCompiled: site !== null, slots });
+    frames.push({ method, bci, depth, isCompiled: stackMap !== null, slots });
   }
   reader.changes.note(`${thread.id}`, "");
   return { frames, leftOut: depth - frames.length };

@@ -1,11 +1,13 @@
-import type { Node } from "../ir/node.js";
+import { type Node, type NodeOf, Region } from "./node.js";
+
+type Entry = NodeOf<"load"> | NodeOf<"store"> | NodeOf<"allocate">;
 
 /**
  * What is known of fields and elements on one path: the loads, stores and allocations since the last call, newest first.
  * Paths that fork share the older part. Null means that nothing is known.
  */
 export type MemoryLog = {
-  readonly node: Node;
+  readonly node: Entry;
   /** A store that happened on only some of the paths that met. */
   readonly isUncertain: boolean;
   readonly older: MemoryLog;
@@ -15,7 +17,7 @@ export type MemoryLog = {
 /** How far back a load looks. */
 const REACH = 64;
 
-export function record(older: MemoryLog, node: Node, isUncertain = false): MemoryLog {
+export function record(older: MemoryLog, node: Entry, isUncertain = false): MemoryLog {
   return { node, isUncertain, older, length: (older?.length ?? 0) + 1 };
 }
 
@@ -29,19 +31,22 @@ export function recall(
 ): Node | "default" | null {
   for (let entry = log, steps = 0; entry && steps < REACH; entry = entry.older, steps++) {
     const { node } = entry;
-    if (node === base && node.kind === "allocate") return "default";
-    if (node.region !== region) continue;
+    if (node.kind === "allocate") {
+      if (node === base) return "default";
+      continue;
+    }
+    if (node.data.region !== region) continue;
     const isStore = node.kind === "store";
     const otherBase = node.inputs[isStore ? 1 : 0];
-    const otherIndex = node.inputs[isStore ? 2 : 1] as Node | undefined;
-    if (otherBase === base && otherIndex === index && node.value === offset) {
+    const otherIndex = node.inputs.at(isStore ? 2 : 1);
+    if (otherBase === base && otherIndex === index && node.data.offset === offset) {
       if (!isStore) return node;
       // A field's value was narrowed before it was stored; an element's was not.
-      const isWhole = node.storage!.shift >= 2 || region > LAST_ELEMENT_REGION;
+      const isWhole = node.data.storage.shift >= 2 || region >= Region.firstField;
       return isWhole && !entry.isUncertain ? node.inputs[0] : null;
     }
     const isElsewhere =
-      (otherIndex === index && node.value !== offset) ||
+      (otherIndex === index && node.data.offset !== offset) ||
       isNewerObject(base, otherBase) ||
       isNewerObject(otherBase, base);
     if (isStore && !isElsewhere) return null;
@@ -49,7 +54,12 @@ export function recall(
   return null;
 }
 
-const LAST_ELEMENT_REGION = "Z".charCodeAt(0);
+/** No call has come since the object was allocated, so no collection has either. */
+export function isStillInEden(log: MemoryLog, object: Node): boolean {
+  if (object.kind !== "allocate") return false;
+  for (let entry = log; entry; entry = entry.older) if (entry.node === object) return true;
+  return false;
+}
 
 /** A value that was computed before an object was allocated cannot be that object. */
 function isNewerObject(object: Node, other: Node): boolean {
@@ -58,7 +68,7 @@ function isNewerObject(object: Node, other: Node): boolean {
 
 /** What both paths knew before they forked still holds, unless one of them has stored to it. */
 export function mergeLogs(one: MemoryLog, other: MemoryLog): MemoryLog {
-  const stores: Node[] = [];
+  const stores: Entry[] = [];
   while (one !== other) {
     if (!one || !other) return null;
     if (one.length < other.length) [one, other] = [other, one];

@@ -1,5 +1,7 @@
+import type { Arena } from "../classes/arena.js";
 import type { Method } from "../classes/method.js";
 import type { HeapReference } from "../control/java-error.js";
+import { SafepointRecord } from "../memory/frame-layout.js";
 import type { Memory } from "../memory/memory.js";
 
 /** Where compiled code keeps one word of an interpreted frame: `payload * SOURCE_KINDS + kind`. */
@@ -25,14 +27,33 @@ export interface Position {
   readonly caller: Position | null;
 }
 
-/** A place where compiled code calls out, and what its frame holds there. */
-export interface Site {
+/** What a compiled frame holds at a safepoint, which is a place where the code calls or deoptimises. */
+export interface StackMap {
+  readonly code: MappedCode;
   /** From the frame's `fp` to its callee's. */
   readonly frameBytes: number;
   readonly position: Position;
   /** The offsets from `fp` of the live references. */
   readonly references: readonly number[];
+  /** The arenas that could be unloaded, but that the frame needs. */
+  readonly arenas: readonly Arena[];
 }
 
-/** A compiled frame names its site by an index into this table. */
-export type SiteTable = (Site | null)[];
+/** Compiled code, as a walk of a stack knows it. */
+export interface MappedCode {
+  /** Frames of it have gone to the heap with a continuation, where no walk of the threads finds them. */
+  wasFrozen: boolean;
+  stackMapAt(link: number): StackMap;
+}
+
+/** Finds the stack map of a compiled frame, whose callee's link is the address of a `SafepointRecord`. */
+export class StackMaps {
+  /** By the number in the records. The code cache fills it. */
+  readonly codes: (MappedCode | null)[] = [];
+
+  constructor(private readonly memory: Memory) {}
+
+  at(link: number): StackMap {
+    return this.codes[this.memory.int(link + SafepointRecord.code)]!.stackMapAt(link);
+  }
+}

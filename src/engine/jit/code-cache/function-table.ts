@@ -1,0 +1,48 @@
+import type { ModuleBuilder } from "../../../wasm/module-builder.js";
+
+/**
+ * V8 keeps a copy of the table in each instance that imports it, and never frees such an instance.
+ * This many entries in all take about 20 MB. Later modules call through the core module instead.
+ */
+const MAX_COPIED_ENTRIES = 1_000_000;
+/** A module may import the table if that copies no more than this many entries for each function in it. */
+const MAX_COPIED_PER_FUNCTION = 2500;
+
+const GROWTH = 512;
+
+/** The Wasm table through which every method is called, past the part that the core module fills. */
+export class FunctionTable {
+  private importers = 0;
+  private readonly freeEntries: number[] = [];
+
+  constructor(
+    private readonly table: WebAssembly.Table,
+    /** The machine, and the core module's functions. */
+    private readonly imports: WebAssembly.ModuleImports,
+  ) {}
+
+  mayBeImportedBy(functions: number): boolean {
+    const { length } = this.table;
+    return this.importers * length < MAX_COPIED_ENTRIES && length < functions * MAX_COPIED_PER_FUNCTION;
+  }
+
+  reserve(): number {
+    if (this.freeEntries.length === 0) {
+      const first = this.table.grow(Math.max(GROWTH, this.table.length >> 2));
+      for (let entry = this.table.length - 1; entry >= first; entry--) this.freeEntries.push(entry);
+    }
+    return this.freeEntries.pop()!;
+  }
+
+  /** The module's exports go to the entries, in order. */
+  fill(entries: readonly number[], module: ModuleBuilder): void {
+    const { exports } = new WebAssembly.Instance(new WebAssembly.Module(module.encode()), { vm: this.imports });
+    if (module.usesTable) this.importers++;
+    entries.forEach((entry, index) => this.table.set(entry, exports[index]));
+  }
+
+  release(entry: number): void {
+    this.table.set(entry, null);
+    this.freeEntries.push(entry);
+  }
+}
