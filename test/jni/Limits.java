@@ -5,8 +5,11 @@ import java.util.concurrent.*;
 public class Limits {
   public static void main(String[] args) throws Exception {
     System.loadLibrary("natives");
+    ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    new Thread(() -> Natives.quietly(() -> { Thread.sleep(50); return new Socket(server.getInetAddress(), server.getLocalPort()); })).start();
+    Natives.run(() -> Natives.quietly(server::accept));
     try {
-      Natives.run(() -> Natives.quietly(() -> new ServerSocket(0, 1, InetAddress.getLoopbackAddress()).accept()));
+      Natives.run(() -> Natives.quietly(() -> new ProcessBuilder("true").start()));
     } catch (InternalError e) {
       System.out.println(e.getMessage());
     }

@@ -55,7 +55,7 @@ export class NodeHost extends EventLoop implements Host {
   checkDescriptors(ms: number): boolean {
     const { poller } = this.kernel;
     if (!poller.isWatched) return false;
-    poller.dispatch(Math.ceil(ms));
+    poller.dispatch(Math.max(0, Math.ceil(ms)));
     return true;
   }
 
