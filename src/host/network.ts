@@ -63,6 +63,8 @@ export interface StreamSocket extends Socket {
   shutDownOutput(): void;
   /** Whether the option `linger` asks that closing wait, as the peer has yet to acknowledge something. `close` never waits. */
   readonly lingers: boolean;
+  /** Like `sendfile`, if the host has it: from one of the process's descriptors. Gives the count, or `WOULD_BLOCK`. */
+  sendFile?(fd: number, position: number, count: number): number;
   /** Sends one byte of TCP urgent data. Gives 1 or `WOULD_BLOCK`. */
   sendUrgent(byte: number): number;
   /** Who is at the other end of a Unix socket. */

@@ -24,7 +24,7 @@ public class Inheritor {
             }
             case "signal" -> {
                 new ProcessBuilder("sh", "-c", "kill -" + args[1] + " $PPID").start().waitFor();
-                Thread.sleep(100);
+                Thread.sleep(200);
                 System.out.println("alive");
             }
             case "close" -> {

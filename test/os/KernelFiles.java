@@ -14,6 +14,20 @@ public class KernelFiles extends Check {
         watching();
         children();
         truncation();
+        value("direct I/O", () -> {
+            Path path = Files.write(Path.of("direct"), pattern(20_000));
+            try (var channel = FileChannel.open(path, StandardOpenOption.READ, com.sun.nio.file.ExtendedOpenOption.DIRECT)) {
+                var buffer = java.nio.ByteBuffer.allocate(4096);
+                return List.of(channel.read(buffer, 4096), buffer.flip().hashCode());
+            } catch (UnsupportedOperationException e) {
+                return "not on this file system";
+            }
+        });
+        // By now koffi is loaded, so these go through the C library.
+        Path old = Files.setLastModifiedTime(Files.createFile(Path.of("한글")), FileTime.fromMillis(-2_000));
+        value("attributes", () -> new TreeMap<>(Files.readAttributes(old, "unix:size,lastModifiedTime,mode,dev,nlink,uid")));
+        value("device", () -> Files.getAttribute(Path.of("/dev/null"), "unix:rdev"));
+        value("listing", () -> List.of(Files.list(Path.of(".")).sorted().toList(), new TreeSet<>(List.of(new File(".").list()))));
         var principals = FileSystems.getDefault().getUserPrincipalLookupService();
         value("group", () -> principals.lookupPrincipalByGroupName("root"));
         value("no such user", () -> principals.lookupPrincipalByName("no such user"));

@@ -56,6 +56,14 @@ public class KernelSockets extends Check {
             System.out.println("descriptors given back: " + (before - openSockets()));
             System.out.println("bytes lost: " + (accepted - peer.readAllBytes().length));
 
+            try (var file = FileChannel.open(Files.write(Path.of("sent"), pattern(3_000_000)));
+                    var sender = SocketChannel.open(server.getLocalAddress())) {
+                var received = background(() -> Arrays.hashCode(server.accept().socket().getInputStream().readAllBytes()));
+                value("transfer", () -> file.transferTo(7, Long.MAX_VALUE, sender.setOption(SO_SNDBUF, 65536)));
+                sender.shutdownOutput();
+                value("transferred", received::get);
+            }
+
             var lingering = SocketChannel.open(server.getLocalAddress());
             lingering.setOption(SO_SNDBUF, 16384).setOption(SO_LINGER, 20).configureBlocking(false);
             var slow = server.accept().socket().getInputStream();

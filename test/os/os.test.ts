@@ -57,6 +57,9 @@ describe("what the process inherits", () => {
     ],
     ["closing the output ends the pipe", `"$@" close | { cat; touch closed; echo ended; }`, "ended\n"],
     ["nohup is obeyed", `nohup "$@" signal HUP; :`, "alive\n"],
+    ["so is a parent's trap", `trap '' HUP; "$@" signal HUP; :`, "alive\n"],
+    ["so is nohup in a job of sh's", `sh -c 'nohup "$@" signal HUP >log & wait' sh "$@"; cat log`, "alive\n"],
+    ["otherwise SIGHUP ends it", `sh -c '"$@" signal HUP >log & wait $!' sh "$@"; echo $?`, "129\n"],
     ["SIGUSR1 ends the process", `"$@" signal USR1 2>&1; echo $?`, "138\n"],
     ["a shortage of descriptors does not break locks", `ulimit -n 64; "$@" shortage`, "locked: true\n"],
   ])("%s", async (_name, script, stdout) => {

@@ -1,36 +1,48 @@
 // Node's start-up resets ignored signals and opens /dev/null on closed standard streams. These read the traces it leaves.
 import { constants, fstatSync, statSync } from "node:fs";
+import { type FileStatus, hasType, S_IFCHR } from "../file-system.js";
 import { orElse } from "../host-error.js";
 import type { Libc } from "./libc.js";
 import { SigAction, SigActionFlag, Signal } from "./linux/abi.js";
 import { systemCall } from "./node-errors.js";
+import { statusThroughNode } from "./node-file.js";
 import { readText } from "./node-paths.js";
 import { readProcess } from "./process-table.js";
 
-const IGNORED_SIGNALS_FIELD = 33;
+/** By their numbers in proc(5). */
+const Field = { terminal: 7, ignoredSignals: 33 };
 const SHELL = /^(ba|da|a|k|mk|z)?sh$/;
 
-/**
- * Whether the process began with `SIGHUP` ignored. It must be asked before the signal's action is set.
- * Node resets only an action that was not the default, and the C library marks each that it sets. Reading the mark takes
- * koffi, so it is read only upon some sign of `nohup`.
- */
+/** Whether the process began with `SIGHUP` ignored. It must be asked before the signal's action is set. */
 export function beganIgnoringHangUp(libc: Libc): boolean {
-  // Most shells put the command that they run into `_`.
-  const isAnnounced = /(^|\/)nohup$/.test(process.env._ ?? "");
-  if (!isAnnounced && !mayComeFromParent()) return false;
-  if (SigActionFlag.restorer === null || !libc.isAvailable) return isAnnounced;
+  // Most shells put the command that they run into `_`, which other programs only pass on.
+  const command = process.env._ ?? "";
+  if (/(^|\/)nohup$/.test(command) && !readText(`/proc/${process.ppid}/environ`).split("\0").includes(`_=${command}`))
+    return true;
+  const parent = readProcess(process.ppid);
+  if (parent === null) return false;
+  if (parent.field(Field.ignoredSignals) & (1 << (Signal.hangUp - 1))) {
+    // A terminal's program ignores the signal for itself alone.
+    return [0, parent.field(Field.terminal)].includes(readProcess(process.pid)?.field(Field.terminal) ?? 0);
+  }
+  // These shells set no `_`. Only what looks like `nohup java > log &` is worth loading koffi for.
+  const isBackgroundJob =
+    /^(da|a)?sh$/.test(parent.name) && fstatSync(1).isFile() && isNullDevice(statusThroughNode(0));
+  return isBackgroundJob && wasResetByNode(libc, Signal.hangUp);
+}
+
+/** Node resets only an action that was not the default, and the C library marks each action that it sets. */
+function wasResetByNode(libc: Libc, signal: number): boolean {
+  if (SigActionFlag.restorer === null || !libc.isAvailable) return false;
   const action = new DataView(new ArrayBuffer(SigAction.size));
-  libc.call("sigaction", Signal.hangUp, null, new Uint8Array(action.buffer));
+  libc.call("sigaction", signal, null, new Uint8Array(action.buffer));
   return (action.getInt32(SigAction.flags, true) & SigActionFlag.restorer) !== 0;
 }
 
-/** The parent ignores the signal itself, or is a shell that sets no `_` and has sent the output to a file. */
-function mayComeFromParent(): boolean {
-  const parent = readProcess(process.ppid);
-  if (parent === null) return false;
-  if (parent.field(IGNORED_SIGNALS_FIELD) & (1 << (Signal.hangUp - 1))) return true;
-  return /^(da|a)?sh$/.test(parent.name) && fstatSync(1).isFile() && fstatSync(0).isCharacterDevice();
+export function isNullDevice(status: FileStatus): boolean {
+  return (
+    hasType(status, S_IFCHR) && status.rdev === statSync("/dev/null", { bigint: true, throwIfNoEntry: false })?.rdev
+  );
 }
 
 /**

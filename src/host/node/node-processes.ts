@@ -70,6 +70,7 @@ export class NodeProcesses implements Processes {
         return theirs.fd;
       });
       if (request.mergeErrors) streams[2] = streams[1];
+      this.signals?.prepareForChild();
       const inherited = this.system.environment();
       const launcher = kernel.libc.has("posix_spawn_file_actions_addchdir_np") ? this.launcher : nodeLauncher;
       const { pid, exit } = await launcher.start({

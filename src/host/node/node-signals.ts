@@ -16,12 +16,14 @@ export class NodeSignals {
   private readonly listeners = new Map<string, () => void>();
   private readonly ignoresHangUp: boolean;
 
-  constructor(libc: Libc) {
+  constructor(private readonly libc: Libc) {
     this.ignoresHangUp = beganIgnoringHangUp(libc);
-    if (!this.ignoresHangUp) return;
-    // Children inherit an ignored signal, but not a listener.
-    if (libc.isAvailable) libc.call("signal", Signal.hangUp, SignalHandler.ignore);
-    else this.set("SIGHUP", "ignore");
+    if (this.ignoresHangUp) this.set("SIGHUP", "ignore");
+  }
+
+  /** A listener that does nothing serves this process, but a child inherits only a signal that is truly ignored. */
+  prepareForChild(): void {
+    if (this.ignoresHangUp && this.libc.isAvailable) this.libc.call("signal", Signal.hangUp, SignalHandler.ignore);
   }
 
   wasIgnored(signal: string): boolean {

@@ -30,8 +30,10 @@ export class NodeSystem implements System {
   }
 
   environment(): ReadonlyMap<string, string> {
-    const variables = new Map(Object.entries(process.env as Record<string, string>));
-    if (!Object.keys(process.env).some(isDamaged) && ![...variables.values()].some(isDamaged)) return variables;
+    // A damaged name has no value, and is not enumerable.
+    const entries = Object.getOwnPropertyNames(process.env).map((name) => [name, process.env[name]]);
+    const variables = new Map(entries.filter((entry): entry is [string, string] => entry[1] !== undefined));
+    if (!isDamaged(entries.join())) return variables;
     // Node has replaced the bytes that are not UTF-8. Linux keeps those that the process began with.
     const block = orElse(() => systemCall(() => readFileSync("/proc/self/environ", "latin1")), "");
     for (const [, ...parts] of block.matchAll(/([^=\0]+)=([^\0]*)/g)) {

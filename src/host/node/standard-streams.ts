@@ -1,9 +1,9 @@
 // The process's standard streams. Output needs no koffi until it is held up, so that short programs start without it.
-import { closeSync, constants, openSync, statSync, writeSync } from "node:fs";
+import { closeSync, constants, openSync, writeSync } from "node:fs";
 import { type Descriptor, WOULD_BLOCK } from "../descriptor.js";
-import { type FileStatus, hasType, S_IFCHR, S_IFIFO, S_IFREG, S_IFSOCK } from "../file-system.js";
+import { hasType, S_IFIFO, S_IFREG, S_IFSOCK } from "../file-system.js";
 import { HostError, orElse } from "../host-error.js";
-import { beganClosed } from "./inheritance.js";
+import { beganClosed, isNullDevice } from "./inheritance.js";
 import { Fcntl } from "./linux/abi.js";
 import { adoptSocket } from "./linux/adoption.js";
 import { SharedDescriptor, SharedSocket } from "./linux/kernel-descriptor.js";
@@ -146,12 +146,6 @@ class PipedOutput extends StreamedOutput {
     if (typeof this.ownFd === "number" && this.end?.fd !== this.ownFd) closeSync(this.ownFd);
     super.close();
   }
-}
-
-function isNullDevice(status: FileStatus): boolean {
-  return (
-    hasType(status, S_IFCHR) && status.rdev === statSync("/dev/null", { bigint: true, throwIfNoEntry: false })?.rdev
-  );
 }
 
 function standardStream(fd: number, kernel: Kernel): Descriptor {

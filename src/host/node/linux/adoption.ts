@@ -7,10 +7,14 @@ import { readOption } from "./kernel-socket.js";
 import { KernelStreamSocket } from "./kernel-stream-socket.js";
 import type { Kernel } from "./kernel.js";
 
-/** It may be a blocking socket, and `accept4` has no flag for not waiting. */
+/** It may be a blocking socket, and `accept4` and `sendfile` have no flag for not waiting. */
 class AdoptedStreamSocket extends KernelStreamSocket {
   override accept(): StreamSocket | null {
     return this.readiness(POLLIN) === 0 ? null : super.accept();
+  }
+
+  override sendFile(): never {
+    throw new HostError("EINVAL");
   }
 }
 

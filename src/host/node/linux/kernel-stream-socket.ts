@@ -60,6 +60,11 @@ export class KernelStreamSocket extends KernelSocket implements StreamSocket {
     this.kernel.libc.call("shutdown", this.fd, Shut.output);
   }
 
+  sendFile(fd: number, position: number, count: number): number {
+    const { kernel } = this;
+    return kernel.unlessBlocked(kernel.libc.c.sendfile(this.fd, fd, BigInt64Array.of(BigInt(position)), count));
+  }
+
   sendUrgent(byte: number): number {
     const { kernel } = this;
     return kernel.unlessBlocked(kernel.libc.c.send(this.fd, Uint8Array.of(byte), 1, Message.urgent | TRANSFER_FLAGS));

@@ -64,6 +64,7 @@ export const PROTOTYPES = {
   recv: "long recv(int fd, void *into, size_t length, int flags)",
   recvfrom: "long recvfrom(int fd, void *into, size_t length, int flags, void *address, void *size)",
   send: "long send(int fd, void *bytes, size_t length, int flags)",
+  sendfile: "long sendfile(int to, int from, void *position, size_t count)",
   sendto: "long sendto(int fd, void *bytes, size_t length, int flags, void *address, unsigned int size)",
   setsockopt: "int setsockopt(int fd, int level, int name, void *value, unsigned int size)",
   shutdown: "int shutdown(int fd, int how)",

@@ -1,11 +1,14 @@
 import type { Handle } from "../../../../classes/objects/handle.js";
 import type { Routine } from "../../../../control/routine.js";
+import { type Descriptor, WOULD_BLOCK } from "../../../../host/descriptor.js";
 import { HostError } from "../../../../host/host-error.js";
+import { isStreamSocket } from "../../../../host/network.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
-import { awaited, fileOf, write } from "../../../os/descriptors.js";
+import { awaited, descriptorOf, fileOf, write } from "../../../os/descriptors.js";
 import { ioException, reporting } from "../../../os/host-errors.js";
 import { Mappings } from "../../../os/mappings.js";
+import { awaitChange, INTERRUPTED } from "../../../os/waiting.js";
 
 /** `FileChannelImpl.MAP_RW`. */
 const READ_WRITE = 1;
@@ -26,8 +29,32 @@ function unmap(env: NativeEnv, address: bigint): number {
   return 0;
 }
 
-/** Like `sendfile`. */
+/** Within the kernel. Null if the host cannot do that for these two. */
+function sendFile(env: NativeEnv, source: Handle, position: bigint, size: bigint, target: Descriptor): number | null {
+  const { fd } = fileOf(env, source);
+  try {
+    return fd !== undefined && isStreamSocket(target)
+      ? (target.sendFile?.(fd, Number(position), Number(size)) ?? null)
+      : null;
+  } catch (error) {
+    if (error instanceof HostError && error.code === "EINVAL") return null;
+    throw error;
+  }
+}
+
+/** Like `sendfile`, which for a blocking target goes on to the end. */
 function* transferTo(env: NativeEnv, source: Handle, position: bigint, size: bigint, target: Handle): Routine<bigint> {
+  for (let done = 0n; ;) {
+    const descriptor = descriptorOf(env, target);
+    const count = sendFile(env, source, position + done, size - done, descriptor);
+    if (count === null) return done || (yield* copyTo(env, source, position, size, target));
+    if (count > 0) done += BigInt(count);
+    if (count === 0 || done === size || !descriptor.isBlocking) return done || BigInt(count);
+    if (count === WOULD_BLOCK && !(yield* awaitChange(env, [descriptor]))) return done || BigInt(INTERRUPTED);
+  }
+}
+
+function* copyTo(env: NativeEnv, source: Handle, position: bigint, size: bigint, target: Handle): Routine<bigint> {
   const buffer = new Uint8Array(Math.min(Number(size), TRANSFER_CHUNK));
   let done = 0;
   while (done < size) {
