@@ -85,12 +85,21 @@ function apps(): void {
   // The suite looks for the reference's compiler beside it.
   if (hotSpot) symlinkSync(JAVAC, join(dirname(hotSpot.command), "javac"));
   const args = ["--java", dalgona?.command ?? DALGONA, "--reference", hotSpot?.command ?? HOTSPOT];
-  const { stdout } = run(join(suiteFolder("apps"), "compare"), args, true);
-  for (const [, name, reference, tested] of stdout.matchAll(/^ok +(\S+) +reference +([\d.]+) s +tested +([\d.]+) s/gm))
-    row(`Cold: ${name}`, Number(reference), Number(tested), "s");
-  for (const line of stdout.trimEnd().split("\n")) if (!line.startsWith("ok")) console.log(`Cold: ${line}`);
+  for (const [what, earlierRuns] of Object.entries({ "First run": 0, "Repeated run": 3 })) {
+    const { stdout } = run(
+      join(suiteFolder("apps"), "compare"),
+      [...args, "--earlier-runs", String(earlierRuns)],
+      true,
+    );
+    for (const [, name, reference, tested] of stdout.matchAll(
+      /^ok +(\S+) +reference +([\d.]+) s +tested +([\d.]+) s/gm,
+    ))
+      row(`${what}: ${name}`, Number(reference), Number(tested), "s");
+    for (const line of stdout.trimEnd().split("\n")) if (!line.startsWith("ok")) console.log(`${what}: ${line}`);
+  }
   const hotSpotPeaks = hotSpot?.takePeaks();
-  for (const [name, peak] of dalgona?.takePeaks() ?? []) row(`Memory: ${name}`, hotSpotPeaks!.get(name)!, peak, "MB");
+  for (const [name, peak] of dalgona?.takePeaks() ?? [])
+    if (hotSpotPeaks!.has(name)) row(`Memory: ${name}`, hotSpotPeaks!.get(name)!, peak, "MB");
 }
 
 async function api(): Promise<void> {

@@ -36,7 +36,11 @@ export class Guest {
   }
 
   /** Runs `main` as `Vm.run` does, and closes the host afterwards. Rejects with the reason if the VM is stopped. */
-  async run({ host, vmOptions }: Surroundings, embedder: Embedder, main: (vm: Vm) => Routine<number>): Promise<number> {
+  async run(
+    { host, vmOptions, cache }: Surroundings,
+    embedder: Embedder,
+    main: (vm: Vm) => Routine<number>,
+  ): Promise<number> {
     const { signal } = this.options;
     const abort = () => this.stop(aborted(signal!));
     signal?.addEventListener("abort", abort);
@@ -46,7 +50,7 @@ export class Guest {
       const parts = { host, options: vmOptions, core: this.platform.core };
       const snapshot = this.stopped ? undefined : await this.platform.snapshotFor?.(parts);
       if (!this.stopped) {
-        const vm = (this.vm = new Vm({ ...parts, snapshot, embedder }));
+        const vm = (this.vm = new Vm({ ...parts, snapshot, cache, embedder }));
         status = await vm.run(() => main(vm));
       }
     } catch (error) {

@@ -1,7 +1,9 @@
+import type { ProgramCache } from "../cache/program-cache.js";
 import type { Clock } from "../host/event-loop.js";
 import type { Host } from "../host/host.js";
 import type { MemoryStreams } from "../host/memory-streams.js";
 import type { Mount } from "../host/sandbox/mount.js";
+import type { VmOptions } from "../vm/options.js";
 import type { Snapshot } from "../vm/snapshot/snapshot.js";
 import type { VmParts } from "../vm/vm.js";
 
@@ -39,6 +41,8 @@ export interface Platform extends Pick<Host, "releasePages"> {
   /** For `host: "node"`. */
   readonly fullPowers?: {
     createHost(streams: MemoryStreams): FullHost;
+    /** A sandbox gets none: its guest can write anywhere in the VM's memory, and so could forge what later runs believe. */
+    cacheFor(options: VmOptions, main: string): ProgramCache | undefined;
     /** The paths that an entry of a class path stands for. Null if there is no such thing. */
     pathsOf(entry: string): readonly string[] | null;
   };

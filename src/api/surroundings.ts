@@ -1,4 +1,5 @@
 // Turns the API's options into a host and the options of a VM.
+import type { ProgramCache } from "../cache/program-cache.js";
 import { defaultFlags, type Flags, setFlag } from "../flags/flags.js";
 import { HostError, orElse } from "../host/host-error.js";
 import type { Host } from "../host/host.js";
@@ -6,6 +7,7 @@ import type { MemoryStreams } from "../host/memory-streams.js";
 import { WORKING_DIRECTORY } from "../host/sandbox/sandbox-file-system.js";
 import { SandboxHost } from "../host/sandbox/sandbox-host.js";
 import { MB } from "../memory/address-map.js";
+import { SOURCE_LAUNCHER } from "../vm/launcher.js";
 import { defaultOptions, settleOptions, type VmOptions } from "../vm/options.js";
 import { DalgonaError } from "./errors.js";
 import { isData, isSandboxed, limitOf, type RunOptions } from "./options.js";
@@ -23,6 +25,7 @@ export interface Surroundings {
   readonly vmOptions: VmOptions;
   /** As the guest names its entries. A program's jar is the first. */
   readonly classPath: readonly string[];
+  readonly cache?: ProgramCache;
 }
 
 export async function prepareSurroundings(
@@ -36,7 +39,9 @@ export async function prepareSurroundings(
     const classPath = await settleClassPath(platform, host, options);
     if (host instanceof SandboxHost) host.limitFiles(limitOf(options, "maxFileSpace"));
     const vmOptions = vmOptionsOf(options, classPath, { libraryHome, javaHome }, host.system.physicalMemory());
-    return { host, vmOptions, classPath };
+    const main = options.source ? SOURCE_LAUNCHER : options.jar ? classPath[0] : (options.mainClass ?? "");
+    const cache = host instanceof SandboxHost ? undefined : platform.fullPowers?.cacheFor(vmOptions, main);
+    return { host, vmOptions, classPath, cache };
   } catch (error) {
     host.close();
     throw error;

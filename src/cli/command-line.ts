@@ -3,6 +3,7 @@ import { isGiven } from "../flags/flags.js";
 import { VM_NAME } from "../natives/jdk/internal/util/system-props.js";
 import type { Launch, OutputStream, ProgramLaunch, VmOptions } from "../vm/options.js";
 import { expandWildcards } from "../installation/class-path.js";
+import { runCacheCommand } from "./cache-command.js";
 import { helpText } from "./help.js";
 import { type GivenFiles, readGiven } from "./inspect/given.js";
 import { type InspectOptions, parseInspectOptions } from "./inspect/options.js";
@@ -28,6 +29,7 @@ export function parseCommandLine(args: readonly string[], surroundings: Surround
     return parseCommand(basename(args[1]), args.slice(2), homeOfCommand(args[1], surroundings.env), surroundings);
   const home = findJavaHome(surroundings.env);
   if (args[0] === "home" && args.length === 1) return { kind: "print", stream: "stdout", text: `${home.path}\n` };
+  if (args[0] === "cache") return { kind: "print", stream: "stdout", text: runCacheCommand(args.slice(1), home) };
   if (args[0] === "web-assets") {
     if (args.length !== 2 || /^(-|$)/.test(args[1])) throw new Refusal("Usage: dalgona web-assets <folder>\n");
     return { kind: "web-assets", home, folder: args[1] };

@@ -8,6 +8,7 @@ import { NodeMount } from "../../host/node/node-mount.js";
 import { expandEntry } from "../../installation/class-path.js";
 import { built } from "../../installation/installation.js";
 import { findJavaHome } from "../../installation/java-home.js";
+import { cacheFor } from "../../installation/program-caches.js";
 import { snapshotFor } from "../../installation/snapshots.js";
 import type { Platform } from "../platform.js";
 
@@ -33,6 +34,7 @@ export function nodePlatform(): Platform {
     print: (fd, text) => void (fd === 1 ? process.stdout : process.stderr).write(text),
     fullPowers: {
       createHost: (streams) => ({ host: new NodeHost(streams), libraryHome: home.library.home, javaHome: home.path }),
+      cacheFor: (options, main) => cacheFor(home, options, main),
       pathsOf,
     },
   };

@@ -63,17 +63,35 @@ export class CacheFolder {
     });
   }
 
-  /** Removes the least recently used files until the rest are within the bounds. The drafts of killed processes go the same way. */
-  trim(): void {
+  /** The most recently used first. */
+  list(): { path: string; size: number }[] {
     const files = (attempt(() => readdirSync(this.path)) ?? []).flatMap((name) => {
       const path = join(this.path, name);
       const status = attempt(() => statSync(path));
       return status ? { path, size: status.size, usedMs: status.mtimeMs } : [];
     });
+    return files.sort((one, other) => other.usedMs - one.usedMs);
+  }
+
+  /** Removes the least recently used files until the rest are within the bounds. The drafts of killed processes go the same way. */
+  trim(): void {
     let bytes = 0;
-    for (const [index, { path, size }] of files.sort((one, other) => other.usedMs - one.usedMs).entries()) {
+    for (const [index, { path, size }] of this.list().entries()) {
       bytes += size;
-      if (bytes > this.bounds.bytes || index >= this.bounds.files) attempt(() => rmSync(path));
+      if (bytes > this.bounds.bytes || index >= this.bounds.files) remove(path);
     }
   }
+
+  /** Gives the paths of the files that could not be removed. */
+  clear(): string[] {
+    return this.list().flatMap(({ path }) => (remove(path) ? [] : path));
+  }
+}
+
+function remove(path: string): boolean {
+  const removal = attempt(() => {
+    rmSync(path, { force: true });
+    return true;
+  });
+  return removal ?? false;
 }
