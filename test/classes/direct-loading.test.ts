@@ -58,7 +58,8 @@ const folder = scratchFolder({
   }`,
 });
 const at = (path: string): string => join(folder, path);
-const jar = async (...args: string[]) => expect(await hotSpot("jar", args, { cwd: folder })).toMatchObject({ status: 0 });
+const jar = async (...args: string[]) =>
+  expect(await hotSpot("jar", args, { cwd: folder })).toMatchObject({ status: 0 });
 
 beforeAll(async () => {
   await Promise.all([
