@@ -112,9 +112,10 @@ function dalgona(args: string[], env: NodeJS.ProcessEnv = {}): void {
 /** The VM compiles its own warm-up program. A copy of the source says whether that is needed. */
 function compileWarmUp(source: Buffer): void {
   const copy = join(DIST, basename(WARM_UP));
-  if (existsSync(copy) && readFileSync(copy).equals(source)) return;
+  if (existsSync(join(DIST, "WarmUp.jar")) && existsSync(copy) && readFileSync(copy).equals(source)) return;
   console.error("Compiling the warm-up program...");
   dalgona(["javac", "-J-Xshare:off", "-source", "17", "-target", "17", "-Xlint:-options", "-d", DIST, WARM_UP]);
+  dalgona(["jar", "-J-Xshare:off", "cfe", join(DIST, "WarmUp.jar"), "WarmUp", "-C", DIST, "WarmUp.class"]);
   publish(basename(WARM_UP), source);
 }
 
@@ -141,5 +142,5 @@ await buildForBrowsers();
 await buildInspector();
 // Reading a function from the cache costs every start, and compiling one only the runs that call it. So it holds what a start calls.
 const draft = join(DIST, `${cacheName}.${process.pid}.tmp`);
-dalgona(["-cp", DIST, "WarmUp"], { DALGONA_WRITE_CODE_CACHE: draft, DALGONA_DEBUG: "" });
+dalgona(["-jar", join(DIST, "WarmUp.jar")], { DALGONA_WRITE_CODE_CACHE: draft, DALGONA_DEBUG: "" });
 renameSync(draft, join(DIST, cacheName));

@@ -1,10 +1,20 @@
 // Makes the snapshots that come with Dalgona, so that even a first run need not boot the library.
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { defaultFlags } from "../src/flags/flags.js";
 import { USUAL_YOUNG_RESERVATION } from "../src/heap/sizing.js";
+import { NodeClock } from "../src/host/node/node-clock.js";
+import { NodeMount } from "../src/host/node/node-mount.js";
+import { mountOfBytes } from "../src/host/sandbox/mount.js";
+import { SandboxHost } from "../src/host/sandbox/sandbox-host.js";
+import { GB } from "../src/memory/address-map.js";
 import { type ClassLibrary, findClassLibrary } from "../src/installation/class-library.js";
 import { built } from "../src/installation/installation.js";
 import { fileNameOf, makeSnapshot, shippedFolder } from "../src/installation/snapshots.js";
+import { launch } from "../src/vm/launcher.js";
+import { defaultOptions, settleOptions } from "../src/vm/options.js";
+import { type Rehearsal, rehearsalOf } from "../src/vm/snapshot/rehearsal.js";
+import { Vm } from "../src/vm/vm.js";
 import type { Variant } from "../src/vm/snapshot/variants.js";
 
 const CLASS_PATH = { main: null, added: [] };
@@ -33,8 +43,10 @@ export async function shipSnapshots(installed: readonly ClassLibrary[]): Promise
 
   rmSync(shippedFolder(embedded), { recursive: true, force: true });
   const core = new WebAssembly.Module(built("core.wasm"));
+  const rehearsals = new Map<ClassLibrary, Rehearsal>();
   for (const { library, variant, path } of wanted) {
-    const bytes = await makeSnapshot(library, variant, core);
+    if (!rehearsals.has(library)) rehearsals.set(library, await rehearse(library, core));
+    const bytes = await makeSnapshot(library, variant, core, rehearsals.get(library));
     if (!bytes && library === embedded)
       throw new Error("The library's boot cannot be a snapshot. DALGONA_DEBUG=1 says why.");
     if (!bytes) continue;
@@ -42,4 +54,19 @@ export async function shipSnapshots(installed: readonly ClassLibrary[]): Promise
     writeFileSync(`${path}.tmp`, bytes);
     renameSync(`${path}.tmp`, path);
   }
+}
+
+/** Launches the warm-up program from a jar, which a class path leads to through a folder. */
+async function rehearse({ home }: ClassLibrary, core: WebAssembly.Module): Promise<Rehearsal> {
+  const streams = { input: new Uint8Array(), output() {} };
+  const host = new SandboxHost({ clock: new NodeClock(true), streams, memorySize: GB });
+  host.mount("/java", new NodeMount(home, true));
+  host.mount("/classes/WarmUp.jar", mountOfBytes(built("WarmUp.jar")));
+  const given = defaultOptions("/java", defaultFlags({ UseCompiler: false }));
+  given.properties.set("java.class.path", "/classes:/classes/WarmUp.jar");
+  const vm = new Vm({ host, options: settleOptions(given, GB), core });
+  const status = await vm.run((env) => launch(env, { mode: "jar", what: "/classes/WarmUp.jar", args: [] }));
+  host.close();
+  if (status !== 0) throw new Error(`The warm-up program fails on ${home}`);
+  return rehearsalOf(vm.area);
 }

@@ -1,25 +1,40 @@
 import { Access } from "../classfile/access-flags.js";
 import type { MemberInfo } from "../classfile/class-file.js";
 import { isReferenceType } from "../classfile/descriptors.js";
-import { FieldRecord } from "../memory/metadata-layout.js";
+import { ClassRecord, FieldRecord, MemberRecord } from "../memory/metadata-layout.js";
 import type { JavaClass } from "./java-class.js";
+import { textOf } from "./members.js";
 
 /** A view of a field's record in the method area. */
 export class Field {
+  private knownName: string | undefined;
+  private knownDescriptor: string | undefined;
+  private readonly accessFlags: number;
+
   constructor(
     readonly holder: JavaClass,
     readonly address: number,
     /** Its position in `holder.fields`. */
     readonly index: number,
-    readonly info: MemberInfo,
-  ) {}
+    /** Given only for a field that the VM injects. */
+    private knownInfo: MemberInfo | null,
+  ) {
+    this.knownName = knownInfo?.name;
+    this.knownDescriptor = knownInfo?.descriptor;
+    this.accessFlags = knownInfo?.accessFlags ?? holder.area.memory.word(address + MemberRecord.accessFlags);
+  }
+
+  /** Only this needs the class file to be parsed. */
+  get info(): MemberInfo {
+    return (this.knownInfo ??= this.holder.file.fieldTable.at(this.index));
+  }
 
   get name(): string {
-    return this.info.name;
+    return (this.knownName ??= textOf(this.holder.area.memory, this.address + MemberRecord.name));
   }
 
   get descriptor(): string {
-    return this.info.descriptor;
+    return (this.knownDescriptor ??= textOf(this.holder.area.memory, this.address + MemberRecord.descriptor));
   }
 
   /** An instance field's offset in its object, or a class variable's address. */
@@ -36,12 +51,12 @@ export class Field {
   }
 
   get isInjected(): boolean {
-    return this.index >= this.holder.file.fieldTable.count;
+    return this.index >= this.holder.word(ClassRecord.declaredFieldCount);
   }
 
   /** Tests `Access` flags. */
   is(flags: number): boolean {
-    return (this.info.accessFlags & flags) !== 0;
+    return (this.accessFlags & flags) !== 0;
   }
 }
 

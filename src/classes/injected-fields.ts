@@ -18,10 +18,10 @@ const INJECTED = new Map(
   }),
 );
 
-export function injectedFieldsOf(type: JavaClass): MemberInfo[] {
+export function injectedFieldsOf(type: JavaClass, declares: (name: string) => boolean): MemberInfo[] {
   if (!type.loader.isBootstrap || !INJECTED.has(type.name)) return [];
   const accessFlags = Access.private | Access.synthetic;
   return Object.entries(INJECTED.get(type.name)!)
-    .filter(([name]) => !type.file.fields.some((declared) => declared.name === name))
+    .filter(([name]) => !declares(name))
     .map(([name, descriptor]) => ({ accessFlags, name, descriptor, attributes: [] }));
 }

@@ -1,6 +1,6 @@
 import { Access } from "../classfile/access-flags.js";
 import { type BootstrapMethod, bootstrapMethods } from "../classfile/attributes.js";
-import type { ClassFile, MethodInfo } from "../classfile/class-file.js";
+import type { ClassFile, MemberInfo, MethodInfo } from "../classfile/class-file.js";
 import { externalName } from "../classfile/descriptors.js";
 import { parseClassFile } from "../classfile/parser.js";
 import { ClassRecord, ClassTrait, FieldRecord, MethodRecord, ObjectKind } from "../memory/metadata-layout.js";
@@ -9,7 +9,7 @@ import type { Arena } from "./arena.js";
 import type { ClassLoader } from "./class-loader.js";
 import { Field } from "./field.js";
 import { injectedFieldsOf } from "./injected-fields.js";
-import { findInheritedMember, findMember, keyOfTexts } from "./members.js";
+import { findFieldIndex, findInheritedMember, findMember, keyOfTexts } from "./members.js";
 import type { MethodArea } from "./method-area.js";
 import { Method, splitSignature } from "./method.js";
 import type { JavaModule } from "./modules.js";
@@ -57,6 +57,7 @@ export class JavaClass {
   private fieldsByName: Map<string, Field | null> | null = null;
   private bootstrapTable: BootstrapMethod[] | null = null;
   private knownFingerprint: string | null = null;
+  private injected: readonly MemberInfo[] | null = null;
   private superinterfaces: Set<JavaClass> | null = null;
 
   constructor(
@@ -242,20 +243,34 @@ export class JavaClass {
   /** The declared fields, in class file order, then those that the VM injects. */
   get fields(): readonly Field[] {
     if (this.allFields) return this.allFields;
-    const length = (this.classFile?.fieldTable.count ?? 0) + injectedFieldsOf(this).length;
+    const length = this.word(ClassRecord.declaredFieldCount) + this.injectedFields.length;
     return (this.allFields = Array.from({ length }, (_, index) => this.fieldAt(index)));
   }
 
   /** One of `fields`, without making views of the others. */
   fieldAt(index: number): Field {
-    const { fieldTable } = this.file;
-    const views = (this.fieldViews ??= new Array<Field | undefined>(fieldTable.count));
+    const count = this.word(ClassRecord.declaredFieldCount);
+    const views = (this.fieldViews ??= new Array<Field | undefined>(count));
     return (views[index] ??= new Field(
       this,
       this.word(ClassRecord.fields) + index * FieldRecord.end,
       index,
-      index < fieldTable.count ? fieldTable.at(index) : injectedFieldsOf(this)[index - fieldTable.count],
+      index < count ? null : this.injectedFields[index - count],
     ));
+  }
+
+  private get injectedFields(): readonly MemberInfo[] {
+    return (this.injected ??= injectedFieldsOf(
+      this,
+      (name) => findFieldIndex(this.area.memory, this.address, name) >= 0,
+    ));
+  }
+
+  private ownField(name: string): Field | null {
+    const declared = findFieldIndex(this.area.memory, this.address, name);
+    if (declared >= 0) return this.fieldAt(declared);
+    const injected = this.injectedFields.findIndex((each) => each.name === name);
+    return injected < 0 ? null : this.fieldAt(this.word(ClassRecord.declaredFieldCount) + injected);
   }
 
   get bootstrapMethods(): readonly BootstrapMethod[] {
@@ -294,7 +309,7 @@ export class JavaClass {
   findField(name: string): Field | undefined {
     let field = (this.fieldsByName ??= new Map()).get(name);
     if (field === undefined) {
-      field = this.superclass?.findField(name) ?? this.fields.find((candidate) => candidate.name === name) ?? null;
+      field = this.superclass?.findField(name) ?? this.ownField(name);
       this.fieldsByName.set(name, field);
     }
     return field ?? undefined;

@@ -5,10 +5,10 @@
  */
 import { Access } from "../classfile/access-flags.js";
 import type { MemberTable } from "../classfile/member-table.js";
-import { encodeModifiedUtf8, MAX_UTF8_BYTES } from "../classfile/modified-utf8.js";
+import { decodeModifiedUtf8, encodeModifiedUtf8, MAX_UTF8_BYTES } from "../classfile/modified-utf8.js";
 import { SYMBOL_SCRATCH } from "../memory/address-map.js";
 import type { Memory } from "../memory/memory.js";
-import { ClassRecord, MemberRecord } from "../memory/metadata-layout.js";
+import { ClassRecord, FieldRecord, MemberRecord } from "../memory/metadata-layout.js";
 import { WORD } from "../memory/record.js";
 import type { JavaClass } from "./java-class.js";
 
@@ -38,6 +38,12 @@ export function firstByteOf(u8: Uint8Array, symbol: number): number {
 /** The address after the symbol's last byte. */
 export function endOf(u8: Uint8Array, symbol: number): number {
   return symbol + LENGTH_BYTES + ((u8[symbol] << 8) | u8[symbol + 1]);
+}
+
+/** The text of the symbol that a record's word names. */
+export function textOf({ u8, i32 }: Memory, word: number): string {
+  const symbol = i32[word >> 2];
+  return decodeModifiedUtf8(u8, symbol + LENGTH_BYTES, endOf(u8, symbol));
 }
 
 function hashOn(hash: number, u8: Uint8Array, symbol: number): number {
@@ -87,6 +93,16 @@ export function findMember({ u8, i32 }: Memory, classRecord: number, key: number
     )
       return member;
   }
+}
+
+/** The index of the first field that a class declares with this name, whatever its type; -1 if there is none. */
+export function findFieldIndex({ u8, i32 }: Memory, classRecord: number, name: string): number {
+  encodeModifiedUtf8(name, u8, SCRATCH_NAME);
+  const count = i32[(classRecord + ClassRecord.declaredFieldCount) >> 2];
+  let field = i32[(classRecord + ClassRecord.fields) >> 2];
+  for (let index = 0; index < count; index++, field += FieldRecord.end)
+    if (isSameSymbol(u8, i32[(field + MemberRecord.name) >> 2], SCRATCH_NAME)) return index;
+  return -1;
 }
 
 /** Searches a class, then its superclasses. */

@@ -7,10 +7,13 @@ import { analyzeSlots, type SlotAnalysis } from "../classfile/slot-kinds.js";
 import { MemberRecord, MethodRecord } from "../memory/metadata-layout.js";
 import { WORD } from "../memory/record.js";
 import type { JavaClass } from "./java-class.js";
+import { textOf } from "./members.js";
 
 /** A view of a method's record in the method area. */
 export class Method {
   readonly accessFlags: number;
+  private knownName: string | null = null;
+  private knownDescriptor: string | null = null;
   private parsed: { parameters: readonly string[]; result: string } | null = null;
   private annotations: readonly string[] | null = null;
   private hidden: boolean | null = null;
@@ -33,11 +36,13 @@ export class Method {
   }
 
   get name(): string {
-    return this.info.name;
+    return (this.knownName ??=
+      this.knownInfo?.name ?? textOf(this.holder.area.memory, this.address + MemberRecord.name));
   }
 
   get descriptor(): string {
-    return this.info.descriptor;
+    return (this.knownDescriptor ??=
+      this.knownInfo?.descriptor ?? textOf(this.holder.area.memory, this.address + MemberRecord.descriptor));
   }
 
   word(offset: number): number {

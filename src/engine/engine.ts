@@ -4,6 +4,7 @@ import { type CallOrigin, commonSelection, selectMethod } from "../classes/linki
 import type { MethodArea } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
 import { constantIndex } from "../classfile/bytecode.js";
+import { instructionLength } from "../classfile/bytecode.js";
 import { Op } from "../classfile/opcodes.js";
 import type { Routine } from "../control/routine.js";
 import type { Host } from "../host/host.js";
@@ -23,6 +24,7 @@ import { Executor } from "./runtime/executor.js";
 import { ForeignFrames } from "./runtime/foreign-frames.js";
 import { MethodPreparation } from "./runtime/method-preparation.js";
 import { NativeCalls, type NativeFunction } from "./runtime/native-calls.js";
+import { plainFormOf } from "./runtime/plain-quickening.js";
 import { forgetRuns } from "./runtime/profile-reset.js";
 import { Quickening } from "./runtime/quickening.js";
 import { Services } from "./runtime/services.js";
@@ -119,6 +121,14 @@ export class Engine implements SchedulerExecutor {
     for (const type of this.area.allClasses()) type.methods.forEach(forgetRuns);
     this.area.polymorphicMethods.forEach(forgetRuns);
     return this.preparation.ranges;
+  }
+
+  /** For a snapshot: does what the method's first call would, as far as no program can tell. */
+  resolveAhead(method: Method): void {
+    if (method.word(MethodRecord.bytecode) === 0) this.preparation.prepare(method, 0);
+    const { bytecode } = method.code;
+    for (let bci = 0; bci < bytecode.length; bci += instructionLength(bytecode, bci))
+      if (plainFormOf(method, method.word(MethodRecord.bytecode) + bci)) this.quickening.resolveQuietly(method, bci);
   }
 
   preallocateErrors(): Routine {

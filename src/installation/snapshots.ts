@@ -4,6 +4,7 @@ import { NodeClock } from "../host/node/node-clock.js";
 import { NodeMount } from "../host/node/node-mount.js";
 import { Memory } from "../memory/memory.js";
 import { captureSnapshot } from "../vm/snapshot/capture.js";
+import type { Rehearsal } from "../vm/snapshot/rehearsal.js";
 import { decodeSnapshot, readSnapshot, type Snapshot } from "../vm/snapshot/snapshot.js";
 import { suits, type Variant, variantsFor } from "../vm/snapshot/variants.js";
 import type { VmParts } from "../vm/vm.js";
@@ -41,10 +42,10 @@ export async function snapshotFor({ path, library }: JavaHome, parts: VmParts): 
   return undefined;
 }
 
-export function makeSnapshot(library: ClassLibrary, variant: Variant, core: WebAssembly.Module) {
+export function makeSnapshot(library: ClassLibrary, variant: Variant, core: WebAssembly.Module, rehearsal?: Rehearsal) {
   const platform = { core, library: new NodeMount(library.home, true), clock: new NodeClock(false) };
   const explain = (reason: string) => process.env.DALGONA_DEBUG && console.error(`No snapshot: ${reason}`);
-  return captureSnapshot(platform, variant, built("WarmUp.class"), explain);
+  return captureSnapshot(platform, variant, built("WarmUp.class"), { rehearsal, explain });
 }
 
 /** The snapshots of other libraries than the embedded one hold only on the machine that built them. */

@@ -60,8 +60,9 @@ export const ClassRecord = record({
   nestHost: WORD,
   classFile: WORD,
   classFileLength: WORD,
-  /** A `FieldRecord` for each field. */
+  /** A `FieldRecord` for each field: those that it declares, then those that the VM injects. */
   fields: WORD,
+  declaredFieldCount: WORD,
   /** A `MethodRecord` for each method. */
   methods: WORD,
   methodCount: WORD,

@@ -19,6 +19,17 @@ export function lookupHash(key: number): number {
   return Math.imul(key, LOOKUP_MULTIPLIER) >>> LOOKUP_SHIFT;
 }
 
+export function lookupEntries(type: JavaClass): [key: number, value: number][] {
+  const { memory } = type.area;
+  const table = type.word(ClassRecord.lookup);
+  const entries: [number, number][] = [];
+  for (let entry = table; entry <= table + type.word(ClassRecord.lookupMask); entry += LookupEntry.end) {
+    const key = memory.word(entry + LookupEntry.key);
+    if (key !== 0) entries.push([key, memory.word(entry + LookupEntry.value)]);
+  }
+  return entries;
+}
+
 export function addToLookup(type: JavaClass, key: number, value: number): void {
   const { memory } = type.area;
   const table = type.word(ClassRecord.lookup);
@@ -26,11 +37,9 @@ export function addToLookup(type: JavaClass, key: number, value: number): void {
   const capacity = mask / LookupEntry.end + 1;
   const count = type.word(ClassRecord.lookupCount) + 1;
   if (MAX_LOAD_INVERSE * count > capacity) {
+    const entries = lookupEntries(type);
     createLookup(type, 2 * capacity);
-    for (let entry = table; entry <= table + mask; entry += LookupEntry.end) {
-      const oldKey = memory.word(entry + LookupEntry.key);
-      if (oldKey !== 0) addToLookup(type, oldKey, memory.word(entry + LookupEntry.value));
-    }
+    for (const [oldKey, oldValue] of entries) addToLookup(type, oldKey, oldValue);
     return addToLookup(type, key, value);
   }
   let offset = lookupHash(key) & mask;

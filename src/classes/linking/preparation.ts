@@ -28,10 +28,11 @@ export function layOutFields(type: JavaClass): void {
   const { arena, superclass } = type;
   const { memory } = type.area;
   const { fieldTable } = type.file;
-  const injected = injectedFieldsOf(type);
+  const injected = injectedFieldsOf(type, (name) => type.file.fields.some((declared) => declared.name === name));
   const count = fieldTable.count + injected.length;
   const first = arena.allocate(count * FieldRecord.end);
   type.setWord(ClassRecord.fields, first);
+  type.setWord(ClassRecord.declaredFieldCount, type.file.fieldTable.count);
   addMembers(type, fieldTable, first, FieldRecord.end);
 
   const bySize: Unplaced[][] = [[], [], [], []];

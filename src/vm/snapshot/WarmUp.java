@@ -32,14 +32,6 @@ import java.util.stream.IntStream;
  * It must touch nothing outside the VM: no real files, clocks, random numbers or threads.
  */
 final class WarmUp extends URLClassLoader {
-    /** Loaded and linked, but not initialised, which for some would ask the operating system. */
-    private static final String[] START_UP_CLASSES = {
-        "java.io.FileNotFoundException", "java.io.RandomAccessFile", "java.lang.ClassNotFoundException",
-        "java.lang.Package",  "java.util.jar.Attributes", "java.util.jar.JarFile",
-        "java.util.jar.Manifest", "java.util.zip.Inflater", "java.util.zip.ZipFile$Source",
-        "jdk.internal.loader.URLClassPath$JarLoader",
-    };
-
     private static final String[] MODULE_CLASSES = {
         "jdk.internal.module.ModuleBootstrap", "jdk.internal.module.ModuleInfo", "jdk.internal.module.ModuleLoaderMap",
         "jdk.internal.module.ModulePath", "jdk.internal.module.ModuleReferences", "jdk.internal.module.Modules",
@@ -60,7 +52,7 @@ final class WarmUp extends URLClassLoader {
         return new Permissions();
     }
 
-    /** The build runs this to learn which of the VM's own functions a start needs. */
+    /** The build runs this to learn which of the VM's own functions, and which of the library's, a start needs. */
     public static void main(String[] args) {
         concatenation(System.out, "text", 1, 2L, 'c', 3.0, List.of());
         lambdas(System.out, "text", 1);
@@ -76,7 +68,6 @@ final class WarmUp extends URLClassLoader {
     }
 
     private static void launching(PrintStream out) throws Exception {
-        for (String name : START_UP_CLASSES) Class.forName(name, false, null).getDeclaredConstructors();
         URL url = new URL(new URL("file", "", "/classes/"), "Main.class");
         out.println(new File(new File(url.getFile()), "a/b").getPath());
         out.println(new ProtectionDomain(new CodeSource(url, (CodeSigner[]) null), null).getCodeSource().getLocation());

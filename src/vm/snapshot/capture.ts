@@ -14,6 +14,7 @@ import { osNatives } from "../../natives/os-natives.js";
 import { defaultOptions, settleOptions, type VmOptions } from "../options.js";
 import { ImmediateExit } from "../out-of-memory.js";
 import { describeFailure, Vm } from "../vm.js";
+import { type Rehearsal, repeatRehearsal } from "./rehearsal.js";
 import { applicationLoader } from "./restore.js";
 import { type DeferredCall, encodeSnapshot, type SnapshotState } from "./snapshot.js";
 import type { Variant } from "./variants.js";
@@ -61,7 +62,7 @@ export async function captureSnapshot(
   { core, library, clock }: { readonly core: WebAssembly.Module; readonly library: Mount; readonly clock: Clock },
   variant: Variant,
   warmUp: Uint8Array,
-  explain?: (reason: string) => void,
+  { rehearsal = [], explain }: { readonly rehearsal?: Rehearsal; readonly explain?: (reason: string) => void } = {},
 ): Promise<Uint8Array<ArrayBuffer> | null> {
   const deferredCalls: DeferredCall[] = [];
   const intercept = (method: Method, code: NativeFunction | undefined): NativeFunction | undefined => {
@@ -101,6 +102,7 @@ export async function captureSnapshot(
       const placeholderSlots = yield* findPlaceholders(vm);
       vm.objects.releaseHandles(handleMark);
       yield* dropGarbage(vm);
+      yield* repeatRehearsal(vm, rehearsal);
       vm.objects.releaseHandles(handleMark);
       bytes = encodeSnapshot({
         memory: vm.memory,
