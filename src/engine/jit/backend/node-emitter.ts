@@ -23,7 +23,7 @@ import type { ValueEmitter } from "./value-emitter.js";
 const UNROLLED_CLEAR_BYTES = 160;
 
 /** In runs for each run of the method. */
-const HOT_DISPATCH = 0.1;
+const HOT_DISPATCH = 0.02;
 
 /** Writes the Wasm for each kind of node, and for the exits. */
 export class NodeEmitter {
@@ -189,7 +189,7 @@ export class NodeEmitter {
     }
     f.set(entry, firstLookupEntry(method, f.relocated(Relocation.lookupHash, target)));
     f.block((found) => {
-      f.ifRare(load(entry, LookupEntry.key).ne(resolved), () => {
+      f.ifRare(load(entry, LookupEntry.key).sub(resolved), () => {
         f.set(method, resolved);
         f.set(entry, Entry.select);
         f.branch(found);
@@ -209,7 +209,7 @@ export class NodeEmitter {
     f.set(entry, firstLookupEntry(type, f.relocated(Relocation.lookupHash, symbol)));
     f.push(load(entry, LookupEntry.value));
     values.keep(node);
-    f.ifRare(load(entry, LookupEntry.key).ne(supertype), () => {
+    f.ifRare(load(entry, LookupEntry.key).sub(supertype), () => {
       f.push(f.call(isSubtype, type, supertype));
       values.keep(node);
     });

@@ -1,16 +1,20 @@
 import { Expression, int } from "../../../wasm/expression.js";
 import type { Label } from "../../../wasm/function-builder.js";
-import { ValueType } from "../../../wasm/operators.js";
+import { operator, ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
 import { Kinds } from "../../kinds.js";
 import { Relocation } from "../compiled-code.js";
-import { AND, IS_ZERO } from "../ir/folding.js";
+import { AND, BELOW, IS_ZERO } from "../ir/folding.js";
 import type { Node, NodeOf } from "../ir/node.js";
 import type { Locations } from "./allocation.js";
 import type { CodeWriter } from "./code-writer.js";
 import type { Schedule } from "./schedule.js";
 
 const RARE = 0.02;
+
+const OPPOSITES = new Map(
+  Object.entries({ "i32.eq": "i32.sub", "i32.lt_s": "i32.ge_s", "i32.lt_u": "i32.ge_u", "i64.lt_s": "i64.ge_s" }).map(([name, opposite]) => [operator(name), operator(opposite)]),
+);
 
 /** Writes the Wasm that computes values and moves them between locals. */
 export class ValueEmitter {
@@ -79,10 +83,23 @@ export class ValueEmitter {
         ? f.ifRare(this.expression(condition.inputs[0]), then)
         : f.if(this.expression(condition.inputs[0]), then);
     }
-    this.push(condition);
-    if (!isTrue) f.operator(IS_ZERO);
+    if (isTrue) this.push(condition);
+    else this.pushNegation(condition);
     if (probability < RARE || probability > 1 - RARE) f.hint(probability > RARE);
     f.branchIf(null, label);
+  }
+
+  /**
+   * Without branch hints, V8 puts the code for a true condition last, once it has taken out every `eqz` and `ne`.
+   * So a branch that is seldom taken stays out of the way only if its condition has neither.
+   */
+  private pushNegation(condition: Node): void {
+    const opposite = condition.kind === "pure" && this.schedule.isFused(condition) && OPPOSITES.get(condition.data);
+    for (const operand of opposite ? condition.inputs : [condition, null]) {
+      if (operand) this.push(operand);
+      else this.f.push(1);
+    }
+    this.f.operator(opposite || BELOW);
   }
 
   /** All are read before any is written. */
