@@ -13,7 +13,7 @@ import { describeMethod, type Method } from "../method.js";
 import { isTrustedAccessor } from "./access-control.js";
 import { resolveClass, resolvedEntry, resolveLoadedClass, setResolvedEntry } from "./class-resolution.js";
 import { resolveField, resolveMethod } from "./member-resolution.js";
-import { checkIsCallable, selectSpecial } from "./selection.js";
+import { checkIsCallable, lookUpInstanceMethod, notPublic, selectSpecial } from "./selection.js";
 import { constrainFieldUse, constrainMethodUse } from "./signature-constraints.js";
 
 /** From Java 9's class files on, only an initialiser may set a final field. */
@@ -86,6 +86,10 @@ export function* linkMethod(
 ): Routine<Method> {
   checkReferencedType(type, kind);
   const method = useMethod(from ?? type, type, yield* resolveMethod(from, type, name, descriptor), kind);
+  if (kind === ReferenceKind.invokeInterface && method.holder !== type) {
+    // HotSpot tries a selection in the interface itself, where `Object`'s protected methods hide inherited ones.
+    if (lookUpInstanceMethod(type, method)?.is(Access.protected)) throw notPublic(type, method);
+  }
   return kind === ReferenceKind.invokeSpecial ? checkIsCallable(type, method) : method;
 }
 

@@ -76,10 +76,17 @@ function constrainInterfaceSlots(type: JavaClass): void {
       const wanted = type.area.methodAt(method);
       const overrider = virtualMethodIn(type, wanted) ?? inheritedMethod(type, wanted);
       if (!overrider || overrider.isOverpass) continue;
-      const { holder, isOverpass } = slotOccupant(superclass, wanted) ?? wanted;
+      const { holder, isOverpass } = slotOccupant(superclass, wanted) ?? firstDeclaration(superclass, wanted)!;
       if (holder.isInterface || isOverpass) constrainOverrider(overrider, holder);
     }
   }
+}
+
+/** The interface's method for which the topmost class made a slot. */
+function firstDeclaration({ superclass, interfaces }: JavaClass, wanted: Method): Method | undefined {
+  const inherited = superclass && firstDeclaration(superclass, wanted);
+  const own = interfaces.flatMap((each) => [each, ...each.allInterfaces]);
+  return inherited ?? own.map((each) => virtualMethodIn(each, wanted)).find(Boolean);
 }
 
 /** The records of a class's virtual methods whose descriptors name a class on which loaders may disagree. */
