@@ -1,12 +1,14 @@
 import { Access } from "../../classfile/access-flags.js";
+import type { NameAndType } from "../../classfile/constant-pool.js";
 import { javaLang } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
+import { ClassTrait } from "../../memory/metadata-layout.js";
 import type { Field } from "../field.js";
 import { ClassState, type JavaClass } from "../java-class.js";
 import { describeMethod, type Method } from "../method.js";
 import { noSuchFieldMessage } from "../reworded-messages.js";
 import { describeLocations, isMemberAccessible } from "./access-control.js";
-import { maximallySpecificMethods } from "./default-methods.js";
+import { maximallySpecificMethods, virtualMethodIn } from "./default-methods.js";
 import { link } from "./linking.js";
 import { areNestmates } from "./nests.js";
 import { constrainMethodUse } from "./signature-constraints.js";
@@ -71,8 +73,18 @@ function lookUpMethod(type: JavaClass, name: string, descriptor: string): Method
   // Of `Object`'s methods, an interface has only the public ones.
   if (method && (!type.isInterface || method.holder === type || (method.is(Access.public) && !method.isStatic)))
     return method;
+  if (!type.has(ClassTrait.defaultMethods)) return firstInterfaceMethod(type, { name, descriptor }, new Set());
   const candidates = maximallySpecificMethods(type, { name, descriptor });
   return candidates.find((candidate) => !candidate.isAbstract) ?? candidates[0];
+}
+
+/** The JVMS allows any of the abstract methods. The choice decides which loaders are constrained, so it is HotSpot's. */
+function firstInterfaceMethod(type: JavaClass, wanted: NameAndType, visited: Set<JavaClass>): Method | undefined {
+  for (const parent of [type.superclass, ...type.interfaces]) {
+    const method = parent && !visited.has(parent) && firstInterfaceMethod(parent, wanted, visited.add(parent));
+    if (method) return method;
+  }
+  return type.interfaces.map((each) => virtualMethodIn(each, wanted)).find(Boolean);
 }
 
 /** The last way to reach a member (JVMS §5.4.4), and the only one that may load classes. */
