@@ -20,6 +20,6 @@ test("a start waits until another has finished or has taken too long, and can be
   endFirst();
   await vi.advanceTimersByTimeAsync(0);
   expect(started).toEqual(["a"]);
-  await vi.advanceTimersByTimeAsync(500);
+  await vi.advanceTimersByTimeAsync(2000);
   expect(started).toEqual(["a", "b"]);
 });

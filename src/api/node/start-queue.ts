@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { aborted } from "../errors.js";
 
 /** A start that takes longer than this, as when it compiles a source, no longer holds up the others. */
-const LONGEST_TURN_MS = 500;
+const LONGEST_TURN_MS = 2000;
 
 /**
  * Lets only as many workers start at once as there are processors. A start is all computation, and a crowd of them
