@@ -16,8 +16,7 @@ export interface Kind {
   readonly isReference: boolean;
 }
 
-function kind(letter: string, load: string, store: string): Kind {
-  const shift = sizeShiftOf(letter);
+function kind(letter: string, load: string, store: string, shift = sizeShiftOf(letter)): Kind {
   const type = operator(load).result;
   return {
     letter,
@@ -40,6 +39,8 @@ export const Kinds = {
   F: kind("F", "f32.load", "f32.store"),
   D: kind("D", "f64.load", "f64.store"),
   A: kind("A", "i32.load", "i32.store"),
+  /** A Wasm vector, which only the JIT's graph holds. */
+  W: kind("W", "v128.load", "v128.store", 4),
 } as const;
 
 /** For a field descriptor or one of the letters above. */

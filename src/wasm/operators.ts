@@ -23,8 +23,10 @@ const SATURATING = "trunc_sat_f32_s trunc_sat_f32_u trunc_sat_f64_s trunc_sat_f6
 const FROM_INT = "convert_i32_s convert_i32_u convert_i64_s convert_i64_u";
 const { i32, i64, f32, f64, v128, none } = ValueType;
 
-/** Runs of consecutive opcodes: prefix, first opcode, the type in their names, their result, and their names. */
-const RUNS: readonly (readonly [number, number, string, ValueType, string])[] = [
+/** Consecutive opcodes: their prefix, the first of them, the type in their names, their result, and their names. */
+type Run = readonly [number, number, string, ValueType, string];
+
+const RUNS: readonly Run[] = [
   [0, 0x28, "i32", i32, "load"],
   [0, 0x29, "i64", i64, "load"],
   [0, 0x2a, "f32", f32, "load"],
@@ -60,33 +62,81 @@ const RUNS: readonly (readonly [number, number, string, ValueType, string])[] = 
   [0xfd, 7, "v128", v128, "load8_splat"],
   [0xfd, 11, "v128", none, "store"],
   [0xfd, 12, "v128", v128, "const"],
-  [0xfd, 13, "i8x16", v128, "shuffle swizzle splat"],
-  [0xfd, 16, "i16x8", v128, "splat"],
-  [0xfd, 17, "i32x4", v128, "splat"],
-  [0xfd, 18, "i64x2", v128, "splat"],
-  [0xfd, 27, "i32x4", i32, "extract_lane"],
-  [0xfd, 28, "i32x4", v128, "replace_lane"],
-  [0xfd, 29, "i64x2", i64, "extract_lane"],
-  [0xfd, 30, "i64x2", v128, "replace_lane"],
-  [0xfd, 35, "i8x16", v128, "eq ne lt_s"],
-  [0xfd, 45, "i16x8", v128, "eq ne"],
-  [0xfd, 77, "v128", v128, "not and andnot or xor"],
+  [0xfd, 77, "v128", v128, "not and andnot or xor bitselect"],
   [0xfd, 83, "v128", i32, "any_true"],
-  [0xfd, 100, "i8x16", i32, "bitmask"],
-  [0xfd, 102, "i8x16", v128, "narrow_i16x8_u"],
-  [0xfd, 107, "i8x16", v128, "shl shr_s shr_u add add_sat_s add_sat_u sub sub_sat_s sub_sat_u"],
-  [0xfd, 132, "i16x8", i32, "bitmask"],
-  [0xfd, 167, "i32x4", v128, "extend_low_i16x8_s extend_high_i16x8_s extend_low_i16x8_u extend_high_i16x8_u"],
-  [0xfd, 171, "i32x4", v128, "shl shr_s shr_u add"],
-  [0xfd, 181, "i32x4", v128, "mul"],
-  [0xfd, 186, "i32x4", v128, "dot_i16x8_s"],
 ];
+
+const LANE_TESTS = "eq ne lt_s lt_u gt_s gt_u le_s le_u ge_s ge_u";
+const SMALL_LANE_ARITHMETIC = "shl shr_s shr_u add add_sat_s add_sat_u sub sub_sat_s sub_sat_u";
+const FLOAT_LANE_ARITHMETIC = "sqrt add sub mul div min max";
+const EXTREMES = "min_s min_u max_s max_u";
+
+/** For each shape of vector, the runs of its operators by their first opcodes. Each is looked up at its first use. */
+const LANE_RUNS: Readonly<Record<string, Readonly<Record<number, string>>>> = {
+  i8x16: {
+    13: "shuffle swizzle splat",
+    21: "extract_lane_s extract_lane_u replace_lane",
+    35: LANE_TESTS,
+    96: "abs neg popcnt all_true bitmask narrow_i16x8_s narrow_i16x8_u",
+    107: SMALL_LANE_ARITHMETIC,
+    118: EXTREMES,
+  },
+  i16x8: {
+    16: "splat",
+    24: "extract_lane_s extract_lane_u replace_lane",
+    45: LANE_TESTS,
+    125: "extadd_pairwise_i8x16_u",
+    128: "abs neg",
+    132: "bitmask",
+    135: "extend_low_i8x16_s extend_high_i8x16_s extend_low_i8x16_u extend_high_i8x16_u",
+    139: SMALL_LANE_ARITHMETIC,
+    149: `mul ${EXTREMES}`,
+  },
+  i32x4: {
+    17: "splat",
+    27: "extract_lane replace_lane",
+    55: LANE_TESTS,
+    127: "extadd_pairwise_i16x8_u",
+    160: "abs neg",
+    164: "bitmask",
+    167: "extend_low_i16x8_s extend_high_i16x8_s extend_low_i16x8_u extend_high_i16x8_u shl shr_s shr_u add",
+    177: "sub",
+    181: `mul ${EXTREMES} dot_i16x8_s`,
+    248: "trunc_sat_f32x4_s",
+  },
+  i64x2: {
+    18: "splat",
+    29: "extract_lane replace_lane",
+    192: "abs neg",
+    196: "bitmask",
+    199: "extend_low_i32x4_s extend_high_i32x4_s extend_low_i32x4_u extend_high_i32x4_u shl shr_s shr_u add",
+    209: "sub",
+    213: "mul eq ne lt_s gt_s le_s ge_s",
+  },
+  f32x4: {
+    19: "splat",
+    31: "extract_lane replace_lane",
+    65: FLOAT_TESTS,
+    94: "demote_f64x2_zero",
+    224: "abs neg",
+    227: FLOAT_LANE_ARITHMETIC,
+    250: "convert_i32x4_s",
+  },
+  f64x2: {
+    20: "splat",
+    33: "extract_lane replace_lane",
+    71: FLOAT_TESTS,
+    95: "promote_low_f32x4",
+    236: "abs neg",
+    239: FLOAT_LANE_ARITHMETIC,
+  },
+};
 
 const OPERATORS = new Map<string, Operator>();
 /** For each value type, its operators by the part of their name after the dot. */
 const FAMILIES: Map<string, Operator>[] = [];
 for (const [prefix, first, family, result, names] of RUNS) {
-  const type = (ValueType as Record<string, number>)[family] ?? v128;
+  const type = (ValueType as Record<string, number>)[family];
   names.split(" ").forEach((name, index) => {
     const operator = {
       name: `${family}.${name}`,
@@ -105,15 +155,23 @@ for (const [prefix, first, family, result, names] of RUNS) {
   });
 }
 
+function laneOperator(name: string): Operator {
+  const [bare, ...immediates] = name.split(" ");
+  const [shape, action] = bare.split(".");
+  const laneType = (ValueType as Partial<Record<string, ValueType>>)[shape.slice(0, 3)] ?? i32;
+  const result = action.startsWith("extract") ? laneType : /^(bitmask|all_true)$/.test(action) ? i32 : v128;
+  for (const [first, names] of Object.entries(LANE_RUNS[shape] ?? {})) {
+    const index = names.split(" ").indexOf(action);
+    if (index < 0) continue;
+    return { name, prefix: 0xfd, code: Number(first) + index, result, isTest: false, immediates: immediates.map(Number) };
+  }
+  throw new Error(`no Wasm operator ${name}`);
+}
+
 /** Immediates follow the name, as in Wasm's text format: `i32x4.extract_lane 2`. */
 export function operator(name: string): Operator {
-  const found = OPERATORS.get(name);
-  if (found) return found;
-  const [bare, ...immediates] = name.split(" ");
-  if (immediates.length === 0) throw new Error(`no Wasm operator ${name}`);
   // Operators are compared by identity.
-  OPERATORS.set(name, { ...operator(bare), name, immediates: immediates.map(Number) });
-  return operator(name);
+  return OPERATORS.get(name) ?? OPERATORS.set(name, laneOperator(name)).get(name)!;
 }
 
 export function operatorFor(type: ValueType, name: string): Operator {

@@ -1,4 +1,5 @@
 import type { Value } from "../../wasm/value.js";
+import type { Builder } from "../instructions/builder.js";
 import { helper } from "../stubs/helper.js";
 import { deferIf, intrinsicsOf } from "./intrinsic.js";
 
@@ -63,11 +64,13 @@ function mayRoundTwice(sum: Value): Value {
     .or(isSubnormal);
 }
 
+export function fusedMultiplyAdd(b: Builder, ...[x, y, addend]: Value[]): Value {
+  deferIf(b, isSafeFactor(x).and(isSafeFactor(y)).and(addend.unary("abs").le(MAX_ADDEND)).isZero());
+  return b.call(multiplyAdd, x, y, addend);
+}
+
 export const FMA_INTRINSICS = intrinsicsOf("java/lang/Math", {
-  "static fma(DDD)D"(b, x, y, addend) {
-    deferIf(b, isSafeFactor(x).and(isSafeFactor(y)).and(addend.unary("abs").le(MAX_ADDEND)).isZero());
-    return b.call(multiplyAdd, x, y, addend);
-  },
+  "static fma(DDD)D": fusedMultiplyAdd,
   /** The product of two `float`s is exact as a `double`. */
   "static fma(FFF)F"(b, ...floats) {
     const [x, y, addend] = floats.map((value) => value.apply("f64.promote_f32"));

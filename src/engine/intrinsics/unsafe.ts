@@ -23,7 +23,7 @@ const TYPES = {
 };
 
 /** A class variable's offset is its address, marked so that the base, its class's mirror, is left out. */
-function placeOf(b: Builder, kind: Kind, base: Value, offset: Value): Place {
+export function unsafePlace(b: Builder, kind: Kind, base: Value, offset: Value): Place {
   const isAbsolute = offset.ushr(UNSAFE_ABSOLUTE_BIT).toInt();
   return { kind, region: "anywhere", base: isAbsolute.select(b.null(), base), index: offset.toInt() };
 }
@@ -32,12 +32,12 @@ function placeOf(b: Builder, kind: Kind, base: Value, offset: Value): Place {
 function accessors(name: string, type: string): [string, IntrinsicMeaning][] {
   const kind = kindOf(type);
   const get: IntrinsicMeaning = (b, _, base, offset) => {
-    const value = b.load(placeOf(b, kind, base, offset));
+    const value = b.load(unsafePlace(b, kind, base, offset));
     return type === "Z" ? value.ne(0) : value;
   };
-  const put: IntrinsicMeaning = (b, _, base, offset, value) => b.store(placeOf(b, kind, base, offset), value);
+  const put: IntrinsicMeaning = (b, _, base, offset, value) => b.store(unsafePlace(b, kind, base, offset), value);
   const exchange = (b: Builder, _: Value, base: Value, offset: Value, expected: Value, value: Value): Value => {
-    const place = placeOf(b, kind, base, offset);
+    const place = unsafePlace(b, kind, base, offset);
     const old = b.load(place);
     b.store(place, old.eq(expected).select(value, old));
     return old;

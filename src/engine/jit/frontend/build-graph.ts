@@ -47,6 +47,7 @@ export function buildGraph(b: JavaBuilder, library: MethodLibrary, method: Metho
     b.return(null);
   }
   b.graph.arrange();
+  b.vectors.removePhis();
   return given.length * WORD;
 }
 

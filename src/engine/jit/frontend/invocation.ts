@@ -11,6 +11,7 @@ import { classOf, fixedWord, nonNull } from "../../instructions/builder.js";
 import type { InvocationKind } from "../../instructions/instruction-set.js";
 import { INTRINSICS, intrinsicIndexOf } from "../../intrinsics/intrinsics.js";
 import { mirrorOf } from "../../intrinsics/objects.js";
+import { isVectorOperation, vectorOperation } from "../../intrinsics/vector-api/vector-support.js";
 import { Kinds, slotKindOf } from "../../kinds.js";
 import { enterMonitor } from "../../stubs/locking.js";
 import type { FrameState } from "../ir/frame-state.js";
@@ -123,11 +124,25 @@ export class Invocation {
       const result = INTRINSICS[intrinsic].meaning(b, ...args.filter((arg) => arg !== null));
       return this.returned(target, target.resultType === "V" ? null : (result as Node));
     }
+    const known = this.knownResult(target, args);
+    if (known !== null) return this.returned(target, known ?? null);
     const parsed = shouldInline(this.frame, target, library.compiledSize(target), b.frequency)
       ? library.parsed(target)
       : null;
     if (parsed) this.inline(parsed, args);
     else this.call(target, "exact", args);
+  }
+
+  /** For the methods whose work the compiler can sometimes do better. Null if it cannot, and undefined for no result. */
+  private knownResult(target: Method, args: Slots): Node | null | undefined {
+    const { b, frame } = this;
+    if (isVectorOperation(target))
+      return vectorOperation(b.vectors, target, args.filter((arg) => arg !== null)) as Node | null | undefined;
+    const asksForCaller = target.name === "getCallerClass" && target.holder.name === "jdk/internal/reflect/Reflection";
+    if (!asksForCaller || !target.holder.loader.isBootstrap || !frame.method.isCallerSensitive) return null;
+    let caller = frame.caller?.parser;
+    while (caller?.method.isCallPlumbing) caller = caller.caller?.parser;
+    return caller ? (mirrorOf(b, b.nodeOf(b.vm.ask("holder", caller.method))) as Node) : null;
   }
 
   /** With a constant method handle or member name, the method behind it is known. */

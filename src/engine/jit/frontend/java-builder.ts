@@ -14,6 +14,7 @@ import { isSubtype } from "../../stubs/lookup.js";
 import { SIGN } from "../ir/folding.js";
 import type { FrameState } from "../ir/frame-state.js";
 import { GraphBuilder } from "../ir/graph-builder.js";
+import type { Block } from "../ir/graph.js";
 import { isStillInEden, recall, record } from "../ir/memory-log.js";
 import { objectOfClass } from "../ir/node-builder.js";
 import { type Access, intValue, isConstant, type Node, Region } from "../ir/node.js";
@@ -23,6 +24,7 @@ import type { Entity } from "../vm-interface/symbols.js";
 import { isTrustedFinal } from "./constancy.js";
 import { ConstantLoads } from "./constant-loads.js";
 import { hasNoSubtypes, TypeBounds } from "./type-bounds.js";
+import { VectorBoxes } from "./vector-boxes.js";
 
 /** An array of a constant length up to this is made like an instance, and so may be done without. */
 const SMALL_ARRAY_LENGTH = 16;
@@ -46,6 +48,7 @@ export interface ParsedFrame {
 export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
   readonly constantLoads: ConstantLoads;
   readonly bounds: TypeBounds;
+  readonly vectors = new VectorBoxes(this);
   /** As in `CompiledCode`. */
   readonly inlined: number[] = [];
   /** The classes with a constructor in the graph, whose final fields may therefore change in it. */
@@ -248,6 +251,10 @@ export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
     return this.frame.stateWithout(0);
   }
 
+  protected override phisAdded(block: Block, isLoop: boolean): void {
+    if (this.speculates || !isLoop) this.vectors.merge(block);
+  }
+
   private isInstanceOrNull(object: Node, type: JavaClass): boolean {
     return (
       type.name === "java/lang/Object" ||
@@ -300,7 +307,7 @@ export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
     return this.appendAllocation(type, alignUp(ArrayHeader.end + (length << shift), OBJECT_ALIGNMENT), length);
   }
 
-  private appendAllocation(type: JavaClass, bytes: number, length: number | null): Node {
+  appendAllocation(type: JavaClass, bytes: number, length: number | null): Node {
     const node = this.withState(
       this.append("allocate", ValueType.i32, [], { type: this.vm.symbolOf(type), bytes, length }),
     );

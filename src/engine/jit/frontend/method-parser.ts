@@ -106,11 +106,13 @@ export class MethodParser implements ParsedFrame {
     const { b, parsed } = this;
     this.incoming[0].push(b.suspend(this.liveSlots(slots, parsed.blocks[0].start)));
     for (const block of parsed.blocks) {
+      const loopDepth = this.openLoops.length;
       while (this.openLoops.length > 0 && !isInLoop(block, this.openLoops.at(-1)!.loop)) this.leaveLoop(block);
       if (this.incoming[block.order].length === 0) continue;
       this.block = block;
       this.slots = b.resume(this.incoming[block.order]);
       this.moveTo(block.start);
+      if (this.openLoops.length < loopDepth) b.vectors.copyAll(this.slots);
       const { assigned } = block;
       if (assigned) {
         this.openLoops.push({
@@ -141,16 +143,7 @@ export class MethodParser implements ParsedFrame {
 
   /** The frames at the current instruction, less the top `popped` slots. */
   stateWithout(popped: number): FrameState {
-    const slots = this.liveSlots(this.slots.slice(0, this.slots.length - popped), this.bci);
-    const state = {
-      method: this.b.vm.symbolOf(this.method),
-      bci: this.bci,
-      slots,
-      caller: this.caller?.state ?? null,
-      virtuals: null,
-    };
-    this.b.graph.states.push(state);
-    return state;
+    return this.stateAt(this.bci, this.slots.slice(0, this.slots.length - popped));
   }
 
   /** Ends an instruction: pops its operands and pushes its result. */
@@ -164,7 +157,7 @@ export class MethodParser implements ParsedFrame {
     const target = this.block.successorAt(bci)!;
     this.liveSlots(path.slots, bci);
     if (target.order > this.block.order) this.incoming[target.order].push(path);
-    else this.b.closeLoop(this.loops.get(target)!, path);
+    else this.closeLoop(this.loops.get(target)!, bci, path);
   }
 
   /** Whether an exception at the current instruction needs anything done in this frame, or in one that it is inlined into. */
@@ -197,6 +190,25 @@ export class MethodParser implements ParsedFrame {
     if (method.is(Access.synchronized)) b.call(exitMethodMonitor);
     b.settleEffects();
     this.throws.push(b.suspend([exception]));
+  }
+
+  private stateAt(bci: number, slots: Slots): FrameState {
+    const state = {
+      method: this.b.vm.symbolOf(this.method),
+      bci,
+      slots: this.liveSlots(slots, bci),
+      caller: this.caller?.state ?? null,
+      virtuals: null,
+    };
+    this.b.graph.states.push(state);
+    return state;
+  }
+
+  private closeLoop(loop: OpenLoop, bci: number, path: Path): void {
+    const { b } = this;
+    if (!b.vectors.carriesAny(loop)) return b.closeLoop(loop, path);
+    b.vectors.carryRound(loop, b.resume([path]), this.stateAt(bci, path.slots.slice()));
+    b.closeLoop(loop, b.suspend(path.slots));
   }
 
   /** The paths to blocks that are yet to be parsed. */

@@ -38,6 +38,9 @@ export abstract class GraphBuilder extends NodeBuilder {
   /** Describes the frames before the instruction that is being parsed. */
   protected abstract snapshot(): FrameState;
 
+  /** A merge or a loop's header has got its phis, and has no other nodes yet. */
+  protected phisAdded?(block: Block, isLoop: boolean): void;
+
   /** Deoptimises if the condition holds. */
   guard(condition: Node, cause: Cause): void {
     const test = this.known(condition);
@@ -114,11 +117,13 @@ export abstract class GraphBuilder extends NodeBuilder {
     const merge = new Block(dominator, this.frequency);
     for (const path of paths) jump(path.block, merge);
     this.enter(merge);
-    return first.slots.map((value, slot) => {
+    const slots = first.slots.map((value, slot) => {
       if (!value || paths.every((path) => path.slots[slot] === value)) return value;
       const inputs = paths.map((path) => path.slots[slot]);
       return inputs.every((input) => isLike(input, value)) ? this.phi(merge, inputs) : null;
     });
+    this.phisAdded?.(merge, false);
+    return slots;
   }
 
   /** Starts a loop. The slots that `varies` names get phis, to which `closeLoop` adds the other inputs. */
@@ -137,14 +142,15 @@ export abstract class GraphBuilder extends NodeBuilder {
       slots[slot].isNonNull = false;
       varying.push(slot);
     });
+    this.phisAdded?.(header, true);
     this.withState(this.append("poll", ValueType.none, [this.int(1)], null));
     return { header, slots: varying };
   }
 
   closeLoop({ header, slots }: OpenLoop, path: Path): void {
     jump(path.block, header);
-    header.phis.forEach((phi, index) => {
-      const value = path.slots[slots[index]];
+    slots.forEach((slot, index) => {
+      const [phi, value] = [header.phis[index], path.slots[slot]];
       // Verified code never reads a slot that comes round with another type.
       phi.inputs.push(isLike(value, phi) ? value : phi);
     });

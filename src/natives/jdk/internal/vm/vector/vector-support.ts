@@ -1,10 +1,12 @@
+import { sizeShiftOf } from "../../../../../classes/field.js";
+import { VECTOR } from "../../../../../memory/address-map.js";
 import { nativesOf } from "../../../../native-method.js";
 
-/** The JIT has no intrinsics for the vector API, which therefore computes lane by lane. */
 export const vectorSupportNatives = nativesOf("jdk/internal/vm/vector/VectorSupport", {
   /** Its result is not used. */
   "static registerNatives()I": () => 0,
-  /** Says that no size of vector is preferred. */
-  "static getMaxLaneCount(Ljava/lang/Class;)I": () => -1,
+  /** The preferred vector is one of Wasm's. */
+  "static getMaxLaneCount(Ljava/lang/Class;)I": (_, { mirroredClass: type }) =>
+    type.isPrimitive ? VECTOR >> sizeShiftOf(type.descriptor) : -1,
   "static getCPUFeatures()Ljava/lang/String;": () => "",
 });
