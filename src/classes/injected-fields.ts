@@ -14,7 +14,7 @@ const INJECTED = new Map(
     "java/lang/invoke/MemberName": { vmTarget: "I" },
     "java/lang/invoke/ResolvedMethodName": { vmTarget: "I" },
     "jdk/internal/vm/Continuation": { vmPinCount: "I", vmLockDepth: "I", vmRoutine: "I" },
-    "jdk/internal/vm/StackChunk": { vmWords: OBJECT, vmReferences: OBJECT, vmStackBytes: "I" },
+    "jdk/internal/vm/StackChunk": { vmWords: OBJECT, vmReferences: OBJECT },
   }),
 );
 

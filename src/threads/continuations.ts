@@ -1,3 +1,4 @@
+import type { Field } from "../classes/field.js";
 import type { MethodArea } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
 import type { Handle } from "../classes/objects/handle.js";
@@ -7,7 +8,7 @@ import type { Forward } from "../heap/roots.js";
 import { Globals, UNWINDING } from "../memory/globals.js";
 import { MethodRecord } from "../memory/metadata-layout.js";
 import { FrameWalker } from "./frames.js";
-import { freeze, frozenFramesOf, thaw } from "./frozen-frames.js";
+import { StackChunks } from "./frozen-frames.js";
 import type { Activation, Resumption } from "./java-thread.js";
 import type { Scheduler } from "./scheduler.js";
 
@@ -23,6 +24,19 @@ interface DetachedRoutine {
   readonly monitor: Handle;
 }
 
+/** What a switch needs of the library's classes. */
+interface Library {
+  readonly enter: Method;
+  readonly movesLocks: boolean;
+  readonly chunks: StackChunks;
+  /** Fields of `Continuation`. */
+  readonly parent: Field;
+  readonly tail: Field;
+  readonly lockDepth: Field;
+  readonly pinCount: Field;
+  readonly routine: Field;
+}
+
 /**
  * The VM's part of `jdk.internal.vm.Continuation`, on which virtual threads are built. A running continuation is the part of
  * a JVM stack from a frame of `Continuation.enter` upwards. That frame takes the place of the native `enterSpecial`'s, so
@@ -32,7 +46,7 @@ export class Continuations {
   /** By the number in their continuation's `vmRoutine`. */
   private readonly detached = new Map<number, DetachedRoutine>();
   private lastDetached = 0;
-  private library: { enter: Method; movesLocks: boolean } | null = null;
+  private library: Library | null = null;
 
   constructor(
     private readonly area: MethodArea,
@@ -49,8 +63,8 @@ export class Continuations {
     const thread = this.scheduler.current;
     const { stack } = thread;
     const offset = this.nativeFrame() - stack.base;
-    continuation.setInt("vmLockDepth", thread.locks.depth);
-    if (hasStarted && !thaw(continuation.getObject("tail"), this.scheduler.stackMaps, thread, offset))
+    continuation.setInt(this.shape.lockDepth, thread.locks.depth);
+    if (hasStarted && !this.shape.chunks.thaw(continuation.getObject(this.shape.tail), thread, offset))
       throw javaLang("StackOverflowError");
     if (isVirtualThread) thread.virtualFrames = offset;
     if (hasStarted) return this.transfer(this.reattach(continuation, offset));
@@ -73,7 +87,7 @@ export class Continuations {
 
   /** Whether a yield to `scope` would fail, and why. */
   pinningWithin(scope: Handle): number {
-    for (let each = this.current, depth = 1; !each.isNull; each = each.getObject("parent")) {
+    for (let each = this.current, depth = 1; !each.isNull; each = each.getObject(this.shape.parent)) {
       const reason = this.pinning(each, this.entryFrame(depth++), 0);
       if (reason !== Pinned.not || each.getObject("scope").address === scope.address) return reason;
     }
@@ -100,7 +114,7 @@ export class Continuations {
     const mark = objects.handles.length;
     this.leave(continuation, thread.stack.base + offset, thread.stack.top);
     onceFrozen();
-    continuation.setInt("vmRoutine", (this.lastDetached = (this.lastDetached % 2 ** 30) + 1));
+    continuation.setInt(this.shape.routine, (this.lastDetached = (this.lastDetached % 2 ** 30) + 1));
     objects.releaseHandles(mark - 1);
 
     const activation = thread.nativeMethodStack.pop()!;
@@ -117,7 +131,7 @@ export class Continuations {
   framesWithin(scope: Handle): FrameWalker {
     const { current, stackMaps } = this.scheduler;
     if (!scope.isNull) {
-      for (let each = this.current, depth = 1; !each.isNull; each = each.getObject("parent"), depth++) {
+      for (let each = this.current, depth = 1; !each.isNull; each = each.getObject(this.shape.parent), depth++) {
         if (each.getObject("scope").address === scope.address)
           return new FrameWalker(this.area, stackMaps, current.stack.top, this.entryFrame(depth));
       }
@@ -128,14 +142,18 @@ export class Continuations {
   /** Those of a continuation that is not running. They must be read before anything is allocated. */
   frozenFramesOf(continuation: Handle): FrameWalker {
     const { current, stackMaps } = this.scheduler;
-    const chunk = continuation.getObject("tail");
+    const chunk = continuation.getObject(this.shape.tail);
     const { top } = current.stack;
-    return (!chunk.isNull && frozenFramesOf(chunk, stackMaps)) || new FrameWalker(this.area, stackMaps, top, top);
+    return (!chunk.isNull && this.shape.chunks.framesOf(chunk)) || new FrameWalker(this.area, stackMaps, top, top);
+  }
+
+  frozenLocksOf(continuation: Handle): number[] {
+    return this.shape.chunks.locksOf(continuation.getObject(this.shape.tail));
   }
 
   /** For a continuation that the VM has taken off its thread. */
   monitorAwaitedBy(continuation: Handle): Handle | null {
-    return this.detached.get(continuation.getInt("vmRoutine"))?.monitor ?? null;
+    return this.detached.get(continuation.getInt(this.shape.routine))?.monitor ?? null;
   }
 
   updateRoots(forward: Forward): void {
@@ -143,11 +161,19 @@ export class Continuations {
       for (const handle of handles) handle.address = forward(handle.address);
   }
 
-  private get shape(): { enter: Method; movesLocks: boolean } {
-    return (this.library ??= {
-      enter: this.area.bootClass("jdk/internal/vm/Continuation").method("enter(Ljdk/internal/vm/Continuation;Z)V"),
+  private get shape(): Library {
+    if (this.library) return this.library;
+    const type = this.area.bootClass("jdk/internal/vm/Continuation");
+    return (this.library = {
+      enter: type.method("enter(Ljdk/internal/vm/Continuation;Z)V"),
       // Java 21's virtual threads have no state for being blocked on a monitor.
       movesLocks: this.area.bootClass("java/lang/VirtualThread").findField("blockPermit") !== undefined,
+      chunks: new StackChunks(this.area, this.scheduler.stackMaps),
+      parent: type.field("parent"),
+      tail: type.field("tail"),
+      lockDepth: type.field("vmLockDepth"),
+      pinCount: type.field("vmPinCount"),
+      routine: type.field("vmRoutine"),
     });
   }
 
@@ -160,8 +186,10 @@ export class Continuations {
 
   /** The `fp` of the `depth`-th frame of `enter` from the top, or 0. That method is never inlined. */
   private entryFrame(depth: number): number {
-    const { enter } = this.shape;
-    const frames = new FrameWalker(this.area, this.scheduler.stackMaps, this.scheduler.current.stack.top);
+    const { enter, parent } = this.shape;
+    const { stack, virtualFrames } = this.scheduler.current;
+    if (depth === 1 && virtualFrames !== 0 && this.current.getObject(parent).isNull) return stack.base + virtualFrames;
+    const frames = new FrameWalker(this.area, this.scheduler.stackMaps, stack.top);
     while (frames.next()) if (frames.method === enter && --depth === 0) return frames.fp;
     return 0;
   }
@@ -170,19 +198,19 @@ export class Continuations {
   private pinning(continuation: Handle, bottom: number, movableRoutines: number): number {
     const { stack, locks, nativeMethodStack, virtualFrames } = this.scheduler.current;
     const offset = bottom - stack.base;
-    if (continuation.getInt("vmPinCount") > 0) return Pinned.criticalSection;
+    if (continuation.getInt(this.shape.pinCount) > 0) return Pinned.criticalSection;
     if (nativeMethodStack.at(-1 - movableRoutines)!.top > offset) return Pinned.native;
     const movesLocks = this.shape.movesLocks && offset === virtualFrames;
-    return !movesLocks && locks.depth > continuation.getInt("vmLockDepth") ? Pinned.monitor : Pinned.not;
+    return !movesLocks && locks.depth > continuation.getInt(this.shape.lockDepth) ? Pinned.monitor : Pinned.not;
   }
 
   /** Freezes the frames from `bottom` up to `top`, and makes the thread go on as if `enterSpecial` had returned. */
   private leave(continuation: Handle, bottom: number, top: number): void {
     const thread = this.scheduler.current;
-    let chunk = continuation.getObject("tail");
-    if (chunk.isNull) chunk = this.area.objects.newInstance(this.area.bootClass("jdk/internal/vm/StackChunk"));
-    freeze(chunk, this.scheduler.stackMaps, thread, bottom, top, continuation.getInt("vmLockDepth"));
-    continuation.setObject("tail", chunk);
+    let chunk = continuation.getObject(this.shape.tail);
+    if (chunk.isNull) chunk = this.shape.chunks.create();
+    this.shape.chunks.freeze(chunk, thread, bottom, top, continuation.getInt(this.shape.lockDepth));
+    continuation.setObject(this.shape.tail, chunk);
     if (bottom === thread.stack.base + thread.virtualFrames) thread.virtualFrames = 0;
     thread.stack.top = bottom;
     thread.resumption = { kind: "return", exception: 0 };
@@ -190,14 +218,14 @@ export class Continuations {
 
   /** How frames that were just thawed go on: with the routine that left with them, or with the return of `doYield`. */
   private reattach(continuation: Handle, offset: number): Resumption {
-    const id = continuation.getInt("vmRoutine");
+    const id = continuation.getInt(this.shape.routine);
     if (id === 0) {
       this.area.memory.setWord(Globals.result, Pinned.not);
       return { kind: "return", exception: 0 };
     }
     const { activation } = this.detached.get(id)!;
     this.detached.delete(id);
-    continuation.setInt("vmRoutine", 0);
+    continuation.setInt(this.shape.routine, 0);
     activation.top += offset;
     activation.frame += offset;
     this.scheduler.current.nativeMethodStack.push(activation);

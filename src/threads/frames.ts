@@ -1,7 +1,6 @@
 import { SlotKind } from "../classfile/slot-kinds.js";
 import type { MethodArea } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
-import type { Forward } from "../heap/roots.js";
 import { FrameHeader, Link } from "../memory/frame-layout.js";
 import { MethodRecord } from "../memory/metadata-layout.js";
 import { WORD } from "../memory/record.js";
@@ -75,8 +74,12 @@ export class FrameWalker {
   }
 }
 
-/** Presents every reference in the frames, and the holder of each running method's class. */
-export function updateFrameRoots(area: MethodArea, frames: FrameWalker, forward: Forward): void {
+/** Presents every reference in the frames, and the holder of each running method's class. `slot` indexes the memory's words. */
+export function updateFrameRoots(
+  area: MethodArea,
+  frames: FrameWalker,
+  forward: (reference: number, slot?: number) => number,
+): void {
   const { u32 } = area.memory;
   const readSlot = (index: number): number => u32[(frames.fp >>> 2) + index];
   while (frames.nextFrame()) {
@@ -85,7 +88,7 @@ export function updateFrameRoots(area: MethodArea, frames: FrameWalker, forward:
     if (stackMap) {
       for (const offset of stackMap.references) {
         const index = first + (offset >>> 2);
-        if (u32[index] !== 0) u32[index] = forward(u32[index]);
+        if (u32[index] !== 0) u32[index] = forward(u32[index], index);
       }
       for (const arena of stackMap.arenas) forward(arena.holder);
       continue;
@@ -96,7 +99,8 @@ export function updateFrameRoots(area: MethodArea, frames: FrameWalker, forward:
     const kinds = method.slots.kindsAt(bci, readSlot);
     const slots = Math.min(area.memory.int(fp + FrameHeader.sp) / WORD, kinds.length);
     for (let slot = 0; slot < slots; slot++) {
-      if (kinds[slot] === SlotKind.reference && u32[first + slot] !== 0) u32[first + slot] = forward(u32[first + slot]);
+      if (kinds[slot] === SlotKind.reference && u32[first + slot] !== 0)
+        u32[first + slot] = forward(u32[first + slot], first + slot);
     }
   }
 }

@@ -1,13 +1,15 @@
 /**
  * Frames that have left their stack for the heap, in a `StackChunk`. Links are relative and compiled frames have no fixed
- * place, so they are copied as they are: an `int[]` takes their words, then the flags of the locks that they hold.
- * An `Object[]` takes their references in the order of a walk, then the locked objects. So the collector sees plain arrays.
+ * place, so they are copied as they are, into an `int[]`. An `Object[]` takes their references, so the collector sees plain
+ * arrays. A chunk keeps both for its next yield.
  */
+import type { Field } from "../classes/field.js";
+import type { MethodArea } from "../classes/method-area.js";
 import type { Handle } from "../classes/objects/handle.js";
 import { FRAME_HEADER_BYTES, FrameHeader, Link } from "../memory/frame-layout.js";
 import { MethodRecord } from "../memory/metadata-layout.js";
 import { ArrayHeader, LockEntry } from "../memory/object-layout.js";
-import { WORD } from "../memory/record.js";
+import { record, WORD } from "../memory/record.js";
 import { FrameWalker, updateFrameRoots } from "./frames.js";
 import type { JavaThread } from "./java-thread.js";
 import { STACK_HEADROOM } from "./jvm-stack.js";
@@ -18,99 +20,142 @@ import type { Position, StackMaps } from "./stack-maps.js";
 const OVERHANG = STACK_HEADROOM / 4;
 
 /**
- * Moves the running thread's frames from the one at `bottom` up to `top`, and its locks past the first `lockDepth`.
- * If the heap is full, nothing has changed.
+ * The start of the `int[]`. Then come the frames, the slot of each reference in them, and the flags of each lock.
+ * The `Object[]` has those references, the locked objects, and what keeps the frames' classes loaded.
  */
-export function freeze(
-  chunk: Handle,
-  stackMaps: StackMaps,
-  thread: JavaThread,
-  bottom: number,
-  top: number,
-  lockDepth: number,
-): void {
-  const { area } = chunk;
-  const { memory, objects } = area;
-  const references: Handle[] = [];
-  updateFrameRoots(area, new FrameWalker(area, stackMaps, top, bottom), (reference) => {
-    references.push(objects.handle(reference));
-    return reference;
-  });
-  const { locks } = thread;
-  const lockCount = locks.depth - lockDepth;
-  for (let i = 0; i < lockCount; i++) references.push(objects.handle(objectOf(locks.entries[lockDepth + i])));
+const Frozen = record({ stackBytes: WORD, slotCount: WORD, lockCount: WORD, referenceCount: WORD }, ArrayHeader.end);
 
-  const frameBytes = top - bottom + FRAME_HEADER_BYTES;
-  const words = objects.newArray("[I", frameBytes / WORD + lockCount);
-  chunk.setObject("vmReferences", objects.arrayOf("java/lang/Object", references));
-  chunk.setObject("vmWords", words);
-  chunk.setInt("vmStackBytes", stackEndOf(new FrameWalker(area, stackMaps, top, bottom)) - bottom);
-  // The library takes a chunk to be empty if this is 0.
-  chunk.setInt("sp", frameBytes);
+/** Notes, as it goes, how far the frames may reach when they go on, which compiled ones may do as interpreted ones. */
+class FreezingWalker extends FrameWalker {
+  end = 0;
 
-  const start = words.address + ArrayHeader.end;
-  memory.u8.copyWithin(start, bottom - FRAME_HEADER_BYTES, top);
-  memory.setWord(start + FRAME_HEADER_BYTES + FrameHeader.link, Link.routine);
-  for (let i = lockCount - 1; i >= 0; i--) {
-    memory.setWord(start + frameBytes + i * WORD, locks.entries[lockDepth + i] & LockEntry.flags);
-    locks.remove(lockDepth + i);
-  }
-}
-
-/** How far the frames may reach when they go on, which compiled ones do as interpreted ones. */
-function stackEndOf(frames: FrameWalker): number {
-  let end = 0;
-  while (frames.nextFrame()) {
-    if (frames.stackMap) frames.stackMap.code.wasFrozen = true;
-    let bytes = frames.method.word(MethodRecord.frameBytes);
-    for (let inliner: Position | null | undefined = frames.stackMap?.position.caller; inliner; inliner = inliner.caller)
+  override nextFrame(): boolean {
+    if (!super.nextFrame()) return false;
+    const { stackMap } = this;
+    if (stackMap) stackMap.code.wasFrozen = true;
+    let bytes = this.method.word(MethodRecord.frameBytes);
+    for (let inliner: Position | null | undefined = stackMap?.position.caller; inliner; inliner = inliner.caller)
       bytes += inliner.method.word(MethodRecord.frameBytes);
-    end = Math.max(end, frames.fp + Math.max(bytes, frames.stackMap?.frameBytes ?? 0));
+    this.end = Math.max(this.end, this.fp + Math.max(bytes, stackMap?.frameBytes ?? 0));
+    return true;
   }
-  return end;
 }
 
-/**
- * Puts the frames on the running thread's stack in place of its top frame, whose `fp` is `offset` from the base.
- * The stack may move, so it must unwind next. Returns false, having changed nothing, if they do not fit.
- */
-export function thaw(chunk: Handle, stackMaps: StackMaps, { stack, locks }: JavaThread, offset: number): boolean {
-  const bytes = offset + chunk.getInt("vmStackBytes");
-  if (!stack.grow(Math.max(Math.min(bytes, stack.maxBytes), bytes - OVERHANG))) return false;
-  const { area } = chunk;
-  const { memory } = area;
-  const bottom = stack.base + offset;
-  const frameBytes = chunk.getInt("sp");
-  const words = chunk.getObject("vmWords");
-  const start = words.address + ArrayHeader.end;
-  const link = memory.word(bottom + FrameHeader.link);
-  memory.u8.copyWithin(bottom - FRAME_HEADER_BYTES, start, start + frameBytes);
-  memory.setWord(bottom + FrameHeader.link, link);
-  stack.top = bottom - FRAME_HEADER_BYTES + frameBytes;
+export class StackChunks {
+  private readonly words: Field;
+  private readonly references: Field;
+  /** The bytes of the frames. The library takes a chunk to be empty if this is 0. */
+  private readonly size: Field;
 
-  let slot = chunk.getObject("vmReferences").address + ArrayHeader.end - WORD;
-  const nextReference = (): number => memory.word((slot += WORD));
-  updateFrameRoots(area, new FrameWalker(area, stackMaps, stack.top, bottom), nextReference);
-  for (let at = frameBytes; at < words.length * WORD; at += WORD) locks.push(nextReference() | memory.word(start + at));
+  constructor(
+    private readonly area: MethodArea,
+    private readonly stackMaps: StackMaps,
+  ) {
+    const type = area.bootClass("jdk/internal/vm/StackChunk");
+    [this.words, this.references, this.size] = ["vmWords", "vmReferences", "sp"].map((name) => type.field(name));
+  }
 
-  chunk.setObject("vmWords", null);
-  chunk.setObject("vmReferences", null);
-  chunk.setInt("sp", 0);
-  return true;
-}
+  create(): Handle {
+    return this.area.objects.newInstance(this.size.holder);
+  }
 
-/** The objects whose monitors the frames hold, oldest first. */
-export function frozenLocksOf(chunk: Handle): number[] {
-  if (chunk.isNull || chunk.getObject("vmWords").isNull) return [];
-  const count = chunk.getObject("vmWords").length - chunk.getInt("sp") / WORD;
-  const references = chunk.getObject("vmReferences");
-  return Array.from({ length: count }, (_, i) => references.getElement(references.length - count + i).address);
-}
+  /**
+   * Moves the running thread's frames from the one at `bottom` up to `top`, and its locks past the first `lockDepth`.
+   * If the heap is full, nothing has changed.
+   */
+  freeze(chunk: Handle, { locks }: JavaThread, bottom: number, top: number, lockDepth: number): void {
+    const { area } = this;
+    const { memory, objects } = area;
+    const { u32 } = memory;
+    const slots: number[] = [];
+    const holders: Handle[] = [];
+    const frames = new FreezingWalker(area, this.stackMaps, top, bottom);
+    updateFrameRoots(area, frames, (reference, slot) => {
+      if (slot !== undefined) slots.push(slot);
+      else if (holders.at(-1)?.address !== reference) holders.push(objects.handle(reference));
+      return reference;
+    });
+    const frameBytes = top - bottom + FRAME_HEADER_BYTES;
+    const lockCount = locks.depth - lockDepth;
+    const referenceCount = slots.length + lockCount + holders.length;
+    const wordCount = (Frozen.end - ArrayHeader.end + frameBytes) / WORD + slots.length + lockCount;
+    const wordArray = this.arrayOf(chunk, this.words, "[I", wordCount);
+    const references =
+      this.arrayOf(chunk, this.references, "[Ljava/lang/Object;", referenceCount).address + ArrayHeader.end;
+    const words = wordArray.address;
 
-/** Good for methods and positions only, and only until the next allocation. Null if the chunk is empty. */
-export function frozenFramesOf(chunk: Handle, stackMaps: StackMaps): FrameWalker | null {
-  const words = chunk.getObject("vmWords");
-  return words.isNull
-    ? null
-    : new FrameWalker(chunk.area, stackMaps, words.address + ArrayHeader.end + chunk.getInt("sp"));
+    chunk.setInt(this.size, frameBytes);
+    memory.setWord(words + Frozen.stackBytes, frames.end - bottom);
+    memory.setWord(words + Frozen.slotCount, slots.length);
+    memory.setWord(words + Frozen.lockCount, lockCount);
+    memory.setWord(words + Frozen.referenceCount, referenceCount);
+    memory.u8.copyWithin(words + Frozen.end, bottom - FRAME_HEADER_BYTES, top);
+    memory.setWord(words + Frozen.end + FRAME_HEADER_BYTES + FrameHeader.link, Link.routine);
+    let [word, reference] = [(words + Frozen.end + frameBytes) >>> 2, references >>> 2];
+    for (const slot of slots) {
+      u32[word++] = slot - (bottom >>> 2);
+      u32[reference++] = u32[slot];
+    }
+    while (locks.depth > lockDepth) {
+      u32[word++] = locks.entries[lockDepth] & LockEntry.flags;
+      u32[reference++] = objectOf(locks.entries[lockDepth]);
+      locks.remove(lockDepth);
+    }
+    for (const holder of holders) u32[reference++] = holder.address;
+    memory.dirtyCards(references, referenceCount * WORD);
+  }
+
+  /**
+   * Puts the frames on the running thread's stack in place of its top frame, whose `fp` is `offset` from the base.
+   * The stack may move, so it must unwind next. Returns false, having changed nothing, if they do not fit.
+   */
+  thaw(chunk: Handle, { stack, locks }: JavaThread, offset: number): boolean {
+    const { memory } = this.area;
+    const { u32 } = memory;
+    const words = memory.word(chunk.slotOf(this.words));
+    const bytes = offset + memory.int(words + Frozen.stackBytes);
+    if (!stack.grow(Math.max(Math.min(bytes, stack.maxBytes), bytes - OVERHANG))) return false;
+    const bottom = stack.base + offset;
+    const frameBytes = chunk.getInt(this.size);
+    const link = memory.word(bottom + FrameHeader.link);
+    memory.u8.copyWithin(bottom - FRAME_HEADER_BYTES, words + Frozen.end, words + Frozen.end + frameBytes);
+    memory.setWord(bottom + FrameHeader.link, link);
+    stack.top = bottom - FRAME_HEADER_BYTES + frameBytes;
+
+    const first = (memory.word(chunk.slotOf(this.references)) + ArrayHeader.end) >>> 2;
+    let [word, reference] = [(words + Frozen.end + frameBytes) >>> 2, first];
+    for (let left = memory.int(words + Frozen.slotCount); left > 0; left--)
+      u32[(bottom >>> 2) + u32[word++]] = u32[reference++];
+    for (let left = memory.int(words + Frozen.lockCount); left > 0; left--) locks.push(u32[reference++] | u32[word++]);
+    for (let index = memory.int(words + Frozen.referenceCount) - 1; index >= 0; index--) u32[first + index] = 0;
+    chunk.setInt(this.size, 0);
+    return true;
+  }
+
+  /** Good for methods and positions only, and only until the next allocation. Null if the chunk is empty. */
+  framesOf(chunk: Handle): FrameWalker | null {
+    const frameBytes = chunk.getInt(this.size);
+    if (frameBytes === 0) return null;
+    return new FrameWalker(this.area, this.stackMaps, chunk.getObject(this.words).address + Frozen.end + frameBytes);
+  }
+
+  /** The objects whose monitors the frames hold, oldest first. */
+  locksOf(chunk: Handle): number[] {
+    if (chunk.isNull || chunk.getInt(this.size) === 0) return [];
+    const countAt = (offset: number): number => this.area.memory.int(chunk.getObject(this.words).address + offset);
+    const references = chunk.getObject(this.references);
+    return Array.from(
+      { length: countAt(Frozen.lockCount) },
+      (_, i) => references.getElement(countAt(Frozen.slotCount) + i).address,
+    );
+  }
+
+  /** The array in the field, or a new one if that is too short or far too long. */
+  private arrayOf(chunk: Handle, field: Field, type: string, length: number): Handle {
+    const old = chunk.getObject(field);
+    if (!old.isNull && old.length >= length && old.length <= 4 * length) return old;
+    const array = this.area.objects.newArray(type, length);
+    chunk.setObject(field, array);
+    return array;
+  }
 }

@@ -163,7 +163,14 @@ function laneOperator(name: string): Operator {
   for (const [first, names] of Object.entries(LANE_RUNS[shape] ?? {})) {
     const index = names.split(" ").indexOf(action);
     if (index < 0) continue;
-    return { name, prefix: 0xfd, code: Number(first) + index, result, isTest: false, immediates: immediates.map(Number) };
+    return {
+      name,
+      prefix: 0xfd,
+      code: Number(first) + index,
+      result,
+      isTest: false,
+      immediates: immediates.map(Number),
+    };
   }
   throw new Error(`no Wasm operator ${name}`);
 }

@@ -29,7 +29,13 @@ function cast(b: Builder, from: Species, to: Species, parts: Parts, isUnsigned: 
   if (to.kind === Kinds.F && !source.isFloat && source.size <= ints.size)
     return resize(source, ints, length, parts, false).map((part) => target.apply("convert_i32x4_s", part));
   if (from.kind === Kinds.F && !target.isFloat && target.size <= ints.size)
-    return resize(ints, target, length, parts.map((part) => ints.apply("trunc_sat_f32x4_s", part)), false);
+    return resize(
+      ints,
+      target,
+      length,
+      parts.map((part) => ints.apply("trunc_sat_f32x4_s", part)),
+      false,
+    );
   return target.build(length, (lane) => castScalar(source.extract(parts, lane), to.kind.type));
 }
 
@@ -53,7 +59,9 @@ function resize(source: Lanes, target: Lanes, length: number, parts: Parts, isUn
 
 /** At least one of the types is a floating-point one. */
 function castScalar(scalar: Value, type: ValueType): Value {
-  const [from, to] = [scalar.type, type].map((each) => Object.entries(ValueType).find(([, value]) => value === each)![0]);
+  const [from, to] = [scalar.type, type].map(
+    (each) => Object.entries(ValueType).find(([, value]) => value === each)![0],
+  );
   if (from[0] === "i") return scalar.apply(`${to}.convert_${from}_s`);
   if (to[0] === "i") return scalar.apply(`${to}.trunc_sat_${from}_s`);
   return scalar.apply(type === ValueType.f32 ? "f32.demote_f64" : "f64.promote_f32");
@@ -64,10 +72,14 @@ export function rearrange(b: Builder, { kind, length }: Species, parts: Parts, i
   const [lanes, bytes] = [new Lanes(b, kind).bits, new Lanes(b, Kinds.B)];
   return indices.map((part) => {
     const starts = lanes.apply("shl", part.and(lanes.splat(length - 1)), b.int(kind.shift));
-    const sources = gather(b, [starts], (byte) => byte & -lanes.size).or(constantVector(b, (byte) => byte % lanes.size));
+    const sources = gather(b, [starts], (byte) => byte & -lanes.size).or(
+      constantVector(b, (byte) => byte % lanes.size),
+    );
     // `swizzle` gives 0 for the bytes that another part has.
     return parts
-      .map((source, index) => bytes.apply("swizzle", source, index === 0 ? sources : sources.xor(bytes.splat(index * VECTOR))))
+      .map((source, index) =>
+        bytes.apply("swizzle", source, index === 0 ? sources : sources.xor(bytes.splat(index * VECTOR))),
+      )
       .reduce((all, some) => all.or(some));
   });
 }

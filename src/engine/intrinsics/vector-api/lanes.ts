@@ -93,7 +93,8 @@ export function gather(b: Builder, parts: Parts, sourceOf: (byte: number) => num
   // Where each byte of the result is so far.
   let places = sources.map((source, byte) => (source ?? byte) % VECTOR);
   for (const other of others) {
-    const next = (byte: number): number => (partOf(byte) === other ? VECTOR + ((sources[byte] ?? byte) % VECTOR) : places[byte]);
+    const next = (byte: number): number =>
+      partOf(byte) === other ? VECTOR + ((sources[byte] ?? byte) % VECTOR) : places[byte];
     result = shuffle(result, other < 0 ? zeroVector(b) : parts[other], next);
     places = places.map((_, byte) => byte);
   }

@@ -47,10 +47,21 @@ export const Code = {
 export type Operation = (...parts: Value[]) => Value;
 
 type Names = Readonly<Partial<Record<number, string>>>;
-const COMMON: Names = { [Code.abs]: "abs", [Code.negate]: "neg", [Code.add]: "add", [Code.subtract]: "sub", [Code.multiply]: "mul" };
+const COMMON: Names = {
+  [Code.abs]: "abs",
+  [Code.negate]: "neg",
+  [Code.add]: "add",
+  [Code.subtract]: "sub",
+  [Code.multiply]: "mul",
+};
 const OF_FLOATS: Names = { [Code.sqrt]: "sqrt", [Code.divide]: "div", [Code.min]: "min", [Code.max]: "max" };
 const BITWISE: Names = { [Code.and]: "and", [Code.or]: "or", [Code.xor]: "xor" };
-const EXTREMES: Names = { [Code.min]: "min_s", [Code.max]: "max_s", [Code.minUnsigned]: "min_u", [Code.maxUnsigned]: "max_u" };
+const EXTREMES: Names = {
+  [Code.min]: "min_s",
+  [Code.max]: "max_s",
+  [Code.minUnsigned]: "min_u",
+  [Code.maxUnsigned]: "max_u",
+};
 const SHIFTS: Names = { [Code.shiftLeft]: "shl", [Code.shiftRight]: "shr_s", [Code.shiftRightUnsigned]: "shr_u" };
 const ROTATIONS: Names = { [Code.rotateLeft]: "rotl", [Code.rotateRight]: "rotr" };
 const COUNTS: Names = { [Code.bitCount]: "popcnt", [Code.trailingZeros]: "ctz", [Code.leadingZeros]: "clz" };
@@ -78,8 +89,12 @@ const laneByLane =
 /** The operations whose operands are all vectors. */
 export function lanewise(lanes: Lanes, code: number): Operation | null {
   const { size } = lanes;
-  if (code === Code.multiply && size === 1) return (left, right) => multiplyBytes(new Lanes(lanes.b, Kinds.S), left, right);
-  if (code === Code.fma) return size === 4 ? (...parts) => fuseFloats(lanes, parts) : laneByLane(lanes, (...scalars) => fusedMultiplyAdd(lanes.b, ...scalars));
+  if (code === Code.multiply && size === 1)
+    return (left, right) => multiplyBytes(new Lanes(lanes.b, Kinds.S), left, right);
+  if (code === Code.fma)
+    return size === 4
+      ? (...parts) => fuseFloats(lanes, parts)
+      : laneByLane(lanes, (...scalars) => fusedMultiplyAdd(lanes.b, ...scalars));
   if (BITWISE[code]) return (left, right) => left.binary(BITWISE[code]!, right);
   const name = COMMON[code] ?? (lanes.isFloat ? OF_FLOATS[code] : size < 4 ? SATURATING[code] : undefined);
   if (name) return direct(lanes, name);
@@ -92,7 +107,10 @@ function ofIntegers(lanes: Lanes, code: number): Operation | null {
   if (code === Code.reverseBytes) return (part) => reverseBytes(part, size);
   if (extreme && size < 8) return direct(lanes, extreme);
   if (extreme) {
-    const prefersLeft = comparison(lanes, (extreme.startsWith("min") ? 3 : 1) + (extreme.endsWith("u") ? UNSIGNED : 0))!;
+    const prefersLeft = comparison(
+      lanes,
+      (extreme.startsWith("min") ? 3 : 1) + (extreme.endsWith("u") ? UNSIGNED : 0),
+    )!;
     return (left, right) => left.apply("v128.bitselect", right, prefersLeft(left, right));
   }
   if (shift) {
@@ -111,7 +129,8 @@ export function shifting(lanes: Lanes, code: number): Operation | null {
   if (SHIFTS[code]) return direct(lanes, SHIFTS[code]);
   if (!ROTATIONS[code]) return null;
   const [ahead, round] = code === Code.rotateLeft ? ["shl", "shr_u"] : ["shr_u", "shl"];
-  return (part, distance) => lanes.apply(ahead, part, distance).or(lanes.apply(round, part, lanes.b.int(0).sub(distance)));
+  return (part, distance) =>
+    lanes.apply(ahead, part, distance).or(lanes.apply(round, part, lanes.b.int(0).sub(distance)));
 }
 
 export function comparison(lanes: Lanes, code: number): Operation | null {
@@ -160,5 +179,9 @@ function fuseFloats(floats: Lanes, parts: Value[]): Value {
       const odd = longs.apply("sub", sum, longs.apply("shr_u", sum.xor(error), b.int(63))).or(longs.splat(1));
       return odd.apply("v128.bitselect", sum, isInexact);
     });
-  return b.choose(ints.apply("bitmask", isHalfway.or(isTiny)), () => narrowed(roundedToOdd()), () => result);
+  return b.choose(
+    ints.apply("bitmask", isHalfway.or(isTiny)),
+    () => narrowed(roundedToOdd()),
+    () => result,
+  );
 }

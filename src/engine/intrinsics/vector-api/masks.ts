@@ -15,7 +15,12 @@ export function allLanes(b: Builder, { length }: Species): Value {
 export function bitsOfMask(b: Builder, species: Species, mask: Parts): Value {
   const lanes = new Lanes(b, species.kind).bits;
   const bits = mask
-    .map((part, index) => lanes.apply("bitmask", part).toUnsignedLong().shl(index * lanes.perPart))
+    .map((part, index) =>
+      lanes
+        .apply("bitmask", part)
+        .toUnsignedLong()
+        .shl(index * lanes.perPart),
+    )
     .reduce((all, some) => all.or(some));
   return species.length < lanes.perPart ? bits.and(allLanes(b, species)) : bits;
 }

@@ -29,12 +29,24 @@ function integerIdentity({ b, kind, size }: Lanes, code: number): Value | null {
 }
 
 /** Gives the result as the library's `long`, or null for an operation that is left to the library. */
-export function reduce(b: Builder, code: number, { kind, length }: Species, parts: Parts, mask: Parts | null): Value | null {
+export function reduce(
+  b: Builder,
+  code: number,
+  { kind, length }: Species,
+  parts: Parts,
+  mask: Parts | null,
+): Value | null {
   const lanes = new Lanes(b, kind);
   const ofFloats = OF_FLOATS[code];
   const identity = lanes.isFloat ? ofFloats && b.constant(kind.type, ofFloats[1]) : integerIdentity(lanes, code);
   if (!identity) return null;
-  const terms = mask ? blend(mask, parts, parts.map(() => lanes.splat(identity))) : parts;
+  const terms = mask
+    ? blend(
+        mask,
+        parts,
+        parts.map(() => lanes.splat(identity)),
+      )
+    : parts;
   if (lanes.isFloat) {
     // Any order is allowed. This is the library's, so a sum does not change when its method is compiled.
     const scalars = Array.from({ length }, (_, lane) => lanes.extract(terms, lane));
@@ -43,6 +55,9 @@ export function reduce(b: Builder, code: number, { kind, length }: Species, part
   const combine = lanewise(lanes, code)!;
   let total = terms.reduce((left, right) => combine(left, right));
   for (let distance = Math.min(length * lanes.size, VECTOR) / 2; distance >= lanes.size; distance /= 2)
-    total = combine(total, shuffle(total, total, (byte) => byte ^ distance));
+    total = combine(
+      total,
+      shuffle(total, total, (byte) => byte ^ distance),
+    );
   return lanes.toLong(lanes.extract([total], 0));
 }

@@ -14,7 +14,8 @@ const LANE_KINDS: Readonly<Record<string, Kind>> = {
   Double: Kinds.D,
 };
 
-const SPECIES_NAME = /^jdk\/incubator\/vector\/(Byte|Short|Int|Long|Float|Double)(\d+|Max)Vector(?:\$\1\2(Mask|Shuffle))?$/;
+const SPECIES_NAME =
+  /^jdk\/incubator\/vector\/(Byte|Short|Int|Long|Float|Double)(\d+|Max)Vector(?:\$\1\2(Mask|Shuffle))?$/;
 
 /** One of the library's final classes of vectors, masks and shuffles. Its one field holds an array of its lanes. */
 export interface Species {

@@ -17,7 +17,9 @@ export interface Address {
 }
 
 function placeOf(b: Builder, { base, offset, isInArray }: Address, more: number): Place {
-  const place = isInArray ? { kind: Kinds.W, region: "anywhere" as const, base, index: offset.toInt() } : unsafePlace(b, Kinds.W, base, offset);
+  const place = isInArray
+    ? { kind: Kinds.W, region: "anywhere" as const, base, index: offset.toInt() }
+    : unsafePlace(b, Kinds.W, base, offset);
   return { ...place, offset: more };
 }
 
@@ -26,18 +28,30 @@ function maskedPlace(b: Builder, species: Species, address: Address, mask: Parts
   const place = placeOf(b, address, 0);
   const lanes = new Lanes(b, species.kind).bits;
   const isUsed = lanes.apply("bitmask", mask[index]).and(2 ** Math.min(species.length, lanes.perPart) - 1);
-  return { ...place, base: isUsed.select(place.base, b.null()), index: isUsed.select(place.index!.add(index * VECTOR), SCRATCH) };
+  return {
+    ...place,
+    base: isUsed.select(place.base, b.null()),
+    index: isUsed.select(place.index!.add(index * VECTOR), SCRATCH),
+  };
 }
 
 export function loadVector(b: Builder, species: Species, address: Address, mask: Parts | null = null): Parts {
   if (species.isMask) return maskOfBooleans(b, species, (index) => b.load(placeOf(b, address, index)));
   return Array.from({ length: species.partCount }, (_, index) =>
-    mask ? b.load(maskedPlace(b, species, address, mask, index)).and(mask[index]) : b.load(placeOf(b, address, index * VECTOR)),
+    mask
+      ? b.load(maskedPlace(b, species, address, mask, index)).and(mask[index])
+      : b.load(placeOf(b, address, index * VECTOR)),
   );
 }
 
 /** No other thread runs in between, so lanes that the mask leaves out can be written back as they are. */
-export function storeVector(b: Builder, species: Species, address: Address, parts: Parts, mask: Parts | null = null): void {
+export function storeVector(
+  b: Builder,
+  species: Species,
+  address: Address,
+  parts: Parts,
+  mask: Parts | null = null,
+): void {
   const bytes = species.isMask ? species.length : species.length << species.kind.shift;
   (species.isMask ? booleansOfMask(b, species, parts) : parts).forEach((part, index) => {
     const place = mask ? maskedPlace(b, species, address, mask, index) : placeOf(b, address, index * VECTOR);

@@ -137,7 +137,11 @@ export class Invocation {
   private knownResult(target: Method, args: Slots): Node | null | undefined {
     const { b, frame } = this;
     if (isVectorOperation(target))
-      return vectorOperation(b.vectors, target, args.filter((arg) => arg !== null)) as Node | null | undefined;
+      return vectorOperation(
+        b.vectors,
+        target,
+        args.filter((arg) => arg !== null),
+      ) as Node | null | undefined;
     const asksForCaller = target.name === "getCallerClass" && target.holder.name === "jdk/internal/reflect/Reflection";
     if (!asksForCaller || !target.holder.loader.isBootstrap || !frame.method.isCallerSensitive) return null;
     let caller = frame.caller?.parser;

@@ -55,7 +55,8 @@ export class VectorBoxes implements VectorBuilder {
     if (known?.species.type === species.type) return known.parts;
     b.guard(classOf(b, object).ne(b.nodeOf(species.type)) as Node, "class");
     const array = b.load({ kind: Kinds.A, region: "anywhere", base: object, offset: PAYLOAD });
-    const from = (offset: number): Value => b.load({ kind: Kinds.W, region: "anywhere", base: array, offset: ArrayHeader.end + offset });
+    const from = (offset: number): Value =>
+      b.load({ kind: Kinds.W, region: "anywhere", base: array, offset: ArrayHeader.end + offset });
     if (species.isMask) return maskOfBooleans(b, species, from);
     return Array.from({ length: species.partCount }, (_, index) => from(index * VECTOR));
   }
@@ -69,7 +70,13 @@ export class VectorBoxes implements VectorBuilder {
     const array = b.appendAllocation(arrayClass, ArrayHeader.end + words * OBJECT_ALIGNMENT, species.length);
     const box = b.allocate(b.nodeOf(species.type));
     const store = (storage: Kind, base: Node, offset: number, value: Value): unknown =>
-      b.append("store", ValueType.none, [value as Node, base], { storage, region: REGION, shift: 0, offset, needsBarrier: false });
+      b.append("store", ValueType.none, [value as Node, base], {
+        storage,
+        region: REGION,
+        shift: 0,
+        offset,
+        needsBarrier: false,
+      });
     const elements = species.isMask ? booleansOfMask(b, species, parts) : parts;
     for (let word = 0; word < words; word++)
       store(Kinds.J, array, ArrayHeader.end + word * OBJECT_ALIGNMENT, lane(elements[word >> 1], "i64x2", word & 1));
@@ -92,7 +99,12 @@ export class VectorBoxes implements VectorBuilder {
         return this.unbox(species, input) as Node[];
       });
       b.enter(block);
-      const parts = incoming[0].map((_, part) => b.phi(block, incoming.map((each) => each[part])));
+      const parts = incoming[0].map((_, part) =>
+        b.phi(
+          block,
+          incoming.map((each) => each[part]),
+        ),
+      );
       this.contents.set(phi, { species, parts });
       phi.isNonNull = true;
       b.bounds.note(phi, { type: species.type, shownBy: block });

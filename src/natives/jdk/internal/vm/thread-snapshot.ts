@@ -3,7 +3,6 @@ import { initialize } from "../../../../classes/initialization.js";
 import type { Handle } from "../../../../classes/objects/handle.js";
 import { callStatic, instantiate } from "../../../../classes/static-calls.js";
 import { visibleFrames } from "../../../../threads/backtrace.js";
-import { frozenLocksOf } from "../../../../threads/frozen-frames.js";
 import { heldMonitors } from "../../../../threads/held-monitors.js";
 import { ThreadStatus } from "../../../../threads/java-thread.js";
 import type { NativeEnv } from "../../../env.js";
@@ -74,7 +73,7 @@ function describeVirtualThread(env: NativeEnv, object: Handle, status: number): 
   const mounted = carrierObject.isNull ? undefined : liveThreadOf(env, carrierObject);
   const carrier = mounted?.virtualFrames ? mounted : undefined;
   const walk = () => (carrier ? scheduler.framesOf(carrier) : continuations.frozenFramesOf(continuation));
-  const locks = carrier?.locks.entries ?? frozenLocksOf(continuation.getObject("tail"));
+  const locks = carrier?.locks.entries ?? continuations.frozenLocksOf(continuation);
   const monitor = carrier ? carrier.monitorObject : continuations.monitorAwaitedBy(continuation);
   const blocker = monitor ?? object.getObject("parkBlocker");
   return {
