@@ -12,7 +12,7 @@ import type { Intrinsic } from "./intrinsics/intrinsic.js";
 import { INTRINSIC_HELPERS, INTRINSICS } from "./intrinsics/intrinsics.js";
 import { toResult } from "./kinds.js";
 import { Entry, METHOD_SIGNATURE, methodCode, Stubs } from "./linkage.js";
-import { newArray, newMultiArray } from "./stubs/allocation.js";
+import { newArray, newArray2, newArray3 } from "./stubs/allocation.js";
 import { CALL_STUBS } from "./stubs/calls.js";
 import { floatRemainder } from "./stubs/float-remainder.js";
 import { enterMonitor, exitMethodMonitor, exitMonitor } from "./stubs/locking.js";
@@ -21,7 +21,8 @@ import { WasmBuilder } from "./stubs/wasm-builder.js";
 
 const HELPERS: readonly Helper[] = [
   newArray,
-  newMultiArray,
+  newArray2,
+  newArray3,
   enterMonitor,
   exitMonitor,
   exitMethodMonitor,

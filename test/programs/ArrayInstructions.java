@@ -83,6 +83,14 @@ public class ArrayInstructions {
         copy(new Integer[] {null, 1}, 0, new String[2], 0, 2);
         copy(new String[2], 1, new Object[2], 0, 2);
 
+        for (int[] n : new int[][] {{2, 3, 4}, {2, 0, 4}, {0, 1, -1}, {0, -2, 1}, {-3, 1, 1}, {40, 30, 700}}) {
+            try {
+                short[][][] cube = new short[n[0]][n[1]][n[2]];
+                System.out.println(java.util.Arrays.deepHashCode(cube) + " " + (cube[0] == cube[1]));
+            } catch (NegativeArraySizeException e) {
+                System.out.println(e);
+            }
+        }
         long[][] grid = new long[2][3];
         long[][] shallow = grid.clone();
         shallow[1][2] = 5;

@@ -10,7 +10,7 @@ import {
   instanceOf,
   MONITORS,
   newInstance,
-  newMatrix,
+  newMultiArray,
   putField,
   putStatic,
   UNRESOLVED_TESTS,
@@ -77,6 +77,14 @@ function typed(original: Family, letters: string, effect: string, meaning: (kind
   );
 }
 
+/** Only compiled code has this form, since no opcode is left for it. */
+export const MULTIANEWARRAY_3 = instruction(
+  "multianewarray_3",
+  fixedLength(Op.multianewarray),
+  "III>A",
+  newMultiArray(3),
+);
+
 /** Indexed by opcode. */
 export const INSTRUCTIONS: readonly Instruction[] = [
   ...STANDARD,
@@ -88,7 +96,7 @@ export const INSTRUCTIONS: readonly Instruction[] = [
   quick("new_quick", "new", ">A", newInstance),
   quick("newarray_quick", "newarray", "I>A", allocateArray),
   quick("anewarray_quick", "anewarray", "I>A", allocateArray),
-  quick("multianewarray_2", "multianewarray", "II>A", newMatrix),
+  quick("multianewarray_2", "multianewarray", "II>A", newMultiArray(2)),
   quick("checkcast_quick", "checkcast", "A>A", checkCast),
   quick("instanceof_quick", "instanceof", "A>I", instanceOf),
   invocation("static", "invokestatic"),

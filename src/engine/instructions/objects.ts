@@ -2,7 +2,7 @@ import type { Mnemonic } from "../../classfile/opcodes.js";
 import type { Value } from "../../wasm/value.js";
 import { type Kind, narrow } from "../kinds.js";
 import { Service } from "../linkage.js";
-import { newMultiArray } from "../stubs/allocation.js";
+import { newArray2, newArray3 } from "../stubs/allocation.js";
 import { enterMonitor, exitMonitor } from "../stubs/locking.js";
 import { isNeitherNullNorSubtype } from "./arrays.js";
 import { type InstructionBuilder, type Meaning, nonNull, type Place } from "./builder.js";
@@ -61,12 +61,14 @@ export const UNRESOLVED_TESTS: Partial<Record<Mnemonic, Meaning>> = {
 
 export const instanceOf: Meaning = (b, object) => b.isSubtype(b.profiledClassOf(object), b.resolved());
 
-/** `multianewarray` with two dimensions. The runtime makes the others. */
-export const newMatrix: Meaning = (b, rows, columns) => {
-  const array = b.call(newMultiArray, b.resolved(), rows, columns);
-  b.slowIf(array.isZero(), Service.newArray, b.resolved(), b.int(2));
-  return array;
-};
+/** `multianewarray` with two or three dimensions. The runtime makes the others. */
+export const newMultiArray =
+  (dimensions: 2 | 3): Meaning =>
+  (b, ...lengths) => {
+    const array = b.call(dimensions === 2 ? newArray2 : newArray3, b.resolved(), ...lengths.slice(0, dimensions));
+    b.slowIf(array.isZero(), Service.newArray, b.resolved(), b.int(dimensions));
+    return array;
+  };
 
 export const MONITORS: Partial<Record<Mnemonic, Meaning>> = {
   monitorenter: (b, object) =>

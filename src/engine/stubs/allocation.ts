@@ -64,15 +64,25 @@ export const newArray = helper("newArray", "III>A", "allocates", (f, type, lengt
   f.return(array);
 });
 
-export const newMultiArray = helper("newMultiArray", "III>A", "allocates", (f, type, rows, columns) => {
-  f.returnIf(columns.lt(0), 0);
-  const matrix = f.let(f.call(newArray, type, rows, REFERENCE_SHIFT));
-  f.returnIf(matrix.isZero(), 0);
+/** Makes an array of arrays. `makeRow` gives null if Eden is full, as this does. */
+function newRows(f: FunctionBuilder, type: Value, count: Value, makeRow: (rowType: Value) => Value): void {
+  const rows = f.let(f.call(newArray, type, count, REFERENCE_SHIFT));
+  f.returnIf(rows.isZero(), 0);
   const rowType = f.let(load(type, ClassRecord.component));
-  f.for(0, rows, 1, (index) => {
-    const row = f.let(f.call(newArray, rowType, columns, load(rowType, ClassRecord.elementShift)));
+  f.for(0, count, 1, (index) => {
+    const row = f.let(makeRow(rowType));
     f.returnIf(row.isZero(), 0);
-    f.store(matrix.add(index.shl(REFERENCE_SHIFT)), ArrayHeader.end, row);
+    f.store(rows.add(index.shl(REFERENCE_SHIFT)), ArrayHeader.end, row);
   });
-  f.return(matrix);
+  f.return(rows);
+}
+
+export const newArray2 = helper("newArray2", "III>A", "allocates", (f, type, rows, columns) => {
+  f.returnIf(columns.lt(0), 0);
+  newRows(f, type, rows, (rowType) => f.call(newArray, rowType, columns, load(rowType, ClassRecord.elementShift)));
+});
+
+export const newArray3 = helper("newArray3", "IIII>A", "allocates", (f, type, planes, rows, columns) => {
+  f.returnIf(rows.or(columns).lt(0), 0);
+  newRows(f, type, planes, (planeType) => f.call(newArray2, planeType, rows, columns));
 });

@@ -21,6 +21,7 @@ import {
   type Instruction,
   INSTRUCTIONS,
   type InvocationKind,
+  MULTIANEWARRAY_3,
   needsResolving,
 } from "../../instructions/instruction-set.js";
 import { SiteWord } from "../../instructions/site-words.js";
@@ -273,8 +274,8 @@ export class MethodParser implements ParsedFrame {
     else if (flow === "return") this.parseReturn(top);
     else if (instruction.invocation) this.invoke(this, instruction.invocation);
     else if (flow === "jsr" || opcode === Op.ret) this.parseSubroutine(opcode);
-    // Compiled code never loads or initialises a class. Arrays of more than two dimensions are always the runtime's.
-    else b.trap(opcode === Op.multianewarray && bytecode[bci + 3] !== 2 ? "slow path" : "unreached");
+    // Compiled code never loads or initialises a class. Arrays of more than three dimensions are always the runtime's.
+    else b.trap(opcode === Op.multianewarray && ![2, 3].includes(bytecode[bci + 3]) ? "slow path" : "unreached");
   }
 
   /** The current instruction, in its quick form if it has one by now. */
@@ -285,6 +286,10 @@ export class MethodParser implements ParsedFrame {
     const opcode = bytecode[bci];
     this.operand = null;
     if (!needsResolving(opcode)) return INSTRUCTIONS[opcode];
+    if (opcode === Op.multianewarray && bytecode[bci + 3] === 3) {
+      this.operand = vm.ask("classEntry", method, constantIndex(bytecode, bci));
+      return this.operand ? MULTIANEWARRAY_3 : INSTRUCTIONS[opcode];
+    }
     const isUnique = opcode === Op.invokedynamic || opcode === Op.newarray || opcode === Op.multianewarray;
     const use = isUnique ? ~bci : (constantIndex(bytecode, bci) << 8) | opcode;
     this.askedAt = firstUses.get(use) ?? bci;
