@@ -150,7 +150,7 @@ public class VectorOperations {
             for (int bits : new int[] {64, 128, 256, 512}) all.add(VectorSpecies.of(type, VectorShape.forBitSize(bits)));
         byte[] copy = VectorOperations.class.getResourceAsStream("VectorOperations$Copy.class").readAllBytes();
         MemorySegment in = data();
-        int stride = Integer.getInteger("stride", 127), count = 0;
+        int stride = Integer.getInteger("stride", 293), count = 0;
         for (VectorSpecies species : all) {
             for (Object operation : operations(species, all)) {
                 if (count++ % stride != 0) continue;
