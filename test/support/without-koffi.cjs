@@ -1,5 +1,6 @@
 // For `node --require`: koffi seems not to be installed. With `TELL_OF_KOFFI` set, asking for it is also reported.
 const Module = require("node:module");
+const process = require("node:process");
 
 const load = Module._load;
 Module._load = (name, ...rest) => {

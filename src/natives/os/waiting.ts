@@ -47,7 +47,7 @@ export function* awaitChange(env: NativeEnv, watched: readonly Descriptor[], tim
 }
 
 /** Whether the host learns of changes to any of them only when its event loop turns. */
-export function needEventLoop(descriptors: readonly Descriptor[]): boolean {
+function needEventLoop(descriptors: readonly Descriptor[]): boolean {
   return descriptors.some((descriptor) => !descriptor.worksWithoutEventLoop);
 }
 

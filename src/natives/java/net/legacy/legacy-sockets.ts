@@ -28,7 +28,7 @@ export const isNumeric = (name: SocketOption) =>
   ["typeOfService", "linger", "sendBuffer", "receiveBuffer"].includes(name);
 
 /** Throws if the `FileDescriptor` has been closed, as another thread may do during any wait. */
-export function whileOpen(env: NativeEnv, fd: Handle): Handle {
+function whileOpen(env: NativeEnv, fd: Handle): Handle {
   if (fd.isNull || numberOf(fd) < 0 || env.host.descriptors.get(numberOf(fd)) instanceof HungUp)
     throw new JavaError("java/net/SocketException", "Socket closed");
   return fd;
