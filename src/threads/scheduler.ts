@@ -1,15 +1,16 @@
 import type { MethodArea } from "../classes/method-area.js";
 import { javaLang } from "../control/java-error.js";
 import { type Routine, SUSPEND } from "../control/routine.js";
-import type { Forward } from "../heap/roots.js";
 import type { Host } from "../host/host.js";
 import { Globals } from "../memory/globals.js";
-import { FrameWalker, updateFrameRoots } from "./frames.js";
+import { Accounting } from "./accounting.js";
+import { FrameWalker } from "./frames.js";
 import { JavaThread, ThreadStatus } from "./java-thread.js";
 import { JvmStack } from "./jvm-stack.js";
 import { LockStack } from "./lock-stack.js";
 import { StackMaps } from "./stack-maps.js";
 import { writeThreadStatus } from "./thread-object.js";
+import { TimeSlices } from "./time-slices.js";
 import { Timers } from "./timers.js";
 
 /** What the scheduler needs from the engine. */
@@ -19,13 +20,6 @@ export interface Executor {
   /** Another thread is about to run. */
   switchingFrom(thread: JavaThread): void;
 }
-
-/** Calls and loop iterations between polls. Slices start short whenever there is new code, so that V8's baseline tier is left soon. */
-const SHORTEST_SLICE = 10_000;
-const LONGEST_SLICE = 1_000_000;
-const SHARED_SLICE = 100_000;
-/** The limit for a slice that is spent in native methods. */
-const LONGEST_SLICE_MS = 5;
 
 /** Stacks share their memory with the method area. This many leave it room, so that a program can recover. */
 const MAX_THREADS = 20_000;
@@ -44,10 +38,8 @@ export class Scheduler {
   readonly threads = new Map<number, JavaThread>();
   readonly stackMaps: StackMaps;
   readonly counts = { started: 0, peak: 0 };
-  /** Whether the time that threads spend blocked and waiting is measured. */
-  timesContention = false;
-  /** The length of all finished turns. */
-  busyMs = 0;
+  readonly slices: TimeSlices;
+  readonly accounting: Accounting;
   current!: JavaThread;
   executor!: Executor;
   threadInC: JavaThread | null = null;
@@ -60,14 +52,10 @@ export class Scheduler {
   private readonly heldBack = new Set<JavaThread>();
   private readonly waitingForC: JavaThread[] = [];
   private readonly timers = new Timers();
-  private slice = SHORTEST_SLICE;
   private hostWaits = 0;
   private userThreads = 0;
   private lastUserThread: JavaThread | null = null;
   private lastEventLoopTurn = 0;
-  private turnStarted = 0;
-  private chargedBytes = 0;
-  private lastPoll = 0;
   private isIdle = false;
   private held: Promise<boolean> | null = null;
   private readonly errands: (() => void)[] = [];
@@ -78,6 +66,8 @@ export class Scheduler {
     private readonly maxThreads: number,
   ) {
     this.stackMaps = new StackMaps(area.memory);
+    this.slices = new TimeSlices(area.memory, host);
+    this.accounting = new Accounting(area.objects.heap, host);
   }
 
   /** Makes a thread that will run `body` when its turn comes. `object` is its `java.lang.Thread`, or 0. */
@@ -225,30 +215,18 @@ export class Scheduler {
   /** Ends the VM from outside, at the running thread's next poll. */
   stop(): void {
     this.exitStatus ??= STOPPED;
-    this.area.memory.setWord(Globals.ticks, 0);
+    this.slices.end();
     this.host.wake();
   }
 
   /** Called when the ticks run out: starts a new slice, and says whether the thread should make way. */
   poll(): boolean {
-    const now = (this.lastPoll = this.host.monotonicMs());
+    const now = this.host.monotonicMs();
     this.wakeDueThreads(now);
     if (this.hostWaits > 0) this.host.checkDescriptors?.(0);
-    this.slice = Math.min(this.slice + (this.slice >> 2), LONGEST_SLICE);
-    this.startSlice();
+    this.slices.lengthen();
+    this.startSlice(now);
     return this.ready.length > 0 || this.isEventLoopDue(now) || this.exitStatus !== null;
-  }
-
-  /** For native methods that may be slow: each call costs one tick, so a loop of them would starve the other threads. */
-  endSliceIfOverdue(): void {
-    const elapsed = this.host.monotonicMs() - Math.max(this.turnStarted, this.lastPoll);
-    if (elapsed > LONGEST_SLICE_MS) this.area.memory.setWord(Globals.ticks, 0);
-  }
-
-  /** New code was compiled. */
-  shortenSlices(): void {
-    this.slice = SHORTEST_SLICE;
-    if (this.area.memory.int(Globals.ticks) > SHORTEST_SLICE) this.startSlice();
   }
 
   /** Lets the other threads and the event loop have a turn, if any wants one. */
@@ -328,7 +306,7 @@ export class Scheduler {
   }
 
   setStatus(thread: JavaThread, status: number): void {
-    if (this.timesContention) thread.statistics.account(thread.status, this.host.monotonicMs());
+    this.accounting.statusEnds(thread);
     thread.status = status;
     if (thread.object !== 0) writeThreadStatus(this.area, thread.object, status);
   }
@@ -336,18 +314,6 @@ export class Scheduler {
   /** The offset of a field of `java.lang.Thread`. */
   threadField(name: string): number {
     return this.area.bootClass("java/lang/Thread").field(name).offset;
-  }
-
-  /** Charges the thread with all that has been allocated since the last call. */
-  chargeAllocation(thread = this.current): void {
-    const { allocatedBytes } = this.area.objects.heap;
-    thread.statistics.allocatedBytes += allocatedBytes - this.chargedBytes;
-    this.chargedBytes = allocatedBytes;
-  }
-
-  cpuMsOf(thread: JavaThread): number {
-    const isRunning = thread === this.current && !this.isIdle;
-    return thread.statistics.cpuMs + (isRunning ? this.host.monotonicMs() - this.turnStarted : 0);
   }
 
   /** The frames of the `Thread` that is current on it, which may be a virtual one. */
@@ -376,19 +342,6 @@ export class Scheduler {
     memory.setWord(Globals.scopedValueCache, scopedValueCache);
   }
 
-  updateRoots(forward: Forward): void {
-    for (const thread of this.threads.values()) {
-      if (thread.object !== 0) thread.object = forward(thread.object);
-      if (thread.virtualThread !== 0) thread.virtualThread = forward(thread.virtualThread);
-      if (thread.scopedValueCache !== 0) thread.scopedValueCache = forward(thread.scopedValueCache);
-      if (thread.asyncException !== 0) thread.asyncException = forward(thread.asyncException);
-      for (const handle of thread.handles) handle.address = forward(handle.address);
-      thread.locks.updateRoots(forward);
-      updateFrameRoots(this.area, new FrameWalker(this.area, this.stackMaps, thread.stack.top), forward);
-    }
-    this.publishCurrent();
-  }
-
   /** Runs the first ready thread, and gives the time afterwards. */
   private takeTurn(now: number): number {
     const thread = this.ready.shift()!;
@@ -396,16 +349,15 @@ export class Scheduler {
       this.heldBack.add(thread);
       return now;
     }
-    this.turnStarted = now;
+    this.accounting.turnStarts(thread, now);
     this.switchTo(thread);
+    this.startSlice(now);
     const wasInTurn = this.isInTurn;
     this.isInTurn = true;
     this.executor.run(thread);
     this.isInTurn = false;
     now = this.host.monotonicMs();
-    thread.statistics.cpuMs += now - this.turnStarted;
-    this.busyMs += now - this.turnStarted;
-    this.chargeAllocation(thread);
+    this.accounting.turnEnds(thread, now);
     if (thread.nativeMethodStack.length === 0) this.retire(thread);
     else if (!thread.isBlocked && thread.nativeMethodStack.length > thread.floor) this.ready.push(thread);
     while (this.errands.length > 0 && this.exitStatus === null) {
@@ -419,27 +371,24 @@ export class Scheduler {
   private makeReady(thread: JavaThread): void {
     this.ready.push(thread);
     if (this.isIdle) this.host.wake();
-    else if (this.area.memory.int(Globals.ticks) > SHARED_SLICE) this.startSlice();
+    else this.slices.share();
   }
 
-  private startSlice(): void {
-    const isShared = this.ready.length > 0 || this.hostWaits > 0;
-    this.area.memory.setWord(Globals.ticks, Math.min(this.slice, isShared ? SHARED_SLICE : LONGEST_SLICE));
+  private startSlice(now: number): void {
+    this.slices.start(now, this.ready.length > 0 || this.hostWaits > 0);
   }
 
   private switchTo(thread: JavaThread): void {
     const previous = this.current as JavaThread | undefined;
-    if (thread !== previous) {
-      if (previous) {
-        this.executor.switchingFrom(previous);
-        previous.locks.deactivate();
-      }
-      thread.locks.activate();
-      this.current = thread;
-      this.area.objects.handles = thread.handles;
-      this.publishCurrent();
+    if (thread === previous) return;
+    if (previous) {
+      this.executor.switchingFrom(previous);
+      previous.locks.deactivate();
     }
-    this.startSlice();
+    thread.locks.activate();
+    this.current = thread;
+    this.area.objects.handles = thread.handles;
+    this.publishCurrent();
   }
 
   private retire(thread: JavaThread): void {

@@ -5,6 +5,7 @@ import type { Jni } from "../jni/jni.js";
 import { Globals, UNWINDING } from "../memory/globals.js";
 import type { Monitors } from "../threads/monitors.js";
 import type { Scheduler } from "../threads/scheduler.js";
+import { updateThreadRoots } from "../threads/thread-roots.js";
 import type { Embedder } from "./vm.js";
 
 /** Every reference outside the heap, for the collector. */
@@ -22,7 +23,8 @@ export class VmRoots implements RootSet {
 
   updateStrong(forward: Forward): void {
     const { area, scheduler, monitors } = this.vm;
-    scheduler.updateRoots(forward);
+    for (const thread of scheduler.threads.values()) updateThreadRoots(area, scheduler.stackMaps, thread, forward);
+    scheduler.publishCurrent();
     monitors.updateRoots(forward);
     this.vm.jni.updateStrong(forward);
     this.vm.embedder.roots?.updateStrong(forward);

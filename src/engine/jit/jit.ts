@@ -208,7 +208,7 @@ export class Jit {
   private link(): void {
     const started = this.settings.uptimeMs();
     for (const code of this.cache.link()) this.observer?.compiled(code, () => linkModule([code], [], true).encode());
-    this.scheduler.shortenSlices();
+    this.scheduler.slices.shorten();
     this.totalMs += this.settings.uptimeMs() - started;
   }
 

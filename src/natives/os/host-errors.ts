@@ -29,7 +29,7 @@ export function reporting(translate: Translation, { className, methods }: Native
   const guarded: Record<string, NativeClass["methods"][string]> = {};
   for (const [key, method] of Object.entries(methods)) {
     guarded[key] = (env, ...args) => {
-      env.scheduler.endSliceIfOverdue();
+      env.scheduler.slices.endIfOverdue();
       try {
         const result = method(env, ...args);
         return isRoutine(result) ? guard(result, env) : result;

@@ -23,8 +23,9 @@ export class ThreadClocks {
   cpuMsOf(thread: JavaThread): number {
     const { scheduler, host } = this.env;
     const last = this.readings.get(thread) ?? { ownTurns: 0, allTurns: 0, process: 0, own: 0 };
-    const ownTurns = scheduler.cpuMsOf(thread);
-    const allTurns = scheduler.busyMs + scheduler.cpuMsOf(this.env.thread) - this.env.thread.statistics.cpuMs;
+    const ownTurns = scheduler.accounting.cpuMsOf(thread);
+    const allTurns =
+      scheduler.accounting.busyMs + scheduler.accounting.cpuMsOf(this.env.thread) - this.env.thread.statistics.cpuMs;
     const process = host.system.cpuTimeMs();
     const share = allTurns > last.allTurns ? Math.min(1, (process - last.process) / (allTurns - last.allTurns)) : 1;
     const own = last.own + (ownTurns - last.ownTurns) * share;

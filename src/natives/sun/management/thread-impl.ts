@@ -62,7 +62,7 @@ export const threadImplNatives = nativesOf("sun/management/ThreadImpl", {
   },
 
   "static setThreadContentionMonitoringEnabled0(Z)V"({ scheduler }, isEnabled) {
-    scheduler.timesContention = isEnabled;
+    scheduler.accounting.timesContention = isEnabled;
   },
 
   /** The library only ever asks for all threads. */
@@ -101,7 +101,7 @@ function cpuTime(env: NativeEnv, thread: JavaThread): bigint {
 }
 
 function allocatedBytes({ scheduler }: NativeEnv, thread: JavaThread): bigint {
-  scheduler.chargeAllocation();
+  scheduler.accounting.chargeAllocation(scheduler.current);
   return BigInt(thread.statistics.allocatedBytes);
 }
 
@@ -127,7 +127,7 @@ function* threadInfos(
 ): Routine<(Handle | null)[]> {
   const { area, host, objects, scheduler } = env;
   const synchronizers = withSynchronizers ? ownedSynchronizers(env) : null;
-  const time = (ms: number): bigint => (scheduler.timesContention ? BigInt(Math.floor(ms)) : -1n);
+  const time = (ms: number): bigint => (scheduler.accounting.timesContention ? BigInt(Math.floor(ms)) : -1n);
   const argumentLists = threads.map((thread) => {
     if (!thread) return null;
     const { object, status, obstacle, frames, monitors } = snapshotOf(env, thread, maxDepth < 0 ? Infinity : maxDepth);

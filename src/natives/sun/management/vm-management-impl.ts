@@ -42,7 +42,7 @@ export const vmManagementNatives = nativesOf(VM_MANAGEMENT, {
   "getPeakThreadCount()I": (env) => env.scheduler.counts.peak,
   "getLiveThreadCount()I": (env) => liveThreads(env).length,
   "getDaemonThreadCount()I": (env) => liveThreads(env).filter((thread) => thread.isDaemon).length,
-  "isThreadContentionMonitoringEnabled()Z": (env) => env.scheduler.timesContention,
+  "isThreadContentionMonitoringEnabled()Z": (env) => env.scheduler.accounting.timesContention,
   "isThreadCpuTimeEnabled()Z": (env) => env.state(ThreadMonitoring).reportsCpuTime,
   "isThreadAllocatedMemoryEnabled()Z": (env) => env.state(ThreadMonitoring).reportsAllocation,
 });

@@ -15,7 +15,7 @@ function deflate(
   flush: number,
   change: number,
 ): bigint {
-  env.scheduler.endSliceIfOverdue();
+  env.scheduler.slices.endIfOverdue();
   const stream = env.state(ZlibStreams).prepare(pointer, input, output) as DeflaterStream;
   if (change & 1) return packProgress(stream, false, !stream.retune(change >> 3, (change >> 1) & 3));
   return packProgress(stream, stream.compress(flush as Z_FlushMode), false);

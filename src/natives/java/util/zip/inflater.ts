@@ -42,7 +42,7 @@ class InflaterStream extends ZStream implements ZlibStream {
 }
 
 function inflate(env: NativeEnv, self: Handle, pointer: bigint, input: Uint8Array, output: Uint8Array): bigint {
-  env.scheduler.endSliceIfOverdue();
+  env.scheduler.slices.endIfOverdue();
   const stream = env.state(ZlibStreams).prepare(pointer, input, output);
   const status = zlibInflate(stream, Z_SYNC_FLUSH);
   if (status === Z_STREAM_ERROR) throw javaLang("InternalError", stream.msg || null);

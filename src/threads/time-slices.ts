@@ -1,0 +1,55 @@
+import { Globals } from "../memory/globals.js";
+import type { Memory } from "../memory/memory.js";
+
+/** Calls and loop iterations between polls. Slices start short whenever there is new code, so that V8's baseline tier is left soon. */
+const SHORTEST_SLICE = 10_000;
+const LONGEST_SLICE = 1_000_000;
+const SHARED_SLICE = 100_000;
+/** The limit for a slice that is spent in native methods. */
+const LONGEST_SLICE_MS = 5;
+
+/** Decides how long the running thread goes on before it polls. Generated code counts the slice down in `Globals.ticks`. */
+export class TimeSlices {
+  private length = SHORTEST_SLICE;
+  private startedMs = 0;
+
+  constructor(
+    private readonly memory: Memory,
+    private readonly clock: { monotonicMs(): number },
+  ) {}
+
+  /** `isShared` says that other threads, or the event loop, want a turn. */
+  start(now: number, isShared: boolean): void {
+    this.startedMs = now;
+    this.memory.setWord(Globals.ticks, Math.min(this.length, isShared ? SHARED_SLICE : LONGEST_SLICE));
+  }
+
+  /** The last slice was used up, so the next is longer. */
+  lengthen(): void {
+    this.length = Math.min(this.length + (this.length >> 2), LONGEST_SLICE);
+  }
+
+  /** New code was compiled. */
+  shorten(): void {
+    this.length = SHORTEST_SLICE;
+    this.cutTo(SHORTEST_SLICE);
+  }
+
+  /** Another thread has become ready. */
+  share(): void {
+    this.cutTo(SHARED_SLICE);
+  }
+
+  end(): void {
+    this.cutTo(0);
+  }
+
+  /** For native methods that may be slow: each call costs one tick, so a loop of them would starve the other threads. */
+  endIfOverdue(): void {
+    if (this.clock.monotonicMs() - this.startedMs > LONGEST_SLICE_MS) this.end();
+  }
+
+  private cutTo(ticks: number): void {
+    if (this.memory.int(Globals.ticks) > ticks) this.memory.setWord(Globals.ticks, ticks);
+  }
+}
