@@ -118,7 +118,10 @@ export class NodeBuilder implements NodeFactory {
   known(node: Node): Node {
     for (let fact = this.facts[node.id]; fact; fact = fact.older)
       if (fact.equals && this.isOnEveryPath(fact.block)) return fact.equals;
-    return node;
+    // What was learnt of a test after its negation was made holds for that too.
+    if (!node.is(IS_ZERO)) return node;
+    if (this.isNonZero(node.inputs[0])) return this.int(0);
+    return intValue(this.known(node.inputs[0])) === 0 ? this.int(1) : node;
   }
 
   isNonZero(node: Node): boolean {

@@ -70,7 +70,7 @@ export function JitPanel({ session, view }: Props & { view: View }): JSX.Element
       <Region
         name="Deoptimisations"
         class="deoptimizations"
-        note="compiled code leaves for the interpreter for whatever is rare"
+        note="compiled code hands whatever is rare to the interpreter"
       >
         <table>
           <tbody>
