@@ -26,6 +26,7 @@ import { convertBranches } from "./passes/if-conversion.js";
 import { optimizeLoops } from "./passes/loop-optimization.js";
 import { removeRedundantPhis } from "./passes/redundant-phis.js";
 import { replaceScalars } from "./passes/scalar-replacement.js";
+import { vectorizeLoops } from "./passes/vectorization.js";
 import type { VmInterface } from "./vm-interface/question-log.js";
 import { nameOf } from "./vm-interface/symbols.js";
 
@@ -61,6 +62,7 @@ export function compile(vm: VmInterface, loopBci: number | null, settings: Compi
   pass("if-conversion", convertBranches(b));
   pass("scalar replacement", replaceScalars(b));
   if (settings.mayHoist) pass("loop optimisation", optimizeLoops(b, loopBci !== null));
+  if (graph.loops.length > 0) pass("vectorisation", vectorizeLoops(b));
   const uses = pass("removing dead code", removeDeadCode(graph));
   settings.printIr?.(print());
 
