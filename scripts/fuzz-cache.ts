@@ -15,6 +15,7 @@ mkdirSync(folder, { recursive: true });
 const program = new EditedProgram(folder, Number(values.seed));
 await program.create();
 for (let round = 1; round <= Number(values.count); round++) {
+  await program.settle();
   const [cached, plain] = await Promise.all([program.run([]), program.run(["-Xshare:off"])]);
   if (JSON.stringify(cached) !== JSON.stringify(plain)) {
     writeFileSync(join(folder, "cached.txt"), cached.stdout + cached.stderr);
@@ -23,6 +24,7 @@ for (let round = 1; round <= Number(values.count); round++) {
     process.exit(1);
   }
   console.log(`Run ${round} agrees, with ${plain.stdout.match(/VerifyError/g)?.length ?? 0} failures to verify`);
-  await program.edit();
+  if (round % 4 === 0) program.patchJar();
+  else await program.edit();
 }
 rmSync(folder, { recursive: true });

@@ -1,13 +1,16 @@
 // A program whose classes are edited between runs. Each edit keeps the file's size and time stamp.
-import { mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { Access } from "../../src/classfile/access-flags.js";
+import { Op } from "../../src/classfile/opcodes.js";
 import { ClassAssembler } from "../../test/support/assembler.js";
 import { compile, dalgona, hotSpot, type Outcome } from "../../test/support/processes.js";
 import { Random } from "../random-programs/random.js";
 
 const FILE_BYTES = 4000;
 const TIME_STAMP = 1_000_000_000;
+const SETTLING_MS = 3000;
 const NAMES = Array.from({ length: 40 }, (_, index) => `${index % 3 ? "p" : "q"}/C${10 + index}`);
 
 export class EditedProgram {
@@ -38,6 +41,20 @@ export class EditedProgram {
     }
     if (random.oneIn(2)) this.innerDigits = `${random.below(10)}${random.below(10)}`;
     await this.pack();
+  }
+
+  /** Changes every class's `value` inside the jar, and leaves even the entries' checksums as they were. */
+  patchJar(): void {
+    const path = join(this.folder, "classes.jar");
+    const jar = readFileSync(path);
+    for (let at = 0; at < jar.length; at++) if (jar[at] === Op.sipush && jar[at + 3] === Op.putstatic) jar[at + 2] ^= 1;
+    writeFileSync(path, jar);
+    utimesSync(path, TIME_STAMP, TIME_STAMP);
+  }
+
+  /** The cache keeps nothing from a jar that has just changed. */
+  async settle(): Promise<void> {
+    await setTimeout(Math.max(0, statSync(join(this.folder, "classes.jar")).ctimeMs + SETTLING_MS - Date.now()));
   }
 
   run(options: readonly string[], cacheHome = join(this.folder, "cache")): Promise<Outcome> {

@@ -7,6 +7,7 @@ const LocalHeader = { signature: 0x04034b50, nameLength: 26, extraLength: 28, si
 export const DirectoryEntry = {
   signature: 0x02014b50,
   method: 10,
+  checksum: 16,
   compressedSize: 20,
   plainSize: 24,
   nameLength: 28,

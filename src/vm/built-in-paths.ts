@@ -1,26 +1,29 @@
+import { InflatedClasses } from "../cache/inflated-classes.js";
 import type { JavaClass } from "../classes/java-class.js";
-import type { DirectSource } from "../classes/loading/direct-loading.js";
+import type { DirectSource, FoundBytes } from "../classes/loading/direct-loading.js";
 import type { Handle } from "../classes/objects/handle.js";
 import { orElse } from "../host/host-error.js";
-import { readEntry } from "../host/zip-archive.js";
-import { ABSENT, isNamed, ZipDirectory } from "../host/zip-directory.js";
+import { ABSENT, ZipDirectory } from "../host/zip-directory.js";
 import type { NativeEnv } from "../natives/env.js";
-import { fileOf } from "../natives/os/descriptors.js";
+import { OpenJar } from "./open-jar.js";
 import type { VmOptions } from "./options.js";
 
 /** Names that mean the same in a URL, a jar and a file system, whatever their encodings. */
 const PLAIN_NAME = /^[\w$-]+(?:\/[\w$-]+)*$/;
 
-/** An entry of the class path. `slot` is the root slot of its `URLClassPath.Loader`. */
-type PathEntry =
-  | { readonly kind: "folder"; readonly slot: number; readonly path: string }
-  | { readonly kind: "jar"; readonly slot: number; readonly directory: ZipDirectory }
-  | { readonly kind: "other" };
+/** An entry of the class path: a folder's path or a jar, and the root slot of the URL that its classes' code source has. */
+interface PathEntry {
+  readonly place: string | OpenJar;
+  readonly urlSlot: number;
+}
 
 /** Reads from the built-in loaders' own modules, folders and open jars, so that it sees the very files that they would. */
 export class BuiltInPaths implements DirectSource {
-  /** The entries that the library has opened so far. It only ever adds to them. */
-  private readonly entries: PathEntry[] = [];
+  /** The entries that the library has opened so far. It only ever adds to them. Null for one of another kind. */
+  private readonly entries: (PathEntry | null)[] = [];
+  /** The entry that each precedent came from. */
+  private readonly origins = new Map<JavaClass, PathEntry>();
+  private inflated: InflatedClasses | null = null;
   private readonly hasOwnModules: boolean;
 
   constructor(private readonly env: NativeEnv & { readonly options: VmOptions }) {
@@ -35,68 +38,68 @@ export class BuiltInPaths implements DirectSource {
     return !area.observer && (!manager || memory.word(manager.offset) === 0);
   }
 
-  readFromModule(name: string, { module, source }: JavaClass): Uint8Array | null {
+  readFromModule(name: string, { module, source }: JavaClass): FoundBytes | null {
     const isInImage = !this.hasOwnModules && module.location === `jrt:/${module.name}` && source === module.location;
-    return isInImage ? this.env.image.read(module.name!, `${name}.class`) : null;
+    return found(isInImage ? this.env.image.read(module.name!, `${name}.class`) : null);
   }
 
-  readFromClassPath(name: string, precedent: JavaClass): Uint8Array | null {
+  readFromClassPath(name: string, precedent: JavaClass): FoundBytes | null {
     if (!PLAIN_NAME.test(name)) return null;
-    const { area, host } = this.env;
+    const { host } = this.env;
     const file = `${name}.class`;
     const hash = ZipDirectory.hashOf(file);
-    const loaders = area.loaderObject(precedent.loader).getObject("ucp").getObject("loaders");
-    for (let index = 0, count = loaders.getInt("size"); index < count; index++) {
-      const entry = (this.entries[index] ??= this.describe(loaders.getObject("elementData").getElement(index)));
-      if (entry.kind === "other") return null;
-      if (entry.kind === "folder") {
-        const path = `${entry.path}/${file}`;
-        if (!orElse(() => host.files.status(path, true), null)) continue;
-        return this.comesFrom(precedent, entry.slot, "base") ? host.readFile(path) : null;
+    for (let index = 0; ; index++) {
+      const entry = index < this.entries.length ? this.entries[index] : this.nextEntry(precedent);
+      if (!entry) return null;
+      const { place } = entry;
+      if (typeof place === "string") {
+        if (!orElse(() => host.files.status(`${place}/${file}`, true), null)) continue;
+        return this.comesFrom(precedent, entry) ? found(host.readFile(`${place}/${file}`)) : null;
       }
-      const offset = entry.directory.find(hash);
+      const offset = place.directory.find(hash);
       if (offset === ABSENT) continue;
-      return offset >= 0 && this.comesFrom(precedent, entry.slot, "csu")
-        ? this.readFromJar(entry.slot, offset, file)
-        : null;
+      const isPlain = offset >= 0 && !place.isSigned && place.isNamed(offset, file);
+      return isPlain && this.comesFrom(precedent, entry) ? this.readFromJar(place, offset) : null;
     }
-    return null;
   }
 
-  private comesFrom(type: JavaClass, loaderSlot: number, urlField: string): boolean {
-    const source = type.mirror.getObject("protectionDomain").getObject("codesource");
-    const url = this.env.objects.handleAt(loaderSlot).getObject(urlField);
-    return source.getObject("location").address === url.address;
+  private comesFrom(precedent: JavaClass, entry: PathEntry): boolean {
+    if (this.origins.has(precedent)) return this.origins.get(precedent) === entry;
+    const url = precedent.mirror.getObject("protectionDomain").getObject("codesource").getObject("location");
+    if (url.address === this.env.memory.word(entry.urlSlot)) this.origins.set(precedent, entry);
+    return this.origins.has(precedent);
   }
 
-  private readFromJar(loaderSlot: number, offset: number, file: string): Uint8Array | null {
-    const { env } = this;
-    const source = zipSourceOf(env.objects.handleAt(loaderSlot));
-    // A signed jar's entries are checked as they are read.
-    if (source.isNull || !source.getObject("signatureMetaNames").isNull) return null;
-    const directory = source.getObject("cen").bytes();
-    if (!isNamed(directory, offset, file)) return null;
-    const [descriptor, start] = [source.getObject("zfile").getObject("fd"), Number(source.getLong("locpos"))];
-    return orElse(() => readEntry(env.host, fileOf(env, descriptor), start, directory.subarray(offset)), null);
+  private readFromJar(jar: OpenJar, offset: number): FoundBytes | null {
+    const { services, passedChecks } = this.env.area;
+    const key = passedChecks?.isOpen ? jar.keyOf(offset) : null;
+    if (!key) return found(jar.read(offset));
+    return (this.inflated ??= new InflatedClasses(services.cache!)).obtain(key, () => jar.read(offset));
   }
 
-  private describe(loader: Handle): PathEntry {
-    const slot = this.env.area.bootLoader.arena.allocateRoot(loader.address);
+  /** Null if the library has opened no more. */
+  private nextEntry({ area, loader }: JavaClass): PathEntry | null {
+    const loaders = area.loaderObject(loader).getObject("ucp").getObject("loaders");
+    if (this.entries.length === loaders.getInt("size")) return null;
+    this.entries.push(this.describe(loaders.getObject("elementData").getElement(this.entries.length)));
+    return this.entries[this.entries.length - 1];
+  }
+
+  /** `loader` is a `URLClassPath.Loader`. */
+  private describe(loader: Handle): PathEntry | null {
+    const slotOf = (field: string) => this.env.area.bootLoader.arena.allocateRoot(loader.getObject(field).address);
     const { name } = loader.class;
     if (name === "jdk/internal/loader/URLClassPath$FileLoader")
-      return { kind: "folder", slot, path: loader.getObject("dir").getObject("path").text };
+      return { place: loader.getObject("dir").getObject("path").text, urlSlot: slotOf("base") };
+    if (name !== "jdk/internal/loader/URLClassPath$JarLoader" || loader.getObject("jar").isNull) return null;
     // Until Java 21, a jar's index could lead to other jars.
-    const isPlainJar =
-      name === "jdk/internal/loader/URLClassPath$JarLoader" &&
-      (!loader.class.findField("index") || loader.getObject("index").isNull);
-    const source = isPlainJar ? zipSourceOf(loader) : null;
-    if (!source || source.isNull) return { kind: "other" };
-    return { kind: "jar", slot, directory: new ZipDirectory(source.getObject("cen").bytes(), source.getInt("total")) };
+    if (loader.class.findField("index") && !loader.getObject("index").isNull) return null;
+    const source = loader.getObject("jar").getObject("res").getObject("zsrc");
+    const place = source.isNull ? null : orElse(() => new OpenJar(this.env, source), null);
+    return place && { place, urlSlot: slotOf("csu") };
   }
 }
 
-/** The `ZipFile.Source` of a jar's loader; null unless the jar is open. */
-function zipSourceOf(loader: Handle): Handle {
-  const jar = loader.getObject("jar");
-  return jar.isNull ? jar : jar.getObject("res").getObject("zsrc");
+function found(bytes: Uint8Array | null): FoundBytes | null {
+  return bytes && { bytes, digest: undefined };
 }

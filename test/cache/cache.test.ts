@@ -27,6 +27,18 @@ test("edited and swapped classes are never answered from the cache", async () =>
   expect(() => filesIn("off")).toThrow("ENOENT");
 });
 
+test("a jar that is patched in place is read again", async () => {
+  const home = join(folder, "patched");
+  await program.settle();
+  const before = await program.run([], home);
+  expect(filesIn("patched")).toContainEqual(expect.stringMatching(/\.classes$/));
+  expect(await program.run([], home)).toEqual(before);
+  program.patchJar();
+  const [plain] = await Promise.all([program.run(["-Xshare:off"], join(folder, "off")), program.settle()]);
+  expect(plain).not.toEqual(before);
+  expect(await program.run([], home)).toEqual(plain);
+});
+
 test("runs at once share a cache that holds no property, and a repeated run leaves it alone", async () => {
   const home = join(folder, "shared");
   const outcomes = await Promise.all([1, 2, 3].map(() => program.run(["-Dpassword=swordfish"], home)));

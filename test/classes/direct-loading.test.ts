@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { compile, dalgona, hotSpot } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 
+const KEY_STORE = ["-keystore", "keys", "-storepass", "password"];
 const RACED = Array.from({ length: 60 }, (_, index) => `r.R${index}`);
 
 /** By the folder or jar that they go in. Each class says where it is from. */
@@ -13,6 +14,7 @@ const CLASSES: Readonly<Record<string, readonly string[]>> = {
   first: ["a.One", "a.Two", "a.Shadowed", "a.Both", "a.Versioned", "a.Missing", "a.Orphan extends Missing", ...RACED],
   versions: ["a.Versioned"],
   sealed: ["a.Both", "s.One", "s.Two", "a.Intruder"],
+  signed: ["g.One", "g.Two", "g.Forged"],
   last: ["s.Outsider", "b.One", "b.Two", "b.Damaged", "b.한글"],
 };
 
@@ -37,7 +39,7 @@ const folder = scratchFolder({
           var place = type.getModule().isNamed() ? null : type.getField("place");
           if (place != null) place.setAccessible(true);
           System.out.println(type + " " + (place == null ? type.getModule() : place.get(null)) + " " + type.getClassLoader().getName()
-              + " " + type.getProtectionDomain().getCodeSource() + " " + type.getPackage().getImplementationVersion());
+              + " " + type.getProtectionDomain().getCodeSource().getLocation() + " " + (type.getSigners() != null) + " " + type.getPackage().getImplementationVersion());
         } catch (Exception | LinkageError e) {
           System.out.println(e);
           for (var frame : e.getStackTrace()) System.out.println("  " + frame.getMethodName());
@@ -75,19 +77,32 @@ beforeAll(async () => {
     jar("cfM", "first.jar", "-C", "first", "."),
     jar("cfm0", "sealed.jar", "sealed.mf", "-C", "sealed", "."),
     jar("cf", "last.jar", "-C", "last", "."),
+    jar("cf", "signed.jar", "-C", "signed", "."),
+    hotSpot("keytool", ["-genkeypair", "-keyalg", "EC", "-dname", "CN=test", ...KEY_STORE], { cwd: folder }),
   ]);
+  await hotSpot("jarsigner", [...KEY_STORE, "signed.jar", "mykey"], { cwd: folder });
+  const forged = readFileSync(at("signed/g/Forged.class"), "latin1").replace("signed", "forged");
+  writeFileSync(at("signed/g/Forged.class"), forged, "latin1");
+  await jar("uf", "signed.jar", "-C", "signed", "g/Forged.class");
   writeFileSync(at("last.jar"), Buffer.concat([Buffer.from("#!/bin/sh\n"), readFileSync(at("last.jar"))]));
 });
 
 test("classes come from where the library would take them", async () => {
-  const names = `a.One a.Two a.Both a.Versioned a.Orphan a.Shadowed f.One f.Two s.One s.Two a.Intruder s.Outsider b.One
+  const names = `a.One a.Two a.Both a.Versioned a.Orphan a.Shadowed f.One f.Two s.One s.Two a.Intruder s.Outsider g.One g.Two g.Forged b.One
     b.Two b.Damaged b.한글 b.Absent java.sql.Date java.sql.Time java.sql.Absent com.sun.source.tree.Tree com.sun.source.tree.Scope`;
-  const args = ["-cp", "main:folder:first.jar:last.jar", "Main", ...names.split(/\s+/)];
+  const args = ["-cp", "main:folder:first.jar:signed.jar:last.jar", "Main", ...names.split(/\s+/)];
   const [actual, expected] = await Promise.all([
     dalgona(args, { cwd: folder }),
     hotSpot("java", args, { cwd: folder }),
   ]);
   expect(actual).toEqual(expected);
-  for (const line of ["a.Versioned versions", "a.Shadowed folder", "a.Both first", "sealing violation", "a/Missing"])
+  for (const line of [
+    "a.Versioned versions",
+    "a.Shadowed folder",
+    "a.Both first",
+    "sealing violation",
+    "digest error",
+    "a/Missing",
+  ])
     expect(actual.stdout).toContain(line);
 });

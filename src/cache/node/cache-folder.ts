@@ -1,4 +1,15 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 
 export interface Bounds {
@@ -55,7 +66,7 @@ export class CacheFolder {
     attempt(() => {
       mkdirSync(this.path, { recursive: true, mode: 0o700 });
       try {
-        writeFileSync(draft, Buffer.concat([header, content]), { mode: 0o600, flag: "wx" });
+        writeNew(draft, [header, content]);
         renameSync(draft, join(this.path, name));
       } finally {
         rmSync(draft, { force: true });
@@ -85,6 +96,15 @@ export class CacheFolder {
   /** Gives the paths of the files that could not be removed. */
   clear(): string[] {
     return this.list().flatMap(({ path }) => (remove(path) ? [] : path));
+  }
+}
+
+function writeNew(path: string, parts: readonly Uint8Array[]): void {
+  const fd = openSync(path, "wx", 0o600);
+  try {
+    for (const part of parts) writeFileSync(fd, part);
+  } finally {
+    closeSync(fd);
   }
 }
 

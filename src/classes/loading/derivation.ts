@@ -33,23 +33,28 @@ export interface HiddenClassOptions {
 /** JVMS §5.3.5, step 2. The library's classes, and all of the bootstrap loader's, are trusted to be well formed. */
 export function parseFor(
   area: MethodArea,
-  { loader, bytes, isFromImage }: Pick<ClassDefinition, "loader" | "bytes" | "isFromImage">,
+  { loader, bytes, digest, isFromImage }: Pick<ClassDefinition, "loader" | "bytes" | "digest" | "isFromImage">,
   name: string | null,
 ): ClassFile {
   if (!(loader.isBootstrap || isFromImage) || area.services.verify === "all")
-    return checkUnlessKnown(area, name, bytes);
+    return checkUnlessKnown(area, name, bytes, digest);
   const file = parseClassFile(bytes, { name: name ?? undefined });
   if (name !== null && file.name !== name) throw javaLang("NoClassDefFoundError", `${name} (wrong name: ${file.name})`);
   return file;
 }
 
 /** Of all that the format check asks, only the name and the version depend on more than the bytes. */
-function checkUnlessKnown({ services, passedChecks }: MethodArea, name: string | null, bytes: Uint8Array): ClassFile {
+function checkUnlessKnown(
+  { services, passedChecks }: MethodArea,
+  name: string | null,
+  bytes: Uint8Array,
+  digest?: string,
+): ClassFile {
   const { maxMajorVersion, previewEnabled, cache } = services;
   const options = { name, maxMajorVersion, previewEnabled };
   passedChecks?.expect(bytes);
   if (!cache || !passedChecks?.isOpen) return checkClassFile(bytes, options);
-  const digest = cache.digest(bytes);
+  digest ??= cache.digest(bytes);
   const known = passedChecks.find(digest) && parseClassFile(bytes);
   const file =
     known && known.minorVersion !== PREVIEW_MINOR_VERSION && known.name === (name ?? known.name)

@@ -10,14 +10,16 @@ import type { MethodArea } from "../method-area.js";
 import { findBootClass } from "./bootstrap-loader.js";
 import type { ClassDefinition } from "./loading.js";
 
+export type FoundBytes = Pick<ClassDefinition, "bytes" | "digest">;
+
 /** Reads class files where the built-in loaders would. Null means only that the library must look. */
 export interface DirectSource {
   /** False while the program could tell the difference. */
   readonly isUsable: boolean;
   /** From the library's image, if that is where the module of `precedent` is. */
-  readFromModule(name: string, precedent: JavaClass): Uint8Array | null;
+  readFromModule(name: string, precedent: JavaClass): FoundBytes | null;
   /** From the first entry of the class path that has the class, if `precedent` came from that entry too. */
-  readFromClassPath(name: string, precedent: JavaClass): Uint8Array | null;
+  readFromClassPath(name: string, precedent: JavaClass): FoundBytes | null;
 }
 
 /** Supertypes load within each other on JavaScript's stack, which only a call of Java code relieves. */
@@ -40,9 +42,11 @@ export function foresee(area: MethodArea, asked: ClassLoader, name: string): Jav
   const loader = owner ?? asked;
   const precedent = loader.precedents.get(packageName);
   if (!precedent || isTaken(loader, name)) return null;
-  const bytes = owner ? source.readFromModule(name, precedent) : source.readFromClassPath(name, precedent);
+  const found = owner ? source.readFromModule(name, precedent) : source.readFromClassPath(name, precedent);
+  if (!found) return null;
+  const { bytes, digest } = found;
   const protectionDomain = precedent.mirror.getObject("protectionDomain");
-  return bytes && { loader, name, bytes, source: precedent.source, protectionDomain, isFromImage: owner !== undefined };
+  return { loader, name, bytes, digest, source: precedent.source, protectionDomain, isFromImage: owner !== undefined };
 }
 
 /** A thread that has found the class missing may be about to define it. */

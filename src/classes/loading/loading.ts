@@ -107,6 +107,8 @@ export interface ClassDefinition {
   readonly name: string | null;
   /** Not a view of the heap. */
   readonly bytes: Uint8Array;
+  /** The cache's digest of the bytes, if it is known. */
+  readonly digest?: string;
   readonly source: string | null;
   readonly protectionDomain?: Handle;
   /** The VM has read the bytes from the library's image, and so trusts them. */
