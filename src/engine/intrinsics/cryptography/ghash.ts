@@ -65,19 +65,23 @@ function multiply(f: FunctionBuilder, result: Local, factors: readonly Value[]):
   });
   const none = f.let(zero());
   const [low, high] = [f.let(none), f.let(none)];
-  for (let byte = 0; byte < VECTOR; byte++) {
+  const movedUp = (vector: Value, below: Value): Value => shuffle(below, vector, (at) => at + VECTOR - 1);
+  // Horner's rule in x⁸. It stays a loop because V8 would do all of an unrolled one's loads first, and spill them.
+  const row = f.let(TABLE_BYTES);
+  f.loop((again) => {
+    f.set(row, row.sub(2 * VECTOR));
     const terms = nibbles.map((indices, index) => {
-      const table = TABLES + (factors.length - 1 - (index >> 1)) * TABLE_BYTES + (2 * byte + (index & 1)) * VECTOR;
-      return load(table, 0, "v128.load").apply("i8x16.swizzle", indices);
+      const table = TABLES + (factors.length - 1 - (index >> 1)) * TABLE_BYTES + (index & 1) * VECTOR;
+      return loadVector(row, table).apply("i8x16.swizzle", indices);
     });
-    const row = f.let(terms.reduce((sum, term) => sum.xor(term)));
-    f.set(low, low.xor(shuffle(none, row, (at) => at + VECTOR - byte)));
-    if (byte > 0) f.set(high, high.xor(shuffle(row, none, (at) => at + VECTOR - byte)));
-  }
+    f.set(high, movedUp(high, low));
+    f.set(low, terms.reduce((sum, term) => sum.xor(term)).xor(movedUp(low, none)));
+    f.branchIf(row, again);
+  });
   // x¹²⁸ is 1 + x + x² + x⁷. The last byte of `high` is empty, and takes what spills from the one before.
   const shifted = (name: string, distances: number[]): Value =>
     distances.map((distance) => high.apply(`i8x16.${name}`, int(distance))).reduce((sum, term) => sum.xor(term));
-  const spilled = shuffle(none, shifted("shl", [7, 6, 1]), (at) => at + VECTOR - 1);
+  const spilled = movedUp(shifted("shl", [7, 6, 1]), none);
   f.set(result, low.xor(high).xor(shifted("shr_u", [1, 2, 7]).xor(spilled)));
 }
 

@@ -5,6 +5,9 @@ import type { Builder } from "../../instructions/builder.js";
 import { type Kind, Kinds } from "../../kinds.js";
 import { INTEGERS, type Parts } from "./lanes.js";
 
+/** Two of Wasm's vectors. That unrolls a loop once, and gives a sum two chains that the processor can overlap. */
+export const PREFERRED_BYTES = 2 * VECTOR;
+
 const LANE_KINDS: Readonly<Record<string, Kind>> = {
   Byte: Kinds.B,
   Short: Kinds.S,
@@ -32,7 +35,7 @@ export function speciesOf(type: JavaClass): Species | null {
   const match = type.loader.isBootstrap && SPECIES_NAME.exec(type.name);
   if (!match) return null;
   const [, lane, bits, role] = match;
-  const bytes = bits === "Max" ? VECTOR : Number(bits) / 8;
+  const bytes = bits === "Max" ? PREFERRED_BYTES : Number(bits) / 8;
   const { shift } = LANE_KINDS[lane];
   const kind = role ? INTEGERS[shift] : LANE_KINDS[lane];
   return { type, kind, length: bytes >> shift, partCount: Math.ceil(bytes / VECTOR), isMask: role === "Mask" };
