@@ -9,7 +9,7 @@ export function loadVector(address: Value, offset = 0): Value {
   return load(address, offset, "v128.load");
 }
 
-export function vectorOf(lanes: Int32Array | Int16Array | Int8Array): Value {
+export function vectorOf(lanes: BigInt64Array | Int32Array | Int16Array | Int8Array): Value {
   return new Expression(ValueType.v128, (f) => {
     f.operator(operator("v128.const"));
     f.code.append(new Uint8Array(lanes.buffer));

@@ -1,5 +1,7 @@
+import { SCRATCH, VECTOR } from "../../../memory/address-map.js";
 import { ArrayHeader } from "../../../memory/object-layout.js";
-import { constant, load, type Local } from "../../../wasm/expression.js";
+import { WORD } from "../../../memory/record.js";
+import { int, load, type Local } from "../../../wasm/expression.js";
 import type { FunctionBuilder } from "../../../wasm/function-builder.js";
 import { ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
@@ -8,12 +10,13 @@ import { helper } from "../../stubs/helper.js";
 import { deferIf, type Intrinsic, intrinsicsOf } from "../intrinsic.js";
 import { type LibraryField, referenceIn } from "../library-fields.js";
 import { elementAddress, isOutside, lengthOrZero } from "../ranges.js";
+import { loadVector, reverseBytes, shuffle, vectorOf } from "../simd.js";
 
 /** Every block has this many words. */
 const BLOCK_WORDS = 16;
 
-/** Writes all of a compression function's rounds. They change `state`, and may overwrite `block`. */
-type Rounds = (f: FunctionBuilder, state: Local[], block: Local[]) => void;
+/** Writes all of a compression function's rounds. They change `state`. `at` is the address of the block. */
+type Rounds = (f: FunctionBuilder, state: Local[], at: Value) => void;
 
 const rotateLeft = (word: Value, distance: number): Value => word.binary("rotl", distance);
 const rotateRight = (word: Value, distance: number): Value => word.binary("rotr", distance);
@@ -27,7 +30,8 @@ function advance(state: Local[]): void {
 }
 
 /** RFC 1321 §3.4. */
-const md5: Rounds = (f, state, block) => {
+const md5: Rounds = (f, state, at) => {
+  const block = Array.from({ length: BLOCK_WORDS }, (_, index) => f.let(load(at, index * WORD)));
   const passes = [
     { mix: choice, first: 0, stride: 1, distances: [7, 12, 17, 22] },
     { mix: (x: Value, y: Value, z: Value) => choice(z, x, y), first: 1, stride: 5, distances: [5, 9, 14, 20] },
@@ -48,7 +52,11 @@ const md5: Rounds = (f, state, block) => {
 };
 
 /** FIPS 180-4 §6.1.2. */
-const sha1: Rounds = (f, state, block) => {
+const sha1: Rounds = (f, state, at) => {
+  const block = Array.from({ length: BLOCK_WORDS }, (_, index) => {
+    const word = f.let(load(at, index * WORD));
+    return f.let(rotateRight(word.and(0xff00ff), 8).or(rotateLeft(word, 8).and(0xff00ff)));
+  });
   for (let round = 0; round < 80; round++) {
     const ago = (count: number): Local => block[(round - count) % BLOCK_WORDS];
     if (round >= BLOCK_WORDS) f.set(ago(0), rotateLeft(ago(3).xor(ago(8)).xor(ago(14)).xor(ago(16)), 1));
@@ -80,87 +88,107 @@ function cubeRootFractions(count: number, bits: number): bigint[] {
   });
 }
 
-/** FIPS 180-4 §6.2.2 and §6.4.2. The distances are those of Σ0, Σ1, σ0 and σ1. */
+/**
+ * FIPS 180-4 §6.2.2 and §6.4.2. The distances are those of Σ0, Σ1, σ0 and σ1. The message schedule is computed in vectors,
+ * a block's length ahead of the rounds, which leaves the scalar registers to the state.
+ */
 const sha2 =
-  (rounds: number, bits: number, ...distances: number[][]): Rounds =>
-  (f, state, block) => {
-    const [bigSigma0, bigSigma1, sigma0, sigma1] = distances.map(
-      ([first, second, third], index) =>
+  (rounds: number, word: Kind, ...distances: number[][]): Rounds =>
+  (f, state, at) => {
+    const size = 1 << word.shift;
+    const [bits, lanes] = [8 * size, VECTOR / size];
+    const inLanes = (name: string, vector: Value, other: Value): Value =>
+      vector.apply(`i${bits}x${lanes}.${name}`, other);
+    const [bigSigma0, bigSigma1] = distances.map(
+      ([first, second, third]) =>
         (x: Value) =>
-          parity(rotateRight(x, first), rotateRight(x, second), index < 2 ? rotateRight(x, third) : x.ushr(third)),
+          parity(rotateRight(x, first), rotateRight(x, second), rotateRight(x, third)),
     );
-    cubeRootFractions(rounds, bits).forEach((fraction, round) => {
-      const ago = (count: number): Local => block[(round - count) % BLOCK_WORDS];
-      if (round >= BLOCK_WORDS)
+    const [sigma0, sigma1] = distances.slice(2).map((rights) => (vector: Value) => {
+      const x = f.let(vector);
+      const terms = [
+        ...rights.map((by) => inLanes("shr_u", x, int(by))),
+        ...rights.slice(0, 2).map((by) => inLanes("shl", x, int(bits - by))),
+      ];
+      return terms[0].xor(terms[1]).xor(terms[2].xor(terms[3])).xor(terms[4]);
+    });
+    const fractions = cubeRootFractions(rounds, bits);
+    const none = f.let(int(0).apply("i32x4.splat"));
+    const schedule: Value[] = [];
+    const wordsFrom = (first: number): Value => {
+      const [low, high = none] = schedule.slice(Math.floor(first / lanes));
+      return first % lanes === 0 ? low : shuffle(low, high, (byte) => byte + (first % lanes) * size);
+    };
+    const extend = (): void => {
+      const first = schedule.length * lanes;
+      const next = f.local(ValueType.v128);
+      if (first < BLOCK_WORDS) f.set(next, reverseBytes(f.let(loadVector(at, first * size)), size));
+      else {
+        const terms = [wordsFrom(first - 7), sigma0(wordsFrom(first - 15)), sigma1(wordsFrom(first - 2))];
         f.set(
-          ago(0),
-          ago(16)
-            .add(sigma0(ago(15)))
-            .add(ago(7))
-            .add(sigma1(ago(2))),
+          next,
+          terms.reduce((sum, term) => inLanes("add", sum, term), wordsFrom(first - 16)),
         );
+        // The last two of four words depend on the first two.
+        if (lanes > 2) f.set(next, inLanes("add", next, sigma1(shuffle(none, next, (byte) => byte + 2 * size))));
+      }
+      schedule.push(next);
+      const constants = fractions.slice(first, first + lanes);
+      const vector = vectorOf(size === 8 ? BigInt64Array.from(constants) : Int32Array.from(constants, Number));
+      f.store(SCRATCH, first * size, inLanes("add", next, vector));
+    };
+    for (let round = 0; round < rounds; round++) {
+      while (schedule.length * lanes < Math.min(round + BLOCK_WORDS + 1, rounds)) extend();
       const [a, b, c, d, e, f0, g, h] = state;
       f.set(
         h,
-        ago(0)
-          .add(constant(h.type, fraction))
+        load(SCRATCH, round * size, word.load)
           .add(h)
           .add(choice(e, f0, g))
           .add(bigSigma1(e)),
       );
       f.set(d, d.add(h));
       f.set(h, h.add(majority(a, b, c)).add(bigSigma0(a)));
+      // V8 computes a value as late as it can. Without a use here, it would do all the loads first and spill them.
+      f.store(SCRATCH, round * size, h);
       advance(state);
-    });
+    }
   };
-
-function loadBigEndian(f: FunctionBuilder, at: Value, offset: number, type: ValueType): Value {
-  if (type === ValueType.i64) {
-    const [high, low] = [0, 4].map((half) => loadBigEndian(f, at, offset + half, ValueType.i32).toUnsignedLong());
-    return high.shl(32).or(low);
-  }
-  const word = f.let(load(at, offset));
-  return rotateRight(word.and(0xff00ff), 8).or(rotateLeft(word, 8).and(0xff00ff));
-}
 
 interface Digest {
   readonly name: string;
   readonly word: Kind;
   readonly stateWords: number;
   readonly stateField: LibraryField;
-  readonly isLittleEndian?: boolean;
   readonly rounds: Rounds;
 }
 
 /** The library's classes, by their simple names. */
 const DIGESTS: readonly Digest[] = [
-  { name: "MD5", word: Kinds.I, stateWords: 4, stateField: "md5State", isLittleEndian: true, rounds: md5 },
+  { name: "MD5", word: Kinds.I, stateWords: 4, stateField: "md5State", rounds: md5 },
   { name: "SHA", word: Kinds.I, stateWords: 5, stateField: "sha1State", rounds: sha1 },
   {
     name: "SHA2",
     word: Kinds.I,
     stateWords: 8,
     stateField: "sha256State",
-    rounds: sha2(64, 32, [2, 13, 22], [6, 11, 25], [7, 18, 3], [17, 19, 10]),
+    rounds: sha2(64, Kinds.I, [2, 13, 22], [6, 11, 25], [7, 18, 3], [17, 19, 10]),
   },
   {
     name: "SHA5",
     word: Kinds.J,
     stateWords: 8,
     stateField: "sha512State",
-    rounds: sha2(80, 64, [28, 34, 39], [14, 18, 41], [1, 8, 7], [19, 61, 6]),
+    rounds: sha2(80, Kinds.J, [28, 34, 39], [14, 18, 41], [1, 8, 7], [19, 61, 6]),
   },
 ];
 
-export const DIGEST_HELPERS = DIGESTS.map(({ name, word, stateWords, isLittleEndian, rounds }) =>
+export const DIGEST_HELPERS = DIGESTS.map(({ name, word, stateWords, rounds }) =>
   helper(`compress${name}`, "AAI>", "writes", (f, stateArray, bytes, start) => {
     const at = f.let(elementAddress(bytes, start, 0));
-    const block = Array.from({ length: BLOCK_WORDS }, (_, index) =>
-      f.let(isLittleEndian ? load(at, index << word.shift) : loadBigEndian(f, at, index << word.shift, word.type)),
-    );
     const offsets = Array.from({ length: stateWords }, (_, index) => ArrayHeader.end + (index << word.shift));
     const state = offsets.map((offset) => f.let(load(stateArray, offset, word.load)));
-    rounds(f, state, block);
+    rounds(f, state, at);
     offsets.forEach((offset, index) =>
       f.store(stateArray, offset, load(stateArray, offset, word.load).add(state[index])),
     );
