@@ -28,8 +28,14 @@ function startup(): void {
     ["Lambda", "with a lambda and a concatenation"],
   ]) {
     const args = ["-cp", scratch, name];
-    const times = Array.from({ length: STARTS }, () => [HOTSPOT, DALGONA].map((java) => run(java, args).ms));
-    row(`Start-up: ${what}`, median(times.map(([ms]) => ms)), median(times.map(([, ms]) => ms)), "ms");
+    const times = Array.from({ length: STARTS }, (_, round) => [
+      run(HOTSPOT, args).ms,
+      run(DALGONA, args).ms,
+      run(DALGONA, args, false, { XDG_CACHE_HOME: join(scratch, `cache-${name}-${round}`) }).ms,
+    ]);
+    const [hotSpot, repeated, first] = times[0].map((_, column) => median(times.map((round) => round[column])));
+    row(`Start-up: ${what}`, hotSpot, repeated, "ms");
+    row("  with an empty cache", hotSpot, first, "ms");
   }
   const [hotSpot, dalgona] = [HOTSPOT, DALGONA].map((java) => {
     const meter = memoryMeter("hello", java);

@@ -18,6 +18,14 @@ async function medianMs(times: number, action: () => unknown): Promise<number> {
 /** The costs of the API, each with its unit. */
 export async function* measureApi(): AsyncGenerator<[what: string, value: number, unit: string]> {
   yield ["createJvm", await medianMs(VMS, async () => (await createJvm()).dispose()), "ms"];
+  const warm = await createJvm();
+  const checkpoint = warm.checkpoint();
+  warm.dispose();
+  yield [
+    "createJvm from a checkpoint",
+    await medianMs(VMS, async () => (await createJvm({ checkpoint })).dispose()),
+    "ms",
+  ];
   for (const host of ["sandbox", "node"] as const) {
     const hello = () => runJava({ mainClass: "Hello", classPath: [scratch], host });
     yield [`runJava, hello world, ${host}`, await medianMs(VMS, hello), "ms"];

@@ -9,9 +9,14 @@ process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 /** Loading extra certificates slows every start of Node. */
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 
-export function run(command: string, args: readonly string[], mayFail = false): { ms: number; stdout: string } {
+export function run(
+  command: string,
+  args: readonly string[],
+  mayFail = false,
+  variables: NodeJS.ProcessEnv = {},
+): { ms: number; stdout: string } {
   const started = performance.now();
-  const { status, stdout, stderr } = spawnSync(command, args, { env, encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(command, args, { env: { ...env, ...variables }, encoding: "utf8" });
   if (status !== 0 && !mayFail) throw new Error(`${command} ${args.join(" ")} failed:\n${stdout}${stderr}`);
   return { ms: performance.now() - started, stdout };
 }

@@ -5,6 +5,7 @@ import { referenceOf, References } from "./calls/references.js";
 import { exited } from "./calls/runner.js";
 import { Session } from "./calls/session.js";
 import type { JavaObject, Jvm, JvmOptions } from "./calls/types.js";
+import { busy, openCheckpoint, saveCheckpoint } from "./checkpoints.js";
 import { DalgonaError, describeValue } from "./errors.js";
 import { Guest } from "./guest.js";
 import { checkOptions, COMMON_RULES, recordOf, type Rule } from "./options.js";
@@ -14,6 +15,7 @@ import { filesOf, prepareSurroundings, writeGivenFile } from "./surroundings.js"
 export const JVM_RULES: Record<keyof JvmOptions, Rule> = {
   ...COMMON_RULES,
   natives: ["an object of functions", recordOf((value) => typeof value === "function")],
+  checkpoint: ["a Uint8Array", (value) => value instanceof Uint8Array],
 };
 
 /** Starts a VM on this JavaScript thread, for calls into its classes. Its output is not kept, so it has no default limit. */
@@ -28,7 +30,9 @@ export async function startJvm(platform: Platform, given: JvmOptions): Promise<J
   const link = new Link();
   const references = new References(link);
   const guest = new Guest(platform, options, (reason) => link.end(reason));
-  const surroundings = await prepareSurroundings(platform, options, guest.streams);
+  const surroundings = await (options.checkpoint
+    ? openCheckpoint(platform, options.checkpoint, options, guest.streams)
+    : prepareSurroundings(platform, options, guest.streams));
   let session: Session | undefined;
   const findNative = (method: Method) => session?.callers.findNative(method) ?? session?.callbacks.findNative(method);
   await new Promise<void>((resolve, reject) => {
@@ -45,10 +49,10 @@ export async function startJvm(platform: Platform, given: JvmOptions): Promise<J
       })
       .then((status) => end(exited(status)), end);
   });
-  return jvmOf(link);
+  return jvmOf(link, platform);
 }
 
-function jvmOf(link: Link): Jvm {
+function jvmOf(link: Link, platform: Platform): Jvm {
   return {
     type<Type>(name: string) {
       const { runner, operations } = link.live;
@@ -70,6 +74,12 @@ function jvmOf(link: Link): Jvm {
     release: (object) => link.release(object),
     readFiles: () => filesOf(sandboxOf(link)),
     writeFile: (path, data) => writeGivenFile(sandboxOf(link), path, data),
+    checkpoint() {
+      const { vm, runner, callers } = link.live;
+      if (!(vm.host instanceof SandboxHost)) throw new TypeError('A VM with host: "node" cannot be saved');
+      if (!callers.isMainFree) throw busy("a call is in progress");
+      return runner.run(() => saveCheckpoint(vm, sandboxOf(link), platform));
+    },
     dispose: () => link.end(new DalgonaError("DISPOSED", "The VM has been disposed of")),
   };
 }

@@ -6,6 +6,9 @@ export type ErrorCode =
   | "OUTPUT_LIMIT"
   /** A synchronous call had to wait for the event loop. */
   | "WOULD_BLOCK"
+  /** The VM is doing something that a checkpoint cannot hold. */
+  | "BUSY"
+  | "BAD_CHECKPOINT"
   /** The VM has ended, by `System.exit` or by `dispose`. */
   | "EXITED"
   | "DISPOSED"

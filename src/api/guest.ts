@@ -37,7 +37,7 @@ export class Guest {
 
   /** Runs `main` as `Vm.run` does, and closes the host afterwards. Rejects with the reason if the VM is stopped. */
   async run(
-    { host, vmOptions, cache }: Surroundings,
+    { host, vmOptions, cache, snapshot: given }: Surroundings,
     embedder: Embedder,
     main: (vm: Vm) => Routine<number>,
   ): Promise<number> {
@@ -48,7 +48,7 @@ export class Guest {
     let status = 0;
     try {
       const parts = { host, options: vmOptions, core: this.platform.core };
-      const snapshot = this.stopped ? undefined : await this.platform.snapshotFor?.(parts);
+      const snapshot = this.stopped ? undefined : (given ?? (await this.platform.snapshotFor?.(parts)));
       if (!this.stopped) {
         const vm = (this.vm = new Vm({ ...parts, snapshot, cache, embedder }));
         status = await vm.run(() => main(vm));

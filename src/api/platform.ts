@@ -30,6 +30,8 @@ export interface Platform extends Pick<Host, "releasePages"> {
   /** Its timers need not keep the program alive. A timer of 0 ms is one turn of the event loop, and should be quick. */
   readonly clock: Clock;
 
+  /** Tells apart the builds and the class libraries, whose checkpoints do not fit each other. */
+  buildId(): string;
   /** Blocks this JavaScript thread, for a synchronous call that sleeps. */
   sleep(ms: number): void;
   /** What one entry of a class path stands for; several for a wildcard. Null if there is no such thing. */

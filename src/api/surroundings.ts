@@ -9,6 +9,7 @@ import { SandboxHost } from "../host/sandbox/sandbox-host.js";
 import { MB } from "../memory/address-map.js";
 import { SOURCE_LAUNCHER } from "../vm/launcher.js";
 import { defaultOptions, settleOptions, type VmOptions } from "../vm/options.js";
+import type { VmParts } from "../vm/vm.js";
 import { DalgonaError } from "./errors.js";
 import { isData, isSandboxed, limitOf, type RunOptions } from "./options.js";
 import { toBytes } from "./output.js";
@@ -26,6 +27,8 @@ export interface Surroundings {
   /** As the guest names its entries. A program's jar is the first. */
   readonly classPath: readonly string[];
   readonly cache?: ProgramCache;
+  /** For a copy of a checkpoint. */
+  readonly snapshot?: VmParts["snapshot"];
 }
 
 export async function prepareSurroundings(
@@ -140,10 +143,12 @@ function amongFiles({ files }: SandboxHost, options: RunOptions, entry: string):
   return files.list(path).flatMap((name) => (/\.(jar|JAR)$/.test(name) ? `${path}/${name}` : []));
 }
 
-async function mountEntry(platform: Platform, host: SandboxHost, entry: string, index: number) {
+export const mountFolder = (index: number): string => `${SANDBOX_CLASS_PATH}/${index}/`;
+
+export async function mountEntry(platform: Platform, host: SandboxHost, entry: string, index: number) {
   const mounts = await platform.mountsOf(entry);
   return mounts?.map(({ name, mount }) => {
-    const path = `${SANDBOX_CLASS_PATH}/${index}/${name}`;
+    const path = mountFolder(index) + name;
     host.mount(path, mount);
     return path;
   });

@@ -229,9 +229,9 @@ export class JavaClass {
   }
 
   /** Adds a method that the class file does not declare, and that only `methodAt` finds. */
-  addMethod(info: MethodInfo): Method {
+  addMethod(info: MethodInfo, address = this.arena.allocate(MethodRecord.end)): Method {
     const views = (this.methodViews ??= new Array<Method | undefined>(this.word(ClassRecord.methodCount)));
-    return (views[views.length] = new Method(this, this.arena.allocate(MethodRecord.end), views.length, info));
+    return (views[views.length] = new Method(this, address, views.length, info));
   }
 
   /** One of `methods`, without making views of the others. */

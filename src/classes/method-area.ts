@@ -18,11 +18,12 @@ import { createArrayClass, createPrimitiveTypes } from "./loading/array-classes.
 import { findBootClass } from "./loading/bootstrap-loader.js";
 import type { DirectSource } from "./loading/direct-loading.js";
 import { Method } from "./method.js";
+import { MetaspaceLimit } from "./metaspace-limit.js";
 import { Modules } from "./modules.js";
 import type { Handle } from "./objects/handle.js";
 import { Objects } from "./objects/objects.js";
 import { PassedChecks } from "./passed-checks.js";
-import type { SavedArea } from "./saved-area.js";
+import { odditiesOf, restoreOddities, type SavedArea, type SavedOddities } from "./saved-area.js";
 
 export interface BootClassFile {
   readonly bytes: Uint8Array;
@@ -76,6 +77,7 @@ export class MethodArea {
   /** The bootstrap, platform and application loaders. */
   readonly builtInLoaders: ClassLoader[] = [];
   readonly modules: Modules;
+  readonly metaspaceLimit: MetaspaceLimit | null;
   readonly passedChecks: PassedChecks | undefined;
   readonly constraints = new LoaderConstraints();
   /** By name: `int`, `void`. */
@@ -104,6 +106,8 @@ export class MethodArea {
   ) {
     this.objects = new Objects(this, heap);
     this.passedChecks = services.cache && new PassedChecks(services.cache);
+    const { MaxMetaspaceSize } = services.flags;
+    this.metaspaceLimit = MaxMetaspaceSize > 0 ? new MetaspaceLimit(this, MaxMetaspaceSize) : null;
     if (saved) this.restore(saved);
     this.bootLoader = saved
       ? this.loaderAt(saved.loaders[0].arena)
@@ -234,6 +238,7 @@ export class MethodArea {
       this.views[id] = null;
       this.records[id] = 0;
       this.freeIds.push(id);
+      this.metaspaceLimit?.release(type);
       if (!type.isArray) this.counts.unloaded++;
     }
     for (const arena of arenas) {
@@ -248,6 +253,12 @@ export class MethodArea {
     const classes = this.records.map((address) => (address === 0 ? null : this.classAt(address)));
     return {
       classes: classes.map((type) => type && [type.address, type.name, type.source]),
+      oddities: Object.fromEntries(
+        classes
+          .map((type, id) => [id, type && odditiesOf(type)] as const)
+          .filter((entry): entry is [number, SavedOddities] => entry[1] !== null),
+      ),
+      constraints: this.constraints.all.map(([name, group]) => [name, group.map(({ arena }) => arena.address)]),
       arenas: [...this.permanentArenas, ...this.unloadableArenas.values()].map((arena) => [
         arena.address,
         arena.isPermanent,
@@ -278,6 +289,11 @@ export class MethodArea {
     for (const { arena, kind, description, classes } of saved.loaders)
       this.addLoader(this.arenaAt(arena), kind, description, new Map(classes));
     Object.assign(this.counts, saved.counts);
+    for (const [name, arenas] of saved.constraints)
+      this.constraints.restore(
+        name,
+        arenas.map((arena) => this.loaderAt(arena)),
+      );
     this.objects.strings.restore(saved.strings);
   }
 
@@ -293,6 +309,8 @@ export class MethodArea {
       null,
     );
     type.source = source;
+    const oddities = this.saved!.oddities[id] as SavedOddities | undefined;
+    if (oddities) restoreOddities(type, oddities);
     return (this.views[id] = type);
   }
 

@@ -18,7 +18,7 @@ import { INSTRUCTIONS } from "./instructions/instruction-set.js";
 import { intrinsicImports, INTRINSICS } from "./intrinsics/intrinsics.js";
 import { FunctionTable } from "./jit/code-cache/function-table.js";
 import { Jit, type JitSettings } from "./jit/jit.js";
-import { type Imports, type Service, STUB_COUNT } from "./linkage.js";
+import { Entry, type Imports, type Service, STUB_COUNT } from "./linkage.js";
 import { Driver } from "./runtime/driver.js";
 import { Executor } from "./runtime/executor.js";
 import { ForeignFrames } from "./runtime/foreign-frames.js";
@@ -121,6 +121,24 @@ export class Engine implements SchedulerExecutor {
     for (const type of this.area.allClasses()) type.methods.forEach(forgetRuns);
     this.area.polymorphicMethods.forEach(forgetRuns);
     return this.preparation.ranges;
+  }
+
+  /**
+   * For a checkpoint, while every stack is unwound. During `save`, no method's entry leads to compiled code or to a native
+   * function, which are this VM's own. The profiles stay.
+   */
+  withoutBindings<Result>(save: (ranges: AddressRange[]) => Result): Result {
+    const methods = [...this.area.allClasses().flatMap((type) => type.methods), ...this.area.polymorphicMethods];
+    const entries = methods.map((method) => method.word(MethodRecord.entry));
+    for (const [index, method] of methods.entries()) {
+      if (method.isNative) method.setWord(MethodRecord.entry, Entry.firstCall);
+      else if (entries[index] >= STUB_COUNT + INTRINSICS.length) method.setWord(MethodRecord.entry, Entry.interpret);
+    }
+    try {
+      return save(this.preparation.ranges);
+    } finally {
+      methods.forEach((method, index) => method.setWord(MethodRecord.entry, entries[index]));
+    }
   }
 
   /** For a snapshot: does what the method's first call would, as far as no program can tell. */

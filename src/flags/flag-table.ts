@@ -34,6 +34,9 @@ export const FLAG_TABLE = {
     0,
     16,
   ),
+  MaxMetaspaceSize: size(
+    "The limit for classes outside the bootstrap loader, by a low estimate of their size in HotSpot.",
+  ),
   MaxDirectMemorySize: number("uint64_t", 0, "The limit for direct buffers. By default it is the largest heap."),
   ThreadStackSize: number("intx", 1024, "A thread's stack in kilobytes, as `-Xss` sets it."),
   DisableExplicitGC: bool(false, "`System.gc()` does nothing."),

@@ -109,7 +109,7 @@ export class Heap {
     this.references.layout = layout;
   }
 
-  /** Ends this heap, just after a full collection, and says what memory a snapshot must hold. See `Spaces.pack`. */
+  /** Just after a full collection: the memory that a snapshot must hold. See `Spaces.pack`. */
   save(): AddressRange[] {
     return this.spaces.pack();
   }

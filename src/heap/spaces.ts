@@ -80,18 +80,18 @@ export class Spaces {
     if (this.old.used > 0) {
       const [start, end] = this.cards.startsOf(this.old.start, this.old.top);
       memory.u8.copyWithin(start, YOUNG_START, YOUNG_START + end - start);
+      for (const space of [this.eden, this.from, this.to]) space.clear();
     }
   }
 
   /**
    * Makes the memory fit for a heap of any size with the same young reservation. The young generation must be empty:
-   * its tops are dropped, and the table of object starts, whose place depends on the size, lies in it until it is taken over.
+   * the table of object starts, whose place depends on the size, lies in it until it is taken over.
    */
   pack(): AddressRange[] {
     const { old, memory } = this;
     const [start, end] = this.cards.startsOf(old.start, old.top);
     memory.u8.copyWithin(YOUNG_START, start, end);
-    for (const space of [this.eden, this.from, this.to]) space.top = 0;
     return [
       [HEAP_START, HeapHeader.end],
       [YOUNG_START, YOUNG_START + end - start],

@@ -23,6 +23,10 @@ export class DescriptorTable {
     return this.entries.size;
   }
 
+  get all(): ReadonlyMap<number, Descriptor> {
+    return this.entries;
+  }
+
   add(descriptor: Descriptor): number {
     if (this.entries.size >= this.limit) {
       descriptor.retain();

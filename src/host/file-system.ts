@@ -146,7 +146,7 @@ export interface FileSystem {
   watch(path: string, report: (change: DirectoryChange, name: string) => void): () => void;
 }
 
-export function hasType(status: FileStatus | null, type: number): boolean {
+export function hasType(status: Pick<FileStatus, "mode"> | null, type: number): boolean {
   return status !== null && (status.mode & S_IFMT) === type;
 }
 

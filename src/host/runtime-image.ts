@@ -24,6 +24,14 @@ const COMPRESSED_MAGIC = 0xcafefafa;
 const COMPRESSED_NAME_OFFSET = 20;
 const COMPRESSED_HEADER_SIZE = 29;
 
+interface Tables {
+  readonly index: Uint8Array;
+  readonly redirects: Int32Array;
+  readonly locationOffsets: Int32Array;
+  readonly locations: Uint8Array;
+  readonly strings: Uint8Array;
+}
+
 /** A folder is no usable JDK. The message is for the user. */
 export class RuntimeImageError extends Error {}
 
@@ -54,13 +62,9 @@ export class RuntimeImage {
   /** The keys and values of the JDK's `release` file. */
   readonly release = new Map<string, string>();
   readonly featureVersion: number;
-  /** The start of the file, up to the first resource. */
-  readonly index: Uint8Array;
   private readonly file: OpenFile;
-  private readonly redirects: Int32Array;
-  private readonly locationOffsets: Int32Array;
-  private readonly locations: Uint8Array;
-  private readonly strings: Uint8Array;
+  private readonly sizes: { readonly table: number; readonly locations: number; readonly strings: number };
+  private knownTables: Tables | undefined;
   private readonly modulesByPackage = new Map<string, string | undefined>();
   private readonly decoder = new TextDecoder();
 
@@ -84,12 +88,29 @@ export class RuntimeImage {
     if (magic !== IMAGE_MAGIC || version !== IMAGE_VERSION) {
       throw new RuntimeImageError(`${this.path} is not a little-endian jimage file of version 1.0`);
     }
-    const locationsStart = HEADER_SIZE + 8 * tableLength;
-    this.index = this.readRange(0, locationsStart + locationsSize + stringsSize);
-    this.redirects = new Int32Array(this.index.buffer, HEADER_SIZE, tableLength);
-    this.locationOffsets = new Int32Array(this.index.buffer, HEADER_SIZE + 4 * tableLength, tableLength);
-    this.locations = this.index.subarray(locationsStart, locationsStart + locationsSize);
-    this.strings = this.index.subarray(locationsStart + locationsSize);
+    this.sizes = { table: tableLength, locations: locationsSize, strings: stringsSize };
+    if (file.status().size < HEADER_SIZE + 8 * tableLength + locationsSize + stringsSize)
+      throw new RuntimeImageError(`${this.path} is cut short`);
+  }
+
+  /** The start of the file, up to the first resource. */
+  get index(): Uint8Array {
+    return this.tables.index;
+  }
+
+  /** A short run finds all its classes in a snapshot, and never reads these. */
+  private get tables(): Tables {
+    if (this.knownTables) return this.knownTables;
+    const { table, locations, strings } = this.sizes;
+    const locationsStart = HEADER_SIZE + 8 * table;
+    const index = this.readRange(0, locationsStart + locations + strings);
+    return (this.knownTables = {
+      index,
+      redirects: new Int32Array(index.buffer, HEADER_SIZE, table),
+      locationOffsets: new Int32Array(index.buffer, HEADER_SIZE + 4 * table, table),
+      locations: index.subarray(locationsStart, locationsStart + locations),
+      strings: index.subarray(locationsStart + locations),
+    });
   }
 
   close(): void {
@@ -115,7 +136,7 @@ export class RuntimeImage {
   /** The paths of a module's resources, in no order. */
   list(module: string): string[] {
     const prefix = `/${module}/`;
-    const names = Array.from(this.locationOffsets, (offset) => this.nameOf(this.decodeLocation(offset)));
+    const names = Array.from(this.tables.locationOffsets, (offset) => this.nameOf(this.decodeLocation(offset)));
     return names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
   }
 
@@ -132,11 +153,11 @@ export class RuntimeImage {
 
   private locate(name: string): number[] | null {
     const bytes = asBytes(name);
-    const { length } = this.redirects;
-    const redirect = this.redirects[hash(bytes, HASH_MULTIPLIER) % length];
+    const { length } = this.tables.redirects;
+    const redirect = this.tables.redirects[hash(bytes, HASH_MULTIPLIER) % length];
     if (redirect === 0) return null;
     const slot = redirect < 0 ? -1 - redirect : hash(bytes, redirect) % length;
-    const location = this.decodeLocation(this.locationOffsets[slot]);
+    const location = this.decodeLocation(this.tables.locationOffsets[slot]);
     // A perfect hash sends an absent name to some other name's slot.
     let at = this.skipPart(bytes, 0, "/", location[Attribute.Module], "/");
     at = this.skipPart(bytes, at, "", location[Attribute.Parent], "/");
@@ -146,7 +167,7 @@ export class RuntimeImage {
 
   /** Steps over the string at `offset` and the marks around it, as `nameOf` joins them. -1 if `name` does not go on so. */
   private skipPart(name: string, at: number, before: string, offset: number, after: string): number {
-    const { strings } = this;
+    const { strings } = this.tables;
     if (at < 0 || strings[offset] === 0) return at;
     if (before !== "" && name[at++] !== before) return -1;
     while (strings[offset] !== 0) if (name.charCodeAt(at++) !== strings[offset++]) return -1;
@@ -156,9 +177,9 @@ export class RuntimeImage {
   /** Each attribute is a byte of kind and length, then a big-endian value. Kind 0 ends the list. */
   private decodeLocation(offset: number): number[] {
     const location = [0, 0, 0, 0, 0, 0, 0, 0];
-    for (let tag = this.locations[offset++]; tag >>> 3 !== 0; tag = this.locations[offset++]) {
+    for (let tag = this.tables.locations[offset++]; tag >>> 3 !== 0; tag = this.tables.locations[offset++]) {
       let value = 0;
-      for (let left = tag & 7; left >= 0; left--) value = value * 256 + this.locations[offset++];
+      for (let left = tag & 7; left >= 0; left--) value = value * 256 + this.tables.locations[offset++];
       location[tag >>> 3] = value;
     }
     return location;
@@ -173,7 +194,7 @@ export class RuntimeImage {
   }
 
   private string(offset: number): string {
-    return this.decoder.decode(this.strings.subarray(offset, this.strings.indexOf(0, offset)));
+    return this.decoder.decode(this.tables.strings.subarray(offset, this.tables.strings.indexOf(0, offset)));
   }
 
   private decompress(bytes: Uint8Array): Uint8Array {

@@ -65,3 +65,8 @@ export function identityOf({ home, fullVersion }: ClassLibrary): string {
   const { size, ino, ctimeMs } = statSync(join(home, "lib/modules"));
   return hashOfText([fullVersion, size, ...(home === EMBEDDED_LIBRARY ? [] : [ino, ctimeMs])].join());
 }
+
+/** The same on every machine that has this JDK. */
+export function portableIdentityOf({ home, fullVersion }: ClassLibrary): string {
+  return `${fullVersion} ${statSync(join(home, "lib/modules")).size}`;
+}

@@ -30,6 +30,7 @@ import { Monitors } from "../threads/monitors.js";
 import { Scheduler } from "../threads/scheduler.js";
 import { VirtualWaiters } from "../threads/virtual-waiters.js";
 import { describeReferences, shutDown, startJavaBase, startModuleSystem } from "./boot.js";
+import { type CheckpointState, resumeCheckpoint } from "./checkpoint/checkpoint.js";
 import { ClassServices } from "./class-services.js";
 import { CompilationLog } from "./compilation-log.js";
 import { Log } from "./log.js";
@@ -57,8 +58,8 @@ export interface VmParts {
   readonly options: VmOptions;
   /** What `buildCoreModule` made. */
   readonly core: WebAssembly.Module;
-  /** Takes the place of boot. It must be of one of `variantsFor` these options, and one that `suits` them. */
-  readonly snapshot?: Snapshot;
+  /** Takes the place of boot. Unless it is a checkpoint, it must be of one of `variantsFor` these options, and one that `suits` them. */
+  readonly snapshot?: Snapshot<SnapshotState | CheckpointState>;
   /** What earlier runs of the program have left. The VM closes it when it ends. */
   readonly cache?: ProgramCache;
   /** For a caller that has reserved one ahead of time. */
@@ -94,7 +95,7 @@ export class Vm implements NativeEnv {
 
   private hasLargePages = false;
   private readonly stopsBeforeModules: boolean;
-  private readonly restored: SnapshotState | undefined;
+  private readonly restored: SnapshotState | CheckpointState | undefined;
 
   constructor({
     host,
@@ -243,7 +244,9 @@ export class Vm implements NativeEnv {
       if (this.restored) {
         if (this.log.isOn("class+load")) this.logRestoredClasses();
         describeReferences(this);
-        return yield* finishRestoring(this, this.restored);
+        if (this.restored.kind === "boot") return yield* finishRestoring(this, this.restored);
+        resumeCheckpoint(this, this.restored);
+        return true;
       }
       yield* startJavaBase(this, this.engine);
       return this.stopsBeforeModules || (yield* startModuleSystem(this));

@@ -82,8 +82,9 @@ describe("the class library", () => {
     const hello = () =>
       page.evaluate(async () => {
         const events: Api.Progress[] = [];
+        const started = performance.now();
         const { stdout } = await api.runJava({ jar: "hello.jar", onProgress: (event) => events.push(event) });
-        return { stdout, events, isIsolated: crossOriginIsolated };
+        return { stdout, events, isIsolated: crossOriginIsolated, ms: performance.now() - started };
       });
     const { stdout, events, isIsolated } = await hello();
     expect({ stdout, isIsolated }).toEqual({ stdout: "Hello, world!\n", isIsolated: false });
@@ -97,7 +98,13 @@ describe("the class library", () => {
 
     await page.reload();
     host.reset();
-    expect((await hello()).events.at(-1)).toEqual({ loadedBytes: totalBytes, downloadedBytes: 0, totalBytes });
+    const second = await hello();
+    await annotate(`${second.ms.toFixed()} ms on the second visit`);
+    expect(second.events.at(-1)).toEqual({ loadedBytes: totalBytes, downloadedBytes: 0, totalBytes });
+    const kept = await page.evaluate(async () =>
+      (await (await caches.open((await caches.keys())[0])).keys()).map(({ url }) => url),
+    );
+    expect(kept.filter((url) => url.includes("/made?"))).toHaveLength(1);
     expect(host.requests.filter((path) => path.endsWith(".bin"))).toEqual([]);
     await page.close();
   });
@@ -107,6 +114,21 @@ describe("the class library", () => {
     expect(await run({ source: HELLO })).toEqual(printed("Hello, world!\n"));
     await annotate(`${host.sentBytes} bytes in ${host.requests.length} requests`);
     expect(host.sentBytes).toBeLessThanOrEqual(12 * MB);
+    const started = performance.now();
+    expect(await run({ source: HELLO })).toEqual(printed("Hello, world!\n"));
+    await annotate(`${(performance.now() - started).toFixed()} ms on the second visit`);
+  });
+
+  test("a checkpoint starts a copy in another worker", async () => {
+    const model = await page.evaluate(async () => {
+      const first = await api.createJvm();
+      await (await first.type("java.lang.System")).setProperty("model", "loaded");
+      const copy = await api.createJvm({ checkpoint: await first.checkpoint() });
+      const value: unknown = await (await copy.type("java.lang.System")).getProperty("model");
+      for (const each of [first, copy]) each.dispose();
+      return value;
+    });
+    expect(model).toBe("loaded");
   });
 
   test("other parts come on demand, once, and a failure names the piece", async () => {

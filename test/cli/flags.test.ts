@@ -33,6 +33,11 @@ const cwd = scratchFolder({
             System.gc();
             System.out.println(type.get());
           }
+          case "classes" -> {
+            List<Class<?>> kept = new ArrayList<>();
+            URL[] here = {new java.io.File(".").toURI().toURL()};
+            try { while (true) kept.add(new URLClassLoader(here, null).loadClass("Probe")); } catch (OutOfMemoryError e) { kept.clear(); System.gc(); System.out.println(e.getMessage()); }
+          }
           case "bean" -> {
             var bean = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
             bean.setVMOption("ShowCodeDetailsInExceptionMessages", "false");
@@ -59,6 +64,7 @@ describe.concurrent("as on HotSpot", () => {
     ["-XX:MaxRAM=400m Probe heap"],
     ["-XX:MaxRAM=1g -XX:MaxRAMPercentage=62.5 Probe heap"],
     ["-Xmx32m -XX:+ExitOnOutOfMemoryError Probe fill"],
+    ["-XX:MaxMetaspaceSize=2m Probe classes"],
     ["-Xnoclassgc Probe unload"],
     [
       "-Xss2m Probe bean ThreadStackSize MaxRAMPercentage DisableExplicitGC ShowCodeDetailsInExceptionMessages OnError",

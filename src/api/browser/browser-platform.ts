@@ -1,9 +1,10 @@
 import { mountOfBytes } from "../../host/sandbox/mount.js";
 import type { NamedMount, Platform } from "../platform.js";
 import { BrowserClock } from "./browser-clock.js";
+import { browserSnapshot } from "./browser-snapshots.js";
 import { download } from "./download.js";
 import { LibraryMount } from "./library-mount.js";
-import { type Manifest, packName, type Stage } from "./manifest.js";
+import { type Manifest, packName, type Span, type Stage } from "./manifest.js";
 import type { PieceStore } from "./piece-store.js";
 import { Tape } from "./tape.js";
 
@@ -19,15 +20,30 @@ export async function browserPlatform(
   );
   await store.open(new Map(needed));
   const tape = new Tape(manifest.packs, (piece) => store.contentsOf(piece));
-  const core = new Uint8Array(manifest.core[1]);
-  tape.read(core, manifest.core[0]);
-  return {
-    core: await WebAssembly.compile(core),
+  const read = ([start, length]: Span) => {
+    const bytes = new Uint8Array(length);
+    tape.read(bytes, start);
+    return bytes;
+  };
+  const { warmUp } = manifest;
+  const platform: Platform = {
+    core: await WebAssembly.compile(read(manifest.core)),
+    buildId: () => `${manifest.build} ${manifest.library}`,
+    snapshotFor:
+      warmUp &&
+      ((parts) =>
+        browserSnapshot(
+          platform,
+          () => read(warmUp),
+          (name, make) => store.keep(name, make),
+          parts,
+        )),
     library: new LibraryMount(manifest.files, tape),
     clock: new BrowserClock(),
     sleep,
     mountsOf: (entry) => mountsOf(entry, base),
   };
+  return platform;
 }
 
 /** `Atomics.wait` needs shared memory, which a page gets only with special headers. */

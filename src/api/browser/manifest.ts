@@ -33,6 +33,8 @@ export interface Manifest {
   readonly files: Readonly<Record<string, Span>>;
   /** The VM's Wasm core. */
   readonly core: Span;
+  /** The class file of the snapshots' warm-up program. Without it, each VM boots. */
+  readonly warmUp?: Span;
   readonly packs: readonly Pack[];
   /** The host is on this machine, so keeping its pieces in a cache would gain nothing. */
   readonly isLocal?: boolean;

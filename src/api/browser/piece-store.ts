@@ -7,6 +7,8 @@ type Bytes = Uint8Array<ArrayBuffer>;
 
 /** A cache is named after its folder. */
 const CACHE_PREFIX = "dalgona-pieces ";
+/** What a worker has made lies under this name in the folder, and is read only when asked for. */
+const MADE = "made";
 
 const parentOf = (folder: URL | string) => new URL("..", folder).href;
 
@@ -17,6 +19,7 @@ const parentOf = (folder: URL | string) => new URL("..", folder).href;
 export class PieceStore {
   private readonly compressed = new Map<string, Bytes>();
   private readonly inflated = new Map<string, Uint8Array>();
+  private readonly counted = new Set<string>();
   private readonly writes: Promise<void>[] = [];
   private readonly progress = { loadedBytes: 0, totalBytes: 0, downloadedBytes: 0 };
   private cache: Cache | undefined;
@@ -34,9 +37,12 @@ export class PieceStore {
     for (const size of needed.values()) this.progress.totalBytes += size;
     this.report({ ...this.progress });
     await Promise.all(
-      Array.from(needed.keys(), async (name) =>
-        this.accept(name, this.compressed.get(name) ?? (await download(this.urlOf(name)))),
-      ),
+      Array.from(needed.keys(), async (name) => {
+        const cached = this.compressed.get(name);
+        // A VM that starts from a snapshot reads few of them, so each is inflated at its first use.
+        if (cached) this.count(name, cached);
+        else this.accept(name, await download(this.urlOf(name)));
+      }),
     );
   }
 
@@ -44,8 +50,23 @@ export class PieceStore {
     const known = this.inflated.get(name);
     if (known) return known;
     const bytes = this.compressed.get(name) ?? downloadNow(this.urlOf(name));
-    this.progress.totalBytes += bytes?.length ?? 0;
+    if (!this.counted.has(name)) this.progress.totalBytes += bytes?.length ?? 0;
     return this.accept(name, bytes);
+  }
+
+  /** What `make` gave on an earlier visit, or gives now. Without a cache it gives null, as making would be in vain. */
+  async keep(name: string, make: () => Promise<Bytes | null>): Promise<Uint8Array | null> {
+    const { cache } = this;
+    if (!cache) return null;
+    const url = this.urlOf(`${MADE}?${encodeURIComponent(name)}`);
+    const kept = await cache
+      .match(url)
+      .then((response) => response?.arrayBuffer())
+      .catch(() => undefined);
+    if (kept) return new Uint8Array(kept);
+    const made = await make();
+    if (made) await cache.put(url, new Response(made)).catch(() => {});
+    return made;
   }
 
   /** Resolves when the worker may be ended without losing a download. */
@@ -64,7 +85,7 @@ export class PieceStore {
       const bytes = await (await cache.match(request))?.arrayBuffer();
       if (bytes) this.compressed.set(request.url.slice(this.folder.href.length), new Uint8Array(bytes));
     };
-    await Promise.all((await cache.keys()).map(take));
+    await Promise.all((await cache.keys()).filter(({ url }) => !url.startsWith(this.urlOf(MADE).href)).map(take));
   }
 
   private accept(name: string, bytes: Bytes | null): Uint8Array {
@@ -81,9 +102,15 @@ export class PieceStore {
       if (this.cache) this.writes.push(this.cache.put(this.urlOf(name), new Response(bytes)).catch(() => {}));
     }
     this.inflated.set(name, contents);
-    this.progress.loadedBytes += bytes.length;
-    this.report({ ...this.progress });
+    this.count(name, bytes);
     return contents;
+  }
+
+  private count(name: string, { length }: Bytes): void {
+    if (this.counted.has(name)) return;
+    this.counted.add(name);
+    this.progress.loadedBytes += length;
+    this.report({ ...this.progress });
   }
 
   private urlOf(name: string): URL {

@@ -36,7 +36,6 @@ export class Callbacks {
     instances: new WeakMap<object, Attachment>(),
   }));
   private readonly madeClasses = new WeakSet<JavaClass>();
-  private classCount = 0;
 
   constructor(
     private readonly session: Session,
@@ -82,7 +81,7 @@ export class Callbacks {
       vm.area,
       isPrivileged ? vm.area.loaderOf(applicationLoader(vm)) : type.loader,
       {
-        name: `${stem}$JavaScript${++this.classCount}`,
+        name: `${stem}$JavaScript${vm.area.counts.loaded}`,
         interfaces: [type.name],
         methods: [...new Map(methods.map((method) => [method.signature, method])).values()],
         methodFlags: Access.public,

@@ -19,6 +19,8 @@ import { defineNativeClass } from "./native-class.js";
  */
 const NESTING = { fair: 8, most: 100 };
 
+const ENTRY_CLASS = "dalgona/JavaScript";
+
 export interface Job {
   /** It throws nothing. */
   run(): Routine;
@@ -57,16 +59,25 @@ export class Callers {
     const { area, objects, thread } = this.vm;
     this.group = platformFieldsOf(objects.handle(thread.object)).getObject("group");
     this.loader = applicationLoader(this.vm);
-    const type = yield* defineNativeClass(area, area.loaderOf(this.loader), {
-      name: "dalgona/JavaScript",
-      interfaces: [],
-      methods: [{ name: "call", descriptor: "()V" }],
-      methodFlags: Access.private | Access.static,
-    });
+    const loader = area.loaderOf(this.loader);
+    // A copy of a checkpoint has it already.
+    const type =
+      loader.classes.get(ENTRY_CLASS) ??
+      (yield* defineNativeClass(area, loader, {
+        name: ENTRY_CLASS,
+        interfaces: [],
+        methods: [{ name: "call", descriptor: "()V" }],
+        methodFlags: Access.private | Access.static,
+      }));
     this.entry = type.methods[0];
     this.current = new Station(thread);
     onReady();
     yield* this.enter(this.serve(this.current, () => false));
+  }
+
+  /** Whether a synchronous call would be the only one on the main thread. */
+  get isMainFree(): boolean {
+    return this.depth === 0 && !this.current.job;
   }
 
   findNative(method: Method): (() => Routine) | undefined {

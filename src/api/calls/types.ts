@@ -34,6 +34,8 @@ export type AsyncView = Record<string, (...args: JavaArgument[]) => Promise<Dyna
 export interface JvmOptions extends CommonOptions {
   /** By class and name, such as `com.example.Native.add`. A descriptor after the name picks one overload. */
   natives?: Readonly<Record<string, Callback>>;
+  /** What `jvm.checkpoint()` gave. The VM starts as a copy of that one. */
+  checkpoint?: Uint8Array;
 }
 
 export interface Jvm {
@@ -50,6 +52,8 @@ export interface Jvm {
   /** The sandbox's files, as `runJava` gives them. */
   readFiles(): Record<string, Uint8Array>;
   writeFile(path: string, data: string | Uint8Array): void;
+  /** The sandboxed VM's state, from which `createJvm` starts any number of independent copies. This VM goes on. */
+  checkpoint(): Uint8Array;
   /** Ends the VM at once, with all its threads. Shutdown hooks do not run. */
   dispose(): void;
 }

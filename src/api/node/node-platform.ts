@@ -5,6 +5,7 @@ import { NodeClock } from "../../host/node/node-clock.js";
 import { NodeHost } from "../../host/node/node-host.js";
 import { releasePages } from "../../host/node/release-pages.js";
 import { NodeMount } from "../../host/node/node-mount.js";
+import { portableIdentityOf } from "../../installation/class-library.js";
 import { expandEntry } from "../../installation/class-path.js";
 import { built } from "../../installation/installation.js";
 import { findJavaHome } from "../../installation/java-home.js";
@@ -27,6 +28,7 @@ export function nodePlatform(): Platform {
     library: new NodeMount(home.library.home, true),
     clock: new NodeClock(false),
     releasePages: (pages) => releasePages(libc, pages),
+    buildId: () => `${built("build-id").toString()} ${portableIdentityOf(home.library)}`,
     sleep: (ms) => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms),
     mountsOf: async (entry) =>
       pathsOf(entry)?.map((path) => ({ name: basename(path) || "root", mount: new NodeMount(path) })) ?? null,

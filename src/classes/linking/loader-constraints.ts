@@ -40,6 +40,17 @@ export class LoaderConstraints {
     );
   }
 
+  /** Each group once. */
+  get all(): [name: string, group: ClassLoader[]][] {
+    return [...this.groups].flatMap(([name, byLoader]) =>
+      Array.from(new Set(byLoader.values()), (group): [string, ClassLoader[]] => [name, [...group]]),
+    );
+  }
+
+  restore(name: string, [first, ...others]: readonly ClassLoader[]): void {
+    for (const other of others) this.merge(name, first, other);
+  }
+
   forget(dead: ReadonlySet<ClassLoader>): void {
     for (const [name, byLoader] of this.groups) {
       for (const [loader, group] of byLoader) if (dead.has(loader)) group.delete(loader);

@@ -97,6 +97,9 @@ export function createClass(
   if (heightBelow(superclass, interfaces) > MAX_HIERARCHY_HEIGHT) throw javaLang("StackOverflowError");
   const hasOwnArena = hidden !== null && !hidden.isStrong;
   if (hasOwnArena || !loader.arena.isPermanent) area.collectIfGrown();
+  // Loading the library's classes must not collect, as the VM does it at any time.
+  const limit = loader.isBootstrap ? null : area.metaspaceLimit;
+  limit?.makeRoom(file.bytes.length);
   const arena = hasOwnArena ? area.createArena(false, loader.arena) : loader.arena;
   // Until the mirror holds the arena, the loader does: making the mirror may collect.
   if (hasOwnArena) arena.holder = loader.arena.holder || area.bootClass("java/lang/Object").mirror.address;
@@ -119,6 +122,7 @@ export function createClass(
   layOutFields(type);
   inheritTraits(type);
   area.register(type);
+  limit?.charge(type);
   createMirror(type);
   if (hasOwnArena) arena.holder = type.mirror.address;
   return type;

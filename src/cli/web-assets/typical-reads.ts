@@ -1,9 +1,12 @@
 // Learns what each stage reads of a class library, by running it.
+import { browserSnapshot } from "../../api/browser/browser-snapshots.js";
 import type { Stage } from "../../api/browser/manifest.js";
 import { nodePlatform } from "../../api/node/node-platform.js";
 import type { RunOptions } from "../../api/options.js";
+import type { Platform } from "../../api/platform.js";
 import { runProgram } from "../../api/run-java.js";
 import type { Mount } from "../../host/sandbox/mount.js";
+import { built } from "../../installation/installation.js";
 import { launcherError } from "../../installation/refusal.js";
 
 export type Read = readonly [path: string, position: number, length: number];
@@ -58,11 +61,23 @@ async function record(options: RunOptions) {
       library.read(path, into, position);
     },
   };
-  // A browser has no snapshot.
-  const { exitCode, stderr, files } = await runProgram(
-    { ...platform, library: recorder, snapshotFor: undefined },
-    { ...options, timeoutMs: Infinity, compileTimeoutMs: Infinity },
-  );
+  // A first visit makes its snapshot.
+  const recording: Platform = {
+    ...platform,
+    library: recorder,
+    snapshotFor: (parts) =>
+      browserSnapshot(
+        recording,
+        () => built("WarmUp.class"),
+        (_, make) => make(),
+        parts,
+      ),
+  };
+  const { exitCode, stderr, files } = await runProgram(recording, {
+    ...options,
+    timeoutMs: Infinity,
+    compileTimeoutMs: Infinity,
+  });
   if (exitCode !== 0) throw launcherError(`The class library cannot compile and run a program:\n${stderr}`);
   return { reads, files };
 }

@@ -52,11 +52,14 @@ async function writeFolder(target: string, home: string): Promise<Omit<Manifest,
   const { createHash } = await import("node:crypto");
   const { promisify } = await import("node:util");
   const { deflate } = await import("node:zlib");
-  const { tape, files, core } = layTape(home, tapeFiles(home));
+  const { tape, files, core, warmUp } = layTape(home, tapeFiles(home));
   const { boot, compiler } = await typicalReads();
   const spanOf = ([path, position, length]: Read): Span[] =>
     path in files ? [[files[path][0] + position, length]] : [];
-  const plans = planPacks(tape.length, { boot: [core, ...boot.flatMap(spanOf)], compiler: compiler.flatMap(spanOf) });
+  const plans = planPacks(tape.length, {
+    boot: [core, warmUp, ...boot.flatMap(spanOf)],
+    compiler: compiler.flatMap(spanOf),
+  });
 
   const worker = built(`browser/${WORKER_FILE}`);
   const folder = createHash("sha256")
@@ -88,7 +91,7 @@ async function writeFolder(target: string, home: string): Promise<Omit<Manifest,
     if (/^(legal\/|release$|NOTICE$)/.test(path)) write(path, readFileSync(join(home, path)));
   write("NOTICES.txt", built("NOTICES.txt"));
   write(WORKER_FILE, worker);
-  return { folder, files, core, packs };
+  return { folder, files, core, warmUp, packs };
 }
 
 function layTape(home: string, paths: readonly string[]) {
@@ -100,6 +103,7 @@ function layTape(home: string, paths: readonly string[]) {
     return [end - bytes.length, bytes.length];
   };
   const core = append(built(CORE_FILE));
+  const warmUp = append(built("WarmUp.class"));
   const files = Object.fromEntries(paths.map((path) => [path, append(readFileSync(join(home, path)))]));
-  return { tape: Buffer.concat(parts), files, core };
+  return { tape: Buffer.concat(parts), files, core, warmUp };
 }

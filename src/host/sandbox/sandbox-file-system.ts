@@ -74,18 +74,25 @@ export class SandboxFileSystem implements FileSystem {
   contents(): Map<string, Uint8Array> {
     const found = new Map<string, Uint8Array>();
     const copies = new Map<Inode, Uint8Array>();
+    for (const [path, inode] of this.changeableEntries()) {
+      if (!(inode instanceof MemoryFile)) continue;
+      if (!copies.has(inode)) copies.set(inode, inode.contents.slice());
+      found.set(path, copies.get(inode)!);
+    }
+    return found;
+  }
+
+  /** All but the mounts, by absolute path. A directory comes before its entries. */
+  *changeableEntries(): Generator<[string, Inode]> {
     const directories: [string, Directory][] = [["", this.root]];
     for (const [prefix, directory] of directories) {
       for (const name of directory.names()) {
         const [path, inode] = [`${prefix}/${name}`, directory.find(name)!];
         if (inode.isReadOnly || path.length >= MAX_PATH) continue;
         if (inode instanceof Directory) directories.push([path, inode]);
-        if (!(inode instanceof MemoryFile)) continue;
-        if (!copies.has(inode)) copies.set(inode, inode.contents.slice());
-        found.set(path, copies.get(inode)!);
+        yield [path, inode];
       }
     }
-    return found;
   }
 
   open(path: string, options: OpenOptions): SandboxFile {

@@ -21,7 +21,7 @@ export class SandboxFile extends OpenFile {
   constructor(
     private readonly inode: Inode,
     readonly stablePath: string,
-    private readonly options: OpenOptions,
+    readonly options: OpenOptions,
   ) {
     super();
     inode.countOpeners(1);

@@ -32,6 +32,7 @@ export class SandboxHost extends EventLoop implements Host {
   readonly descriptors: DescriptorTable;
   readonly events = new MemoryEvents(this);
   readonly releasePages: Host["releasePages"];
+  readonly mountPoints: string[] = [];
   private readonly volume = new Volume(() => this.epochMs());
   private readonly streams: MemoryStreams;
   private readonly mounts: Mount[] = [];
@@ -53,6 +54,7 @@ export class SandboxHost extends EventLoop implements Host {
     const room = this.volume.capacity - this.volume.used;
     this.limitFiles(Infinity);
     this.mounts.push(mount);
+    this.mountPoints.push(path);
     this.files.mount(path, mount);
     this.limitFiles(room);
   }

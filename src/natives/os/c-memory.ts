@@ -24,9 +24,15 @@ export class PointerTable<Target> {
   private readonly targets = new Map<number, Target>();
   private last = 0;
 
-  add(target: Target): bigint {
-    this.targets.set(++this.last, target);
-    return BigInt(this.last);
+  get entries(): [pointer: number, target: Target][] {
+    return [...this.targets];
+  }
+
+  /** A checkpoint's copy gives the pointer that the library has. */
+  add(target: Target, pointer = this.last + 1): bigint {
+    this.last = Math.max(this.last, pointer);
+    this.targets.set(pointer, target);
+    return BigInt(pointer);
   }
 
   get(pointer: bigint): Target {

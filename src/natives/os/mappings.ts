@@ -17,6 +17,10 @@ export class Mappings {
 
   constructor(private readonly env: NativeEnv) {}
 
+  get isEmpty(): boolean {
+    return this.ranges.size === 0;
+  }
+
   map(file: OpenFile, kind: MappingKind, position: number, size: number): number {
     const { offHeap, memory, host } = this.env;
     const toPages = (bytes: number) => Math.ceil(bytes / host.files.pageSize) * host.files.pageSize;

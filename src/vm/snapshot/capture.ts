@@ -104,9 +104,9 @@ export async function captureSnapshot(
       yield* dropGarbage(vm);
       yield* repeatRehearsal(vm, rehearsal);
       vm.objects.releaseHandles(handleMark);
-      bytes = encodeSnapshot({
+      bytes = encodeSnapshot<SnapshotState>({
         memory: vm.memory,
-        state: { ...save(vm), hasLayer: !!variant.layer, placeholderSlots, deferredCalls },
+        state: { kind: "boot", ...save(vm), hasLayer: !!variant.layer, placeholderSlots, deferredCalls },
       });
       throw new ImmediateExit(0);
     });

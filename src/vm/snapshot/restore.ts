@@ -130,7 +130,7 @@ function* adjustLayer({ area, objects, options }: NativeEnv): Routine<boolean> {
 }
 
 /** The order in which `Set.of` and `Map.of` iterate differs from run to run. Their layout does not depend on it. */
-function drawSalt({ area, memory, host }: NativeEnv): void {
+export function drawSalt({ area, memory, host }: NativeEnv): void {
   const type = area.bootClass("java/util/ImmutableCollections");
   const salt = Math.imul(host.epochMs() * 1000, 0x9e3779b1) >>> 0;
   writeValue(memory, type.field("SALT32L").offset, "J", BigInt(salt));

@@ -9,10 +9,15 @@ export interface DeferredCall {
 }
 
 /** What a snapshot holds beside memory, as plain data. */
-export interface SnapshotState {
+export interface SavedVm {
   /** The parts of memory that are in use. */
   readonly ranges: readonly AddressRange[];
   readonly area: SavedArea;
+}
+
+/** That of a VM whose library has booted, and whose main thread has yet to run a program. */
+export interface SnapshotState extends SavedVm {
+  readonly kind: "boot";
   readonly mainThreadSlot: number;
   /** Whether the module system has started. */
   readonly hasLayer: boolean;
@@ -23,37 +28,46 @@ export interface SnapshotState {
   readonly deferredCalls: readonly DeferredCall[];
 }
 
-/** A VM whose library has booted and whose main thread has yet to run a program. One VM takes its memory over. */
-export interface Snapshot {
+/** One VM takes its memory over. */
+export interface Snapshot<State extends SavedVm = SnapshotState> {
   readonly memory: Memory;
-  readonly state: SnapshotState;
+  readonly state: State;
 }
 
 /** As bytes, a snapshot is the length of its state's JSON, the JSON, then each range of memory. */
-export function encodeSnapshot({ memory, state }: Snapshot): Uint8Array<ArrayBuffer> {
+export function encodeSnapshot<State extends SavedVm>({ memory, state }: Snapshot<State>): Uint8Array<ArrayBuffer> {
   const json = new TextEncoder().encode(JSON.stringify(state));
-  const parts = [new Uint8Array(Uint32Array.of(json.length).buffer), json, ...rangesOf(memory, state)];
+  return concatenate([new Uint8Array(Uint32Array.of(json.length).buffer), json, ...rangesOf(memory, state)]);
+}
+
+export function concatenate(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
   parts.reduce((at, part) => (bytes.set(part, at), at + part.length), 0);
   return bytes;
 }
 
 /** `read` fills its argument with the next bytes, so that a file can go straight into the VM's memory. */
-export function readSnapshot(read: (into: Uint8Array) => void, memory = new Memory()): Snapshot {
+export function readSnapshot<State extends SavedVm = SnapshotState>(
+  read: (into: Uint8Array) => void,
+  memory = new Memory(),
+): Snapshot<State> {
   const length = new Uint32Array(1);
   read(new Uint8Array(length.buffer));
   const json = new Uint8Array(length[0]);
   read(json);
-  const state = JSON.parse(new TextDecoder().decode(json)) as SnapshotState;
+  const state = JSON.parse(new TextDecoder().decode(json)) as State;
   rangesOf(memory, state).forEach(read);
   return { memory, state };
 }
 
-export function decodeSnapshot(bytes: Uint8Array, memory?: Memory): Snapshot {
+export function decodeSnapshot<State extends SavedVm = SnapshotState>(
+  bytes: Uint8Array,
+  memory?: Memory,
+): Snapshot<State> {
   let at = 0;
   return readSnapshot((into) => into.set(bytes.subarray(at, (at += into.length))), memory);
 }
 
-function rangesOf(memory: Memory, { ranges }: SnapshotState): Uint8Array[] {
+function rangesOf(memory: Memory, { ranges }: SavedVm): Uint8Array[] {
   return ranges.map(([start, end]) => memory.bytes(start, end - start));
 }

@@ -42,6 +42,7 @@ export class PageSide implements Side {
       release: ask("release"),
       readFiles: async () => Object.fromEntries(await ask<[string, Uint8Array][]>("readFiles")()),
       writeFile: ask("writeFile"),
+      checkpoint: ask("checkpoint"),
       dispose: () => this.worker.stop(new DalgonaError("DISPOSED", "The VM has been disposed of")),
     };
   }

@@ -39,6 +39,8 @@ export interface Jvm {
   /** The sandbox's files, as `runJava` gives them. */
   readFiles(): Promise<Record<string, Uint8Array>>;
   writeFile(path: string, data: string | Uint8Array): Promise<void>;
+  /** The VM's state, from which `createJvm` starts any number of independent copies. This VM goes on. */
+  checkpoint(): Promise<Uint8Array>;
   /** Ends the VM and its worker at once. Shutdown hooks do not run. */
   dispose(): void;
 }

@@ -29,11 +29,12 @@ export class Metaspace {
   constructor(private readonly env: NativeEnv) {}
 
   get usage(): MemoryUsage {
-    const { allocator } = this.env.area;
+    const { allocator, metaspaceLimit } = this.env.area;
     let used = allocator.usedBytes;
     for (const { stack } of this.env.scheduler.threads.values()) used -= allocator.sizeOf(stack.base);
+    used = metaspaceLimit?.usedBytes ?? used;
     this.peak = Math.max(this.peak, used);
-    return { init: 0, used, committed: used, max: UNDEFINED };
+    return { init: 0, used, committed: used, max: metaspaceLimit?.maxBytes ?? UNDEFINED };
   }
 
   /** The highest that has been seen. */

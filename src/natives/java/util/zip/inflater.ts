@@ -32,6 +32,11 @@ class InflaterStream extends ZStream implements ZlibStream {
     this.first = { adler: this.adler, state: Object.fromEntries(RESET.map((name) => [name, state[name]])) };
   }
 
+  get isUnused(): boolean {
+    const state = this.state as Record<string, unknown>;
+    return Object.entries(this.first.state).every(([name, value]) => state[name] === value);
+  }
+
   /** pako would allocate its tables again, which takes longer than to inflate a small file. */
   reset(): this {
     Object.assign(this.state as object, this.first.state);
@@ -52,6 +57,19 @@ function inflate(env: NativeEnv, self: Handle, pointer: bigint, input: Uint8Arra
     throw new JavaError("java/util/zip/DataFormatException", stream.msg || null);
   }
   return packProgress(stream, status === Z_STREAM_END, status === Z_NEED_DICT);
+}
+
+export type SavedInflater = readonly [pointer: number, isRaw: boolean];
+
+/** For a checkpoint: the inflaters that are as new, such as those that an open jar keeps. Null if there is any other stream. */
+export function idleInflaters(env: NativeEnv): SavedInflater[] | null {
+  const { entries } = env.state(ZlibStreams);
+  const areIdle = entries.every(([, stream]) => stream instanceof InflaterStream && stream.isUnused);
+  return areIdle ? entries.map(([pointer, { isRaw }]) => [pointer, isRaw]) : null;
+}
+
+export function restoreInflaters(env: NativeEnv, inflaters: readonly SavedInflater[]): void {
+  for (const [pointer, isRaw] of inflaters) env.state(ZlibStreams).add(new InflaterStream(isRaw), pointer);
 }
 
 function setDictionary(env: NativeEnv, pointer: bigint, dictionary: Uint8Array): void {

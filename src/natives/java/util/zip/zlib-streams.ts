@@ -48,12 +48,16 @@ export class ZlibStreams extends PointerTable<ZlibStream> {
     }
     const attempt = () => {
       if (this.totalSize + stream.size > (this.env.options.limits?.offHeap ?? Infinity)) return 0n;
-      this.totalSize += stream.size;
       return this.add(stream);
     };
     const pointer = attempt() || (yield* afterReclaiming(this.env, attempt));
     if (pointer === 0n) throw javaLang("OutOfMemoryError");
     return pointer;
+  }
+
+  override add(stream: ZlibStream, pointer?: number): bigint {
+    this.totalSize += stream.size;
+    return super.add(stream, pointer);
   }
 
   end(pointer: bigint): void {

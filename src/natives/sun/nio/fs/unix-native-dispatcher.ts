@@ -54,7 +54,7 @@ function* orTryAgain(transfer: Soon<number>): Routine<number> {
 }
 
 /** A listing is read whole when it is opened. `fd` is closed with it. */
-class Directories extends PointerTable<{ names: Iterator<string, undefined>; fd?: number }> {}
+export class Directories extends PointerTable<{ names: Iterator<string, undefined>; fd?: number }> {}
 
 function nameOfAccount(env: NativeEnv, kind: "user" | "group", id: number): Handle {
   const name = env.host.system.account(kind, id >>> 0)?.name;
