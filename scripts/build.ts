@@ -44,9 +44,8 @@ async function bundle(entry: string, name: string): Promise<{ code: string; sour
     minifyWhitespace: true,
     lineLimit: 200,
     supported: { "dynamic-import": false },
-    banner: { js: '"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
+    banner: { js: '"use strict";' },
     define: {
-      "import.meta.url": "importMetaUrl",
       "import.meta.dirname": "__dirname",
       "import.meta.filename": "__filename",
     },

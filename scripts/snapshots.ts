@@ -2,12 +2,12 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { defaultFlags } from "../src/flags/flags.js";
-import { USUAL_YOUNG_RESERVATION } from "../src/heap/sizing.js";
+import { SizingPolicy } from "../src/heap/sizing.js";
 import { NodeClock } from "../src/host/node/node-clock.js";
 import { NodeMount } from "../src/host/node/node-mount.js";
 import { mountOfBytes } from "../src/host/sandbox/mount.js";
 import { SandboxHost } from "../src/host/sandbox/sandbox-host.js";
-import { GB } from "../src/memory/address-map.js";
+import { GB, MAX_HEAP_SIZE } from "../src/memory/address-map.js";
 import { type ClassLibrary, findClassLibrary } from "../src/installation/class-library.js";
 import { built } from "../src/installation/installation.js";
 import { fileNameOf, makeSnapshot, shippedFolder } from "../src/installation/snapshots.js";
@@ -27,15 +27,12 @@ export async function shipSnapshots(installed: readonly ClassLibrary[]): Promise
   const others = new Map(installed.toReversed().map((library) => [library.release, library]));
   others.delete(embedded.release);
   const wanted = [
-    ...[CLASS_PATH, SOURCE_FILE, JAVAC, null].map((layer) => ({ library: embedded, layer })),
-    ...Array.from(others.values(), (library) => ({ library, layer: CLASS_PATH })),
-  ].map(({ library, layer }) => {
-    const variant = {
-      layer,
-      systemAssertions: false,
-      previewEnabled: false,
-      youngReservation: USUAL_YOUNG_RESERVATION,
-    };
+    ...[CLASS_PATH, SOURCE_FILE, JAVAC, null].map((layer) => ({ library: embedded, layer, maxSize: GB })),
+    { library: embedded, layer: CLASS_PATH, maxSize: MAX_HEAP_SIZE },
+    ...Array.from(others.values(), (library) => ({ library, layer: CLASS_PATH, maxSize: GB })),
+  ].map(({ library, layer, maxSize }) => {
+    const { youngReservation } = new SizingPolicy({ maxSize });
+    const variant = { layer, systemAssertions: false, previewEnabled: false, youngReservation };
     return { library, variant, path: join(shippedFolder(library), fileNameOf(library, variant)) };
   });
   // Their names say which build and library they are of.

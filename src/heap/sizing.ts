@@ -10,7 +10,6 @@ const MIN_YOUNG_SIZE = 3 * SPACE_ALIGNMENT;
 
 /** The young generation's addresses: what it usually gets, what the largest heaps leave it, and what `-Xmn` can ask. */
 const YOUNG_RESERVATION = { usual: 320 * MB, least: 64 * MB, most: 960 * MB };
-export const USUAL_YOUNG_RESERVATION = YOUNG_RESERVATION.usual;
 /** Addresses set aside for the heap's own tables. */
 const TABLES_RESERVATION = 24 * MB;
 

@@ -116,7 +116,9 @@ export class Libc {
     closeSync(this.spare!);
     this.loaded = null;
     try {
-      const koffi = process.getBuiltinModule("node:module").createRequire(import.meta.url)("koffi") as typeof Koffi;
+      const koffi = process.getBuiltinModule("node:module").createRequire(import.meta.filename)(
+        "koffi",
+      ) as typeof Koffi;
       const library = koffi.load(null);
       this.loaded = { koffi, library, functions: bindLazily(library) };
     } catch {

@@ -37,9 +37,13 @@ final class WarmUp extends URLClassLoader {
         "jdk.internal.module.ModulePath", "jdk.internal.module.ModuleReferences", "jdk.internal.module.Modules",
     };
 
-    /** Initialised, if the library has them. */
+    /** Initialised, if the library has them. None of them reads a property, or asks anything of the machine. */
     private static final String[] LAUNCHER_CLASSES = {
         "java.lang.Shutdown", "jdk.internal.misc.Blocker", "jdk.internal.misc.MethodFinder", "sun.launcher.LauncherHelper",
+        "java.io.ByteArrayInputStream", "java.nio.file.LinkOption", "java.nio.file.StandardOpenOption",
+        "java.nio.file.attribute.FileTime", "java.util.BitSet", "java.util.IdentityHashMap", "java.util.concurrent.TimeUnit",
+        "java.util.concurrent.locks.ReentrantLock$NonfairSync", "java.util.jar.Attributes$Name", "java.util.zip.ZipCoder",
+        "java.util.zip.ZipUtils", "jdk.internal.ref.Cleaner", "sun.nio.fs.UnixConstants",
     };
 
     private WarmUp(URL folder) {

@@ -1,6 +1,7 @@
 // What every launch loads and resolves, done ahead of time. A launch cannot itself run before a snapshot is taken, as it
 // initialises classes that keep facts about the machine. But loading and resolving in the JDK leave no trace of when they happened.
 import { ClassState, type JavaClass } from "../../classes/java-class.js";
+import { initialize } from "../../classes/initialization.js";
 import { link } from "../../classes/linking/linking.js";
 import { addToLookup, clearLookup, lookupEntries } from "../../classes/linking/lookup-table.js";
 import type { MethodArea } from "../../classes/method-area.js";
@@ -15,7 +16,7 @@ type MethodName = readonly [holder: string, index: number];
 /** The classes of `java.base` that a run has used. */
 export type Rehearsal = readonly {
   readonly name: string;
-  readonly isLinked: boolean;
+  readonly state: number;
   /** The indexes of those that it called. */
   readonly methods: readonly number[];
   /** The interface methods that it called on this class's objects. */
@@ -30,7 +31,7 @@ export function rehearsalOf(area: MethodArea): Rehearsal {
     .filter(isBase)
     .map((type) => ({
       name: type.name,
-      isLinked: type.state >= ClassState.linked,
+      state: type.state,
       methods: type.methods.filter((method) => method.word(MethodRecord.bytecode) !== 0).map(({ index }) => index),
       selections: lookupEntries(type)
         .filter(([key]) => !area.findClassAt(key))
@@ -39,9 +40,10 @@ export function rehearsalOf(area: MethodArea): Rehearsal {
 }
 
 export function* repeatRehearsal({ area, engine }: Vm, rehearsal: Rehearsal): Routine {
-  for (const { name, isLinked } of rehearsal) {
+  for (const { name, state } of rehearsal) {
     const type = area.bootClass(name);
-    if (isLinked) yield* link(type);
+    if (state >= ClassState.linked) yield* link(type);
+    if (state === ClassState.initialized && runsNoInitializer(type)) yield* initialize(type);
   }
   const addressOf = ([holder, index]: MethodName) => area.bootClass(holder).methodAt(index).address;
   for (const { name, methods, selections } of rehearsal) {
@@ -51,4 +53,10 @@ export function* repeatRehearsal({ area, engine }: Vm, rehearsal: Rehearsal): Ro
     clearLookup(type);
     for (const [resolved, selected] of selections) addToLookup(type, addressOf(resolved), addressOf(selected));
   }
+}
+
+function runsNoInitializer(type: JavaClass): boolean {
+  if (type.isInitialized) return true;
+  const supertypes = [type.superclass ?? [], type.interfaces].flat();
+  return !type.declaredMethod("<clinit>", "()V") && supertypes.every(runsNoInitializer);
 }

@@ -20,7 +20,10 @@ export const moduleNatives = nativesOf("java/lang/Module", {
     const packageNames = packages.isNull ? [] : packages.elements.map(packageNameOf);
     const loader = env.area.loaderOf(object.getObject("loader"));
     if (env.area.modules.isDefined(loader, name))
-      throw javaLang("IllegalStateException", `Module ${name} is already defined`);
+      throw javaLang(
+        name === "java.base" ? "InternalError" : "IllegalStateException",
+        `Module ${name} is already defined`,
+      );
     checkDefinition(loader, name, packageNames);
     const module = env.area.modules.define(object, name, packageNames);
     module.isOpen = isOpen;
