@@ -18,6 +18,7 @@ export class ClassLoader {
   /** For a built-in loader: the names that it has found not to be loaded, and may be defining. */
   readonly sought = new Set<string>();
   unnamedModule: JavaModule | null = null;
+  private readonly packageIds = new Map<string, number>();
 
   constructor(
     readonly arena: Arena,
@@ -27,6 +28,12 @@ export class ClassLoader {
     /** The classes for which it is recorded as an initiating loader. */
     readonly classes: Dictionary,
   ) {}
+
+  /** Numbers its run-time packages, which are compared at every access check. */
+  packageIdOf(name: string): number {
+    const id = this.packageIds.get(name);
+    return id ?? this.packageIds.set(name, this.packageIds.size).size - 1;
+  }
 
   get isBootstrap(): boolean {
     return this.kind === "bootstrap";

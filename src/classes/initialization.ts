@@ -81,8 +81,9 @@ function assignConstantValues(type: JavaClass): void {
   }
 }
 
-function recordFailure({ area, arena, failures }: JavaClass, error: JavaException): void {
-  failures.set(INITIALIZATION, {
+function recordFailure(type: JavaClass, error: JavaException): void {
+  const { area, arena } = type;
+  (type.failures ??= new Map()).set(INITIALIZATION, {
     className: "java/lang/ExceptionInInitializerError",
     message: `Exception ${describeException(area, error)} [in thread "${area.services.currentThreadName()}"]`,
     causeSlot: arena.allocateRoot(error instanceof Thrown ? error.throwable.address : 0),
@@ -92,7 +93,7 @@ function recordFailure({ area, arena, failures }: JavaClass, error: JavaExceptio
 /** Step 5. As on HotSpot, the cause describes the first failure and has its stack trace. */
 function* earlierFailure(type: JavaClass): Routine<JavaError> {
   const { area } = type;
-  const failure = type.failures.get(INITIALIZATION);
+  const failure = type.failures?.get(INITIALIZATION);
   let cause: Handle | null = null;
   if (failure) {
     const causeClass = area.bootClass(failure.className);

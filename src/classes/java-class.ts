@@ -40,14 +40,17 @@ export class JavaClass {
   readonly height: number;
   /** In internal form; that of the element type for an array class. */
   readonly packageName: string;
+  private readonly packageId: number;
   /** Where it was loaded from, for the log. */
   source: string | null = null;
   /** By signature, once there is one. See `linking/default-methods.ts`. */
   overpasses: Map<string, Method> | null = null;
+  /** Once they are known. See `linking/signature-constraints.ts`. */
+  constrainedMethods: readonly number[] | null = null;
   /** Why its claim to a nest failed, if it did. */
   nestProblem: string | null = null;
   /** The errors of failed resolutions and of a failed initialisation, which must be thrown again (JVMS §5.4.3). */
-  readonly failures = new Map<number | string, Failure>();
+  failures: Map<number | string, Failure> | null = null;
 
   private methodViews: (Method | undefined)[] | null = null;
   private allMethods: Method[] | null = null;
@@ -58,7 +61,7 @@ export class JavaClass {
   private bootstrapTable: BootstrapMethod[] | null = null;
   private knownFingerprint: string | null = null;
   private injected: readonly MemberInfo[] | null = null;
-  private superinterfaces: Set<JavaClass> | null = null;
+  private superinterfaces: ReadonlySet<JavaClass> | null = null;
 
   constructor(
     readonly area: MethodArea,
@@ -81,6 +84,7 @@ export class JavaClass {
     this.depth = this.superclass ? this.superclass.depth + 1 : 0;
     this.height = heightBelow(this.superclass, this.interfaces);
     this.packageName = this.component?.packageName ?? packageOf(name);
+    this.packageId = loader.packageIdOf(this.packageName);
   }
 
   word(offset: number): number {
@@ -324,14 +328,15 @@ export class JavaClass {
 
   /** Every superinterface, direct or not. */
   get allInterfaces(): ReadonlySet<JavaClass> {
-    if (!this.superinterfaces) {
-      this.superinterfaces = new Set(this.superclass?.allInterfaces);
-      for (const direct of this.interfaces) {
-        this.superinterfaces.add(direct);
-        for (const inherited of direct.allInterfaces) this.superinterfaces.add(inherited);
-      }
+    if (this.superinterfaces) return this.superinterfaces;
+    const inherited = this.superclass?.allInterfaces;
+    if (inherited && this.interfaces.length === 0) return (this.superinterfaces = inherited);
+    const all = new Set(inherited);
+    for (const direct of this.interfaces) {
+      all.add(direct);
+      for (const each of direct.allInterfaces) all.add(each);
     }
-    return this.superinterfaces;
+    return (this.superinterfaces = all);
   }
 
   /** True for the class itself too. */
@@ -348,7 +353,7 @@ export class JavaClass {
 
   /** The same run-time package (JVMS §5.3). */
   isInSamePackageAs(other: JavaClass): boolean {
-    return this.loader === other.loader && this.packageName === other.packageName;
+    return this.loader === other.loader && this.packageId === other.packageId;
   }
 }
 

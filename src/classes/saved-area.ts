@@ -13,16 +13,16 @@ export interface SavedOddities {
 }
 
 export function odditiesOf({ failures, nestProblem, overpasses }: JavaClass): SavedOddities | null {
-  if (failures.size === 0 && nestProblem === null && overpasses === null) return null;
+  if (failures === null && nestProblem === null && overpasses === null) return null;
   return {
-    failures: [...failures],
+    failures: [...(failures ?? [])],
     nestProblem,
     overpasses: Array.from(overpasses?.values() ?? [], ({ address, info }) => [address, info]),
   };
 }
 
 export function restoreOddities(type: JavaClass, { failures, nestProblem, overpasses }: SavedOddities): void {
-  for (const [key, failure] of failures) type.failures.set(key, failure);
+  type.failures = new Map(failures);
   type.nestProblem = nestProblem;
   for (const [address, info] of overpasses)
     (type.overpasses ??= new Map()).set(info.name + info.descriptor, type.addMethod(info, address));

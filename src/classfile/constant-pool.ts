@@ -51,6 +51,9 @@ const NUMBER_TYPES: Partial<Record<number, string>> = {
   [Tag.Double]: "D",
 };
 
+/** Most classes have a few names read once each, which is not worth a table of texts. */
+const UNKEPT_DECODES = 24;
+
 /** JVMS §4.4. It notes where each entry starts and decodes on demand. The caller knows an entry's tag before reading it. */
 export class ConstantPool {
   /** One more than the highest index. */
@@ -59,7 +62,10 @@ export class ConstantPool {
   bytes: Uint8Array;
   /** Where each entry's contents start, just after its tag; 0 for index 0 and for the index after a Long or Double. */
   private readonly offsets: Int32Array;
-  private readonly texts: (string | undefined)[];
+  private texts: (string | undefined)[] | null = null;
+  private decodeCount = 0;
+  private renamedIndex = -1;
+  private newName = "";
 
   /** Reads from `constant_pool_count` on. `fileName` is for error messages. */
   constructor(
@@ -84,7 +90,6 @@ export class ConstantPool {
     this.count = count;
     this.bytes = bytes;
     this.offsets = offsets;
-    this.texts = new Array<string | undefined>(count);
   }
 
   /** 0 if there is no entry at that index. */
@@ -94,7 +99,7 @@ export class ConstantPool {
   }
 
   utf8(index: number): string {
-    return this.texts[index] ?? this.decode(index);
+    return this.texts?.[index] ?? this.decode(index);
   }
 
   /** Whether a Utf8 entry is this text. It decodes only an entry that is not ASCII. */
@@ -122,12 +127,13 @@ export class ConstantPool {
   }
 
   className(index: number): string {
-    return this.texts[index] ?? this.utf8(this.firstIndex(index));
+    return index === this.renamedIndex ? this.newName : this.utf8(this.firstIndex(index));
   }
 
   /** Changes one Class entry, and no other entry that shares its text. */
   renameClass(index: number, name: string): void {
-    this.texts[index] = name;
+    this.renamedIndex = index;
+    this.newName = name;
   }
 
   string(index: number): string {
@@ -190,6 +196,8 @@ export class ConstantPool {
       throw formatError(`Invalid constant pool index ${index} in class file ${this.fileName}`);
     }
     const start = this.offsets[index] + 2;
-    return (this.texts[index] = decodeModifiedUtf8(this.bytes, start, start + this.firstIndex(index)));
+    const text = decodeModifiedUtf8(this.bytes, start, start + this.firstIndex(index));
+    if (++this.decodeCount > UNKEPT_DECODES) (this.texts ??= new Array<string | undefined>(this.count))[index] = text;
+    return text;
   }
 }

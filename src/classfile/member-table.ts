@@ -27,7 +27,7 @@ export function readAttributes(reader: ByteReader, pool: ConstantPool): Attribut
 export class MemberTable {
   readonly count: number;
   private readonly starts: number[] = [];
-  private readonly members: (MethodInfo | undefined)[];
+  private members: (MethodInfo | undefined)[] | null = null;
   private readonly mayHaveSynthetic: boolean = false;
 
   /** Only finds where each member starts. It makes no calls to do so, as it runs before V8 has warmed up. */
@@ -49,10 +49,10 @@ export class MemberTable {
       }
     }
     reader.skip(left > 0 ? Infinity : at - reader.position);
-    this.members = new Array<MethodInfo | undefined>(this.count);
   }
 
   at(index: number): MethodInfo {
+    this.members ??= new Array<MethodInfo | undefined>(this.count);
     return (this.members[index] ??= new Member(this, this.pool, index));
   }
 
@@ -79,6 +79,12 @@ export class MemberTable {
 
   attributes(index: number): Attribute[] {
     return readAttributes(new ByteReader(this.pool.bytes, this.starts[index] + MemberHeader.attributes), this.pool);
+  }
+
+  /** A new view at each call, for a caller that is soon done with it. Null for abstract and native methods. */
+  readCode(index: number): Code | null {
+    const start = this.findAttribute(index, "Code");
+    return start === 0 ? null : new LazyCode(new ByteReader(this.pool.bytes, start), this.pool);
   }
 
   /** Where the attribute's `info` starts in the class file; 0 if the member has no such attribute. */
@@ -119,10 +125,7 @@ class Member implements MethodInfo {
   }
 
   get code(): Code | null {
-    if (this.knownCode === undefined) {
-      const start = this.table.findAttribute(this.index, "Code");
-      this.knownCode = start === 0 ? null : new LazyCode(new ByteReader(this.pool.bytes, start), this.pool);
-    }
+    if (this.knownCode === undefined) this.knownCode = this.table.readCode(this.index);
     return this.knownCode;
   }
 }

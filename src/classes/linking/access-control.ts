@@ -15,7 +15,8 @@ export function classAccessProblem(from: JavaClass, target: JavaClass): string |
   const type = target.elementType;
   if (type.isPrimitive || from.isInSamePackageAs(type) || isTrustedAccessor(from)) return null;
   if (!type.is(Access.public)) return "";
-  const [reader, owner] = [from.module, type.module];
+  const reader = from.module;
+  const owner = type.module;
   if (reader === owner) return null;
 
   const reads =

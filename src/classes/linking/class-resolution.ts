@@ -36,19 +36,19 @@ export function* rememberingFailure(
 ): Routine<number> {
   let result = 0;
   try {
-    if (!from.failures.has(key)) result = yield* resolution;
+    if (!from.failures?.has(key)) result = yield* resolution;
   } catch (error) {
     const described = asLinkageError(from, error);
     if (!described) throw error;
-    if (!from.failures.has(key)) {
+    if (!from.failures?.has(key)) {
       const { className, message, cause } = described;
       // HotSpot repeats the cause for an entry of the constant pool, but not for a call site.
       const causeSlot = from.arena.allocateRoot(typeof key === "number" ? cause?.address : 0);
-      from.failures.set(key, { className, message, causeSlot });
+      (from.failures ??= new Map()).set(key, { className, message, causeSlot });
       throw error;
     }
   }
-  const failure = from.failures.get(key);
+  const failure = from.failures?.get(key);
   if (!failure) return result;
   const cause = from.area.objects.handleAt(failure.causeSlot);
   throw new JavaError(failure.className, failure.message, cause.isNull ? null : cause);
@@ -79,7 +79,7 @@ export function resolveLoadedClass(from: JavaClass, index: number): JavaClass | 
   if (address !== 0) return from.area.classAt(address);
   const { file, loader, failures } = from;
   const type = index === file.thisClass ? from : loader.classes.get(file.pool.className(index));
-  if (!type || failures.has(index) || classAccessProblem(from, type) !== null) return null;
+  if (!type || failures?.has(index) || classAccessProblem(from, type) !== null) return null;
   setResolvedEntry(from, index, type.address);
   return type;
 }

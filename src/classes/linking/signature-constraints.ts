@@ -47,9 +47,14 @@ export function constrainOverriding(type: JavaClass): void {
   if (type.isInterface) return;
   const { area } = type;
   const { memory } = area;
-  const supertypes = [...type.allInterfaces, type];
+  const supertypes = [type];
+  for (let parent = type.superclass; parent; parent = parent.superclass) supertypes.push(parent);
+  for (const parent of type.allInterfaces) supertypes.push(parent);
+  // Most often the only other loader is the bootstrap loader, and its types here name nothing outside `java.*`.
+  const isAgreed = (each: JavaClass) =>
+    each.loader === type.loader || (each.loader.isBootstrap && constrainedMethods(each).length === 0);
+  if (supertypes.every(isAgreed)) return;
   for (let parent = type.superclass; parent; parent = parent.superclass) {
-    supertypes.push(parent);
     if (parent.loader === type.loader) continue;
     for (const method of constrainedMethods(type)) {
       const other = findMember(memory, parent.address, method);
@@ -90,7 +95,8 @@ function firstDeclaration({ superclass, interfaces }: JavaClass, wanted: Method)
 }
 
 /** The records of a class's virtual methods whose descriptors name a class on which loaders may disagree. */
-function constrainedMethods(type: JavaClass): number[] {
+function constrainedMethods(type: JavaClass): readonly number[] {
+  if (type.constrainedMethods) return type.constrainedMethods;
   const { memory } = type.area;
   const methods = [];
   let method = type.word(ClassRecord.methods);
@@ -98,7 +104,7 @@ function constrainedMethods(type: JavaClass): number[] {
     if (isVirtualRecord(memory, method) && namesOutsideJava(memory.u8, memory.int(method + MemberRecord.descriptor)))
       methods.push(method);
   }
-  return methods;
+  return (type.constrainedMethods = methods);
 }
 
 /** Whether one of the types that is not of `holder`'s loader has a method like this one. Most often none has. */

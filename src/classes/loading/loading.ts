@@ -161,11 +161,26 @@ function* derive(
   if (hidden) type.setWord(ClassRecord.nestHost, (hidden.nestHost ?? type).address);
   if (hidden?.nestHost) type.arena.allocateRoot(hidden.nestHost.mirror.address);
   publish(type, definition.source);
-  if (!hidden && !loader.isBootstrap) {
+  if (!hidden && !loader.isBootstrap && !addToBuiltIn(type)) {
     const addClass = area.bootClass("java/lang/ClassLoader").method("addClass(Ljava/lang/Class;)V");
     yield { kind: "call", method: addClass.address, args: [area.loaderObject(loader), mirror] };
   }
   return type;
+}
+
+/**
+ * What `ClassLoader.addClass` does while its list has room. The list only keeps classes alive, as a built-in loader's are
+ * anyway, so it needs no lock.
+ */
+function addToBuiltIn({ area, loader, mirror }: JavaClass): boolean {
+  if (!loader.isPermanent) return false;
+  const list = area.loaderObject(loader).getObject("classes");
+  const elements = list.getObject("elementData");
+  const size = list.getInt("size");
+  if (size === elements.length) return false;
+  elements.setElement(size, mirror);
+  list.setInt("size", size + 1);
+  return true;
 }
 
 function duplicateDefinition(loader: ClassLoader, previous: JavaClass): JavaError {

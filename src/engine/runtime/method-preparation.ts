@@ -90,7 +90,9 @@ export class MethodPreparation {
 
   private copyBytecode(method: Method): number {
     const { u8 } = this.area.memory;
-    const { bytecode, maxLocals, handlers } = method.code;
+    // Most methods are only ever interpreted, and need keep no view of their code.
+    const code = method.holder.file.methodTable.readCode(method.index)!;
+    const { bytecode, maxLocals, handlers } = code;
     const start = this.bytecode.allocate(bytecode.length);
     if (start === 0) throw javaLang("OutOfMemoryError", "Metaspace");
     u8.set(bytecode, start);
@@ -105,7 +107,7 @@ export class MethodPreparation {
     if (handlers.length > 0) method.addTrait(MethodTrait.hasHandlers);
     method.setWord(MethodRecord.bytecode, start);
     method.setWord(MethodRecord.localBytes, maxLocals * WORD);
-    method.setWord(MethodRecord.frameBytes, interpretedFrameBytes(method.code));
+    method.setWord(MethodRecord.frameBytes, interpretedFrameBytes(code));
     this.observer?.methodPrepared(method);
     return Entry.interpret;
   }
