@@ -78,6 +78,7 @@ function writeIntrinsic(f: FunctionBuilder, intrinsic: Intrinsic): void {
   const args = intrinsic.parameters.map((kind) =>
     b.keep(load(fp, (offset += kind.slots * WORD) - kind.slots * WORD, kind.load)),
   );
+  if (intrinsic.needs.condition) b.slowIf(intrinsic.needs.condition(b, ...args).isZero());
   const result = intrinsic.meaning(b, ...args);
   f.return(result && result.type !== ValueType.none ? toResult(result) : 0);
 }

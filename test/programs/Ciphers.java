@@ -82,6 +82,17 @@ public class Ciphers {
         }
     }
 
+    /** One mode's code, compiled for two ciphers. */
+    static void mixed() throws GeneralSecurityException {
+        Cipher[] ciphers = {
+            cipher("AES/CBC/NoPadding", Cipher.ENCRYPT_MODE, random(16), new IvParameterSpec(random(16))),
+            cipher("Blowfish/CBC/NoPadding", Cipher.ENCRYPT_MODE, random(16), new IvParameterSpec(random(8))),
+        };
+        byte[] block = new byte[16];
+        for (int i = 0; i < 30_000; i++) ciphers[i % 2].update(block, 0, block.length, block);
+        System.out.println(Arrays.toString(block));
+    }
+
     public static void main(String[] args) throws Exception {
         for (int size : new int[] {16, 24, 32}) {
             roundTrips("AES/ECB/PKCS5Padding", random(size), null);
@@ -98,5 +109,6 @@ public class Ciphers {
         forge("AES/GCM/NoPadding", new GCMParameterSpec(96, random(12)));
         forge("ChaCha20-Poly1305", new IvParameterSpec(random(12)));
         powers();
+        mixed();
     }
 }

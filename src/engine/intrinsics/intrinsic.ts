@@ -6,6 +6,13 @@ import { Service } from "../linkage.js";
 
 export type IntrinsicMeaning = (b: Builder, ...args: Value[]) => Value | void;
 
+interface Needs {
+  /** The keys in `library-fields.ts` of the fields that it uses. */
+  readonly fields?: readonly string[];
+  /** Where this does not hold, the method's bytecode runs. Unlike with `deferIf`, that is compiled too. */
+  readonly condition?: (b: Builder, ...args: Value[]) => Value;
+}
+
 /** A method of the library whose meaning is written here once. It becomes the method's entry, and the JIT inlines it. */
 export interface Intrinsic {
   /** Such as `java/lang/Math.sqrt(D)D`. */
@@ -14,8 +21,7 @@ export interface Intrinsic {
   readonly meaning: IntrinsicMeaning;
   /** It stands in only for a native method, since it relies on what that does when it defers. */
   readonly needsNative: boolean;
-  /** The keys in `library-fields.ts` of the fields that it uses. */
-  readonly fields: readonly string[];
+  readonly needs: Needs;
 }
 
 class LazyIntrinsic implements Intrinsic {
@@ -26,7 +32,7 @@ class LazyIntrinsic implements Intrinsic {
     className: string,
     private readonly key: string,
     readonly meaning: IntrinsicMeaning,
-    readonly fields: readonly string[],
+    readonly needs: Needs,
   ) {
     this.name = `${className}.${key.slice(key.lastIndexOf(" ") + 1)}`;
     this.needsNative = key.includes("native ");
@@ -42,9 +48,9 @@ class LazyIntrinsic implements Intrinsic {
 export function intrinsicsOf(
   className: string,
   methods: Readonly<Record<string, IntrinsicMeaning>>,
-  fields: readonly string[] = [],
+  needs: Needs = {},
 ): Intrinsic[] {
-  return Object.entries(methods).map(([key, meaning]) => new LazyIntrinsic(className, key, meaning, fields));
+  return Object.entries(methods).map(([key, meaning]) => new LazyIntrinsic(className, key, meaning, needs));
 }
 
 /** Runs the method's own code, native or not, if the condition holds. That is slow from compiled code, so keep it for errors. */

@@ -53,7 +53,8 @@ export class MethodPreparation {
   prepare(method: Method, fp: number): void {
     if (method.isAbstract) throw abstractMethodError(this.area.classOfObject(this.area.memory.word(fp)), method);
     const intrinsic = intrinsicIndexOf(method);
-    if (intrinsic >= 0) for (const field of INTRINSICS[intrinsic].fields) bindLibraryField(this.area, field);
+    if (intrinsic >= 0)
+      for (const field of INTRINSICS[intrinsic].needs.fields ?? []) bindLibraryField(this.area, field);
     const entry = method.isNative ? this.bindNative(method, intrinsic >= 0) : this.copyBytecode(method);
     method.setWord(MethodRecord.entry, intrinsic >= 0 ? STUB_COUNT + intrinsic : entry);
   }

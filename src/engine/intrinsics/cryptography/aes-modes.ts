@@ -148,12 +148,7 @@ function keysOf(b: Builder, cipher: Value): Value[] {
   return keys;
 }
 
-/** The modes also serve other ciphers, for which the library's own code runs. */
-function embeddedKeysOf(b: Builder, mode: Value): Value[] {
-  const cipher = referenceIn(b, mode, "embeddedCipher");
-  deferIf(b, isHolderOf(b, cipher, "aesRoundKeys").isZero());
-  return keysOf(b, cipher);
-}
+const cipherOf = (b: Builder, mode: Value): Value => referenceIn(b, mode, "embeddedCipher");
 
 /** Checks the ranges, and gives them as the helpers take them. */
 function textOf(b: Builder, [input, inputStart, bytes, output, outputStart]: Value[]): Value[] {
@@ -174,23 +169,28 @@ const wholeBlocks =
   (b, mode, ...text) => {
     const [, , bytes] = text;
     deferIf(b, bytes.and(BLOCK - 1));
-    b.call(run, ...embeddedKeysOf(b, mode), iv ? referenceIn(b, mode, iv) : b.null(), ...textOf(b, text));
+    b.call(run, ...keysOf(b, cipherOf(b, mode)), iv ? referenceIn(b, mode, iv) : b.null(), ...textOf(b, text));
     return bytes;
   };
 
 const KEY_FIELDS: LibraryField[] = ["aesRoundKeys", "aesKey"];
-const MODE_FIELDS: LibraryField[] = [...KEY_FIELDS, "embeddedCipher"];
+
+/** The modes also serve other ciphers. */
+const withAes = (...fields: LibraryField[]) => ({
+  fields: [...KEY_FIELDS, "embeddedCipher", ...fields],
+  condition: (b: Builder, mode: Value) => isHolderOf(b, cipherOf(b, mode), "aesRoundKeys"),
+});
 
 export const AES_INTRINSICS = [
   ...intrinsicsOf(
     "com/sun/crypto/provider/AESCrypt",
     { "implEncryptBlock([BI[BI)V": oneBlock(encryptEach), "implDecryptBlock([BI[BI)V": oneBlock(decryptEach) },
-    KEY_FIELDS,
+    { fields: KEY_FIELDS },
   ),
   ...intrinsicsOf(
     "com/sun/crypto/provider/ElectronicCodeBook",
     { "implECBEncrypt([BII[BI)I": wholeBlocks(encryptEach), "implECBDecrypt([BII[BI)I": wholeBlocks(decryptEach) },
-    MODE_FIELDS,
+    withAes(),
   ),
   ...intrinsicsOf(
     "com/sun/crypto/provider/CipherBlockChaining",
@@ -198,19 +198,19 @@ export const AES_INTRINSICS = [
       "implEncrypt([BII[BI)I": wholeBlocks(encryptChained, "chainingBlock"),
       "implDecrypt([BII[BI)I": wholeBlocks(decryptChained, "chainingBlock"),
     },
-    [...MODE_FIELDS, "chainingBlock"],
+    withAes("chainingBlock"),
   ),
   ...intrinsicsOf(
     "com/sun/crypto/provider/CounterMode",
     {
       "implCrypt([BII[BI)I"(b, mode, ...text) {
         const used = libraryField(b, Kinds.I, mode, "keyStreamUsed");
-        const state = [...embeddedKeysOf(b, mode), referenceIn(b, mode, "counter")];
+        const state = [...keysOf(b, cipherOf(b, mode)), referenceIn(b, mode, "counter")];
         const stream = [referenceIn(b, mode, "keyStream"), b.load(used)];
         b.store(used, b.call(cryptStream, ...state, ...textOf(b, text), ...stream));
         return text[2];
       },
     },
-    [...MODE_FIELDS, "counter", "keyStream", "keyStreamUsed"],
+    withAes("counter", "keyStream", "keyStreamUsed"),
   ),
 ];

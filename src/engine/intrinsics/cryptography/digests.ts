@@ -206,6 +206,6 @@ export const DIGEST_INTRINSICS = DIGESTS.flatMap(({ name, word, stateWords, stat
         b.call(DIGEST_HELPERS[index], state, bytes, start);
       },
     },
-    [stateField],
+    { fields: [stateField] },
   ),
 );

@@ -9,6 +9,7 @@ import { ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
 import { classOf, fixedWord, nonNull } from "../../instructions/builder.js";
 import type { InvocationKind } from "../../instructions/instruction-set.js";
+import type { Intrinsic } from "../../intrinsics/intrinsic.js";
 import { INTRINSICS, intrinsicIndexOf } from "../../intrinsics/intrinsics.js";
 import { mirrorOf } from "../../intrinsics/objects.js";
 import { isVectorOperation, vectorOperation } from "../../intrinsics/vector-api/vector-support.js";
@@ -120,10 +121,7 @@ export class Invocation {
     const { b, library } = this;
     if (target.isIntrinsic) return this.methodHandleIntrinsic(target, args);
     const intrinsic = intrinsicIndexOf(target);
-    if (intrinsic >= 0) {
-      const result = INTRINSICS[intrinsic].meaning(b, ...args.filter((arg) => arg !== null));
-      return this.returned(target, target.resultType === "V" ? null : (result as Node));
-    }
+    if (intrinsic >= 0) return this.intrinsic(INTRINSICS[intrinsic], target, args);
     const known = this.knownResult(target, args);
     if (known !== null) return this.returned(target, known ?? null);
     const parsed = shouldInline(this.frame, target, library.compiledSize(target), b.frequency)
@@ -131,6 +129,22 @@ export class Invocation {
       : null;
     if (parsed) this.inline(parsed, args);
     else this.call(target, "exact", args);
+  }
+
+  private intrinsic({ meaning, needs }: Intrinsic, target: Method, args: Slots): void {
+    const { b } = this;
+    const values = args.filter((arg) => arg !== null);
+    const [applies, doesNot] = needs.condition ? b.branch(needs.condition(b, ...values) as Node, 0.5, []) : [];
+    if (doesNot) {
+      const parsed = this.library.parsed(target);
+      b.resume([doesNot]);
+      if (parsed) this.inline(parsed, args);
+      else this.call(target, "exact", args);
+    }
+    if (applies === null) return;
+    if (applies) b.resume([applies]);
+    const result = meaning(b, ...values);
+    this.returned(target, target.resultType === "V" ? null : (result as Node));
   }
 
   /** For the methods whose work the compiler can sometimes do better. Null if it cannot, and undefined for no result. */
