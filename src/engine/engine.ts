@@ -10,6 +10,7 @@ import type { Routine } from "../control/routine.js";
 import type { Host } from "../host/host.js";
 import { Globals } from "../memory/globals.js";
 import type { AddressRange } from "../memory/memory.js";
+import type { NativeMemory } from "../memory/native-memory.js";
 import { MethodRecord } from "../memory/metadata-layout.js";
 import type { JavaThread } from "../threads/java-thread.js";
 import type { Monitors } from "../threads/monitors.js";
@@ -21,6 +22,7 @@ import { Jit, type JitSettings } from "./jit/jit.js";
 import { Entry, type Imports, type Service, STUB_COUNT } from "./linkage.js";
 import { Driver } from "./runtime/driver.js";
 import { Executor } from "./runtime/executor.js";
+import { foreignAccessImports } from "./runtime/foreign-accesses.js";
 import { ForeignFrames } from "./runtime/foreign-frames.js";
 import { MethodPreparation } from "./runtime/method-preparation.js";
 import { NativeCalls, type NativeFunction } from "./runtime/native-calls.js";
@@ -36,6 +38,7 @@ export interface EngineSettings extends JitSettings {
   /** What `buildCoreModule` made. */
   readonly core: WebAssembly.Module;
   readonly host: Host;
+  readonly nativeMemory: NativeMemory;
   findNative(method: Method): NativeFunction | undefined;
 }
 
@@ -96,7 +99,13 @@ export class Engine implements SchedulerExecutor {
       releaseContended: (object) => monitors.release(object >>> 0),
       remainder: (dividend, divisor) => dividend % divisor,
     };
-    const machine = { ...imports, ...intrinsicImports(memory, settings.host, monitors), memory: memory.wasm, table };
+    const machine = {
+      ...imports,
+      ...foreignAccessImports(memory, settings.nativeMemory, () => scheduler.noteMemoryFault()),
+      ...intrinsicImports(memory, settings.host, monitors),
+      memory: memory.wasm,
+      table,
+    };
     const { exports } = new WebAssembly.Instance(settings.core, { vm: machine });
     driver.core = exports as unknown as CoreEntries;
     Object.assign(linkable, machine, exports);

@@ -56,6 +56,8 @@ export type MappingKind = "shared" | "private";
 export type FaultListener = (repair: () => void) => void;
 
 export interface Mapping {
+  /** Where the host has put one that was given no pages. */
+  readonly address?: number;
   /** Brings a range of the mapping to the device. */
   sync(offset: number, length: number): void;
   isResident(offset: number, length: number): boolean;
@@ -100,7 +102,12 @@ export abstract class OpenFile extends Descriptor {
   /** From now on transfers bypass the system's cache. Gives the size to which they must be aligned. */
   abstract bypassCache(): number;
   /** Shows the file in `pages`. They, and `position`, are aligned to `FileSystem.pageSize`. */
-  abstract map(kind: MappingKind, pages: Uint8Array, position: number, onFault: FaultListener): Mapping;
+  abstract map(kind: MappingKind, pages: Uint8Array | number, position: number, onFault: FaultListener): Mapping;
+
+  /** Whether `map` takes a length in place of pages, and then finds room outside the VM's memory. */
+  get canMapAnywhere(): boolean {
+    return false;
+  }
 }
 
 /** The room on a file system. */

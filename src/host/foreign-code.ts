@@ -33,14 +33,15 @@ export interface ForeignCode {
   /** 0 if there is no memory. */
   allocate(size: number): number;
   free(address: number): void;
-  /** Where C finds the bytes of a WebAssembly memory. */
-  addressOf(bytes: Uint8Array): number;
+  reallocate(address: number, size: number): number;
+  /** Where C finds a WebAssembly memory, or 0 if there can be no C. This and `view` may be used before `open`. */
+  addressOf(memory: ArrayBuffer): number;
+  /** The process's memory itself, whether or not anything is mapped there. Null if the host refuses. */
+  view(address: number, length: number): ArrayBuffer | null;
   read(address: number, into: Uint8Array): void;
   write(address: number, bytes: Uint8Array): void;
   /** How many bytes come before the next zero. */
   stringLength(address: number): number;
-  /** Whether the range is still part of the process. */
-  isMapped(address: number, length: number): boolean;
 
   /** Waits without the event loop, which cannot run while C has frames on the stack. */
   sleep(ms: number): void;

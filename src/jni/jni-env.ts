@@ -8,10 +8,9 @@ import type { ForeignFrames } from "../engine/runtime/foreign-frames.js";
 import type { Forward } from "../heap/roots.js";
 import type { CValue, ForeignCode } from "../host/foreign-code.js";
 import type { Host } from "../host/host.js";
-import type { Allocator } from "../memory/allocator.js";
+import type { NativeMemory } from "../memory/native-memory.js";
 import type { Monitors } from "../threads/monitors.js";
 import type { Scheduler } from "../threads/scheduler.js";
-import { DirectBuffers, type Mirror } from "./direct-buffers.js";
 import { References } from "./references.js";
 import type { Parameter } from "./types.js";
 
@@ -20,7 +19,7 @@ export interface JniVm {
   readonly host: Host;
   readonly image: { readonly featureVersion: number };
   readonly area: MethodArea;
-  readonly offHeap: Allocator;
+  readonly nativeMemory: NativeMemory;
   readonly scheduler: Scheduler;
   readonly monitors: Monitors;
   readonly engine: { readonly foreignFrames: ForeignFrames };
@@ -34,8 +33,6 @@ interface NativeFrame {
   readonly depth: number;
   /** The pending exception, or 0. */
   exception: number;
-  /** The buffers over C's memory that it has made or asked about. */
-  readonly buffers: Mirror[];
 }
 
 /** Each `JNI_VERSION_`, with the Java release that brought it. */
@@ -53,7 +50,6 @@ export class JniEnv {
   readonly objects: Objects;
   readonly code: ForeignCode;
   readonly references = new References();
-  readonly buffers: DirectBuffers;
   /** The JNI versions that this library's release has, the latest last. */
   readonly versions: readonly number[];
   /** Where C finds the VM's linear memory. */
@@ -68,8 +64,7 @@ export class JniEnv {
     this.area = vm.area;
     this.objects = vm.area.objects;
     this.code = vm.host.foreignCode;
-    this.memoryBase = this.code.addressOf(vm.area.memory.bytes(0, 1));
-    this.buffers = new DirectBuffers(this);
+    this.memoryBase = vm.nativeMemory.base;
     this.versions = VERSIONS.filter(([, release]) => release <= vm.image.featureVersion).map(([version]) => version);
   }
 
@@ -88,11 +83,10 @@ export class JniEnv {
     let value!: Result;
     let exception!: Handle;
     yield* this.vm.engine.foreignFrames.enter(() => {
-      const frame: NativeFrame = { loader, depth: locals.depth, exception: 0, buffers: [] };
+      const frame: NativeFrame = { loader, depth: locals.depth, exception: 0 };
       this.frames.push(frame);
       locals.pushFrame();
       value = result.fromC(this, call());
-      this.buffers.reconcile();
       exception = this.objects.handle(frame.exception);
       locals.popFramesTo(frame.depth);
       this.frames.pop();
@@ -113,6 +107,5 @@ export class JniEnv {
 
   updateWeak(forward: Forward): void {
     this.references.updateWeak(forward);
-    this.buffers.updateWeak(forward);
   }
 }

@@ -13,6 +13,9 @@ export const MEMORY_END = 4 * GB - WASM_PAGE;
 /** The bytes in a Wasm vector. Code may read this far past any object or block, so none lies so near the end. */
 export const VECTOR = 16;
 
+/** An address that is further than this into the memory is left to the host. */
+export const OWN_MEMORY_END = MEMORY_END - VECTOR;
+
 /** Nothing lives below this, so small numbers can stand for special values where an address is expected. */
 export const GLOBALS_START = 1 * KB;
 
@@ -24,6 +27,9 @@ export const CRC_TABLES = 512 * KB;
 export const AES_TABLES = 528 * KB;
 /** 16 KB that a helper may use while it runs. */
 export const SCRATCH = 544 * KB;
+/** Two more such places, for pieces of foreign memory that a helper reads. */
+export const FETCHED_BYTES = 16 * KB;
+export const FETCHED = [560 * KB, 576 * KB] as const;
 
 /** One byte for each 512 bytes of the whole memory: the write barrier needs no range check. */
 export const CARD_TABLE = 1 * MB;

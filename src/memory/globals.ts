@@ -8,6 +8,12 @@ export const Globals = record(
     result: 2 * WORD,
     /** The `long` from which Java 21 and later number their threads. */
     nextThreadId: 2 * WORD,
+    /** The process's address of this memory. See `NativeMemory`. */
+    memoryBase: 2 * WORD,
+    /** A `long` that the host has read from foreign memory. */
+    foreignLong: 2 * WORD,
+    /** Whether `Unsafe` has ever reached foreign memory, or made an atomic access outside the heap. */
+    hasForeignAccess: WORD,
     /** Zero, `UNWINDING`, or the exception being thrown. Tested after every call. */
     pending: WORD,
     /** Counts down at calls and loop back edges. Below zero, the scheduler is asked what to do. */

@@ -9,6 +9,7 @@ import type { Host } from "../host/host.js";
 import type { RuntimeImage } from "../host/runtime-image.js";
 import type { Allocator } from "../memory/allocator.js";
 import type { Memory } from "../memory/memory.js";
+import type { NativeMemory } from "../memory/native-memory.js";
 import type { Continuations } from "../threads/continuations.js";
 import type { FrameWalker } from "../threads/frames.js";
 import type { JavaThread } from "../threads/java-thread.js";
@@ -50,8 +51,9 @@ export interface NativeEnv {
   readonly host: Host;
   readonly image: RuntimeImage;
   readonly memory: Memory;
-  /** The memory behind `Unsafe.allocateMemory`. Java's "addresses" are offsets into `memory`. */
+  /** The memory behind `Unsafe.allocateMemory`. It deals in offsets into `memory`, and Java in addresses. */
   readonly offHeap: Allocator;
+  readonly nativeMemory: NativeMemory;
   readonly heap: Heap;
   readonly area: MethodArea;
   readonly objects: Objects;

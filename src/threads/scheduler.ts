@@ -3,6 +3,7 @@ import { javaLang } from "../control/java-error.js";
 import { type Routine, SUSPEND } from "../control/routine.js";
 import type { Host } from "../host/host.js";
 import { Globals } from "../memory/globals.js";
+import { memoryFault } from "../memory/native-memory.js";
 import { Accounting } from "./accounting.js";
 import { FrameWalker } from "./frames.js";
 import { JavaThread, ThreadStatus } from "./java-thread.js";
@@ -303,6 +304,20 @@ export class Scheduler {
       this.hostWaits--;
       thread.waitsForHost = false;
     }
+  }
+
+  /** The running thread has touched memory that is not there. As on HotSpot, the error comes soon after the access. */
+  noteMemoryFault(repair?: () => void): void {
+    const thread = this.current;
+    const earlier = thread.takeFault;
+    if (earlier && !repair) return;
+    thread.takeFault = () => {
+      earlier?.();
+      repair?.();
+      thread.takeFault = null;
+      return memoryFault();
+    };
+    this.area.memory.setWord(Globals.ticks, -1);
   }
 
   setStatus(thread: JavaThread, status: number): void {

@@ -15,9 +15,10 @@ import type { RootSet } from "../heap/roots.js";
 import type { Host } from "../host/host.js";
 import { RuntimeImage } from "../host/runtime-image.js";
 import { Jni } from "../jni/jni.js";
-import { HEAP_START, MB, MEMORY_END, METADATA_START, VECTOR, WASM_PAGE } from "../memory/address-map.js";
+import { HEAP_START, MB, METADATA_START, OWN_MEMORY_END, WASM_PAGE } from "../memory/address-map.js";
 import { Allocator } from "../memory/allocator.js";
 import { Memory } from "../memory/memory.js";
+import { NativeMemory } from "../memory/native-memory.js";
 import { alignUp } from "../memory/record.js";
 import type { NativeEnv } from "../natives/env.js";
 import { reportUncaught } from "../natives/java/lang/thread-lifecycle.js";
@@ -81,6 +82,7 @@ export class Vm implements NativeEnv {
   readonly memory: Memory;
   readonly heap: Heap;
   readonly offHeap: Allocator;
+  readonly nativeMemory: NativeMemory;
   readonly area: MethodArea;
   readonly objects: Objects;
   readonly scheduler: Scheduler;
@@ -115,6 +117,7 @@ export class Vm implements NativeEnv {
     this.stopsBeforeModules = stopsBeforeModules ?? false;
     this.host = host;
     this.options = options;
+    this.nativeMemory = new NativeMemory(memory, host.foreignCode);
     this.started = { monotonicMs: host.monotonicMs(), epochMs: host.epochMs() };
     this.log = new Log(host, options.logs, () => this.uptimeMs());
     this.image = new RuntimeImage(host, options.javaHome);
@@ -124,12 +127,7 @@ export class Vm implements NativeEnv {
       collected: (report) => this.collected(report),
       release,
     });
-    this.offHeap = new Allocator(
-      memory,
-      this.heap.end,
-      Math.min(this.heap.end + offHeap, MEMORY_END - VECTOR),
-      release,
-    );
+    this.offHeap = new Allocator(memory, this.heap.end, Math.min(this.heap.end + offHeap, OWN_MEMORY_END), release);
     this.area = new MethodArea(
       memory,
       new Allocator(memory, METADATA_START, Math.min(METADATA_START + metadata, HEAP_START), release),
@@ -153,6 +151,7 @@ export class Vm implements NativeEnv {
       omitStackTraceInFastThrow: options.flags.OmitStackTraceInFastThrow,
       core,
       host,
+      nativeMemory: this.nativeMemory,
       execution: intercept ? "interpreted" : options.execution,
       findNative: (method) => {
         const code = method.holder.loader.isPrivileged

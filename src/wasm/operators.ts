@@ -187,5 +187,18 @@ export function operatorFor(type: ValueType, name: string): Operator {
   return found;
 }
 
+/** `(place, expected, value) → old`. Its immediates are the alignment, which must be the value's size, and an offset. */
+export function atomicCompareExchange(type: ValueType): Operator {
+  const [family, code, alignment] = type === i32 ? ["i32", 0x48, 2] : ["i64", 0x49, 3];
+  return {
+    name: `${family}.atomic.rmw.cmpxchg`,
+    prefix: 0xfe,
+    code,
+    result: type,
+    isTest: false,
+    immediates: [alignment, 0],
+  };
+}
+
 /** Chooses its first or second operand by its third. Its result has their type. */
 export const SELECT: Operator = { name: "select", prefix: 0, code: 0x1b, result: none, isTest: false };

@@ -143,6 +143,10 @@ describe.concurrent("the sandbox", () => {
     await expect(running).rejects.toMatchObject({ code: "ABORTED", cause: "enough" });
   });
 
+  test("an address outside the guest's memory is refused", async () => {
+    expect(lines((await guest(["addresses"])).stdout)).toEqual(new Array(24).fill("access: InternalError"));
+  });
+
   test("scribbling with Unsafe wrecks only the guest", async () => {
     await expect(guest(["scribble", "metadata"], { timeoutMs: 5000 })).rejects.toMatchObject({
       code: expect.stringMatching(/CRASHED|TIMEOUT/),

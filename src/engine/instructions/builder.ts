@@ -52,7 +52,10 @@ export interface Builder {
    */
   slowIf(condition: Value, service: Service, ...operands: Value[]): void;
 
-  /** Runs one of two computations, neither of which may change anything or take a slow path. */
+  /** The same for what has not happened so far. If it does, compiled code is soon made anew. */
+  surpriseIf(condition: Value): void;
+
+  /** Runs one of two computations. No slow path may follow a change in either. */
   choose(condition: Value, ifTrue: () => Value, ifFalse: () => Value): Value;
   /** Whether the value is known, as the code is written, to be a constant other than zero or null. */
   isKnown(value: Value): boolean;

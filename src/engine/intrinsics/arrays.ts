@@ -1,16 +1,17 @@
-import { VECTOR } from "../../memory/address-map.js";
+import { FETCHED, FETCHED_BYTES, VECTOR } from "../../memory/address-map.js";
 import { ClassRecord } from "../../memory/metadata-layout.js";
 import { REFERENCE_SHIFT } from "../../memory/object-layout.js";
+import { int } from "../../wasm/expression.js";
 import { ValueType } from "../../wasm/operators.js";
 import type { Value } from "../../wasm/value.js";
 import { isNeitherNullNorSubtype } from "../instructions/arrays.js";
 import { type Builder, classOf, fixedWord } from "../instructions/builder.js";
 import { type Kind, kindOf, toResult } from "../kinds.js";
 import { helper } from "../stubs/helper.js";
+import { addressOf, fetch, isForeign, offsetOf } from "./addresses.js";
 import { markCards } from "./array-copy.js";
 import { deferIf, type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
-import { elementAddress, isOutside, lengthOrZero } from "./ranges.js";
-import { addressOf } from "./unsafe.js";
+import { elementAddress, isOutside, lengthOrZero, lesser } from "./ranges.js";
 import { firstDifference } from "./simd.js";
 
 const OBJECT = "Ljava/lang/Object;";
@@ -19,7 +20,22 @@ const OBJECT = "Ljava/lang/Object;";
 const mismatch = helper("mismatch", "AJAJII>I", "reads", (f, left, leftOffset, right, rightOffset, count, shift) => {
   f.returnIf(count.le(0), -1);
   const bytes = f.let(count.shl(shift));
-  const offset = firstDifference(f, addressOf(left, leftOffset), addressOf(right, rightOffset), bytes);
+  const length = bytes.toUnsignedLong();
+  f.ifRare(isForeign(left, leftOffset, length).or(isForeign(right, rightOffset, length)), () => {
+    // The pieces grow, since most blocks differ early.
+    const [done, piece] = [f.let(0), f.let(4 * VECTOR)];
+    f.while(done.below(bytes), () => {
+      f.set(piece, bytes.sub(done).below(piece).select(bytes.sub(done), piece));
+      fetch(f, FETCHED[0], addressOf(left, leftOffset.add(done.toUnsignedLong())), piece);
+      fetch(f, FETCHED[1], addressOf(right, rightOffset.add(done.toUnsignedLong())), piece);
+      const same = f.let(firstDifference(f, int(FETCHED[0]), int(FETCHED[1]), piece));
+      f.returnIf(same.ne(piece), done.add(same).ushr(shift));
+      f.set(done, done.add(piece));
+      f.set(piece, lesser(piece.shl(2), int(FETCHED_BYTES)));
+    });
+    f.return(-1);
+  });
+  const offset = firstDifference(f, offsetOf(left, leftOffset), offsetOf(right, rightOffset), bytes);
   f.return(offset.eq(bytes).select(-1, offset.ushr(shift)));
 });
 

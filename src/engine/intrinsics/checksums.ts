@@ -1,8 +1,10 @@
+import { FETCHED, FETCHED_BYTES } from "../../memory/address-map.js";
 import { ArrayHeader } from "../../memory/object-layout.js";
 import { int, load } from "../../wasm/expression.js";
 import type { Value } from "../../wasm/value.js";
 import type { Helper } from "../instructions/builder.js";
 import { helper } from "../stubs/helper.js";
+import { asDouble, fetch, isForeign, offsetOf } from "./addresses.js";
 import { CRC32, CRC32C } from "./crc.js";
 import { type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 import { lesser } from "./ranges.js";
@@ -72,7 +74,26 @@ const adlerOfBlock = helper("adlerOfBlock", "IAII>I", "reads", (f, checksum, bas
   f.return(high.shl(16).or(low));
 });
 
-export const CHECKSUM_HELPERS = [CRC32.ofByte, CRC32.ofBlock, CRC32C.ofBlock, adlerOfBlock];
+/** The same as `ofBlock` for bytes at an address, which may be foreign. */
+function atAddress(ofBlock: Helper): Helper {
+  return helper(`${ofBlock.name}At`, "IJI>I", "reads", (f, checksum, address, count) => {
+    f.if(isForeign(int(0), address, count.toLong()).isZero(), () =>
+      f.tailCall(ofBlock, checksum, 0, offsetOf(int(0), address), count),
+    );
+    f.while(count, () => {
+      const piece = f.let(lesser(count, int(FETCHED_BYTES)));
+      fetch(f, FETCHED[0], asDouble(address), piece);
+      f.set(checksum, f.call(ofBlock, checksum, 0, FETCHED[0], piece));
+      f.set(address, address.add(piece.toLong()));
+      f.set(count, count.sub(piece));
+    });
+    f.return(checksum);
+  });
+}
+
+const AT_ADDRESS = new Map([CRC32.ofBlock, CRC32C.ofBlock, adlerOfBlock].map((each) => [each, atAddress(each)]));
+
+export const CHECKSUM_HELPERS = [CRC32.ofByte, ...AT_ADDRESS.keys(), ...AT_ADDRESS.values()];
 
 /** These methods are private, and their callers have checked the range. */
 const ofArray =
@@ -82,7 +103,7 @@ const ofArray =
 const ofBuffer =
   (ofBlock: Helper): IntrinsicMeaning =>
   (b, checksum, address, start, count) =>
-    b.call(ofBlock, checksum, b.null(), address.toInt().add(start), count);
+    b.call(AT_ADDRESS.get(ofBlock)!, checksum, address.add(start.toLong()), count);
 
 /** `CRC32` keeps the checksum, where `CRC32C` keeps the register. */
 const complemented =

@@ -1,10 +1,22 @@
 import { SCRATCH, VECTOR } from "../../memory/address-map.js";
-import { UNSAFE_ABSOLUTE_BIT } from "../../memory/object-layout.js";
-import { int } from "../../wasm/expression.js";
+import { Globals } from "../../memory/globals.js";
+import { Expression, int, load } from "../../wasm/expression.js";
+import { atomicCompareExchange } from "../../wasm/operators.js";
 import type { Value } from "../../wasm/value.js";
 import type { Builder, Place } from "../instructions/builder.js";
-import { type Kind, kindOf } from "../kinds.js";
-import { helper } from "../stubs/helper.js";
+import { fromResult, type Kind, kindOf, Kinds, toResult } from "../kinds.js";
+import { helper, importedHelper } from "../stubs/helper.js";
+import {
+  addressOf,
+  asDouble,
+  copyForeign,
+  countsOnOwnMemory,
+  isForeign,
+  isOwn,
+  offsetOf,
+  placeInObject,
+  relativeAddress,
+} from "./addresses.js";
 import { moveBytes } from "./array-copy.js";
 import { type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 import { loadVector, vectorOf } from "./simd.js";
@@ -22,26 +34,99 @@ const TYPES = {
   Reference: OBJECT,
 };
 
-/** A class variable's offset is its address, marked so that the base, its class's mirror, is left out. */
-export function unsafePlace(b: Builder, kind: Kind, base: Value, offset: Value): Place {
-  const isAbsolute = offset.ushr(UNSAFE_ABSOLUTE_BIT).toInt();
-  return { kind, region: "anywhere", base: isAbsolute.select(b.null(), base), index: offset.toInt() };
+const readForeign = importedHelper("readForeign", "DI>I", "reads");
+const fetchForeignLong = importedHelper("fetchForeignLong", "D>", "reads");
+const readForeignLong = helper("readForeignLong", "D>J", "reads", (f, address) => {
+  f.run(f.call(fetchForeignLong, address));
+  f.return(load(Globals.foreignLong, 0, "i64.load"));
+});
+const writeForeign = importedHelper("writeForeign", "DIII>", "writes");
+const exchangeForeign = importedHelper("exchangeForeign", "DIJJ>J", "writes");
+const exchangeAtomically = helper("exchangeAtomically", "JIJJ>J", "writes", (f, address, size, expected, value) => {
+  f.store(Globals.hasForeignAccess, 0, 1);
+  f.ifRare(isForeign(int(0), address, size.toLong()).or(address.toInt().and(size.sub(1))), () =>
+    f.tailCall(exchangeForeign, asDouble(address), size, expected, value),
+  );
+  const exchange = (...operands: Value[]): Value => {
+    const { type } = operands[0];
+    return new Expression(type, () => {
+      for (const operand of [offsetOf(int(0), address), ...operands]) f.push(operand);
+      f.operator(atomicCompareExchange(type));
+    });
+  };
+  f.returnIf(size.eq(8), exchange(expected, value));
+  f.return(exchange(expected.toInt(), value.toInt()).toLong());
+});
+const fillForeign = importedHelper("fillForeign", "DDI>", "writes");
+const copySwapForeign = importedHelper("copySwapForeign", "DDDI>", "writes");
+
+/** Makes an access in the linear memory with `own`, and any other with `foreign`. References are only in objects. */
+function access(
+  b: Builder,
+  kind: Kind,
+  [base, offset]: readonly Value[],
+  own: (place: Place) => Value,
+  foreign: (address: Value) => Value,
+): Value {
+  const inObject = () => own(placeInObject(b, kind, base, offset));
+  if (kind.isReference) return inObject();
+  const atAddress = (): Value => {
+    const relative = relativeAddress(b, offset);
+    const offHeap = () => own({ kind, region: "anywhere", base: b.null(), index: relative.toInt() });
+    if (!countsOnOwnMemory(b)) return b.choose(isOwn(relative), offHeap, () => foreign(asDouble(offset)));
+    b.surpriseIf(isOwn(relative).isZero());
+    return offHeap();
+  };
+  return b.choose(base.isZero(), atAddress, inObject);
 }
 
-/** No other thread runs in between, so every access is volatile and atomic as it is. */
-function accessors(name: string, type: string): [string, IntrinsicMeaning][] {
-  const kind = kindOf(type);
-  const get: IntrinsicMeaning = (b, _, base, offset) => {
-    const value = b.load(unsafePlace(b, kind, base, offset));
-    return type === "Z" ? value.ne(0) : value;
-  };
-  const put: IntrinsicMeaning = (b, _, base, offset, value) => b.store(unsafePlace(b, kind, base, offset), value);
-  const exchange = (b: Builder, _: Value, base: Value, offset: Value, expected: Value, value: Value): Value => {
-    const place = unsafePlace(b, kind, base, offset);
+function loadForeign(b: Builder, kind: Kind, address: Value): Value {
+  if (kind.shift === 3) return fromResult(b.call(readForeignLong, address), kind.type);
+  const bits = b.call(readForeign, address, b.int(1 << kind.shift));
+  if (kind === Kinds.F) return bits.apply("f32.reinterpret_i32");
+  return kind === Kinds.C ? bits.and(0xffff) : bits;
+}
+
+function storeForeign(b: Builder, kind: Kind, address: Value, value: Value): void {
+  const bits = toResult(value);
+  b.call(writeForeign, address, b.int(1 << kind.shift), bits.toInt(), bits.ushr(32).toInt());
+}
+
+/** No other Java thread runs in between, so in an object this is atomic as it is. C's threads may share any other memory. */
+function compareAndExchange(b: Builder, kind: Kind, [base, offset, expected, value]: readonly Value[]): Value {
+  const inObject = (): Value => {
+    const place = placeInObject(b, kind, base, offset);
     const old = b.load(place);
     b.store(place, old.eq(expected).select(value, old));
     return old;
   };
+  const atAddress = (): Value => {
+    const operands = [expected, value].map((operand) => (kind === Kinds.J ? operand : operand.toLong()));
+    return fromResult(b.call(exchangeAtomically, offset, b.int(1 << kind.shift), ...operands), kind.type);
+  };
+  if (kind.isReference) return inObject();
+  if (!countsOnOwnMemory(b)) return b.choose(base.isZero(), atAddress, inObject);
+  b.surpriseIf(base.isZero());
+  return inObject();
+}
+
+function accessors(name: string, type: string): [string, IntrinsicMeaning][] {
+  const kind = kindOf(type);
+  const get: IntrinsicMeaning = (b, _, ...where) => {
+    const value = access(
+      b,
+      kind,
+      where,
+      (place) => b.load(place),
+      (address) => loadForeign(b, kind, address),
+    );
+    return type === "Z" ? value.ne(0) : value;
+  };
+  const put: IntrinsicMeaning = (b, _, base, offset, value) => {
+    const own = (place: Place) => (b.store(place, value), b.int(0));
+    access(b, kind, [base, offset], own, (address) => (storeForeign(b, kind, address, value), b.int(0)));
+  };
+  const exchange = (b: Builder, _: Value, ...args: Value[]): Value => compareAndExchange(b, kind, args);
   const plain = ["", "Volatile", ...("CSIJ".includes(type) ? ["Unaligned"] : [])].flatMap(
     (mode): [string, IntrinsicMeaning][] => [
       [`get${name}${mode}(${OBJECT}J)${type}`, get],
@@ -59,18 +144,17 @@ function accessors(name: string, type: string): [string, IntrinsicMeaning][] {
   ];
 }
 
-/** For a helper, during which no object moves. */
-export function addressOf(base: Value, offset: Value): Value {
-  return offset.ushr(UNSAFE_ABSOLUTE_BIT).toInt().select(0, base).add(offset.toInt());
-}
-
 /** The blocks hold no references, so there is no write barrier. */
-const copyMemory = helper("copyMemory", "AJAJJ>", "writes", (f, source, sourceOffset, target, targetOffset, bytes) =>
-  moveBytes(f, f.let(addressOf(target, targetOffset)), f.let(addressOf(source, sourceOffset)), f.let(bytes.toInt())),
-);
-const setMemory = helper("setMemory", "AJJI>", "writes", (f, base, offset, bytes, value) =>
-  f.fill(addressOf(base, offset), value, bytes.toInt()),
-);
+const copyMemory = helper("copyMemory", "AJAJJ>", "writes", (f, source, sourceOffset, target, targetOffset, bytes) => {
+  f.ifRare(isForeign(source, sourceOffset, bytes).or(isForeign(target, targetOffset, bytes)), () =>
+    f.tailCall(copyForeign, addressOf(target, targetOffset), addressOf(source, sourceOffset), asDouble(bytes)),
+  );
+  moveBytes(f, f.let(offsetOf(target, targetOffset)), f.let(offsetOf(source, sourceOffset)), f.let(bytes.toInt()));
+});
+const setMemory = helper("setMemory", "AJJI>", "writes", (f, base, offset, bytes, value) => {
+  f.ifRare(isForeign(base, offset, bytes), () => f.tailCall(fillForeign, asDouble(offset), asDouble(bytes), value));
+  f.fill(offsetOf(base, offset), value, bytes.toInt());
+});
 
 /** Reverses the bytes of each element of `size` bytes. */
 const copySwapMemory = helper(
@@ -78,7 +162,11 @@ const copySwapMemory = helper(
   "AJAJJJ>",
   "writes",
   (f, source, sourceOffset, target, targetOffset, bytes, size) => {
-    const [from, to] = [f.let(addressOf(source, sourceOffset)), f.let(addressOf(target, targetOffset))];
+    f.ifRare(isForeign(source, sourceOffset, bytes).or(isForeign(target, targetOffset, bytes)), () => {
+      const addresses = [addressOf(target, targetOffset), addressOf(source, sourceOffset)];
+      f.tailCall(copySwapForeign, ...addresses, asDouble(bytes), size.toInt());
+    });
+    const [from, to] = [f.let(offsetOf(source, sourceOffset)), f.let(offsetOf(target, targetOffset))];
     const count = f.let(bytes.toInt());
     f.if(to.sub(from).below(count), () => {
       f.copy(to, from, count);
@@ -94,11 +182,11 @@ const copySwapMemory = helper(
   },
 );
 
-export const UNSAFE_HELPERS = [copyMemory, copySwapMemory, setMemory];
+export const UNSAFE_HELPERS = [copyMemory, copySwapMemory, setMemory, readForeignLong, exchangeAtomically];
 
 const fence: IntrinsicMeaning = () => undefined;
 
-export const UNSAFE_INTRINSICS = intrinsicsOf("jdk/internal/misc/Unsafe", {
+const ACCESSES = intrinsicsOf("jdk/internal/misc/Unsafe", {
   ...Object.fromEntries(Object.entries(TYPES).flatMap(([name, type]) => accessors(name, type))),
   [`copyMemory0(${OBJECT}J${OBJECT}JJ)V`]: (b, _, ...args) => b.call(copyMemory, ...args),
   [`copySwapMemory0(${OBJECT}J${OBJECT}JJJ)V`]: (b, _, ...args) => b.call(copySwapMemory, ...args),
@@ -107,3 +195,15 @@ export const UNSAFE_INTRINSICS = intrinsicsOf("jdk/internal/misc/Unsafe", {
   "storeFence()V": fence,
   "fullFence()V": fence,
 });
+
+/** The library's code would use the counter's place as an address, which a snapshot cannot hold. */
+const THREAD_NUMBERING = intrinsicsOf("java/lang/Thread$ThreadIdentifiers", {
+  "static next()J"(b) {
+    const counter: Place = { kind: Kinds.J, region: "anywhere", base: b.int(Globals.nextThreadId) };
+    const id = b.load(counter);
+    b.store(counter, id.add(1));
+    return id;
+  },
+});
+
+export const UNSAFE_INTRINSICS = [...ACCESSES, ...THREAD_NUMBERING];

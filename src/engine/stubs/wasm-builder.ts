@@ -15,6 +15,10 @@ export abstract class WasmBuilder implements Builder {
 
   abstract slowIf(condition: Value, service: Service, ...operands: Value[]): void;
 
+  surpriseIf(condition: Value): void {
+    this.slowIf(condition, Service.resolve);
+  }
+
   temporary(type: ValueType = ValueType.i32): Local {
     return this.f.local(type);
   }

@@ -202,8 +202,12 @@ export class NodeFile extends OpenFile {
     return systemCall(() => statfsSync(this.stablePath)).bsize;
   }
 
-  map(kind: MappingKind, pages: Uint8Array, position: number, onFault: FaultListener): Mapping {
-    if (kind === "private" && !this.libc.isAvailable) return copyFile(this, pages, position);
+  override get canMapAnywhere(): boolean {
+    return this.libc.isAvailable;
+  }
+
+  map(kind: MappingKind, pages: Uint8Array | number, position: number, onFault: FaultListener): Mapping {
+    if (kind === "private" && !this.canMapAnywhere) return copyFile(this, pages as Uint8Array, position);
     return mapFile(this.kernel, this.fd, kind, pages, position, onFault);
   }
 

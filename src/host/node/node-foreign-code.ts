@@ -1,12 +1,11 @@
 import type * as Koffi from "koffi";
 import type { CSignature, CType, CValue, ForeignCode, VariadicArguments } from "../foreign-code.js";
 import { encodeSystemText } from "../system-text.js";
-import { PAGE_SIZE } from "./linux/abi.js";
+import { addressOfMemory } from "./linux/memory-address.js";
 import { KOFFI_REQUIREMENT, type Libc } from "./libc.js";
 import { argumentsInList, argumentsInPlaces, everyArgumentPlace } from "./variadic-arguments.js";
 
 const RTLD_LAZY = 1;
-const MS_ASYNC = 1;
 
 /**
  * An address is declared as an integer, so that koffi gives it as a number. A text goes in as bytes, never as a string:
@@ -24,7 +23,7 @@ function bindFunctions(library: Koffi.LibraryHandle) {
     copyIn: bind("int64 memmove(void *to, int64 from, size_t size)"),
     copyOut: bind("int64 memmove(int64 to, void *from, size_t size)"),
     strlen: bind("int64 strlen(int64 address)"),
-    msync: bind("int msync(int64 address, size_t length, int flags)"),
+    realloc: bind("int64 realloc(int64 address, size_t size)"),
   };
 }
 
@@ -81,8 +80,16 @@ export class NodeForeignCode implements ForeignCode {
     this.c.free(address);
   }
 
-  addressOf(bytes: Uint8Array): number {
-    return Number(this.koffi.address(bytes));
+  reallocate(address: number, size: number): number {
+    return this.c.realloc(address, size);
+  }
+
+  addressOf(memory: ArrayBuffer): number {
+    return addressOfMemory(this.libc, memory);
+  }
+
+  view(address: number, length: number): ArrayBuffer | null {
+    return this.libc.isAvailable ? this.libc.koffi.view(BigInt(address), length) : null;
   }
 
   read(address: number, into: Uint8Array): void {
@@ -95,12 +102,6 @@ export class NodeForeignCode implements ForeignCode {
 
   stringLength(address: number): number {
     return this.c.strlen(address);
-  }
-
-  /** Linux does nothing for an asynchronous `msync` but check the range. */
-  isMapped(address: number, length: number): boolean {
-    const intoPage = address % PAGE_SIZE;
-    return this.c.msync(address - intoPage, intoPage + length, MS_ASYNC) === 0;
   }
 
   sleep(ms: number): void {

@@ -84,12 +84,7 @@ function threeForms<Returned>(
     *body(env: JniEnv, ...given: unknown[]): Routine<Returned> {
       const method = given[leading.length] as Method;
       const args = read(env, method, given[leading.length + 1] as Source);
-      env.buffers.reconcile();
-      try {
-        return yield* perform(method, args, given[0] as Handle);
-      } finally {
-        env.buffers.reconcile();
-      }
+      return yield* perform(method, args, given[0] as Handle);
     },
   });
   const vaList: Parameter<VariadicArguments> = {

@@ -1,3 +1,4 @@
+import { newDirectBuffer } from "../../classes/objects/direct-byte-buffer.js";
 import type { Handle } from "../../classes/objects/handle.js";
 import { javaLang } from "../../control/java-error.js";
 import type { JniEnv } from "../jni-env.js";
@@ -63,10 +64,10 @@ export function objectFunctions(): JniFunctions {
     NewDirectByteBuffer: jniFunction(jobject, [pointer, jlong], (env, address, capacity) => {
       if (capacity < 0n || capacity > MAX_CAPACITY)
         throw javaLang("IllegalArgumentException", `JNI NewDirectByteBuffer passed a capacity of ${capacity}`);
-      return env.buffers.create(address, Number(capacity));
+      return newDirectBuffer(env.area, address, Number(capacity));
     }),
     GetDirectBufferAddress: jniFunction(pointer, [jobject], (env, buffer) =>
-      isDirect(env, buffer) ? env.buffers.addressOf(buffer) : 0,
+      isDirect(env, buffer) ? Number(buffer.getLong("address")) : 0,
     ),
     GetDirectBufferCapacity: jniFunction(jlong, [jobject], (env, buffer) =>
       isDirect(env, buffer) ? BigInt(buffer.getInt("capacity")) : -1n,

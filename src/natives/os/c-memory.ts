@@ -4,13 +4,18 @@ import type { NativeEnv } from "../env.js";
 
 /** A view of memory that the library names by address. It lies outside the heap, so it never moves. */
 export function bytesAt(env: NativeEnv, address: bigint, length: number): Uint8Array {
-  return env.memory.bytes(Number(address), length);
+  return env.nativeMemory.bytes(Number(address), length);
+}
+
+/** Where in the linear memory a structure lies that the library has allocated for itself. */
+export function offsetOf(env: NativeEnv, address: bigint): number {
+  return env.nativeMemory.offsetOf(Number(address));
 }
 
 /** The C string at an address. */
 export function textAt(env: NativeEnv, address: bigint): string {
   const { u8 } = env.memory;
-  const start = Number(address);
+  const start = offsetOf(env, address);
   return decodeSystemText(u8.subarray(start, u8.indexOf(0, start)));
 }
 

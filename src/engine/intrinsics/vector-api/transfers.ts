@@ -3,8 +3,9 @@ import { SCRATCH, VECTOR } from "../../../memory/address-map.js";
 import type { Value } from "../../../wasm/value.js";
 import type { Builder, Place } from "../../instructions/builder.js";
 import { Kinds } from "../../kinds.js";
+import { isOwn, relativeAddress } from "../addresses.js";
+import { deferIf } from "../intrinsic.js";
 import { lane } from "../simd.js";
-import { unsafePlace } from "../unsafe.js";
 import { INTEGERS, Lanes, type Parts } from "./lanes.js";
 import { booleansOfMask, maskOfBooleans } from "./masks.js";
 import type { Species } from "./species.js";
@@ -16,11 +17,11 @@ export interface Address {
   readonly isInArray: boolean;
 }
 
+/** The library's own code serves foreign memory. */
 function placeOf(b: Builder, { base, offset, isInArray }: Address, more: number): Place {
-  const place = isInArray
-    ? { kind: Kinds.W, region: "anywhere" as const, base, index: offset.toInt() }
-    : unsafePlace(b, Kinds.W, base, offset);
-  return { ...place, offset: more };
+  const index = isInArray ? offset : base.select(offset, relativeAddress(b, offset));
+  if (!isInArray) deferIf(b, base.isZero().and(isOwn(index).isZero()));
+  return { kind: Kinds.W, region: "anywhere", base, index: index.toInt(), offset: more };
 }
 
 /** A part with no lane set may lie anywhere, so the scratch memory stands in for it. Any other is near enough to be read. */

@@ -124,6 +124,10 @@ export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
     this.guard(condition as Node, "unreached");
   }
 
+  surpriseIf(condition: Value): void {
+    this.guard(condition as Node, "unreached");
+  }
+
   slowIf(condition: Value, service?: Service): void {
     const test = this.known(condition as Node);
     if (intValue(test) === 0) return;

@@ -3,43 +3,52 @@ import { MapFlag, MS_SYNC, PAGE_SIZE, PROT_READ_WRITE } from "./abi.js";
 import type { Kernel } from "./kernel.js";
 
 /**
- * Maps a file over pages of the VM's linear memory. They are always writable, so that a stray `Unsafe` store cannot end
- * the process; a private page shows other writers' changes until it is itself written.
+ * Maps a file over pages of the VM's linear memory, or, given only a length, wherever the kernel likes. The pages are always
+ * writable, so that a stray `Unsafe` store cannot end the process; a private one shows other writers' changes until it is
+ * itself written.
  */
 export function mapFile(
   { libc, faults }: Kernel,
   fd: number,
   kind: MappingKind,
-  pages: Uint8Array,
+  pages: Uint8Array | number,
   position: number,
   onFault: FaultListener,
 ): Mapping {
-  const mapOver = (flags: number, source: number, offset: number) =>
-    libc.call("mmap", pages, pages.length, PROT_READ_WRITE, flags | MapFlag.fixed | MapFlag.noReserve, source, offset);
-  const pagesOf = (offset: number, length: number) => pages.subarray(offset - (offset % PAGE_SIZE), offset + length);
+  const isFixed = typeof pages !== "number";
+  const length = isFixed ? pages.length : pages;
+  let address = isFixed ? Number(libc.koffi.address(pages)) : 0;
+  const common = MapFlag.noReserve | (isFixed ? MapFlag.fixed : 0);
+  const map = (flags: number, source: number, offset: number) =>
+    libc.call("mmap", address, length, PROT_READ_WRITE, flags | common, source, offset);
   // `munmap` would leave a hole in the linear memory.
-  const unmap = () => void mapOver(MapFlag.private | MapFlag.anonymous, -1, 0);
+  const unmap = () =>
+    isFixed ? map(MapFlag.private | MapFlag.anonymous, -1, 0) : libc.call("munmap", address, length);
+  const pagesOf = (offset: number, bytes: number) => [
+    address + offset - (offset % PAGE_SIZE),
+    bytes + (offset % PAGE_SIZE),
+  ];
   try {
-    mapOver(MapFlag[kind], fd, position);
+    address = map(MapFlag[kind], fd, position);
   } catch (error) {
     // A fixed mapping that fails may already have removed the old one.
-    if (libc.isAvailable) unmap();
+    if (isFixed) unmap();
     throw error;
   }
-  const unguard = faults?.guard(pages, onFault);
+  const unguard = faults?.guard(address, length, onFault);
   return {
+    address,
     unmap() {
       unguard?.();
       unmap();
     },
-    sync(offset, length) {
-      const range = pagesOf(offset, length);
-      libc.call("msync", range, range.length, MS_SYNC);
+    sync(offset, bytes) {
+      libc.call("msync", ...pagesOf(offset, bytes), MS_SYNC);
     },
-    isResident(offset, length) {
-      const range = pagesOf(offset, length);
-      const flags = new Uint8Array(Math.ceil(range.length / 4096)).fill(1);
-      libc.call("mincore", range, range.length, flags);
+    isResident(offset, bytes) {
+      const [start, size] = pagesOf(offset, bytes);
+      const flags = new Uint8Array(Math.ceil(size / 4096)).fill(1);
+      libc.call("mincore", start, size, flags);
       return flags.every((flag) => flag & 1);
     },
   };

@@ -41,10 +41,9 @@ export class MappingFaults {
   constructor(private readonly libc: Libc) {}
 
   /** Until the returned function is called, which must be before the pages are unmapped. */
-  guard(pages: Uint8Array, report: FaultListener): () => void {
+  guard(start: number, length: number, report: FaultListener): () => void {
     if (!this.isInstalled) this.install();
-    const start = Number(this.libc.koffi.address(pages));
-    const mapping = { start, end: start + pages.length, holes: [], report };
+    const mapping = { start, end: start + length, holes: [], report };
     this.guarded.add(mapping);
     return () => {
       this.repair(mapping);
@@ -61,7 +60,7 @@ export class MappingFaults {
     action.setBigUint64(SigAction.handler, koffi.register(handler, type), true);
     action.setInt32(SigAction.flags, SigActionFlag.withInfo, true);
     // Binding a function allocates.
-    void [c.mremap, c.mmap_at, c.signal];
+    void [c.mremap, c.mmap, c.signal];
     this.libc.call("sigaction", Signal.bus, new Uint8Array(action.buffer), null);
     this.isInstalled = true;
   }
@@ -85,7 +84,7 @@ export class MappingFaults {
     if (parked === -1) return false;
     mapping.holes.push({ start, length, parked });
     const flags = MapFlag.private | MapFlag.anonymous | MapFlag.fixed | MapFlag.noReserve;
-    return c.mmap_at(start, length, PROT_READ_WRITE, flags, -1, 0) !== -1;
+    return c.mmap(start, length, PROT_READ_WRITE, flags, -1, 0) !== -1;
   }
 
   private repair({ holes }: Guarded): void {

@@ -31,7 +31,7 @@ export const classLoaderNatives = nativesOf("java/lang/ClassLoader", {
     domain,
     source,
   ) {
-    const bytes = env.memory.bytes(Number(buffer.getLong("address")) + offset, length);
+    const bytes = env.nativeMemory.bytes(Number(buffer.getLong("address")) + offset, length);
     return defineOrdinaryClass(env, loader, name, bytes, domain, source.textOrNull);
   },
 

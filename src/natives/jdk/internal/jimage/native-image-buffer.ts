@@ -8,13 +8,16 @@ export const nativeImageBufferNatives = nativesOf("jdk/internal/jimage/NativeIma
    * Gives the library's image reader the index alone, and has it read each resource from the file as it does on a
    * 32-bit VM. The property `jdk.image.map.all=false` would do the same, but every program would see it.
    */
-  *"static getNativeMap(Ljava/lang/String;)Ljava/nio/ByteBuffer;"({ host, image, area, offHeap, memory }, path) {
+  *"static getNativeMap(Ljava/lang/String;)Ljava/nio/ByteBuffer;"(
+    { host, image, area, offHeap, memory, nativeMemory },
+    path,
+  ) {
     if (orElse(() => host.files.realPath(path.text), null) !== host.files.realPath(image.path)) return null;
     const reader = area.bootClass("jdk/internal/jimage/BasicImageReader");
     reader.mirror.setBoolean(reader.field("MAP_ALL"), false);
     const address = offHeap.allocate(image.index.length);
     if (address === 0) throw javaLang("OutOfMemoryError");
     memory.u8.set(image.index, address);
-    return yield* newDirectBuffer(area, address, image.index.length);
+    return yield* newDirectBuffer(area, nativeMemory.addressOf(address), image.index.length);
   },
 });

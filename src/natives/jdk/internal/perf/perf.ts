@@ -1,5 +1,5 @@
-import { newDirectBuffer } from "../../../../classes/objects/direct-byte-buffer.js";
 import type { Handle } from "../../../../classes/objects/handle.js";
+import { callStatic } from "../../../../classes/static-calls.js";
 import type { Routine } from "../../../../control/routine.js";
 import type { NativeEnv } from "../../../env.js";
 import { nanoseconds } from "../../../java/lang/system.js";
@@ -29,9 +29,7 @@ export const perfNatives = nativesOf("jdk/internal/perf/Perf", {
   },
 });
 
-/** A counter is never freed, and boot makes some. So they lie in the method area, whose place is the same in every VM. */
-function* newCounter({ area, memory }: NativeEnv, contents: Uint8Array): Routine<Handle> {
-  const address = area.bootLoader.arena.allocate(contents.length);
-  memory.u8.set(contents, address);
-  return yield* newDirectBuffer(area, address, contents.length);
+/** Boot makes some counters, and a snapshot can hold no address. So they lie in the heap. */
+function newCounter({ area, objects }: NativeEnv, contents: Uint8Array): Routine<Handle> {
+  return callStatic(area.bootClass("java/nio/ByteBuffer"), "wrap([B)Ljava/nio/ByteBuffer;", objects.newBytes(contents));
 }

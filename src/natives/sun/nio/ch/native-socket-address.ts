@@ -2,6 +2,7 @@ import type { Endpoint } from "../../../../host/network.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { parseAddress } from "../../../../host/ip-addresses.js";
+import { offsetOf } from "../../../os/c-memory.js";
 import { scopedAddress, scopeIdOf } from "../../../os/sockets.js";
 
 const AF_INET = 2;
@@ -14,7 +15,7 @@ const V6 = { flowInfo: 4, address: 8, scopeId: 24, end: 28 };
 
 export function readSocketAddress(env: NativeEnv, pointer: bigint): Endpoint {
   const { memory } = env;
-  const at = Number(pointer);
+  const at = offsetOf(env, pointer);
   const address =
     memory.view.getUint16(at, true) === AF_INET
       ? scopedAddress(env, memory.bytes(at + V4.address, 4), 0)
@@ -24,7 +25,7 @@ export function readSocketAddress(env: NativeEnv, pointer: bigint): Endpoint {
 
 export function writeSocketAddress(env: NativeEnv, pointer: bigint, { address, port }: Endpoint): void {
   const { memory } = env;
-  const at = Number(pointer);
+  const at = offsetOf(env, pointer);
   const bytes = parseAddress(address);
   const isV4 = bytes.length === 4;
   memory.u8.fill(0, at, at + V6.end);

@@ -1,6 +1,7 @@
 import type { Selector } from "../../../../host/events.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
+import { offsetOf } from "../../../os/c-memory.js";
 import { descriptorOf } from "../../../os/descriptors.js";
 import { errnoOf, ioException, reporting } from "../../../os/host-errors.js";
 import { polling } from "../../../os/waiting.js";
@@ -26,7 +27,7 @@ export const ePollNatives = reporting(
       errnoOf(() => selectorOf(env, self).control(operation, fd, descriptorOf(env, fd), interest)),
     "static wait(IJII)I"(env, self, address, capacity, timeoutMs) {
       const selector = selectorOf(env, self);
-      const events = new Int32Array(env.memory.buffer, Number(address), 2 * capacity);
+      const events = new Int32Array(env.memory.buffer, offsetOf(env, address), 2 * capacity);
       return polling(env, [selector], timeoutMs, () => selector.collect(events));
     },
   }),
@@ -35,7 +36,7 @@ export const ePollNatives = reporting(
 export const pollSelectorNatives = nativesOf("sun/nio/ch/PollSelectorImpl", {
   "static poll(JII)I"(env, address, count, timeoutMs) {
     const { view } = env.memory;
-    const entries = Array.from({ length: count }, (_, index) => Number(address) + index * POLLFD_SIZE);
+    const entries = Array.from({ length: count }, (_, index) => offsetOf(env, address) + index * POLLFD_SIZE);
     const descriptorAt = (entry: number) => env.host.descriptors.find(view.getInt32(entry, true));
     const isReady = (entry: number) => {
       const readiness = descriptorAt(entry)?.readiness(view.getInt16(entry + 4, true)) ?? POLLNVAL;

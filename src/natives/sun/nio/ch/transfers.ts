@@ -1,6 +1,6 @@
 import type { Routine } from "../../../../control/routine.js";
 import type { NativeEnv } from "../../../env.js";
-import { bytesAt } from "../../../os/c-memory.js";
+import { bytesAt, offsetOf } from "../../../os/c-memory.js";
 
 /** `IOStatus.EOF`. */
 export const END_OF_FILE = -1;
@@ -11,7 +11,7 @@ const IOVEC_SIZE = 16;
 function buffersAt(env: NativeEnv, address: bigint, count: number): Uint8Array[] {
   const { view } = env.memory;
   return Array.from({ length: count }, (_, index) => {
-    const iovec = Number(address) + index * IOVEC_SIZE;
+    const iovec = offsetOf(env, address) + index * IOVEC_SIZE;
     return bytesAt(env, view.getBigUint64(iovec, true), view.getUint32(iovec + 8, true));
   });
 }

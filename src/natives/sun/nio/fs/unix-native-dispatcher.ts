@@ -6,7 +6,7 @@ import { hasType, type OpenOptions, S_IFDIR } from "../../../../host/file-system
 import { HostError, orElse } from "../../../../host/host-error.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
-import { bytesAt, PointerTable, textAsBytes, textAt } from "../../../os/c-memory.js";
+import { bytesAt, offsetOf, PointerTable, textAsBytes, textAt } from "../../../os/c-memory.js";
 import { awaited, descriptorOf, fileOf, open, read, type Soon, write } from "../../../os/descriptors.js";
 import { errnoOf, reporting } from "../../../os/host-errors.js";
 import { fileAttributeMethods, pathAt } from "./file-attributes.js";
@@ -133,7 +133,7 @@ export const unixNativeDispatcherNatives = reporting(unixException, {
 function* copy(env: NativeEnv, target: number, source: number, cancelFlag: bigint): Routine {
   const buffer = new Uint8Array(Math.min(descriptorOf(env, source).status().size || COPY_CHUNK, COPY_CHUNK));
   for (let count; (count = yield* orTryAgain(read(env, source, buffer))) > 0;) {
-    if (cancelFlag !== 0n && env.memory.int(Number(cancelFlag)) !== 0) throw new HostError("ECANCELED");
+    if (cancelFlag !== 0n && env.memory.int(offsetOf(env, cancelFlag)) !== 0) throw new HostError("ECANCELED");
     for (let done = 0; done < count;) done += yield* orTryAgain(write(env, target, buffer.subarray(done, count)));
     yield* env.scheduler.yield();
   }
