@@ -1,4 +1,4 @@
-import { javaLang } from "../control/java-error.js";
+import type { JavaError } from "../control/java-error.js";
 import type { Forward } from "../heap/roots.js";
 import { KB } from "../memory/address-map.js";
 import type { Allocator } from "../memory/allocator.js";
@@ -18,6 +18,7 @@ export class Arena {
   constructor(
     private readonly memory: Memory,
     private readonly allocator: Allocator,
+    private readonly exhausted: () => JavaError,
     readonly isPermanent: boolean,
     /** The record of one that a snapshot holds, or the loader's arena for a new one of a hidden class. */
     origin?: number | Arena,
@@ -110,7 +111,7 @@ export class Arena {
 
   private clearedBlock(size: number): number {
     const block = this.allocator.allocate(size);
-    if (block === 0) throw javaLang("OutOfMemoryError", "Metaspace");
+    if (block === 0) throw this.exhausted();
     this.memory.u8.fill(0, block, block + size);
     return block;
   }

@@ -1,4 +1,3 @@
-import { javaLang } from "../control/java-error.js";
 import { ClassRecord } from "../memory/metadata-layout.js";
 import type { JavaClass } from "./java-class.js";
 import type { MethodArea } from "./method-area.js";
@@ -26,9 +25,7 @@ export class MetaspaceLimit {
   makeRoom(fileLength: number): void {
     const fits = () => this.usedBytes + chargeFor(fileLength) <= this.maxBytes;
     if (!fits()) this.area.objects.heap.collect("Metadata GC Clear Soft References", "last-ditch");
-    if (fits()) return;
-    this.area.services.outOfMemory("Metaspace");
-    throw javaLang("OutOfMemoryError", "Metaspace");
+    if (!fits()) throw this.area.outOfMemory("Metaspace");
   }
 
   charge(type: JavaClass): void {

@@ -1,5 +1,6 @@
 import type { ProgramCache } from "../cache/program-cache.js";
 import type { Routine } from "../control/routine.js";
+import { type JavaError, javaLang } from "../control/java-error.js";
 import type { Flags } from "../flags/flags.js";
 import type { Heap } from "../heap/heap.js";
 import { MB } from "../memory/address-map.js";
@@ -209,8 +210,14 @@ export class MethodArea {
     return this.objects.handle(loader.arena.holder);
   }
 
+  /** The error for a full heap or method area, which the VM's options may answer first. */
+  outOfMemory(message: string): JavaError {
+    this.services.outOfMemory(message);
+    return javaLang("OutOfMemoryError", message);
+  }
+
   createArena(isPermanent: boolean, origin?: number | Arena): Arena {
-    const arena = new Arena(this.memory, this.allocator, isPermanent, origin);
+    const arena = new Arena(this.memory, this.allocator, () => this.outOfMemory("Metaspace"), isPermanent, origin);
     if (isPermanent) this.permanentArenas.push(arena);
     else this.unloadableArenas.set(arena.address, arena);
     return arena;

@@ -40,6 +40,8 @@ Memory
   -Xmx<size>, -Xms<size>       the heap's largest and first size
   -Xmn<size>                   the young generation's size
   -Xss<size>                   each thread's stack size
+  -XX:MaxRAMPercentage=<p>     the largest heap as a share of memory
+  -XX:+ExitOnOutOfMemoryError  exits with status 3 when the heap is full
   -XX:SurvivorRatio=<n>        Eden's size over one survivor space's
   -XX:MaxTenuringThreshold=<n> the age at which an object is promoted
 
@@ -50,6 +52,8 @@ Execution
 Watching the VM
   -verbose:class               prints each class as it is loaded
   -Xlog:gc, -Xlog:gc+age       prints each collection, or the survivors' ages
+  -Xlog:gc:<file>              logs to a file; -Xlog:help has the rest
+  -XX:+PrintFlagsFinal         prints every -XX flag and its value
   -XX:+PrintCompilation        prints each method as it is compiled
   -XX:+PrintDeoptimization     prints each return from compiled code to the interpreter, then totals
   -XX:PrintIR=<text>           prints the JIT's form of methods whose name has the text

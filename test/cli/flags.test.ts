@@ -70,6 +70,7 @@ describe.concurrent("as on HotSpot", () => {
       "-Xss2m Probe bean ThreadStackSize MaxRAMPercentage DisableExplicitGC ShowCodeDetailsInExceptionMessages OnError",
       { JAVA_TOOL_OPTIONS: "-XX:+DisableExplicitGC" },
     ],
+    ["--add-opens=bad Probe"],
     ["-Da=b Probe command x"],
     ["Probe locale", { LC_ALL: "", LANG: "tr_CY.UTF-8" }],
     ["Probe locale", { LC_ALL: "", LANG: "C.UTF-8", LC_TIME: "xx_YY" }],

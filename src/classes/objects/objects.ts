@@ -1,4 +1,4 @@
-import { type JavaError, javaLang } from "../../control/java-error.js";
+import { javaLang } from "../../control/java-error.js";
 import type { Heap } from "../../heap/heap.js";
 import { Globals } from "../../memory/globals.js";
 import type { Memory } from "../../memory/memory.js";
@@ -60,7 +60,7 @@ export class Objects {
   newArray(type: JavaClass | string, length: number): Handle {
     const arrayClass = typeof type === "string" ? this.area.bootClass(type) : type;
     if (length < 0) throw javaLang("NegativeArraySizeException", String(length));
-    if (length > MAX_ARRAY_LENGTH) throw this.outOfMemory("Requested array size exceeds VM limit");
+    if (length > MAX_ARRAY_LENGTH) throw this.area.outOfMemory("Requested array size exceeds VM limit");
     const size = ArrayHeader.end + length * (1 << arrayClass.word(ClassRecord.elementShift));
     const array = this.allocate(arrayClass, alignUp(size, OBJECT_ALIGNMENT));
     this.memory.setWord(array + ArrayHeader.length, length);
@@ -106,14 +106,9 @@ export class Objects {
     return this.strings.intern(text);
   }
 
-  private outOfMemory(message: string): JavaError {
-    this.area.services.outOfMemory(message);
-    return javaLang("OutOfMemoryError", message);
-  }
-
   private allocate(type: JavaClass, size: number): number {
     const address = this.heap.allocate(size);
-    if (address === 0) throw this.outOfMemory("Java heap space");
+    if (address === 0) throw this.area.outOfMemory("Java heap space");
     this.memory.setWord(address + ObjectHeader.class, type.address);
     return address;
   }

@@ -95,7 +95,7 @@ export class MethodPreparation {
     const code = method.holder.file.methodTable.readCode(method.index)!;
     const { bytecode, maxLocals, handlers } = code;
     const start = this.bytecode.allocate(bytecode.length);
-    if (start === 0) throw javaLang("OutOfMemoryError", "Metaspace");
+    if (start === 0) throw this.area.outOfMemory("Metaspace");
     u8.set(bytecode, start);
     u8.fill(0, start << SITE_WORD_SHIFT, (start + bytecode.length) << SITE_WORD_SHIFT);
     const end = endOf(u8, method.word(MemberRecord.descriptor));

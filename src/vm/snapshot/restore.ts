@@ -2,7 +2,7 @@ import { call, type CallArgument, callVirtual } from "../../classes/calls.js";
 import type { JavaClass } from "../../classes/java-class.js";
 import type { Handle } from "../../classes/objects/handle.js";
 import { writeValue } from "../../classes/objects/values.js";
-import { callStatic, construct } from "../../classes/static-calls.js";
+import { callStatic, construct, throwableOf } from "../../classes/static-calls.js";
 import type { Routine } from "../../control/routine.js";
 import type { NativeEnv } from "../../natives/env.js";
 import { startModuleSystem } from "../boot.js";
@@ -122,11 +122,18 @@ function* adjustLayer({ area, objects, options }: NativeEnv): Routine<boolean> {
   const bootstrap = () => area.bootClass("jdk/internal/module/ModuleBootstrap");
   if (names.includes("jdk.module.addmods.0")) yield* callNamed(bootstrap(), "addModules");
   if (!names.some((name) => ADJUSTS_LAYER.test(name))) return true;
-  const layer = objects.handleAt(area.bootClass("java/lang/System").field("bootLayer").offset);
-  yield* callNamed(bootstrap(), "<clinit>");
-  for (const step of ["addExtraReads", "addExtraExportsAndOpens", "addEnableNativeAccess"])
-    yield* callNamed(bootstrap(), step, layer);
-  return true;
+  const system = area.bootClass("java/lang/System");
+  const layer = objects.handleAt(system.field("bootLayer").offset);
+  try {
+    yield* callNamed(bootstrap(), "<clinit>");
+    for (const step of ["addExtraReads", "addExtraExportsAndOpens", "addEnableNativeAccess"])
+      yield* callNamed(bootstrap(), step, layer);
+    return true;
+  } catch (error) {
+    const heading = "Error occurred during initialization of boot layer";
+    yield* callNamed(system, "logInitException", false, false, heading, yield* throwableOf(area, error));
+    return false;
+  }
 }
 
 /** The order in which `Set.of` and `Map.of` iterate differs from run to run. Their layout does not depend on it. */
