@@ -25,6 +25,7 @@ import { removeDeadCode } from "./passes/dead-code.js";
 import { convertBranches } from "./passes/if-conversion.js";
 import { optimizeLoops } from "./passes/loop-optimization.js";
 import { removeRedundantPhis } from "./passes/redundant-phis.js";
+import { rematerializeConditions } from "./passes/rematerialization.js";
 import { replaceScalars } from "./passes/scalar-replacement.js";
 import { vectorizeLoops } from "./passes/vectorization.js";
 import type { VmInterface } from "./vm-interface/question-log.js";
@@ -63,6 +64,7 @@ export function compile(vm: VmInterface, loopBci: number | null, settings: Compi
   pass("scalar replacement", replaceScalars(b));
   if (settings.mayHoist) pass("loop optimisation", optimizeLoops(b, loopBci !== null));
   if (graph.loops.length > 0) pass("vectorisation", vectorizeLoops(b));
+  pass("rematerialisation", rematerializeConditions(b));
   const uses = pass("removing dead code", removeDeadCode(graph));
   settings.printIr?.(print());
 

@@ -224,6 +224,17 @@ export class Jit {
     if (cause === "hoisted") history.mayHoist = false;
     this.cache.retire(code);
     this.retired(code, "trapped");
+    if (!code.isFromEarlierRun) for (const { method } of code.inlined) this.profileAgain(this.histories.of(method));
+  }
+
+  /** A method that has run stored code has hardly been profiled, and so misleads the compiler wherever it is inlined. */
+  private profileAgain(history: MethodHistory): void {
+    const { code } = history.entryPoint(null);
+    if (!code?.isFromEarlierRun) return;
+    this.cache.retire(code);
+    history.entryPoint(null).code = null;
+    history.stored?.unshift(code.compiled);
+    history.wait(this.thresholds.limits.linkDelay);
   }
 
   /** The method goes back to the interpreter for a while, which brings its profile up to date. */

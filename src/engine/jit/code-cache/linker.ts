@@ -6,11 +6,10 @@ import { load } from "../../../wasm/expression.js";
 import type { FunctionBuilder } from "../../../wasm/function-builder.js";
 import { ModuleBuilder } from "../../../wasm/module-builder.js";
 import { NumberReader } from "../../../wasm/number-reader.js";
-import { ValueType } from "../../../wasm/operators.js";
+import { operator, ValueType } from "../../../wasm/operators.js";
 import { METHOD_SIGNATURE, methodCode } from "../../linkage.js";
 import { callEntry, callMethod } from "../../stubs/calls.js";
 import { Relocation } from "../compiled-code.js";
-import { EQUAL } from "../ir/folding.js";
 import { compilationName } from "../jit-observer.js";
 import type { InstalledCode } from "./installed-code.js";
 import type { Safepoint } from "./stack-map-reader.js";
@@ -135,12 +134,12 @@ class FunctionLinker {
     const neighbour = this.neighbours.get(method);
     if (!neighbour) return this.mayUseTable ? f.callIndirectWithStack(METHOD_SIGNATURE) : f.callWithStack(callEntry);
     f.push(neighbour.entry);
-    f.operator(EQUAL);
-    f.hint(true);
+    f.operator(operator("i32.sub"));
+    f.hint(false);
     f.ifWithStack(
       METHOD_SIGNATURE,
-      () => f.callWithStack(neighbour.f.self),
       () => f.callWithStack(callMethod),
+      () => f.callWithStack(neighbour.f.self),
     );
   }
 
