@@ -82,7 +82,8 @@ export class Allocator {
     if (block === 0) return 0;
     this.memory.setWord(block + Block.size, needed + IN_USE);
     this.memory.setWord(this.start + Control.usedBytes, this.usedBytes + needed - HEADER_BYTES);
-    return block;
+    // The bounds may be doubles to V8, and every address that was worked out from this one would be too.
+    return block >>> 0;
   }
 
   /** As in C, freeing 0 does nothing. */

@@ -27,14 +27,22 @@ export interface Instruction {
   readonly pushes: Kind | null;
   /** Null for those that move values or control, which each tier handles in its own way. */
   readonly meaning: Meaning | null;
-  readonly invocation?: InvocationKind;
+  readonly invocation: InvocationKind | null;
   /** For a quick `ireturn`: the method's result type. */
-  readonly narrowsTo?: Kind;
+  readonly narrowsTo: Kind | null;
 }
 
-function instruction(name: string, length: number, effect: string, meaning: Meaning | null): Instruction {
-  const [pops, pushes] = effect.split(">");
-  return { name, length, pops: [...pops].map(slotKindOf), pushes: pushes ? slotKindOf(pushes) : null, meaning };
+function instruction(
+  name: string,
+  length: number,
+  effect: string,
+  meaning: Meaning | null,
+  invocation: InvocationKind | null = null,
+  narrowsTo: Kind | null = null,
+): Instruction {
+  const [popped, pushed] = effect.split(">");
+  const [pops, pushes] = [Array.from(popped, slotKindOf), pushed ? slotKindOf(pushed) : null];
+  return { name, length, pops, pushes, meaning, invocation, narrowsTo };
 }
 
 const MEANINGS = { ...ARITHMETIC, ...CONDITIONS, ...ARRAYS, ...MONITORS, ...UNRESOLVED_TESTS };
@@ -67,7 +75,7 @@ function quick(
 }
 
 function invocation(kind: InvocationKind, original: Mnemonic): Instruction {
-  return { ...quick(`invoke_${kind}`, original), invocation: kind };
+  return instruction(`invoke_${kind}`, fixedLength(Op[original]), ">", null, kind);
 }
 
 /** One quick form for each type, named like `getfield_I`. `T` in the effect stands for the type. */
@@ -107,7 +115,7 @@ export const INSTRUCTIONS: readonly Instruction[] = [
   invocation("interface", "invokeinterface"),
   invocation("handle", "invokevirtual"),
   invocation("dynamic", "invokedynamic"),
-  ...[..."ZBCS"].map((letter) => ({ ...quick(`ireturn_${letter}`, "ireturn", "I>"), narrowsTo: kindOf(letter) })),
+  ...[..."ZBCS"].map((letter) => instruction(`ireturn_${letter}`, 1, "I>", null, null, kindOf(letter))),
 ];
 
 const OPCODES = new Map(INSTRUCTIONS.map(({ name }, opcode) => [name, opcode]));

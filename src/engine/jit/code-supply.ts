@@ -1,12 +1,14 @@
+import type { JavaClass } from "../../classes/java-class.js";
 import type { MethodArea } from "../../classes/method-area.js";
+import type { Method } from "../../classes/method.js";
 import { JavaError } from "../../control/java-error.js";
 import type { CodeCache } from "./code-cache/code-cache.js";
 import { CodeStore } from "./code-cache/code-store.js";
-import type { InstalledCode } from "./code-cache/installed-code.js";
 import { compile } from "./compiler.js";
+import { SMALL_SIZE } from "./frontend/inlining-policy.js";
 import { Bailout } from "./ir/flow.js";
 import { compilationName, type JitObserver } from "./jit-observer.js";
-import type { MethodHistories, MethodHistory } from "./method-history.js";
+import type { EntryPoint, MethodHistories } from "./method-history.js";
 import { ClassFinder } from "./vm-interface/class-finder.js";
 import { bind, VmInterface } from "./vm-interface/question-log.js";
 import type { Runtime } from "./vm-interface/questions.js";
@@ -24,6 +26,7 @@ const SPECULATIVE_COMPILATIONS = 6;
 export class CodeSupply {
   private readonly runtime: Runtime;
   private store: CodeStore | null = null;
+  private readonly queue = new Set<EntryPoint>();
   private lastId = 0;
 
   constructor(
@@ -44,32 +47,74 @@ export class CodeSupply {
     return this.store?.isEmpty === false;
   }
 
-  hasStored(history: MethodHistory, loopBci: number | null): boolean {
+  get waitingCount(): number {
+    return this.queue.size + this.cache.waitingCount;
+  }
+
+  hasStored({ history, loopBci }: EntryPoint): boolean {
     if (!this.store) return false;
     return (history.stored ??= this.store.versionsOf(history.method)).some((code) => code.loopBci === loopBci);
   }
 
-  /** The newest stored version that holds in this run. The older ones are then of no more use, but the newer ones may yet be. */
-  restore(history: MethodHistory, loopBci: number | null): InstalledCode | null {
-    if (!this.hasStored(history, loopBci)) return null;
+  /** Takes the newest stored version that holds in this run. The older ones are then of no use, but the newer ones may yet be. */
+  restore(point: EntryPoint): boolean {
+    const { history, loopBci } = point;
     const versions = history.stored!;
     try {
       for (const [index, code] of versions.entries()) {
         const binding = code.loopBci === loopBci && bind(this.runtime, history.method, code);
         if (!binding) continue;
         history.stored = versions.filter((other, at) => at < index || other.loopBci !== loopBci);
-        return Object.assign(this.cache.add(++this.lastId, code, binding), { isFromEarlierRun: true });
+        point.adopt(Object.assign(this.cache.add(++this.lastId, code, binding), { isFromEarlierRun: true }));
+        return true;
       }
     } catch (error) {
       if (!isSetback(error)) throw error;
     }
-    return null;
+    return false;
   }
 
-  compile(history: MethodHistory, loopBci: number | null, observer: JitObserver | undefined): InstalledCode | null {
+  /** Compiling many methods in a row is much faster than one now and then, as the compiler stays in the processor's caches. */
+  enqueue(point: EntryPoint): void {
+    this.queue.add(point);
+  }
+
+  isQueued(point: EntryPoint): boolean {
+    return this.queue.has(point);
+  }
+
+  forget(unloaded: ReadonlySet<JavaClass>): void {
+    for (const point of this.queue) if (unloaded.has(point.history.method.holder)) this.queue.delete(point);
+  }
+
+  /**
+   * Small methods come last. One that has just been inlined may never be called again, so unless it is the `urgent` one,
+   * it must first gain half of the `threshold` once more.
+   */
+  compileQueued(urgent: EntryPoint, threshold: number, observer: JitObserver | undefined): void {
+    const { objects } = this.runtime.area;
+    const inlined = new Set<Method>();
+    this.cache.sweep();
+    for (const takesSmall of [false, true]) {
+      for (const point of this.queue) {
+        const { history } = point;
+        const isSmall = history.method.code.bytecode.length <= SMALL_SIZE;
+        if (isSmall !== takesSmall) continue;
+        this.queue.delete(point);
+        const mark = objects.handles.length;
+        if (isSmall && point !== urgent && inlined.has(history.method))
+          history.profiledAt = history.heat + threshold / 2;
+        else if (this.cache.mayCompile(history.method)) this.compile(point, observer);
+        for (const { method } of point.code?.inlined ?? []) inlined.add(method);
+        objects.releaseHandles(mark);
+      }
+    }
+  }
+
+  private compile(point: EntryPoint, observer: JitObserver | undefined): void {
     const { settings } = this;
+    const { history, loopBci } = point;
     const { method } = history;
-    const point = history.entryPoint(loopBci);
     const compilation = { id: ++this.lastId, method, loopBci };
     const name = settings.printIr === null ? "" : compilationName(compilation);
     const vm = new VmInterface(this.runtime, method);
@@ -85,12 +130,11 @@ export class CodeSupply {
             : null,
       });
       this.store?.add(method, code);
-      return this.cache.add(compilation.id, code, vm);
+      point.adopt(this.cache.add(compilation.id, code, vm));
     } catch (error) {
       if (!isSetback(error)) throw error;
       point.hasFailed = true;
       observer?.skipped(compilation, error instanceof Bailout ? error.reason : "the method area is full");
-      return null;
     }
   }
 }

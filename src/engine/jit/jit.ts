@@ -157,6 +157,7 @@ export class Jit {
   classesUnloading(types: ReadonlySet<JavaClass>): void {
     for (const type of types) this.invalidateDependents(type);
     this.cache.freeCodeOf(types);
+    this.supply.forget(types);
   }
 
   /** For a debugger, while every stack is unwound: these methods must be interpreted. */
@@ -167,6 +168,7 @@ export class Jit {
   /** Takes the entry point's next step towards compiled code, and says when the interpreter is to ask again. */
   private codeFor(history: MethodHistory, loopBci: number | null, fp: number): number {
     const { limits } = this.thresholds;
+    const { supply } = this;
     const { method, heat } = history;
     if (this.settings.execution === "interpreted" || (intrinsicIndexOf(method) >= 0 && loopBci === null)) {
       history.wait(2 ** 30);
@@ -174,42 +176,38 @@ export class Jit {
     }
     const point = history.entryPoint(loopBci);
     const due = Math.max(this.thresholds.heat, history.profiledAt);
-    if (!point.code && !point.hasFailed && this.cache.mayCompile(method)) {
-      const isDue = heat >= due && (loopBci === null || ++history.loopLooks >= limits.loopLooks);
-      if (isDue || this.supply.hasStored(history, loopBci)) this.obtain(history, loopBci, isDue);
+    if (!point.code && !point.hasFailed && !supply.isQueued(point) && this.cache.mayCompile(method)) {
+      if (supply.hasStored(point) && this.timed(() => supply.restore(point))) point.linkAt = heat + STORED_LINK_DELAY;
+      else if (heat >= due && (loopBci === null || ++history.loopLooks >= limits.loopLooks)) {
+        supply.enqueue(point);
+        point.linkAt = heat + (loopBci === null ? Math.min(limits.linkDelay, this.thresholds.heat) : 0);
+      }
+    }
+    const isWaiting = (): boolean => supply.isQueued(point) || point.code?.state === "waiting";
+    if (isWaiting() && (heat >= point.linkAt || supply.waitingCount >= MAX_METHODS_IN_MODULE)) {
+      this.timed(() => supply.compileQueued(point, this.thresholds.heat, this.observer));
+      this.link();
     }
     const { code } = point;
-    if (code?.state === "waiting" && (heat >= point.linkAt || this.cache.waitingCount >= MAX_METHODS_IN_MODULE))
-      this.link();
-    if (code?.state === "waiting") history.wait(point.linkAt - heat);
-    else if (!code && heat < due)
-      history.wait(Math.min(due - heat, history.stored?.length ? 2 * heat : Math.max(heat, limits.leastHeat)));
-    else history.wait(limits.loopStep);
+    if (isWaiting()) history.wait(point.linkAt - heat);
+    else if (code || heat >= due) history.wait(limits.loopStep);
+    else history.wait(Math.min(due - heat, history.stored?.length ? 2 * heat : Math.max(heat, limits.leastHeat)));
     const entry = code ? this.cache.enter(code) : 0;
     // An inlined method's frame may have been unpacked beyond the stack's end, and then there is no room for more.
     return fp > this.scheduler.current.stack.end ? 0 : entry;
   }
 
-  private obtain(history: MethodHistory, loopBci: number | null, mayCompile: boolean): void {
-    const point = history.entryPoint(loopBci);
-    const started = this.settings.uptimeMs();
-    this.cache.sweep();
-    const stored = this.supply.restore(history, loopBci);
-    point.code = stored ?? (mayCompile ? this.supply.compile(history, loopBci, this.observer) : null);
-    if (point.code) {
-      const { heat, limits } = this.thresholds;
-      const delay = stored ? STORED_LINK_DELAY : loopBci === null ? Math.min(limits.linkDelay, heat) : 0;
-      point.linkAt = history.heat + delay;
-      point.traps = point.failedChecks = history.loopLooks = 0;
-    }
-    this.totalMs += this.settings.uptimeMs() - started;
+  private link(): void {
+    for (const code of this.timed(() => this.cache.link()))
+      this.observer?.compiled(code, () => linkModule([code], [], true).encode());
+    this.scheduler.slices.shorten();
   }
 
-  private link(): void {
+  private timed<Result>(work: () => Result): Result {
     const started = this.settings.uptimeMs();
-    for (const code of this.cache.link()) this.observer?.compiled(code, () => linkModule([code], [], true).encode());
-    this.scheduler.slices.shorten();
+    const result = work();
     this.totalMs += this.settings.uptimeMs() - started;
+    return result;
   }
 
   private countTrap({ code, cause }: Safepoint): void {

@@ -18,6 +18,16 @@ export class EntryPoint {
   failedChecks = 0;
   /** The method's heat at which code that waits for a module is given one. */
   linkAt = 0;
+
+  constructor(
+    readonly history: MethodHistory,
+    readonly loopBci: number | null,
+  ) {}
+
+  adopt(code: InstalledCode): void {
+    this.code = code;
+    this.traps = this.failedChecks = this.history.loopLooks = 0;
+  }
 }
 
 /** What the JIT remembers of a method. */
@@ -61,7 +71,7 @@ export class MethodHistory {
 
   entryPoint(loopBci: number | null): EntryPoint {
     const { entryPoints } = this;
-    return entryPoints.get(loopBci) ?? entryPoints.set(loopBci, new EntryPoint()).get(loopBci)!;
+    return entryPoints.get(loopBci) ?? entryPoints.set(loopBci, new EntryPoint(this, loopBci)).get(loopBci)!;
   }
 
   /** Lets the interpreter run the method for this much more heat before it asks the JIT again. */

@@ -2,6 +2,7 @@ import type { Label } from "../../../wasm/function-builder.js";
 import { Relocation } from "../compiled-code.js";
 import { isInLoop, type Loop } from "../ir/flow.js";
 import type { Block, Graph } from "../ir/graph.js";
+import { filtered, mapped } from "../ir/lists.js";
 import type { CodeWriter } from "./code-writer.js";
 import type { NodeEmitter } from "./node-emitter.js";
 import { phiInputs } from "./schedule.js";
@@ -24,7 +25,7 @@ export class ControlEmitter {
   ) {
     this.blocks = graph.blocks.filter((block) => !isDetour(block));
     this.blocks.forEach((block, index) => {
-      const targets = block.successors.map(destination).filter((target) => target.order > block.order);
+      const targets = filtered(mapped(block.successors, destination), (target) => target.order > block.order);
       const next = this.fallThroughFrom(index);
       const fallsThrough = block.ending !== "switch" && targets.filter((target) => target === next).length === 1;
       for (const target of targets) if (!fallsThrough || target !== next) this.jumpedTo.add(target);
@@ -71,7 +72,7 @@ export class ControlEmitter {
 
   private emitEnding(block: Block, next: Block | undefined): void {
     const { f, nodes } = this;
-    const targets = block.successors.map(destination);
+    const targets = mapped(block.successors, destination);
     const labelOf = (target: Block): Label =>
       (target.order > block.order ? this.forwardLabels : this.loopLabels).get(target)!;
     const jump = (target: Block): void => {

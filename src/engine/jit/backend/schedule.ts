@@ -1,19 +1,20 @@
 import { ValueType } from "../../../wasm/operators.js";
 import { forEachCaptured, type FrameState, isVirtual } from "../ir/frame-state.js";
 import type { Block, Graph } from "../ir/graph.js";
+import { filtered, list, mapped } from "../ir/lists.js";
 import { isConstant, type Node, Region, writesMemory } from "../ir/node.js";
 
 /** Deeper expressions would take too much of the emitter's own stack. */
 const MAX_DISTANCE = 48;
 
-const NONE: readonly Node[] = [];
+const NONE: readonly Node[] = list();
 
 /** The values that a block hands to its successor's phis. */
 export function phiInputs(block: Block): readonly Node[] {
   if (block.ending !== "goto" || block.successors[0].phis.length === 0) return NONE;
   const successor = block.successors[0];
   const edge = successor.predecessors.indexOf(block);
-  return successor.phis.map((phi) => phi.inputs[edge]);
+  return mapped(successor.phis, (phi) => phi.inputs[edge]);
 }
 
 /**
@@ -45,9 +46,9 @@ export class Schedule {
       for (const phi of block.phis) this.numbers[phi.id] = this.values.push(phi) - 1;
       for (const node of block.nodes) {
         if (node.type !== ValueType.none && uses[node.id] > 0) this.numbers[node.id] = this.values.push(node) - 1;
-        this.operands[node.id] = this.leavesOf(node.inputs, []);
+        this.operands[node.id] = this.leavesOf(node.inputs, list());
       }
-      this.endings.push(this.leavesOf(ending, []));
+      this.endings.push(this.leavesOf(ending, list()));
     }
   }
 
@@ -73,7 +74,7 @@ export class Schedule {
     if (!state) return NONE;
     const known = this.kept.get(state);
     if (known) return known;
-    const kept: Node[] = [];
+    const kept = list<Node>();
     forEachCaptured(state, (value) => {
       if (this.lastKeptBy[value.id] === state || isConstant(value) || isVirtual(value, state)) return;
       this.lastKeptBy[value.id] = state;
@@ -120,6 +121,6 @@ export class Schedule {
       if (!this.fused[node.id])
         fuse(node.kind === "store" && node.data.needsBarrier ? [node.inputs[0]] : node.inputs, position);
     }
-    block.nodes = nodes.filter((node) => !this.fused[node.id]);
+    block.nodes = filtered(nodes, (node) => !this.fused[node.id]);
   }
 }

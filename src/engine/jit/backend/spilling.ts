@@ -3,6 +3,7 @@ import { BitSet } from "../ir/bit-set.js";
 import type { Loop } from "../ir/flow.js";
 import type { FrameState } from "../ir/frame-state.js";
 import type { Block } from "../ir/graph.js";
+import { list } from "../ir/lists.js";
 import type { NodeBuilder } from "../ir/node-builder.js";
 import type { Cause, Node } from "../ir/node.js";
 import type { Schedule } from "./schedule.js";
@@ -85,7 +86,7 @@ class Spiller implements SpillPlan {
       ? { spilled: start.spilled.copy(), stale: start.stale.copy() }
       : start);
     const { nodes } = block;
-    block.nodes = [];
+    block.nodes = list();
     for (const node of nodes) {
       if (node.kind !== "keepAlive") for (const value of schedule.operandsOf(node)) this.reload(block, value);
       if (node.kind === "call") {
@@ -164,7 +165,7 @@ class Spiller implements SpillPlan {
   }
 
   private membersOf(set: BitSet): Node[] {
-    const members: Node[] = [];
+    const members = list<Node>();
     set.forEach((number) => members.push(this.schedule.values[number]));
     return members;
   }

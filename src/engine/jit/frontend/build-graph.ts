@@ -3,6 +3,7 @@ import type { Method } from "../../../classes/method.js";
 import { WORD } from "../../../memory/record.js";
 import { type Kind, Kinds, slotKindOf } from "../../kinds.js";
 import { Bailout } from "../ir/flow.js";
+import { mapped } from "../ir/lists.js";
 import { replacementFlow } from "./bytecode-flow.js";
 import { Invocation } from "./invocation.js";
 import type { JavaBuilder } from "./java-builder.js";
@@ -28,14 +29,14 @@ export function buildGraph(b: JavaBuilder, library: MethodLibrary, method: Metho
           method.slots.kindsAt(loopBci, () => 0),
           (kind) => KINDS[kind],
         );
-  const slots = Array.from({ length: Math.max(given.length, method.code.maxLocals) }, (_, slot) => {
-    const kind = given[slot];
+  const slots = mapped(given, (kind, slot) => {
     if (!kind) return null;
     const parameter = b.append("parameter", kind.type, [], slot * WORD);
     parameter.isReference = kind.isReference;
     parameter.isNonNull = slot === 0 && loopBci === null && !method.isStatic;
     return parameter;
   });
+  while (slots.length < method.code.maxLocals) slots.push(null);
 
   if (loopBci === null) noteArgumentTypes(b, method, slots);
 

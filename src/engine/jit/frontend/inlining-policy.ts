@@ -4,7 +4,7 @@ import type { MethodParser } from "./method-parser.js";
 
 /** In bytes of bytecode. A trivial method is less code than a call of it. */
 const TRIVIAL_SIZE = 12;
-const SMALL_SIZE = 35;
+export const SMALL_SIZE = 35;
 const HOT_SIZE = 325;
 /** In runs of the call for each run of the method being compiled. */
 const RARE = 0.02;

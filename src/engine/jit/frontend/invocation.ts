@@ -17,6 +17,7 @@ import { Kinds, slotKindOf } from "../../kinds.js";
 import { enterMonitor } from "../../stubs/locking.js";
 import type { FrameState } from "../ir/frame-state.js";
 import type { Path, Slots } from "../ir/graph-builder.js";
+import { filtered, mapped } from "../ir/lists.js";
 import type { Call, Node } from "../ir/node.js";
 import { sawException } from "../vm-interface/profile.js";
 import { methodBehind, soleTarget } from "./devirtualization.js";
@@ -198,14 +199,19 @@ export class Invocation {
     const isExpected = sawException(frame.method) || !b.speculates;
     const onException = !frame.catchesExceptions ? "return" : isExpected ? "continue" : "deoptimize";
     b.mayEscape(args);
-    const inputs = args.filter((arg) => arg !== null).map((arg) => b.known(arg));
+    const inputs = mapped(
+      filtered(args, (arg) => arg !== null),
+      (arg) => b.known(arg!),
+    );
     const node = b.append("call", kind?.type ?? ValueType.none, inputs, {
       target: b.vm.symbolOf(target),
       dispatch,
       onException,
     });
     node.isReference = kind?.isReference ?? false;
-    b.graph.states.push((node.state = { ...this.during }));
+    // Scalar replacement adds to a state, so no two calls share one.
+    const { method, bci, slots, caller } = this.during;
+    b.graph.states.push((node.state = { method, bci, slots, caller, virtuals: null }));
     b.memory = b.state = null;
     if (onException === "continue") this.catchPending();
     this.returned(target, kind && node);

@@ -15,6 +15,7 @@ import { SIGN } from "../ir/folding.js";
 import type { FrameState } from "../ir/frame-state.js";
 import { GraphBuilder } from "../ir/graph-builder.js";
 import type { Block } from "../ir/graph.js";
+import { mapped } from "../ir/lists.js";
 import { isStillInEden, recall, record } from "../ir/memory-log.js";
 import { objectOfClass } from "../ir/node-builder.js";
 import { type Access, intValue, isConstant, type Node, Region } from "../ir/node.js";
@@ -175,19 +176,24 @@ export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
     const needsBarrier = place.kind.isReference && stored.kind !== "constant" && !isStillInEden(this.memory, inputs[0]);
     if (access.region !== Region.anywhere) this.mayEscape([stored]);
     const { storage, region, shift, offset } = access;
-    const node = this.append("store", ValueType.none, [stored, ...inputs], {
-      storage,
-      region,
-      shift,
-      offset,
-      needsBarrier,
-    });
+    const node = this.append(
+      "store",
+      ValueType.none,
+      inputs.length === 1 ? [stored, inputs[0]] : [stored, inputs[0], inputs[1]],
+      {
+        storage,
+        region,
+        shift,
+        offset,
+        needsBarrier,
+      },
+    );
     this.memory = region === Region.anywhere ? null : record(this.memory, node);
     this.hadEffect = true;
   }
 
   call(helper: Helper, ...args: Value[]): Node {
-    const inputs = args.map((arg) => this.known(arg as Node));
+    const inputs = mapped(args, (arg) => this.known(arg as Node));
     const smallArray = helper === newArray && this.allocateSmallArray(inputs);
     if (smallArray) return smallArray;
     const isPure = helper.effect === "pure" && inputs.length > 0;

@@ -30,6 +30,7 @@ import { exitMethodMonitor } from "../../stubs/locking.js";
 import { isInLoop, type Loop } from "../ir/flow.js";
 import type { FrameState } from "../ir/frame-state.js";
 import type { OpenLoop, Path, Slots } from "../ir/graph-builder.js";
+import { list, mapped } from "../ir/lists.js";
 import type { Node } from "../ir/node.js";
 import { siteWord } from "../vm-interface/profile.js";
 import type { Entity } from "../vm-interface/symbols.js";
@@ -65,10 +66,10 @@ export interface Caller {
 export class MethodParser implements ParsedFrame {
   readonly method: Method;
   /** The paths that leave the method. Each has the result or the exception as its only slot. */
-  readonly returns: Path[] = [];
-  readonly throws: Path[] = [];
+  readonly returns = list<Path>();
+  readonly throws = list<Path>();
   /** The locals, then the operand stack. An instruction pops only when it is done, so that it can be repeated. */
-  slots: Slots = [];
+  slots: Slots = list();
   bci = 0;
   operand: Entity | null = null;
   /** Where the instruction was asked about. Those that name the same entry in the same way share their answers. */
@@ -89,7 +90,7 @@ export class MethodParser implements ParsedFrame {
     readonly invoke: (parser: MethodParser, kind: InvocationKind) => void,
   ) {
     this.method = parsed.method;
-    this.incoming = parsed.blocks.map(() => []);
+    this.incoming = mapped(parsed.blocks, list<Path>);
     b.vm.ask("prepared", this.method);
     if (this.method.name === "<init>") b.constructed.add(this.method.holder);
   }
@@ -149,7 +150,7 @@ export class MethodParser implements ParsedFrame {
 
   /** Ends an instruction: pops its operands and pushes its result. */
   complete(popped: number, result: Node | null): void {
-    this.slots.length -= popped;
+    for (let count = 0; count < popped; count++) this.slots.pop();
     if (result) this.slots.push(result);
     if (result?.words === 2) this.slots.push(null);
   }

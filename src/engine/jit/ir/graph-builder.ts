@@ -1,6 +1,7 @@
 import { ValueType } from "../../../wasm/operators.js";
 import type { FrameState } from "./frame-state.js";
 import { Block, commonDominator } from "./graph.js";
+import { mapped } from "./lists.js";
 import { type MemoryLog, mergeLogs } from "./memory-log.js";
 import { NodeBuilder } from "./node-builder.js";
 import { type Cause, intValue, type Node } from "./node.js";
@@ -79,7 +80,7 @@ export abstract class GraphBuilder extends NodeBuilder {
     const from = this.suspend(slots);
     from.block.ending = ending;
     from.block.control = control;
-    return probabilities.map((probability) => {
+    return mapped(probabilities, (probability) => {
       const frequency = from.frequency * probability;
       const block = new Block(from.block, frequency);
       from.block.linkTo(block);
@@ -117,9 +118,9 @@ export abstract class GraphBuilder extends NodeBuilder {
     const merge = new Block(dominator, this.frequency);
     for (const path of paths) jump(path.block, merge);
     this.enter(merge);
-    const slots = first.slots.map((value, slot) => {
+    const slots = mapped(first.slots, (value, slot) => {
       if (!value || paths.every((path) => path.slots[slot] === value)) return value;
-      const inputs = paths.map((path) => path.slots[slot]);
+      const inputs = mapped(paths, (path) => path.slots[slot]);
       return inputs.every((input) => isLike(input, value)) ? this.phi(merge, inputs) : null;
     });
     this.phisAdded?.(merge, false);

@@ -1,5 +1,6 @@
 import { arrange, type Loop } from "./flow.js";
 import type { FrameState } from "./frame-state.js";
+import { filtered, list } from "./lists.js";
 import type { Node } from "./node.js";
 
 /** How a block ends. */
@@ -16,14 +17,14 @@ export type Ending =
 
 /** A basic block. A block with several successors is the only predecessor of each, so code for an edge always has a place. */
 export class Block {
-  phis: Node[] = [];
-  nodes: Node[] = [];
+  phis = list<Node>();
+  nodes = list<Node>();
   ending: Ending = "unreachable";
   control: Node | null = null;
   table: number[] | null = null;
-  readonly successors: Block[] = [];
+  readonly successors = list<Block>();
   /** A loop header's first is its preheader; the others are back edges. */
-  readonly predecessors: Block[] = [];
+  readonly predecessors = list<Block>();
   order = 0;
   loop: Loop<Block> | null = null;
   readonly depth: number;
@@ -103,8 +104,8 @@ export class Graph {
       return !isReplaced[node.id];
     };
     for (const block of this.blocks) {
-      if (block.phis.length > 0) block.phis = block.phis.filter(isKept);
-      block.nodes = block.nodes.filter(isKept);
+      if (block.phis.length > 0) block.phis = filtered(block.phis, isKept);
+      block.nodes = filtered(block.nodes, isKept);
       block.control &&= this.current(block.control);
     }
     for (const { slots, virtuals } of this.states) {

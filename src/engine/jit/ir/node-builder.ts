@@ -5,6 +5,7 @@ import type { Kind } from "../../kinds.js";
 import { Bailout } from "./flow.js";
 import { EQUAL, fold, IS_ZERO } from "./folding.js";
 import { type Block, Graph } from "./graph.js";
+import { list } from "./lists.js";
 import {
   intValue,
   isConstant,
@@ -40,8 +41,8 @@ export class NodeBuilder implements NodeFactory {
   private readonly constants = new Map<number | bigint | string, Node>();
   private readonly symbols = new Map<SymbolIndex, Node>();
   /** By node: the newest fact, and the numbered nodes whose first input it is. */
-  private readonly facts: (Fact | null)[] = [];
-  private readonly users: (Node[] | null)[] = [];
+  private readonly facts: (Fact | null)[] = list();
+  private readonly users: (Node[] | null)[] = list();
   private stamp = 0;
 
   constructor() {
@@ -52,7 +53,14 @@ export class NodeBuilder implements NodeFactory {
   create<K extends NodeKind>(kind: K, type: ValueType, inputs: Node[], data: Payload<K>): NodeOf<K> & Node {
     this.facts.push(null);
     this.users.push(null);
-    return new NodeOf(this, this.graph.nodeCount++, kind, type, inputs, data) as NodeOf<K> & Node;
+    return new NodeOf(
+      this,
+      this.graph.nodeCount++,
+      kind,
+      type,
+      inputs.length === 0 ? list() : inputs,
+      data,
+    ) as NodeOf<K> & Node;
   }
 
   append<K extends NodeKind>(kind: K, type: ValueType, inputs: Node[], data: Payload<K>): NodeOf<K> & Node {

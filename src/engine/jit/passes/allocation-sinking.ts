@@ -1,6 +1,7 @@
 import { ValueType } from "../../../wasm/operators.js";
 import type { FrameState } from "../ir/frame-state.js";
 import type { Block, Graph } from "../ir/graph.js";
+import { mapped } from "../ir/lists.js";
 import type { NodeBuilder } from "../ir/node-builder.js";
 import { hasEffect, type Node, type Store } from "../ir/node.js";
 import { type Allocate, type Escapes, isUniform, type Uses } from "./escape-analysis.js";
@@ -96,8 +97,9 @@ function substitute(graph: Graph, users: readonly Node[], object: Node, copy: No
       ([virtual, fields]) => [virtual, fields.map((field) => ({ ...field, value: swap(field.value) }))] as const,
     );
     swapped = {
-      ...state,
-      slots: state.slots.map(swap),
+      method: state.method,
+      bci: state.bci,
+      slots: mapped(state.slots, swap),
       caller: state.caller && swapIn(state.caller),
       virtuals: state.virtuals && new Map(virtuals),
     };
@@ -106,7 +108,7 @@ function substitute(graph: Graph, users: readonly Node[], object: Node, copy: No
     return swapped;
   };
   for (const user of new Set(users)) {
-    user.inputs = user.inputs.map(swap);
+    user.inputs = mapped(user.inputs, swap);
     user.state &&= swapIn(user.state);
   }
 }

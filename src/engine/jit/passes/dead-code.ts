@@ -1,5 +1,6 @@
 import { forEachCaptured, type FrameState, isVirtual } from "../ir/frame-state.js";
 import type { Graph } from "../ir/graph.js";
+import { filtered } from "../ir/lists.js";
 import { hasEffect, type Node } from "../ir/node.js";
 
 /**
@@ -28,8 +29,8 @@ export function removeDeadCode(graph: Graph): Int32Array {
   }
   const isNeeded = (node: Node): boolean => uses[node.id] > 0 || hasEffect(node);
   for (const block of graph.blocks) {
-    if (block.phis.length > 0) block.phis = block.phis.filter(isNeeded);
-    block.nodes = block.nodes.filter(isNeeded);
+    if (block.phis.length > 0) block.phis = filtered(block.phis, isNeeded);
+    block.nodes = filtered(block.nodes, isNeeded);
   }
   return uses;
 }

@@ -3,6 +3,7 @@ import type { Value } from "../../../wasm/value.js";
 import type { Loop } from "../ir/flow.js";
 import { ADD, BELOW, IS_ZERO } from "../ir/folding.js";
 import { type Block, commonDominator } from "../ir/graph.js";
+import { filtered } from "../ir/lists.js";
 import type { NodeBuilder } from "../ir/node-builder.js";
 import { type Access, intValue, type Node, Region, writesMemory } from "../ir/node.js";
 import { type CountedLoop, counterRange, findCountedLoop, isInvariant, mayWrap } from "./counted-loop.js";
@@ -64,7 +65,7 @@ class LoopOptimizer {
         (node.kind === "helper" && node.data.effect === "pure"));
 
     for (const block of this.spine) {
-      block.nodes = block.nodes.filter((node) => {
+      block.nodes = filtered(block.nodes, (node) => {
         if (!canMove(node)) return true;
         if (node.kind === "guard") this.guardIf(node.inputs[0]);
         else (node.block = this.preheader).nodes.push(node);
@@ -78,7 +79,7 @@ class LoopOptimizer {
   hoistBoundsChecks(counted: CountedLoop): void {
     const checked = new Set<Value>();
     for (const block of this.spine.filter((each) => counted.body.dominates(each))) {
-      block.nodes = block.nodes.filter((node) => {
+      block.nodes = filtered(block.nodes, (node) => {
         const test = node.kind === "guard" && node.inputs[0].is(IS_ZERO) ? node.inputs[0].inputs[0] : null;
         if (!test?.is(BELOW)) return true;
         const [index, length] = test.inputs;
@@ -99,7 +100,7 @@ class LoopOptimizer {
   /** The loop is sure to end, so its ticks are all charged before it starts. */
   hoistPoll({ start, limit, isRising }: CountedLoop): void {
     const { header } = this.loop;
-    header.nodes = header.nodes.filter((node) => node.kind !== "poll");
+    header.nodes = filtered(header.nodes, (node) => node.kind !== "poll");
     const distance = isRising ? limit.sub(start) : start.sub(limit);
     const ticks = distance.gt(0).select(distance.shr(UNPOLLED_TICK_SHIFT), 0) as Node;
     this.b.append("poll", ValueType.none, [ticks], null).state = this.anchor.state;

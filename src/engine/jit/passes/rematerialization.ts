@@ -1,4 +1,5 @@
 import type { Block } from "../ir/graph.js";
+import { list, mapped } from "../ir/lists.js";
 import type { NodeBuilder } from "../ir/node-builder.js";
 import type { Node } from "../ir/node.js";
 
@@ -15,13 +16,18 @@ export function rematerializeConditions(b: NodeBuilder): void {
       isTaken[test.id] = 1;
       return test;
     }
-    const copy = b.create("pure", test.type, test.inputs.with(0, first), test.data);
+    const copy = b.create(
+      "pure",
+      test.type,
+      mapped(test.inputs, (input, index) => (index === 0 ? first : input)),
+      test.data,
+    );
     copy.block = block;
     added.push(copy);
     return copy;
   };
   for (const block of b.graph.blocks) {
-    const nodes: Node[] = [];
+    const nodes = list<Node>();
     for (const node of block.nodes) {
       if (node.kind === "guard") node.inputs[0] = ownCopy(node.inputs[0], block, nodes);
       nodes.push(node);

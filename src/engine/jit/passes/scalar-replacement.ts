@@ -2,6 +2,7 @@ import { operator, ValueType } from "../../../wasm/operators.js";
 import { type Kind, Kinds } from "../../kinds.js";
 import { AND } from "../ir/folding.js";
 import type { Block } from "../ir/graph.js";
+import { filtered, mapped } from "../ir/lists.js";
 import type { NodeBuilder } from "../ir/node-builder.js";
 import { type Node, type NodeOf, Region } from "../ir/node.js";
 import { sinkAllocations } from "./allocation-sinking.js";
@@ -31,7 +32,7 @@ export function replaceScalars(b: NodeBuilder): void {
       return;
     }
     const isKept = (node: Node): boolean => !gone.has(node.kind === "store" ? node.inputs[1] : node);
-    for (const block of graph.blocks) block.nodes = block.nodes.filter(isKept);
+    for (const block of graph.blocks) block.nodes = filtered(block.nodes, isKept);
     graph.applyReplacements();
     removeRedundantPhis(graph);
   }
@@ -103,7 +104,7 @@ class FieldValues {
     let phi = this.atStart.get(block);
     if (!phi) {
       this.atStart.set(block, (phi = this.b.phi(block, [], this.storage)));
-      phi.inputs = block.predecessors.map((predecessor) => this.within(predecessor, Infinity));
+      phi.inputs = mapped(block.predecessors, (predecessor) => this.within(predecessor, Infinity));
     }
     return phi;
   }
