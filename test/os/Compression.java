@@ -1,12 +1,42 @@
 import java.io.*;
 import java.nio.ByteBuffer;
+import java.nio.file.*;
 import java.util.*;
 import java.util.zip.*;
 
 public class Compression extends Check {
     static final byte[] DATA = pattern(100_003);
 
+    /** Entries that are inflated whole and in pieces, one of them damaged, read a little or a lot at a time. */
+    static void entries() throws Exception {
+        int[] sizes = {0, 200, 3000, 3001, 65_536, 100_000};
+        var bytes = new ByteArrayOutputStream();
+        int damaged = 0;
+        try (var out = new ZipOutputStream(bytes)) {
+            for (int size : sizes) {
+                out.putNextEntry(new ZipEntry("e" + size));
+                if (size == 3001) damaged = bytes.size() + 10;
+                out.write(DATA, 0, size);
+            }
+        }
+        byte[] content = bytes.toByteArray();
+        Arrays.fill(content, damaged, damaged + 20, (byte) -1);
+        Path path = Files.write(Path.of("entries.zip"), content);
+        try (var zip = new ZipFile(path.toFile()); var files = FileSystems.newFileSystem(path)) {
+            for (int size : sizes) {
+                value("entry " + size, () -> {
+                    try (var in = zip.getInputStream(zip.getEntry("e" + size))) {
+                        return List.of(in.read(), in.skip(70), in.available(), Arrays.hashCode(in.readAllBytes()), in.read());
+                    }
+                });
+                value("file " + size, () -> Arrays.hashCode(Files.readAllBytes(files.getPath("e" + size))));
+            }
+        }
+        Files.delete(path);
+    }
+
     public static void main(String[] args) throws Exception {
+        entries();
         for (Checksum checksum : List.of(new CRC32(), new Adler32())) {
             byte[] ones = new byte[20_000];
             Arrays.fill(ones, (byte) -1);

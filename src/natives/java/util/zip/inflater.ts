@@ -21,7 +21,15 @@ import { packProgress, windowBits, type ZlibStream, ZlibStreams } from "./zlib-s
 /** What zlib's `inflateReset` sets in the state. */
 const RESET = "mode last havedict flags dmax total hold bits wsize whave wnext".split(" ");
 
+/** Below the first, the host's zlib takes longer to set up than pako to inflate. The library reads a larger entry in pieces. */
+const WHOLE_ENTRY = { leastInput: 300, mostOutput: 64 * KB, mostRatio: 16 } as const;
+
 class InflaterStream extends ZStream implements ZlibStream {
+  /** Whether the library made it for the entries of a zip file, so that no program sees how it takes its input. */
+  isForEntries = false;
+  hasStarted = false;
+  /** What is left to hand out of an entry that was inflated whole. */
+  rest: Uint8Array | null = null;
   readonly size = 48 * KB;
   private readonly first: { readonly adler: number; readonly state: object };
 
@@ -42,13 +50,19 @@ class InflaterStream extends ZStream implements ZlibStream {
     Object.assign(this.state as object, this.first.state);
     this.adler = this.first.adler;
     this.msg = "";
+    this.hasStarted = false;
+    this.rest = null;
     return this;
   }
 }
 
 function inflate(env: NativeEnv, self: Handle, pointer: bigint, input: Uint8Array, output: Uint8Array): bigint {
   env.scheduler.slices.endIfOverdue();
-  const stream = env.state(ZlibStreams).prepare(pointer, input, output);
+  const stream = env.state(ZlibStreams).prepare(pointer, input, output) as InflaterStream;
+  if (!stream.hasStarted && stream.isForEntries && input.length >= WHOLE_ENTRY.leastInput)
+    stream.rest = env.host.inflate(input, Math.min(WHOLE_ENTRY.mostRatio * input.length, WHOLE_ENTRY.mostOutput));
+  stream.hasStarted ||= input.length > 0;
+  if (stream.rest) return handOut(stream, stream.rest);
   const status = zlibInflate(stream, Z_SYNC_FLUSH);
   if (status === Z_STREAM_ERROR) throw javaLang("InternalError", stream.msg || null);
   if (status === Z_DATA_ERROR) {
@@ -72,6 +86,22 @@ export function restoreInflaters(env: NativeEnv, inflaters: readonly SavedInflat
   for (const [pointer, isRaw] of inflaters) env.state(ZlibStreams).add(new InflaterStream(isRaw), pointer);
 }
 
+/** The input counts as taken only with the last byte, so that the library does not look for more. */
+function handOut(stream: InflaterStream, rest: Uint8Array): bigint {
+  stream.next_out = Math.min(rest.length, stream.avail_out);
+  stream.output.set(rest.subarray(0, stream.next_out));
+  stream.rest = rest.subarray(stream.next_out);
+  if (stream.rest.length === 0) stream.next_in = stream.avail_in;
+  return packProgress(stream, stream.rest.length === 0, false);
+}
+
+/** `ZipFile` and the zip file system each keep their own, which a method `getInflater` constructs. */
+function isMadeForEntries(env: NativeEnv): boolean {
+  const frames = env.frames();
+  while (frames.next() && frames.method.holder.name === "java/util/zip/Inflater");
+  return frames.method.name === "getInflater" && frames.method.holder.loader.isPrivileged;
+}
+
 function setDictionary(env: NativeEnv, pointer: bigint, dictionary: Uint8Array): void {
   const stream = env.state(ZlibStreams).get(pointer);
   if (zlibInflateSetDictionary(stream, dictionary) !== Z_OK)
@@ -82,7 +112,9 @@ export const inflaterNatives = nativesOf("java/util/zip/Inflater", {
   "static initIDs()V"() {},
   "static init(Z)J": (env, isRaw) => {
     const streams = env.state(ZlibStreams);
-    return streams.open(streams.obtain(InflaterStream, isRaw).reset());
+    const stream = streams.obtain(InflaterStream, isRaw).reset();
+    stream.isForEntries = isRaw && isMadeForEntries(env);
+    return streams.open(stream);
   },
   "static setDictionary(J[BII)V": (env, pointer, array, offset, length) =>
     setDictionary(env, pointer, array.bytes(offset, length)),
