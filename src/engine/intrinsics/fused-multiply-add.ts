@@ -1,5 +1,4 @@
 import type { Value } from "../../wasm/value.js";
-import type { Builder } from "../instructions/builder.js";
 import { helper } from "../stubs/helper.js";
 import { deferIf, intrinsicsOf } from "./intrinsic.js";
 
@@ -7,15 +6,25 @@ import { deferIf, intrinsicsOf } from "./intrinsic.js";
 // "Emulation of a FMA and correctly rounded sums" (2008).
 
 /** With factors in this range, no partial product overflows or underflows. */
-const MAX_FACTOR = 2 ** 450;
-const MAX_ADDEND = 2 ** 1000;
+export const MAX_FACTOR = 2 ** 450;
+export const MAX_ADDEND = 2 ** 1000;
 /** Veltkamp's, which cuts a `double` into halves whose products are exact. */
 const SPLITTER = 2 ** 27 + 1;
 
 /** What rounding took from `sum`, which is `x + y`. */
-function errorOfSum(sum: Value, x: Value, y: Value): Value {
+export function errorOfSum(sum: Value, x: Value, y: Value): Value {
   const partOfY = sum.sub(x);
   return x.sub(sum.sub(partOfY)).add(y.sub(partOfY));
+}
+
+/** The same for a product. `keep` is given the values that are used twice. */
+export function errorOfProduct(product: Value, x: Value, y: Value, keep = (value: Value) => value): Value {
+  const [[xHigh, xLow], [yHigh, yLow]] = [x, y].map((factor) => {
+    const scaled = keep(factor.mul(SPLITTER));
+    const high = keep(scaled.sub(scaled.sub(factor)));
+    return [high, keep(factor.sub(high))];
+  });
+  return xHigh.mul(yHigh).sub(product).add(xHigh.mul(yLow)).add(xLow.mul(yHigh)).add(xLow.mul(yLow));
 }
 
 /** An inexact sum goes to the neighbour whose last bit is set, so that rounding it again does no harm. */
@@ -33,13 +42,10 @@ const multiplyAdd = helper("multiplyAdd", "DDD>D", "pure", (f, x, y, addend) => 
   const product = f.let(x.mul(y));
   const sum = f.let(product.add(addend));
   f.returnIf(product.eq(0), sum);
-  const [[xHigh, xLow], [yHigh, yLow]] = [x, y].map((factor) => {
-    const scaled = f.let(factor.mul(SPLITTER));
-    const high = f.let(scaled.sub(scaled.sub(factor)));
-    return [high, f.let(factor.sub(high))];
-  });
-  const errorOfProduct = xHigh.mul(yHigh).sub(product).add(xHigh.mul(yLow)).add(xLow.mul(yHigh)).add(xLow.mul(yLow));
-  const [first, second] = [f.let(errorOfSum(sum, product, addend)), f.let(errorOfProduct)];
+  const [first, second] = [
+    f.let(errorOfSum(sum, product, addend)),
+    f.let(errorOfProduct(product, x, y, (value) => f.let(value))),
+  ];
   const error = f.let(first.add(second));
   // Only an error with very few bits can put the sum exactly halfway between two `double`s.
   f.ifRare(error.apply("i64.reinterpret_f64").toInt().isZero(), () => f.set(error, f.call(addToOdd, first, second)));
@@ -64,13 +70,11 @@ function mayRoundTwice(sum: Value): Value {
     .or(isSubnormal);
 }
 
-export function fusedMultiplyAdd(b: Builder, ...[x, y, addend]: Value[]): Value {
-  deferIf(b, isSafeFactor(x).and(isSafeFactor(y)).and(addend.unary("abs").le(MAX_ADDEND)).isZero());
-  return b.call(multiplyAdd, x, y, addend);
-}
-
 export const FMA_INTRINSICS = intrinsicsOf("java/lang/Math", {
-  "static fma(DDD)D": fusedMultiplyAdd,
+  "static fma(DDD)D"(b, x, y, addend) {
+    deferIf(b, isSafeFactor(x).and(isSafeFactor(y)).and(addend.unary("abs").le(MAX_ADDEND)).isZero());
+    return b.call(multiplyAdd, x, y, addend);
+  },
   /** The product of two `float`s is exact as a `double`. */
   "static fma(FFF)F"(b, ...floats) {
     const [x, y, addend] = floats.map((value) => value.apply("f64.promote_f32"));

@@ -1,8 +1,8 @@
 /** What `VectorSupport`'s operation codes do to one Wasm vector. Null means that the library's own code must run. */
 import type { Value } from "../../../wasm/value.js";
 import { Kinds } from "../../kinds.js";
-import { fusedMultiplyAdd } from "../fused-multiply-add.js";
-import { reverseBytes, shuffle } from "../simd.js";
+import { reverseBytes } from "../simd.js";
+import { fuseDoubles, fuseFloats } from "./fused-lanes.js";
 import { Lanes } from "./lanes.js";
 
 /** The values of `VECTOR_OP_…`. */
@@ -91,10 +91,7 @@ export function lanewise(lanes: Lanes, code: number): Operation | null {
   const { size } = lanes;
   if (code === Code.multiply && size === 1)
     return (left, right) => multiplyBytes(new Lanes(lanes.b, Kinds.S), left, right);
-  if (code === Code.fma)
-    return size === 4
-      ? (...parts) => fuseFloats(lanes, parts)
-      : laneByLane(lanes, (...scalars) => fusedMultiplyAdd(lanes.b, ...scalars));
+  if (code === Code.fma) return (...parts) => (size === 4 ? fuseFloats : fuseDoubles)(lanes.b, parts);
   if (BITWISE[code]) return (left, right) => left.binary(BITWISE[code]!, right);
   const name = COMMON[code] ?? (lanes.isFloat ? OF_FLOATS[code] : size < 4 ? SATURATING[code] : undefined);
   if (name) return direct(lanes, name);
@@ -146,42 +143,4 @@ function multiplyBytes(shorts: Lanes, left: Value, right: Value): Value {
   const low = shorts.splat(0xff);
   const odd = shorts.apply("mul", shorts.apply("shr_u", left, shorts.b.int(8)), right.apply("v128.andnot", low));
   return shorts.apply("mul", left, right).and(low).or(odd);
-}
-
-/** As `Math.fma` does it for one `float`: in `double`s, and with more care where that might round twice. */
-function fuseFloats(floats: Lanes, parts: Value[]): Value {
-  const { b } = floats;
-  const [doubles, longs, ints] = [Kinds.D, Kinds.J, Kinds.I].map((kind) => new Lanes(b, kind));
-  const [add, sub] = [direct(doubles, "add"), direct(doubles, "sub")];
-  const halves = [0, 1].map((half) => {
-    const [x, y, addend] = parts.map((part) =>
-      doubles.apply("promote_low_f32x4", half === 0 ? part : shuffle(part, part, (byte) => byte | 8)),
-    );
-    const product = doubles.apply("mul", x, y);
-    return { product, addend, sum: add(product, addend) };
-  });
-  const narrowed = (sums: Value[]): Value => {
-    const [low, high] = sums.map((sum) => floats.apply("demote_f64x2_zero", sum));
-    return shuffle(low, high, (byte) => byte + (byte & 8));
-  };
-  const result = narrowed(halves.map(({ sum }) => sum));
-
-  const lowWords = shuffle(halves[0].sum, halves[1].sum, (byte) => 2 * (byte & ~3) + (byte & 3));
-  const isHalfway = ints.apply("eq", ints.apply("shl", lowWords, b.int(3)), ints.splat(1 << 31));
-  // Magnitudes from the least `float` to the least normal one become the lowest signed numbers.
-  const magnitudes = ints.apply("add", ints.apply("add", result, result), ints.splat(2 ** 31 - 1));
-  const isTiny = ints.apply("lt_s", magnitudes, ints.splat(-(2 ** 31) + 2 ** 24));
-  const roundedToOdd = (): Value[] =>
-    halves.map(({ product, addend, sum }) => {
-      const partOfAddend = sub(sum, product);
-      const error = add(sub(product, sub(sum, partOfAddend)), sub(addend, partOfAddend));
-      const isInexact = doubles.apply("gt", doubles.apply("abs", error), doubles.splat(0));
-      const odd = longs.apply("sub", sum, longs.apply("shr_u", sum.xor(error), b.int(63))).or(longs.splat(1));
-      return odd.apply("v128.bitselect", sum, isInexact);
-    });
-  return b.choose(
-    ints.apply("bitmask", isHalfway.or(isTiny)),
-    () => narrowed(roundedToOdd()),
-    () => result,
-  );
 }

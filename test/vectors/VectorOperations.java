@@ -1,5 +1,3 @@
-// since: 25
-// options: --add-modules=jdk.incubator.vector -XX:CompileThresholdScaling=0.01
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static jdk.incubator.vector.VectorOperators.*;
 
@@ -14,7 +12,7 @@ import jdk.incubator.vector.*;
 
 /**
  * Each operation of the Vector API, with its species and operator as constants, until it is compiled.
- * A sample of the pairs is tried, or with {@code -Dstride=1} all of them, which takes minutes.
+ * {@code -Dstride=N} tries only every Nth pair.
  */
 @SuppressWarnings({"rawtypes", "unchecked"})
 public class VectorOperations {
@@ -150,7 +148,7 @@ public class VectorOperations {
             for (int bits : new int[] {64, 128, 256, 512}) all.add(VectorSpecies.of(type, VectorShape.forBitSize(bits)));
         byte[] copy = VectorOperations.class.getResourceAsStream("VectorOperations$Copy.class").readAllBytes();
         MemorySegment in = data();
-        int stride = Integer.getInteger("stride", 293), count = 0;
+        int stride = Integer.getInteger("stride", 1), count = 0;
         for (VectorSpecies species : all) {
             for (Object operation : operations(species, all)) {
                 if (count++ % stride != 0) continue;
