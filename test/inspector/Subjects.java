@@ -8,6 +8,7 @@ import java.util.List;
 class Chaos {
     static long noise;
     static int shared;
+    static int[] latest;
 
     public static void main(String[] args) throws Exception {
         noise = System.nanoTime() ^ System.currentTimeMillis() ^ new SecureRandom().nextLong();
@@ -25,7 +26,7 @@ class Chaos {
         List<int[]> kept = new ArrayList<>();
         for (int i = 0; i < 400_000; i++) {
             shared = shared * 31 + i;
-            int[] made = {i, shared};
+            int[] made = latest = new int[] {i, shared};
             if (i % 50_000 == 0) kept.add(made);
             if (i % 1000 == 0) noise += System.nanoTime();
         }
