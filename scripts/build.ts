@@ -10,6 +10,7 @@ import { EMBEDDED_LIBRARY } from "../src/installation/installation.js";
 import { buildCoreModule } from "../src/engine/core-module.js";
 import { embedClassLibrary, type Sources } from "./class-library/embedding.js";
 import { condaJdk, downloadJdk, installedJdks, TEMURIN_API } from "./class-library/sources.js";
+import { shipGraphics } from "./graphics/ship.js";
 import { shipSnapshots } from "./snapshots.js";
 import { buildForBrowsers } from "./web/browser.js";
 import { buildInspector } from "./web/inspector.js";
@@ -121,6 +122,7 @@ function compileWarmUp(source: Buffer): void {
 console.error("Building Dalgona...");
 mkdirSync(DIST, { recursive: true });
 await embedLibrary();
+shipGraphics();
 const core = buildCoreModule();
 const warmUp = readFileSync(WARM_UP);
 publish("core.wasm", core);

@@ -73,6 +73,7 @@ function vmOptionsOf(
   vmOptions.assertions.user = options.enableAssertions ?? false;
   vmOptions.properties = new Map([
     ["java.home", javaHome],
+    ["sun.boot.library.path", `${javaHome}/lib`],
     ["java.class.path", classPath.join(":")],
     // Java 17 knows them by the longer names.
     ...["stdout", "stderr", "sun.stdout", "sun.stderr"].map((name) => [`${name}.encoding`, "UTF-8"] as const),

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { GRAPHICS_FOLDER } from "../natives/graphics/graphics-folder.js";
 import { hashOfText } from "./hashes.js";
 import { EMBEDDED_LIBRARY, INSTALLATION } from "./installation.js";
 import { launcherError } from "./refusal.js";
@@ -55,6 +56,11 @@ export function libraryParts(home: string): string[] {
   const inLib = ["modules", "ct.sym", "jrt-fs.jar", "tzdb.dat", "security", "jfr", "psfontj2d.properties"];
   const parts = ["release", "NOTICE", "conf", "include", "legal", ...inLib.map((name) => `lib/${name}`)];
   return parts.filter((part) => existsSync(join(home, part)));
+}
+
+/** The home that really holds a file of the library at `home`. Every library is shown with the embedded one's graphics folder. */
+export function holderOf(home: string, path: string): string {
+  return `${path}/`.startsWith(`${GRAPHICS_FOLDER}/`) ? EMBEDDED_LIBRARY : home;
 }
 
 /**

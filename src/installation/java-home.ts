@@ -15,7 +15,8 @@ import {
 } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { type ClassLibrary, findClassLibrary, libraryParts } from "./class-library.js";
+import { GRAPHICS_FOLDER } from "../natives/graphics/graphics-folder.js";
+import { type ClassLibrary, findClassLibrary, holderOf, libraryParts } from "./class-library.js";
 import { listFolder } from "./class-path.js";
 import { hashOfText } from "./hashes.js";
 import { INSTALLATION } from "./installation.js";
@@ -132,7 +133,10 @@ function mend({ path: home, library }: JavaHome): void {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   }
   link("library", library.home);
-  for (const part of libraryParts(library.home)) link(part, `${library.home}/${part}`);
+  for (const part of [...libraryParts(library.home), GRAPHICS_FOLDER])
+    link(part, `${holderOf(library.home, part)}/${part}`);
+  // With this and no libawt_xawt.so, AWT is headless even where there is a display.
+  file("lib/libawt_headless.so", "");
   file("package.json", '{ "type": "commonjs" }\n');
   const script = command();
   for (const name of [...TOOLS.keys(), "java"]) file(`bin/${name}`, script);

@@ -1,5 +1,6 @@
 import type { Method } from "../classes/method.js";
 import type { NativeFunction } from "../engine/runtime/native-calls.js";
+import { desktopNative } from "./desktop-natives.js";
 import type { NativeEnv } from "./env.js";
 import { formerName } from "./former-names.js";
 import { langNatives } from "./lang-natives.js";
@@ -20,5 +21,5 @@ export function findNative(env: NativeEnv, method: Method): NativeFunction | und
 /** `key` is as `nativesOf` takes it. */
 export function nativeCodeOf(className: string, key: string): NativeClass["methods"][string] | undefined {
   const find = (name: string, key: string) => NATIVE_CLASSES[name]?.find(({ methods }) => key in methods)?.methods[key];
-  return find(className, key) ?? find(...formerName(className, key));
+  return find(className, key) ?? find(...formerName(className, key)) ?? desktopNative(className, key);
 }

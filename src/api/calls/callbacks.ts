@@ -16,7 +16,7 @@ import { describeValue } from "../errors.js";
 import type { Copies } from "./conversions.js";
 import { JavaException } from "./java-exception.js";
 import { abstractMethodsOf, overridableMethodsOf, perClass } from "./members.js";
-import { defineNativeClass } from "./native-class.js";
+import { defineNativeClass } from "../../classes/loading/native-class.js";
 import { type Attachment, referenceOf } from "./references.js";
 import type { Session } from "./session.js";
 import type { Callback, JvmOptions } from "./types.js";

@@ -11,7 +11,7 @@ import { joinThreadGroup, platformFieldsOf } from "../../threads/thread-object.j
 import { becomeThread } from "../../vm/boot.js";
 import { applicationLoader } from "../../vm/snapshot/restore.js";
 import type { Vm } from "../../vm/vm.js";
-import { defineNativeClass } from "./native-class.js";
+import { defineNativeClass } from "../../classes/loading/native-class.js";
 
 /**
  * A callback that calls Java stays on V8's stack, which Java needs most of. Other threads' callbacks would pile up on it,

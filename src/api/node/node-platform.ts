@@ -12,6 +12,7 @@ import { findJavaHome } from "../../installation/java-home.js";
 import { cacheFor } from "../../installation/program-caches.js";
 import { snapshotFor } from "../../installation/snapshots.js";
 import type { Platform } from "../platform.js";
+import { libraryMount } from "./library-mount.js";
 
 /** A wildcard that matches no jar is still found if its folder is. */
 function pathsOf(entry: string): string[] | null {
@@ -25,7 +26,7 @@ export function nodePlatform(): Platform {
   const libc = new Libc();
   return {
     core: new WebAssembly.Module(built("core.wasm")),
-    library: new NodeMount(home.library.home, true),
+    library: libraryMount(home.library.home),
     clock: new NodeClock(false),
     releasePages: (pages) => releasePages(libc, pages),
     buildId: () => `${built("build-id").toString()} ${portableIdentityOf(home.library)}`,

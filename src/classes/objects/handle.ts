@@ -75,6 +75,18 @@ export class Handle {
     this.area.memory.view.setBigInt64(this.slotOf(field), value, true);
   }
 
+  getFloat(field: FieldKey): number {
+    return this.area.memory.view.getFloat32(this.slotOf(field), true);
+  }
+
+  setFloat(field: FieldKey, value: number): void {
+    this.area.memory.view.setFloat32(this.slotOf(field), value, true);
+  }
+
+  getDouble(field: FieldKey): number {
+    return this.area.memory.view.getFloat64(this.slotOf(field), true);
+  }
+
   getBoolean(field: FieldKey): boolean {
     return this.area.memory.u8[this.slotOf(field)] !== 0;
   }
@@ -122,6 +134,16 @@ export class Handle {
   /** For an `int[]`: a live view. */
   ints(): Int32Array {
     return new Int32Array(this.area.memory.buffer, this.target + ArrayHeader.end, this.length);
+  }
+
+  /** For a `float[]`: a live view. */
+  floats(): Float32Array {
+    return new Float32Array(this.area.memory.buffer, this.target + ArrayHeader.end, this.length);
+  }
+
+  /** For a `double[]`: a live view. */
+  doubles(): Float64Array {
+    return new Float64Array(this.area.memory.buffer, this.target + ArrayHeader.end, this.length);
   }
 
   /** For a `long[]`: a live view. */

@@ -11,7 +11,7 @@ import {
 } from "../../api/browser/manifest.js";
 import { GIVEN_PROGRAM, givenFile, type GivenProgram } from "../../inspector/project.js";
 import { HAS_GIVEN_PROGRAM, SITE } from "../../inspector/site.js";
-import type { ClassLibrary } from "../../installation/class-library.js";
+import { type ClassLibrary, holderOf } from "../../installation/class-library.js";
 import { built, INSTALLATION } from "../../installation/installation.js";
 import { CORE_FILE, tapeFiles } from "../web-assets/tape-files.js";
 import type { GivenFiles } from "./given.js";
@@ -44,11 +44,13 @@ async function libraryFiles({ home, fullVersion }: ClassLibrary): Promise<Served
   const { deflateSync } = await import("node:zlib");
   const names = tapeFiles(home);
   let end = 0;
-  const parts = [join(INSTALLATION, "dist", CORE_FILE), ...names.map((name) => join(home, name))].map((path) => {
-    const span: Span = [end, statSync(path).size];
-    end += span[1];
-    return { path, span };
-  });
+  const parts = [join(INSTALLATION, "dist", CORE_FILE), ...names.map((name) => join(holderOf(home, name), name))].map(
+    (path) => {
+      const span: Span = [end, statSync(path).size];
+      end += span[1];
+      return { path, span };
+    },
+  );
   const manifest: Manifest = {
     build: built("browser/build-id").toString(),
     folder: PIECES,

@@ -2,6 +2,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { libraryParts } from "../../installation/class-library.js";
+import { EMBEDDED_LIBRARY } from "../../installation/installation.js";
+import { GRAPHICS_FOLDER } from "../../natives/graphics/graphics-folder.js";
 
 /** In `dist/`. It comes first on the tape. */
 export const CORE_FILE = "browser/core.wasm";
@@ -11,9 +13,10 @@ export function libraryFiles(home: string): string[] {
   return libraryParts(home).flatMap((part) => filesIn(home, part));
 }
 
-/** Those of them that a VM may read. */
+/** Those of them that a VM may read, and the graphics folder. `holderOf` says where each is. */
 export function tapeFiles(home: string): string[] {
-  return libraryFiles(home).filter((path) => !/^(legal|include)\//.test(path));
+  const readable = libraryFiles(home).filter((path) => !/^(legal|include)\//.test(path));
+  return [...readable, ...filesIn(EMBEDDED_LIBRARY, GRAPHICS_FOLDER)];
 }
 
 /** Follows links, and skips those that lead nowhere. */

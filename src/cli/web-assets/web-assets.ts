@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 
 import { BLOCK_SIZE, blockName, MANIFEST_FILE, packName, WORKER_FILE } from "../../api/browser/manifest.js";
 import type { Manifest, Pack, Span } from "../../api/browser/manifest.js";
-import type { ClassLibrary } from "../../installation/class-library.js";
+import { type ClassLibrary, holderOf } from "../../installation/class-library.js";
 import { built } from "../../installation/installation.js";
 import { launcherError } from "../../installation/refusal.js";
 import { planPacks } from "./packs.js";
@@ -104,6 +104,6 @@ function layTape(home: string, paths: readonly string[]) {
   };
   const core = append(built(CORE_FILE));
   const warmUp = append(built("WarmUp.class"));
-  const files = Object.fromEntries(paths.map((path) => [path, append(readFileSync(join(home, path)))]));
+  const files = Object.fromEntries(paths.map((path) => [path, append(readFileSync(join(holderOf(home, path), path)))]));
   return { tape: Buffer.concat(parts), files, core, warmUp };
 }

@@ -18,6 +18,11 @@ const BUILT_IN: readonly string[] = [
   "management_agent",
   "rmi",
   "jaas",
+  "awt",
+  "fontmanager",
+  "javajpeg",
+  "lcms",
+  "mlib_image",
 ];
 const JNI_VERSION_1_8 = 0x10008;
 

@@ -1,8 +1,8 @@
-import type { ClassLoader } from "../../classes/class-loader.js";
-import { initialize } from "../../classes/initialization.js";
-import type { JavaClass } from "../../classes/java-class.js";
-import { defineClass } from "../../classes/loading/loading.js";
-import type { MethodArea } from "../../classes/method-area.js";
+import type { ClassLoader } from "../class-loader.js";
+import { initialize } from "../initialization.js";
+import type { JavaClass } from "../java-class.js";
+import { defineClass } from "./loading.js";
+import type { MethodArea } from "../method-area.js";
 import { Access } from "../../classfile/access-flags.js";
 import type { NameAndType } from "../../classfile/constant-pool.js";
 import type { Routine } from "../../control/routine.js";
@@ -13,6 +13,7 @@ const Tag = { utf8: 1, class: 7 } as const;
 /** A class that has nothing but native methods, and so needs no bytecode. */
 interface NativeClass {
   readonly name: string;
+  readonly superclass?: string;
   readonly interfaces: readonly string[];
   readonly methods: readonly NameAndType[];
   readonly methodFlags: number;
@@ -31,7 +32,13 @@ function modifiedUtf8(text: string): number[] {
 }
 
 /** JVMS §4.1. */
-function classFileOf({ name, interfaces, methods, methodFlags }: NativeClass): Uint8Array {
+function classFileOf({
+  name,
+  superclass = "java/lang/Object",
+  interfaces,
+  methods,
+  methodFlags,
+}: NativeClass): Uint8Array {
   const pool: number[][] = [];
   const utf8 = (text: string) => {
     const bytes = modifiedUtf8(text);
@@ -43,7 +50,7 @@ function classFileOf({ name, interfaces, methods, methodFlags }: NativeClass): U
   const body = [
     u2(Access.public | Access.final | Access.super | Access.synthetic),
     classNamed(name),
-    classNamed("java/lang/Object"),
+    classNamed(superclass),
     table(interfaces.map(classNamed)),
     none,
     table(

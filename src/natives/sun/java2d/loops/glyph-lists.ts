@@ -1,0 +1,161 @@
+// Draws the images of a run of glyphs.
+import type { Handle } from "../../../../classes/objects/handle.js";
+import { ArrayHeader } from "../../../../memory/object-layout.js";
+import type { NativeEnv } from "../../../env.js";
+import { nativesOf } from "../../../native-method.js";
+import { GlyphInfo } from "../../font/strike-cache.js";
+import { clamp, multiply, OPAQUE } from "../pixel-math.js";
+import { Blender, SRC_OVER } from "./blender.js";
+import { Brush } from "./brush.js";
+
+const float = Math.fround;
+
+/** Draws `count` pixels of one row of a glyph, whose coverage is at the address `at`. */
+type RowPainter = (x: number, y: number, count: number, at: number) => void;
+
+/** `paintLcd` is for the images that have three bytes for each pixel. */
+function drawGlyphs(
+  { memory }: NativeEnv,
+  { clip }: Brush,
+  list: Handle,
+  from: number,
+  to: number,
+  paint: RowPainter,
+  paintLcd?: RowPainter,
+) {
+  const { view } = memory;
+  const images = list.getObject("images").target + ArrayHeader.end;
+  const positions = list.getBoolean("usePositions") ? list.getObject("positions").floats() : null;
+  const usesThirds = paintLcd !== undefined && list.getBoolean("lcdSubPixPos");
+  let [penX, penY] = [list.getFloat("gposx"), list.getFloat("gposy")];
+  for (let index = from; index < to; index++) {
+    const glyph = memory.word(images + 8 * index);
+    if (glyph === 0) continue;
+    const width = view.getUint16(glyph + GlyphInfo.width, true);
+    const rowBytes = view.getUint16(glyph + GlyphInfo.rowBytes, true);
+    const isLcd = paintLcd !== undefined && rowBytes !== width;
+    const nudge = isLcd && usesThirds ? float(0.1666667 - 0.5) : 0;
+    const originX = float((positions ? float(penX + positions[2 * index]) : penX) + nudge);
+    const originY = float((positions ? float(penY + positions[2 * index + 1]) : penY) + nudge);
+    const exactLeft = float(originX + view.getFloat32(glyph + GlyphInfo.topLeftX, true));
+    const thirds = nudge === 0 ? 0 : Math.trunc(float(exactLeft - Math.floor(exactLeft)) * 3);
+    const left = Math.floor(exactLeft) + Math.sign(thirds);
+    const top = Math.floor(float(originY + view.getFloat32(glyph + GlyphInfo.topLeftY, true)));
+    if (!positions) {
+      penX = float(penX + view.getFloat32(glyph + GlyphInfo.advanceX, true));
+      penY = float(penY + view.getFloat32(glyph + GlyphInfo.advanceY, true));
+    }
+    const x = Math.max(left, clip.x1);
+    const count = Math.min(left + width, clip.x2) - x;
+    const bottom = Math.min(top + view.getUint16(glyph + GlyphInfo.height, true), clip.y2);
+    const start = glyph + GlyphInfo.end + (x - left) * (isLcd ? 3 : 1) + ((3 - thirds) % 3);
+    for (let y = Math.max(top, clip.y1); count > 0 && y < bottom; y++)
+      (isLcd ? paintLcd : paint)(x | 0, y | 0, count | 0, start + (y - top) * rowBytes);
+  }
+  list.setFloat("gposx", penX);
+  list.setFloat("gposy", penY);
+}
+
+/** Sets the pixels that have at least this coverage. */
+function solidPainter(brush: Brush, least: number): RowPainter {
+  const { u8 } = brush.surface.memory;
+  return (x, y, count, at) => {
+    for (let i = 0; i < count; i++) {
+      const start = i;
+      while (i < count && u8[at + i] >= least) i++;
+      if (i > start) brush.span(x + start, x + i, y);
+    }
+  };
+}
+
+function smoothPainter(brush: Brush, graphics: Handle): RowPainter {
+  const { surface } = brush;
+  const { alpha, isIndexed } = surface.format;
+  const blender = new Blender(surface, surface.memory.u8, SRC_OVER);
+  const color = graphics.getInt("eargb") | (alpha === "none" || isIndexed ? OPAQUE : 0);
+  // The inside of a glyph is not dithered.
+  const paintInside = isIndexed ? solidPainter(brush, 255) : null;
+  return (x, y, count, at) => {
+    blender.fill(x, y, count, color, at);
+    paintInside?.(x, y, count, at);
+  };
+}
+
+/** Each channel has a coverage of its own, and is blended in the light that the contrast stands for. The surface is opaque. */
+function lcdPainter({ surface }: Brush, graphics: Handle, isRgb: boolean): RowPainter {
+  const { u8 } = surface.memory;
+  const gamma = clamp(graphics.getInt("lcdTextContrast"), 100, 250) / 100;
+  const curve = (power: number) =>
+    Uint8Array.from({ length: 256 }, (_, i) => (power === 1 ? i : 255 * (i / 255) ** power));
+  const [toLinear, fromLinear] = [curve(gamma), curve(1 / gamma)];
+  const color = graphics.getInt("eargb");
+  const row = surface.shared.targetRow;
+  return (x, y, count, at) => {
+    surface.read(x, y, count, row);
+    for (let i = 0; i < count; i++, at += 3) {
+      if ((u8[at] | u8[at + 1] | u8[at + 2]) === 0) continue;
+      let pixel = OPAQUE;
+      for (let channel = 0; channel < 3; channel++) {
+        const coverage = u8[at + channel];
+        const shift = 8 * (isRgb ? 2 - channel : channel);
+        const ink = multiply(coverage, toLinear[(color >> shift) & 255]);
+        pixel |= fromLinear[ink + multiply(255 - coverage, toLinear[(row[i] >> shift) & 255])] << shift;
+      }
+      row[i] = (u8[at] & u8[at + 1] & u8[at + 2]) === 255 ? color : pixel;
+    }
+    surface.write(x, y, count, row);
+  };
+}
+
+export const glyphListNatives = () => [
+  nativesOf("sun/java2d/loops/DrawGlyphList", {
+    "DrawGlyphList(Lsun/java2d/SunGraphics2D;Lsun/java2d/SurfaceData;Lsun/font/GlyphList;II)V"(
+      env,
+      _self,
+      graphics,
+      data,
+      list,
+      from,
+      to,
+    ) {
+      const brush = new Brush(env, graphics, data);
+      drawGlyphs(env, brush, list, from, to, solidPainter(brush, 1));
+    },
+  }),
+  nativesOf("sun/java2d/loops/DrawGlyphListAA", {
+    "DrawGlyphListAA(Lsun/java2d/SunGraphics2D;Lsun/java2d/SurfaceData;Lsun/font/GlyphList;II)V"(
+      env,
+      _self,
+      graphics,
+      data,
+      list,
+      from,
+      to,
+    ) {
+      const brush = new Brush(env, graphics, data);
+      drawGlyphs(env, brush, list, from, to, smoothPainter(brush, graphics));
+    },
+  }),
+  nativesOf("sun/java2d/loops/DrawGlyphListLCD", {
+    "DrawGlyphListLCD(Lsun/java2d/SunGraphics2D;Lsun/java2d/SurfaceData;Lsun/font/GlyphList;II)V"(
+      env,
+      _self,
+      graphics,
+      data,
+      list,
+      from,
+      to,
+    ) {
+      const brush = new Brush(env, graphics, data);
+      drawGlyphs(
+        env,
+        brush,
+        list,
+        from,
+        to,
+        solidPainter(brush, 1),
+        lcdPainter(brush, graphics, list.getBoolean("lcdRGBOrder")),
+      );
+    },
+  }),
+];
