@@ -38,7 +38,7 @@ const PERIOD_MS = 200;
 const COMPILING_SHARE = 0.25;
 const DECAY = 0.85;
 /** A program that ends within this many periods would gain nothing from that. */
-const SETTLING_PERIODS = 10;
+const SETTLING_PERIODS = 18;
 
 /**
  * When to compile. A short run gains only from compiling its hottest methods. The longer one goes on, the more it gains

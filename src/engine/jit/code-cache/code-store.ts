@@ -90,7 +90,7 @@ export class CodeStore {
 
   private encode(): Uint8Array {
     const directory: Directory = { texts: [], callees: [], keys: [], starts: [] };
-    const out = new ByteWriter(2 ** 20);
+    const out = new ByteWriter(this.bytes.length + 2 * this.added.bytes);
     const [textIndices, calleeIndices] = [new Map<string, number>(), new Map<string, number>()];
     const writeText = (text: string): void => {
       if (!textIndices.has(text)) textIndices.set(text, directory.texts.push(text) - 1);
@@ -115,8 +115,9 @@ export class CodeStore {
         out.unsigned(code.nodeCount);
       });
     }
-    const section = new ByteWriter();
-    section.appendSized(new TextEncoder().encode(JSON.stringify(directory)));
+    const head = new TextEncoder().encode(JSON.stringify(directory));
+    const section = new ByteWriter(head.length + out.length + 8);
+    section.appendSized(head);
     section.append(out.bytes);
     return section.bytes;
   }

@@ -8,6 +8,7 @@ export const SMALL_SIZE = 35;
 const HOT_SIZE = 325;
 /** In runs of the call for each run of the method being compiled. */
 const RARE = 0.02;
+const SELDOM = 0.06;
 const HOT = 0.25;
 /** In nodes. Past the first only small methods are inlined, and past the second only trivial ones. */
 const GRAPH_BUDGET = 700;
@@ -36,7 +37,7 @@ export function shouldInline(frame: MethodParser, callee: Method, compiledSize: 
   const size = callee.code.bytecode.length;
   if (depth > MAX_DEPTH || recursions > 1) return false;
   if (size <= TRIVIAL_SIZE && compiledSize <= SMALL_SIZE) return true;
-  if (frequency < RARE || compiledSize > COMPILED_LIMIT || graph.nodeCount > GRAPH_LIMIT) return false;
+  if (frequency < SELDOM || compiledSize > COMPILED_LIMIT || graph.nodeCount > GRAPH_LIMIT) return false;
   return (
     size <= SMALL_SIZE ||
     (size <= HOT_SIZE && frequency >= HOT && graph.nodeCount <= GRAPH_BUDGET * Math.min(Math.max(frequency, 1), 2))

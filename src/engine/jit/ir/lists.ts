@@ -21,3 +21,9 @@ export function filtered<Item>(items: readonly Item[], isKept: (item: Item) => b
   for (let index = 0; index < items.length; index++) if (isKept(items[index])) kept.push(items[index]);
   return kept;
 }
+
+export function areSame<Item>(some: readonly Item[], others: readonly Item[]): boolean {
+  if (some.length !== others.length) return false;
+  for (let i = 0; i < some.length; i++) if (some[i] !== others[i]) return false;
+  return true;
+}

@@ -5,7 +5,7 @@ import type { Kind } from "../../kinds.js";
 import { Bailout } from "./flow.js";
 import { EQUAL, fold, IS_ZERO } from "./folding.js";
 import { type Block, Graph } from "./graph.js";
-import { list } from "./lists.js";
+import { areSame, list } from "./lists.js";
 import {
   intValue,
   isConstant,
@@ -199,10 +199,4 @@ export class NodeBuilder implements NodeFactory {
 export function objectOfClass(node: Node): Node | null {
   const isClass = node.kind === "load" && node.data.offset === ObjectHeader.class && node.data.region === Region.fixed;
   return isClass && node.inputs.length === 1 && node.inputs[0].isReference ? node.inputs[0] : null;
-}
-
-function areSame(some: readonly Node[], others: readonly Node[]): boolean {
-  if (some.length !== others.length) return false;
-  for (let i = 0; i < some.length; i++) if (some[i] !== others[i]) return false;
-  return true;
 }

@@ -6,14 +6,15 @@ import type { Method } from "../../../classes/method.js";
 import { ByteWriter } from "../../../wasm/byte-writer.js";
 import { NumberReader } from "../../../wasm/number-reader.js";
 import type { CompiledCode } from "../compiled-code.js";
+import { areSame } from "../ir/lists.js";
 import type { SymbolIndex } from "../ir/node.js";
 import {
   type Answer,
   Inquiry,
   type Operand,
-  type Question,
   QUESTION_LIST,
-  QUESTIONS,
+  QUESTION_NUMBERS,
+  type QUESTIONS,
   type QuestionName,
   type Runtime,
 } from "./questions.js";
@@ -29,6 +30,13 @@ type Operands<Name extends QuestionName> = (typeof QUESTIONS)[Name] extends (
 ) => unknown
   ? Rest
   : never;
+
+interface Asked {
+  readonly operands: readonly Operand[];
+  readonly answer: Answer | null;
+  /** An earlier one of the same question, with the same hash. */
+  readonly rival: Asked | null;
+}
 
 /** The symbols that a series of questions has defined so far. */
 class Symbols extends Inquiry implements Binding {
@@ -51,8 +59,8 @@ export class VmInterface extends Symbols {
   readonly texts: string[] = [];
   readonly log = new ByteWriter(512);
   private readonly textIndices = new Map<string, number>();
-  /** By the symbol that they are about. */
-  private readonly answers: { question: Question; operands: Operand[]; answer: Answer | null }[][] = [];
+  /** By a hash of the question and its first two operands. */
+  private readonly answers = new Map<number, Asked>();
 
   constructor(
     runtime: Runtime,
@@ -63,7 +71,7 @@ export class VmInterface extends Symbols {
   }
 
   ask<Name extends QuestionName>(name: Name, ...operands: Operands<Name>): ReturnType<(typeof QUESTIONS)[Name]> {
-    return this.answer(QUESTIONS[name] as Question, operands as Operand[]) as ReturnType<(typeof QUESTIONS)[Name]>;
+    return this.answer(QUESTION_NUMBERS[name], operands as Operand[]) as ReturnType<(typeof QUESTIONS)[Name]>;
   }
 
   /** The entity must be one that an answer gave. */
@@ -77,19 +85,16 @@ export class VmInterface extends Symbols {
     return this.indices.has(entity);
   }
 
-  private answer(question: Question, operands: Operand[]): Answer | null {
-    const earlier = this.answers[this.symbolOf(operands[0] as Entity)];
-    for (const entry of earlier)
-      if (
-        entry.question === question &&
-        entry.operands[1] === operands[1] &&
-        entry.operands.every((operand, i) => operand === operands[i])
-      )
-        return entry.answer;
-    const answer = question(this, ...operands);
-    earlier.push({ question, operands, answer });
+  private answer(question: number, operands: Operand[]): Answer | null {
+    const subject = this.symbolOf(operands[0] as Entity);
+    const second = operands.length > 1 && typeof operands[1] === "number" ? operands[1] : 0;
+    const hash = (((second << 10) ^ subject) << 5) | question;
+    const rivals = this.answers.get(hash) ?? null;
+    for (let asked = rivals; asked; asked = asked.rival) if (areSame(asked.operands, operands)) return asked.answer;
+    const answer = QUESTION_LIST[question](this, ...operands);
+    this.answers.set(hash, { operands, answer, rival: rivals });
     if (answer === null) return null;
-    this.log.byte(QUESTION_LIST.indexOf(question));
+    this.log.byte(question);
     for (const operand of operands) this.write(operand);
     if (typeof answer === "number" || this.isKnown(answer)) this.write(answer);
     else {
@@ -101,7 +106,6 @@ export class VmInterface extends Symbols {
 
   private writeDefinition(entity: Entity): void {
     this.define(entity);
-    this.answers.push([]);
     this.write(fingerprintOf(entity));
     this.log.unsigned(variantOf(entity));
   }

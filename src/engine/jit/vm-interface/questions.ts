@@ -184,7 +184,8 @@ export type Answer = Entity | number;
 export type Operand = Entity | number | string;
 export type QuestionName = keyof typeof QUESTIONS;
 /** A question with its types forgotten, as the log knows it. */
-export type Question = (inquiry: Inquiry, ...operands: Operand[]) => Answer | null;
+type Question = (inquiry: Inquiry, ...operands: Operand[]) => Answer | null;
 
 /** A question's number in the log is its place here. */
 export const QUESTION_LIST = Object.values(QUESTIONS) as Question[];
+export const QUESTION_NUMBERS = Object.fromEntries(Object.keys(QUESTIONS).map((name, number) => [name, number])) as Record<QuestionName, number>;
