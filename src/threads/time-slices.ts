@@ -12,16 +12,23 @@ const LONGEST_SLICE_MS = 5;
 export class TimeSlices {
   private length = SHORTEST_SLICE;
   private startedMs = 0;
+  /** All the ticks that have been handed out, less those that were taken back. */
+  private granted = 0;
 
   constructor(
     private readonly memory: Memory,
     private readonly clock: { monotonicMs(): number },
   ) {}
 
+  /** A measure of the work that Java code has done, which a busy machine does not stretch as it does time. */
+  get ticksUsed(): number {
+    return this.granted - this.memory.int(Globals.ticks);
+  }
+
   /** `isShared` says that other threads, or the event loop, want a turn. */
   start(now: number, isShared: boolean): void {
     this.startedMs = now;
-    this.memory.setWord(Globals.ticks, Math.min(this.length, isShared ? SHARED_SLICE : LONGEST_SLICE));
+    this.grant(Math.min(this.length, isShared ? SHARED_SLICE : LONGEST_SLICE));
   }
 
   /** The last slice was used up, so the next is longer. */
@@ -50,6 +57,11 @@ export class TimeSlices {
   }
 
   private cutTo(ticks: number): void {
-    if (this.memory.int(Globals.ticks) > ticks) this.memory.setWord(Globals.ticks, ticks);
+    if (this.memory.int(Globals.ticks) > ticks) this.grant(ticks);
+  }
+
+  private grant(ticks: number): void {
+    this.granted = this.ticksUsed + ticks;
+    this.memory.setWord(Globals.ticks, ticks);
   }
 }

@@ -96,6 +96,7 @@ export class Jit {
   methodIsHot(method: Method, fp: number): number {
     const history = this.histories.of(method);
     history.loopLooks = 0;
+    this.tick();
     const entry = this.codeFor(history, null, fp);
     // The code would lock again.
     return method.has(MethodTrait.synchronized) ? 0 : entry;
@@ -116,7 +117,7 @@ export class Jit {
 
   /** Java has been running for a while. */
   tick(): void {
-    this.thresholds.adapt(this.settings.uptimeMs(), this.totalMs);
+    this.thresholds.adapt(this.scheduler.slices.ticksUsed, this.settings.uptimeMs(), this.totalMs);
   }
 
   /** One of the instruction's own checks has failed in the interpreter. */

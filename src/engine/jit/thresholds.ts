@@ -34,7 +34,7 @@ const LIMITS: Readonly<Record<Execution, Limits>> = {
 };
 
 /** The threshold falls by `DECAY` after each period in which compiling took less than its share of the time. */
-const PERIOD_MS = 200;
+const PERIOD = { ms: 200, ticks: 2_500_000 };
 const COMPILING_SHARE = 0.25;
 const DECAY = 0.85;
 /** A program that ends within this many periods would gain nothing from that. */
@@ -50,7 +50,7 @@ export class Thresholds {
   heat = 0;
   isFixed = false;
   private periods = 0;
-  private periodStart = { uptimeMs: 0, compilingMs: 0 };
+  private periodStart = { ticks: 0, uptimeMs: 0, compilingMs: 0 };
 
   constructor(
     execution: Execution,
@@ -71,13 +71,13 @@ export class Thresholds {
     this.heat = this.limits.heat;
   }
 
-  /** Called often while Java runs, and never while it waits. */
-  adapt(uptimeMs: number, compilingMs: number): void {
+  /** Called often while Java runs. */
+  adapt(ticks: number, uptimeMs: number, compilingMs: number): void {
     const elapsed = uptimeMs - this.periodStart.uptimeMs;
-    if (this.isFixed || elapsed < PERIOD_MS) return;
+    if (this.isFixed || elapsed < PERIOD.ms || ticks - this.periodStart.ticks < PERIOD.ticks) return;
     const hasTimeToSpare = compilingMs - this.periodStart.compilingMs < COMPILING_SHARE * elapsed;
     if (++this.periods > SETTLING_PERIODS && hasTimeToSpare)
       this.heat = Math.max(Math.round(this.heat * DECAY), this.limits.leastHeat);
-    this.periodStart = { uptimeMs, compilingMs };
+    this.periodStart = { ticks, uptimeMs, compilingMs };
   }
 }

@@ -188,4 +188,6 @@ type Question = (inquiry: Inquiry, ...operands: Operand[]) => Answer | null;
 
 /** A question's number in the log is its place here. */
 export const QUESTION_LIST = Object.values(QUESTIONS) as Question[];
-export const QUESTION_NUMBERS = Object.fromEntries(Object.keys(QUESTIONS).map((name, number) => [name, number])) as Record<QuestionName, number>;
+export const QUESTION_NUMBERS = Object.fromEntries(
+  Object.keys(QUESTIONS).map((name, number) => [name, number]),
+) as Record<QuestionName, number>;
