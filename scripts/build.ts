@@ -12,6 +12,7 @@ import { embedClassLibrary, type Sources } from "./class-library/embedding.js";
 import { condaJdk, downloadJdk, installedJdks, TEMURIN_API } from "./class-library/sources.js";
 import { shipGraphics } from "./graphics/ship.js";
 import { shipSnapshots } from "./snapshots.js";
+import { shipCompilerCache } from "./compiler-cache.js";
 import { buildForBrowsers } from "./web/browser.js";
 import { buildInspector } from "./web/inspector.js";
 
@@ -139,6 +140,8 @@ const cacheName = publishBundle(code, sourceMap);
 publish("build-id", createHash("sha256").update(core).update(code).update(warmUp).digest("hex"));
 compileWarmUp(warmUp);
 await shipSnapshots(installedJdks(process.env));
+const examples = readdirSync(join(ROOT, "examples")).filter((name) => name.endsWith(".java"));
+shipCompilerCache([WARM_UP, ...examples.map((name) => join(ROOT, "examples", name))], dalgona);
 await buildForBrowsers();
 await buildInspector();
 // Reading a function from the cache costs every start, and compiling one only the runs that call it. So it holds what a start calls.

@@ -38,13 +38,13 @@ export interface Platform extends Pick<Host, "releasePages"> {
   mountsOf(entry: string): Promise<readonly NamedMount[] | null>;
   /** A booted VM for these parts, if there is one. See `variantsFor`. */
   snapshotFor?(parts: VmParts): Promise<Snapshot | undefined>;
+  /** A sandboxed guest can write anywhere in its VM's memory, so it must not leave anything that a later run believes. */
+  cacheFor?(options: VmOptions, main: string, isSandboxed: boolean): ProgramCache | undefined;
   /** Where a library's output goes if it has no listener. */
   print?(fd: 1 | 2, text: string): void;
   /** For `host: "node"`. */
   readonly fullPowers?: {
     createHost(streams: MemoryStreams): FullHost;
-    /** A sandbox gets none: its guest can write anywhere in the VM's memory, and so could forge what later runs believe. */
-    cacheFor(options: VmOptions, main: string): ProgramCache | undefined;
     /** The paths that an entry of a class path stands for. Null if there is no such thing. */
     pathsOf(entry: string): readonly string[] | null;
   };

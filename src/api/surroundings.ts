@@ -43,7 +43,7 @@ export async function prepareSurroundings(
     if (host instanceof SandboxHost) host.limitFiles(limitOf(options, "maxFileSpace"));
     const vmOptions = vmOptionsOf(options, classPath, { libraryHome, javaHome }, host.system.physicalMemory());
     const main = options.source ? SOURCE_LAUNCHER : options.jar ? classPath[0] : (options.mainClass ?? "");
-    const cache = host instanceof SandboxHost ? undefined : platform.fullPowers?.cacheFor(vmOptions, main);
+    const cache = platform.cacheFor?.(vmOptions, main, host instanceof SandboxHost);
     return { host, vmOptions, classPath, cache };
   } catch (error) {
     host.close();

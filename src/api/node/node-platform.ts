@@ -9,7 +9,7 @@ import { portableIdentityOf } from "../../installation/class-library.js";
 import { expandEntry } from "../../installation/class-path.js";
 import { built } from "../../installation/installation.js";
 import { findJavaHome } from "../../installation/java-home.js";
-import { cacheFor } from "../../installation/program-caches.js";
+import { cacheFor, shippedCacheFor } from "../../installation/program-caches.js";
 import { snapshotFor } from "../../installation/snapshots.js";
 import type { Platform } from "../platform.js";
 import { libraryMount } from "./library-mount.js";
@@ -34,10 +34,10 @@ export function nodePlatform(): Platform {
     mountsOf: async (entry) =>
       pathsOf(entry)?.map((path) => ({ name: basename(path) || "root", mount: new NodeMount(path) })) ?? null,
     snapshotFor: (parts) => snapshotFor(home, parts),
+    cacheFor: (options, main, isSandboxed) => (isSandboxed ? shippedCacheFor : cacheFor)(home, options, main),
     print: (fd, text) => void (fd === 1 ? process.stdout : process.stderr).write(text),
     fullPowers: {
       createHost: (streams) => ({ host: new NodeHost(streams), libraryHome: home.library.home, javaHome: home.path }),
-      cacheFor: (options, main) => cacheFor(home, options, main),
       pathsOf,
     },
   };

@@ -47,13 +47,19 @@ export class CacheFolder {
   ) {}
 
   read(name: string): Uint8Array | undefined {
+    const content = this.peek(name);
+    // The time of last use. Many file systems keep none of their own.
+    if (content) attempt(() => utimesSync(join(this.path, name), new Date(), new Date()));
+    return content;
+  }
+
+  /** Reads without counting as a use. */
+  peek(name: string): Uint8Array | undefined {
     const path = join(this.path, name);
     const file = attempt(() => statSync(path, { throwIfNoEntry: false }) && readFileSync(path));
     if (!file || file.length < HEADER_BYTES) return undefined;
     const content = new Uint8Array(file.buffer, file.byteOffset + HEADER_BYTES, file.length - HEADER_BYTES);
     if (file.readUInt32LE(4) !== content.length || file.readUInt32LE(0) !== checksumOf(name, content)) return undefined;
-    // The time of last use. Many file systems keep none of their own.
-    attempt(() => utimesSync(path, new Date(), new Date()));
     return content;
   }
 

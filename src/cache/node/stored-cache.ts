@@ -1,14 +1,20 @@
 import { DIGEST_LENGTH, type ProgramCache } from "../program-cache.js";
 import type { CacheFolder } from "./cache-folder.js";
 
-/** A program's cache as a file for each section, whose names start with the program's key. */
+/** A file for each section, whose names start with the key. */
+export interface Sections {
+  readonly folder: CacheFolder;
+  readonly key: string;
+}
+
 export class StoredCache implements ProgramCache {
   private readonly writers = new Map<string, () => Uint8Array | undefined>();
 
+  /** Without `own` sections it keeps nothing. A `shipped` one stands in until the program has its own. */
   constructor(
-    private readonly folder: CacheFolder,
-    private readonly key: string,
     readonly library: string,
+    private readonly own: Sections | null,
+    private readonly shipped: Sections | null = null,
   ) {}
 
   /** Loading OpenSSL takes milliseconds, which a run that asks for no digest is spared. */
@@ -17,7 +23,8 @@ export class StoredCache implements ProgramCache {
   }
 
   read(section: string): Uint8Array | undefined {
-    return this.folder.read(`${this.key}.${section}`);
+    const { own, shipped } = this;
+    return own?.folder.read(`${own.key}.${section}`) ?? shipped?.folder.peek(`${shipped.key}.${section}`);
   }
 
   writeAtExit(section: string, content: () => Uint8Array | undefined): void {
@@ -25,13 +32,15 @@ export class StoredCache implements ProgramCache {
   }
 
   close(): void {
+    if (!this.own) return;
+    const { folder, key } = this.own;
     let hasWritten = false;
     for (const [section, writer] of this.writers) {
       const content = writer();
-      if (content) this.folder.write(`${this.key}.${section}`, content);
+      if (content) folder.write(`${key}.${section}`, content);
       hasWritten ||= content !== undefined;
     }
     this.writers.clear();
-    if (hasWritten) this.folder.trim();
+    if (hasWritten) folder.trim();
   }
 }
