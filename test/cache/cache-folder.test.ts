@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, renameSync, statSync, utimesSync, writeFileS
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CacheFolder } from "../../src/cache/node/cache-folder.js";
+import { StoredCache } from "../../src/cache/node/stored-cache.js";
 import { scratchFolder } from "../support/scratch.js";
 
 const root = scratchFolder({ file: "" });
@@ -43,4 +44,17 @@ test("a folder that cannot be written keeps nothing", () => {
   folder.write("a", content);
   folder.trim();
   expect(folder.read("a")).toBeUndefined();
+});
+
+test("a shipped section stands in until the program has its own, and is never replaced", () => {
+  const [own, shipped] = ["own", "shipped"].map((key) => ({ folder: new CacheFolder(join(root, key)), key }));
+  shipped.folder.write("shipped.a", content);
+  const readThenWrite = (cache: StoredCache) => {
+    const found = cache.read("a");
+    cache.writeAtExit("a", () => Uint8Array.of(1));
+    cache.close();
+    return found;
+  };
+  const found = [null, own, own, null].map((each) => readThenWrite(new StoredCache("library", each, shipped)));
+  expect(found).toEqual([content, content, Uint8Array.of(1), content]);
 });
