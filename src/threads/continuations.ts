@@ -29,6 +29,8 @@ interface Library {
   readonly enter: Method;
   readonly movesLocks: boolean;
   readonly chunks: StackChunks;
+  /** `Thread.cont`. */
+  readonly innermost: Field;
   /** Fields of `Continuation`. */
   readonly parent: Field;
   readonly tail: Field;
@@ -55,7 +57,7 @@ export class Continuations {
 
   /** The running thread's innermost continuation, or null. */
   get current(): Handle {
-    return this.area.objects.handleAt(this.scheduler.current.object + this.scheduler.threadField("cont"));
+    return this.area.objects.handleAt(this.scheduler.current.object + this.shape.innermost.offset);
   }
 
   /** For `enterSpecial`: starts the continuation, or goes on where it left off. */
@@ -83,6 +85,15 @@ export class Continuations {
     this.leave(continuation, bottom, this.nativeFrame());
     this.area.memory.setWord(Globals.pending, UNWINDING);
     return Pinned.not;
+  }
+
+  /** For `pin` and `unpin`, which do nothing outside a continuation. */
+  addPins(change: number): void {
+    const { current } = this;
+    if (current.isNull) return;
+    const count = current.getInt(this.shape.pinCount) + change;
+    if (count < 0) throw javaLang("IllegalStateException", "not pinned");
+    current.setInt(this.shape.pinCount, count);
   }
 
   /** Whether a yield to `scope` would fail, and why. */
@@ -169,6 +180,7 @@ export class Continuations {
       // Java 21's virtual threads have no state for being blocked on a monitor.
       movesLocks: this.area.bootClass("java/lang/VirtualThread").findField("blockPermit") !== undefined,
       chunks: new StackChunks(this.area, this.scheduler.stackMaps),
+      innermost: this.area.bootClass("java/lang/Thread").field("cont"),
       parent: type.field("parent"),
       tail: type.field("tail"),
       lockDepth: type.field("vmLockDepth"),

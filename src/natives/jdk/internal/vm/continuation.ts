@@ -1,5 +1,3 @@
-import { javaLang } from "../../../../control/java-error.js";
-import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 
 export const continuationSupportNatives = nativesOf("jdk/internal/vm/ContinuationSupport", {
@@ -11,13 +9,6 @@ export const continuationNatives = nativesOf("jdk/internal/vm/Continuation", {
   "static enterSpecial(Ljdk/internal/vm/Continuation;ZZ)V": (env, ...args) => env.continuations.enter(...args),
   "static doYield()I": (env) => env.continuations.yield(),
   "static isPinned0(Ljdk/internal/vm/ContinuationScope;)I": (env, scope) => env.continuations.pinningWithin(scope),
-  "static pin()V": (env) => addPins(env, 1),
-  "static unpin()V": (env) => addPins(env, -1),
+  "static pin()V": (env) => env.continuations.addPins(1),
+  "static unpin()V": (env) => env.continuations.addPins(-1),
 });
-
-function addPins({ continuations: { current } }: NativeEnv, change: number): void {
-  if (current.isNull) return;
-  const count = current.getInt("vmPinCount") + change;
-  if (count < 0) throw javaLang("IllegalStateException", "not pinned");
-  current.setInt("vmPinCount", count);
-}
