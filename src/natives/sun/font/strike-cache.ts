@@ -3,6 +3,7 @@ import type { Handle } from "../../../classes/objects/handle.js";
 import { javaLang } from "../../../control/java-error.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
+import { offsetOf } from "../../os/c-memory.js";
 import { Strikes } from "./strike.js";
 
 /** Java 25 has this layout built in. The pixels come after it, a byte of coverage each, or three for an LCD. */
@@ -32,12 +33,13 @@ export interface GlyphImage {
 }
 
 /** Gives its address, or 0 if there is no room. Null stands for an empty image that does not advance. */
-export function storeGlyph({ offHeap, memory }: NativeEnv, image: GlyphImage | null): bigint {
+export function storeGlyph({ offHeap, memory, nativeMemory }: NativeEnv, image: GlyphImage | null): bigint {
   const at = offHeap.allocate(GlyphInfo.end + (image?.pixels.length ?? 0));
   if (at === 0) return 0n;
   const { u8, view } = memory;
   u8.fill(0, at, at + GlyphInfo.end);
-  if (!image) return BigInt(at);
+  const pointer = BigInt(nativeMemory.addressOf(at));
+  if (!image) return pointer;
   view.setFloat32(at + GlyphInfo.advanceX, image.advanceX, true);
   view.setFloat32(at + GlyphInfo.advanceY, image.advanceY, true);
   view.setUint16(at + GlyphInfo.width, image.width, true);
@@ -45,9 +47,9 @@ export function storeGlyph({ offHeap, memory }: NativeEnv, image: GlyphImage | n
   view.setUint16(at + GlyphInfo.rowBytes, image.rowBytes, true);
   view.setFloat32(at + GlyphInfo.topLeftX, image.left, true);
   view.setFloat32(at + GlyphInfo.topLeftY, image.top, true);
-  if (image.pixels.length > 0) memory.setWord(at + GlyphInfo.image, at + GlyphInfo.end);
+  if (image.pixels.length > 0) view.setBigInt64(at + GlyphInfo.image, pointer + BigInt(GlyphInfo.end), true);
   u8.set(image.pixels, at + GlyphInfo.end);
-  return BigInt(at);
+  return pointer;
 }
 
 /** Every strike shares it, so it is never freed. */
@@ -61,7 +63,7 @@ class InvisibleGlyph {
 }
 
 function freeGlyph(env: NativeEnv, pointer: bigint): void {
-  if (pointer !== 0n && pointer !== env.state(InvisibleGlyph).pointer) env.offHeap.free(Number(pointer));
+  if (pointer !== 0n && pointer !== env.state(InvisibleGlyph).pointer) env.offHeap.free(offsetOf(env, pointer));
 }
 
 function describeLayout(env: NativeEnv, results: Handle): void {

@@ -15,7 +15,7 @@ type RowPainter = (x: number, y: number, count: number, at: number) => void;
 
 /** `paintLcd` is for the images that have three bytes for each pixel. */
 function drawGlyphs(
-  { memory }: NativeEnv,
+  { memory, nativeMemory }: NativeEnv,
   { clip }: Brush,
   list: Handle,
   from: number,
@@ -29,8 +29,9 @@ function drawGlyphs(
   const usesThirds = paintLcd !== undefined && list.getBoolean("lcdSubPixPos");
   let [penX, penY] = [list.getFloat("gposx"), list.getFloat("gposy")];
   for (let index = from; index < to; index++) {
-    const glyph = memory.word(images + 8 * index);
-    if (glyph === 0) continue;
+    const address = memory.word(images + 8 * index) + memory.word(images + 8 * index + 4) * 2 ** 32;
+    if (address === 0) continue;
+    const glyph = nativeMemory.offsetOf(address) >>> 0;
     const width = view.getUint16(glyph + GlyphInfo.width, true);
     const rowBytes = view.getUint16(glyph + GlyphInfo.rowBytes, true);
     const isLcd = paintLcd !== undefined && rowBytes !== width;

@@ -12,6 +12,7 @@ import type { JavaThread } from "../../../../threads/java-thread.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { spansOf } from "../pipe/shape-span-iterator.js";
+import { clamp } from "../pixel-math.js";
 import { Brush } from "./brush.js";
 
 const DRAW_HANDLER = "sun/java2d/loops/ProcessPath$DrawHandler";
@@ -25,9 +26,31 @@ class PathDrawing {
 
 const brushOf = (env: NativeEnv) => env.state(PathDrawing).brushes.get(env.thread)!;
 
+/** OpenJDK moves the ends of a path's line onto the edge of the clip first, which bends it a little. */
+function drawClippedLine(brush: Brush, from: number[], to: number[]): void {
+  const { x1, y1, x2, y2 } = brush.clip;
+  for (const [axis, low, high] of [
+    [1, y1, y2 - 1 / 1024],
+    [0, x1, x2 - 1 / 1024],
+  ]) {
+    for (const [end, other] of [
+      [from, to],
+      [to, from],
+    ]) {
+      const edge = clamp(end[axis], low, high);
+      if (edge === end[axis]) continue;
+      if (edge === low ? other[axis] < low : other[axis] > high) return;
+      const share = (edge - end[axis]) * (other[1 - axis] - end[1 - axis]);
+      end[1 - axis] = Math.trunc(end[1 - axis] + share / (other[axis] - end[axis]));
+      end[axis] = Math.trunc(edge);
+    }
+  }
+  brush.line(from[0], from[1], to[0], to[1]);
+}
+
 const handlerNatives = () =>
   nativesOf(BRUSH_HANDLER, {
-    "drawLine(IIII)V": (env, _self, x1, y1, x2, y2) => brushOf(env).line(x1, y1, x2, y2),
+    "drawLine(IIII)V": (env, _self, x1, y1, x2, y2) => drawClippedLine(brushOf(env), [x1, y1], [x2, y2]),
     "drawPixel(II)V": (env, _self, x, y) => brushOf(env).span(x, x + 1, y),
     "drawScanline(III)V": (env, _self, x1, x2, y) => brushOf(env).span(x1, x2 + 1, y),
   });
