@@ -96,6 +96,8 @@ export const Service = {
   hotLoop: 17,
   /** Only the stepping build asks for this. */
   step: 18,
+  /** `(class, method)`: an `invokeinterface` of one of `Object`'s methods selects one that is not public. */
+  checkPublic: 19,
 } as const;
 export type Service = (typeof Service)[keyof typeof Service];
 

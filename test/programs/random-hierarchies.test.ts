@@ -6,7 +6,7 @@ import { scratchFolder } from "../support/scratch.js";
 
 /** Each of these meets a rule of linking or selection that few hierarchies do. */
 const RARE_SEEDS = [
-  182, 243, 399, 713, 730, 798, 1045, 1095, 1186, 1461, 1524, 1551, 2019, 2753, 2819, 5456, 9402, 19547,
+  182, 243, 399, 713, 730, 798, 1045, 1095, 1186, 1461, 1524, 1551, 2019, 2753, 2819, 5456, 9402, 19547, 18368,
 ];
 const SEEDS = [...Array.from({ length: 160 }, (_, index) => index + 1), ...RARE_SEEDS];
 

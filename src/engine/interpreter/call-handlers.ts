@@ -100,7 +100,9 @@ export const INVOKE_HANDLERS: Readonly<Record<InvocationKind, (m: Machine) => vo
     m.f.if(named.ne(load(m.method, MethodRecord.holder)).or(offset.ne(Dispatch.lookup)), () => {
       checkImplements(m, type, named);
       // One of `Object`'s methods, which a class file may have overridden with less access.
-      m.f.if(offset.ge(0), () => m.slowIf(selectsNonPublic(type, offset), Service.notImplemented, type, named));
+      const check = (): void =>
+        probeLookup(m.f, m.temporary(), type, m.method, () => m.requestService(Service.checkPublic, type, m.method));
+      m.f.if(offset.ge(0), () => m.f.ifRare(selectsNonPublic(type, offset), check));
     });
     invokeSelected(m, type);
   },

@@ -2,10 +2,11 @@ import type { JavaClass } from "../../classes/java-class.js";
 import { describeLocations } from "../../classes/linking/access-control.js";
 import { resolveClass, resolvedEntry } from "../../classes/linking/class-resolution.js";
 import { addToLookup } from "../../classes/linking/lookup-table.js";
-import { notImplemented, notPublic, wrongReceiver } from "../../classes/linking/selection.js";
+import { lookUpInstanceMethod, notImplemented, notPublic, wrongReceiver } from "../../classes/linking/selection.js";
 import type { MethodArea } from "../../classes/method-area.js";
+import type { Method } from "../../classes/method.js";
 import { type Handle, Thrown } from "../../classes/objects/handle.js";
-import { constantIndex } from "../../classfile/bytecode.js";
+import { Access } from "../../classfile/access-flags.js";
 import type { ExceptionHandler } from "../../classfile/class-file.js";
 import { Op } from "../../classfile/opcodes.js";
 import { JavaError, javaLang } from "../../control/java-error.js";
@@ -83,6 +84,8 @@ export class Services {
         return this.learnSubtype(area.classAt(first), area.classAt(second));
       case Service.notImplemented:
         return receiverError(frame, area.classAt(first), area.classAt(second));
+      case Service.checkPublic:
+        return this.checkPublic(area.classAt(first), area.methodAt(second));
       case Service.newInstance:
         return frame.complete(0, area.objects.newInstance(area.classAt(first)).address);
       case Service.newArray:
@@ -110,6 +113,13 @@ export class Services {
       case Service.step:
         return this.step(frame);
     }
+  }
+
+  /** As on HotSpot, what counts is the nearest declaration. In class files from before Java 7, that may override nothing. */
+  private checkPublic(receiver: JavaClass, resolved: Method): Outcome {
+    if (!lookUpInstanceMethod(receiver, resolved)?.is(Access.public)) return notPublic(receiver, resolved);
+    this.area.memory.setWord(Globals.isRetry, 1);
+    return addToLookup(receiver, resolved.address, 1);
   }
 
   private step(frame: InterpretedFrame): void {
@@ -169,10 +179,7 @@ function* resolveAndRethrow(frame: InterpretedFrame, handler: ExceptionHandler, 
 }
 
 function receiverError({ method, bci }: InterpretedFrame, receiver: JavaClass, wanted: JavaClass): JavaError {
-  const { bytecode } = method.code;
-  if (bytecode[bci] === Op.invokespecial) return wrongReceiver(receiver, wanted);
-  if (!receiver.isSubtypeOf(wanted)) return notImplemented(receiver, wanted);
-  return notPublic(receiver, method.holder.file.pool.member(constantIndex(bytecode, bci)));
+  return (method.code.bytecode[bci] === Op.invokespecial ? wrongReceiver : notImplemented)(receiver, wanted);
 }
 
 function castError(from: JavaClass, to: JavaClass): JavaError {
