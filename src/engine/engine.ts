@@ -8,7 +8,7 @@ import { instructionLength } from "../classfile/bytecode.js";
 import { Op } from "../classfile/opcodes.js";
 import type { Routine } from "../control/routine.js";
 import type { Host } from "../host/host.js";
-import { Globals } from "../memory/globals.js";
+import { InterpreterGlobals, LibraryGlobals } from "../memory/globals.js";
 import type { AddressRange } from "../memory/memory.js";
 import type { NativeMemory } from "../memory/native-memory.js";
 import { MethodRecord } from "../memory/metadata-layout.js";
@@ -44,10 +44,10 @@ export interface EngineSettings extends JitSettings {
 
 /** The fields that generated code reads, by the global that holds each one's offset. */
 const FIELD_OFFSETS = [
-  [Globals.referentOffset, "java/lang/ref/Reference", "referent"],
-  [Globals.handleFormOffset, "java/lang/invoke/MethodHandle", "form"],
-  [Globals.formEntryOffset, "java/lang/invoke/LambdaForm", "vmentry"],
-  [Globals.memberTargetOffset, "java/lang/invoke/MemberName", "vmTarget"],
+  [LibraryGlobals.referentOffset, "java/lang/ref/Reference", "referent"],
+  [LibraryGlobals.handleFormOffset, "java/lang/invoke/MethodHandle", "form"],
+  [LibraryGlobals.formEntryOffset, "java/lang/invoke/LambdaForm", "vmentry"],
+  [LibraryGlobals.memberTargetOffset, "java/lang/invoke/MemberName", "vmTarget"],
 ] as const;
 
 /** The execution engine: the core module, the runtime that it calls, and the JIT. */
@@ -109,14 +109,14 @@ export class Engine implements SchedulerExecutor {
     const { exports } = new WebAssembly.Instance(settings.core, { vm: machine });
     driver.core = exports as unknown as CoreEntries;
     Object.assign(linkable, machine, exports);
-    INSTRUCTIONS.forEach(({ length }, opcode) => (memory.u8[Globals.instructionLengths + opcode] = length));
+    INSTRUCTIONS.forEach(({ length }, opcode) => (memory.u8[InterpreterGlobals.instructionLengths + opcode] = length));
   }
 
   observeSteps(observer: StepObserver | undefined): void {
     this.services.observer = this.preparation.observer = observer;
     // The time that a program stands still for must not change how it runs.
     this.jit.thresholds.isFixed = observer !== undefined;
-    this.area.memory.setWord(Globals.isRetry, 0);
+    this.area.memory.setWord(InterpreterGlobals.isRetry, 0);
   }
 
   /** Finds the fields of the library that generated code reads. */
@@ -185,7 +185,10 @@ export class Engine implements SchedulerExecutor {
     const receiver = area.classOfObject(area.memory.word(fp));
     const common = commonSelection(receiver, resolved);
     if (common) addToLookup(receiver, resolved.address, common.address);
-    area.memory.setWord(Globals.operand0, (common ?? selectMethod(receiver, resolved, this.originOfCall(fp))).address);
+    area.memory.setWord(
+      InterpreterGlobals.operand0,
+      (common ?? selectMethod(receiver, resolved, this.originOfCall(fp))).address,
+    );
   }
 
   private originOfCall(fp: number): CallOrigin {

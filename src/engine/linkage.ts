@@ -37,7 +37,7 @@ export const CALL_WARMTH = 4;
 export const Resume = {
   /** Goes on at the top frame's `pc`, or throws the pending exception there. */
   instruction: 0,
-  /** The top frame's call has ended with `Globals.result`, or with the pending exception. */
+  /** The top frame's call has ended with `Registers.result`, or with the pending exception. */
   afterCall: 1,
 } as const;
 

@@ -1,5 +1,5 @@
 import { HEAP_START } from "../memory/address-map.js";
-import { Globals } from "../memory/globals.js";
+import { HeapGlobals } from "../memory/globals.js";
 import type { AddressRange, Memory, ReleasePages } from "../memory/memory.js";
 import { Footprint } from "./footprint.js";
 import { FullCollector } from "./full-collector.js";
@@ -262,6 +262,6 @@ export class Heap {
   /** Under stress, generated code finds no room in Eden and so always comes to `allocate`. */
   private publishEdenLimit(): void {
     const { eden } = this.spaces;
-    this.memory.setWord(Globals.edenLimit, this.stress ? eden.top : eden.end);
+    this.memory.setWord(HeapGlobals.edenLimit, this.stress ? eden.top : eden.end);
   }
 }

@@ -1,5 +1,5 @@
 import { MB } from "../memory/address-map.js";
-import { Globals } from "../memory/globals.js";
+import { HeapGlobals } from "../memory/globals.js";
 import type { Memory } from "../memory/memory.js";
 import { ObjectKind } from "../memory/metadata-layout.js";
 import type { Forward } from "./roots.js";
@@ -120,13 +120,13 @@ export class ReferenceProcessor {
   }
 
   private makePending(reference: number): void {
-    this.memory.setReference(reference + this.fields.discovered, this.memory.word(Globals.pendingReferences));
-    this.memory.setWord(Globals.pendingReferences, reference);
+    this.memory.setReference(reference + this.fields.discovered, this.memory.word(HeapGlobals.pendingReferences));
+    this.memory.setWord(HeapGlobals.pendingReferences, reference);
   }
 }
 
 /** The pending list is the one root that is not in the `RootSet`. */
 export function updatePendingReferences(memory: Memory, forward: Forward): void {
-  const first = memory.word(Globals.pendingReferences);
-  if (first !== 0) memory.setWord(Globals.pendingReferences, forward(first));
+  const first = memory.word(HeapGlobals.pendingReferences);
+  if (first !== 0) memory.setWord(HeapGlobals.pendingReferences, forward(first));
 }

@@ -1,5 +1,5 @@
 import { HEAP_START, KB, MB, WASM_PAGE } from "../memory/address-map.js";
-import { Globals } from "../memory/globals.js";
+import { HeapGlobals } from "../memory/globals.js";
 import type { AddressRange, Memory } from "../memory/memory.js";
 import { alignUp, record, WORD } from "../memory/record.js";
 import { CardTable } from "./card-table.js";
@@ -72,7 +72,7 @@ export class Spaces {
   ) {
     this.edenBase = YOUNG_START + max.survivor;
     this.from = new Space(memory, HeapHeader.lowerSurvivorTop, YOUNG_START);
-    this.eden = new Space(memory, Globals.edenTop, this.edenBase);
+    this.eden = new Space(memory, HeapGlobals.edenTop, this.edenBase);
     this.to = new Space(memory, HeapHeader.upperSurvivorTop, this.edenBase + max.eden + EDEN_SLACK);
     this.old = new Space(memory, HeapHeader.oldTop, alignUp(YOUNG_START + youngReservation + EDEN_SLACK, MB));
     this.cards = new CardTable(memory, this.old.start, max.old);

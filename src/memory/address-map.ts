@@ -1,7 +1,7 @@
 /**
  * The one linear memory, from low addresses to high. It is reserved whole at start; a page costs nothing until touched.
  *
- *   globals | helpers' tables | card table | bytecode | site words | metadata and stacks | Java heap | off-heap (`Unsafe`)
+ *   globals | helpers' tables | card table | bytecode | instruction data | metadata and stacks | Java heap | off-heap (`Unsafe`)
  */
 export const KB = 1024;
 export const MB = 1024 * KB;
@@ -44,13 +44,13 @@ export const RECEIVER_SAMPLE_BYTES = 2 * MB;
 export const BYTECODE_START = 16 * MB;
 export const BYTECODE_END = 64 * MB;
 
-/** Each byte of executable bytecode owns the word at `pc << SITE_WORD_SHIFT`, for resolved operands and profiles. */
-export const SITE_WORD_SHIFT = 2;
+/** Each byte of executable bytecode owns the word at `pc << INSTRUCTION_DATA_SHIFT`, for resolved operands and profiles. */
+export const INSTRUCTION_DATA_SHIFT = 2;
 
 /** For the stepping interpreter, a byte of `StopFlag`s for each byte of executable bytecode. Otherwise it is off-heap memory. */
 export const STOP_MAP = MEMORY_END - (BYTECODE_END - BYTECODE_START);
 
-export const METADATA_START = BYTECODE_END << SITE_WORD_SHIFT;
+export const METADATA_START = BYTECODE_END << INSTRUCTION_DATA_SHIFT;
 
 /** Off-heap memory starts where the heap's reservation ends. */
 export const HEAP_START = 1 * GB;

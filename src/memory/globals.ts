@@ -1,26 +1,18 @@
+// Words at fixed addresses, which both generated code and TypeScript use. Each group starts where the one before ends.
 import { GLOBALS_START } from "./address-map.js";
-import { record, WORD } from "./record.js";
+import { alignUp, record, WORD } from "./record.js";
 
-/** The machine's registers, at fixed addresses. Those that describe a thread belong to the running one. */
-export const Globals = record(
+const after = ({ end }: { end: number }): number => alignUp(end, 2 * WORD);
+
+/** The running thread's registers. */
+export const Registers = record(
   {
     /** A method's result on its way between Wasm and TypeScript, which spares a BigInt. */
     result: 2 * WORD,
-    /** The `long` from which Java 21 and later number their threads. */
-    nextThreadId: 2 * WORD,
-    /** The process's address of this memory. See `NativeMemory`. */
-    memoryBase: 2 * WORD,
-    /** A `long` that the host has read from foreign memory. */
-    foreignLong: 2 * WORD,
-    /** Whether `Unsafe` has ever reached foreign memory, or made an atomic access outside the heap. */
-    hasForeignAccess: WORD,
     /** Zero, `UNWINDING`, or the exception being thrown. Tested after every call. */
     pending: WORD,
     /** Counts down at calls and loop back edges. Below zero, the scheduler is asked what to do. */
     ticks: WORD,
-    /** Wasm allocates by moving `edenTop` up to `edenLimit`, and clears the object itself. */
-    edenTop: WORD,
-    edenLimit: WORD,
     /** No frame may reach past this. */
     stackEnd: WORD,
     /** No Wasm activation may start past this, which keeps V8's own stack from overflowing. */
@@ -36,12 +28,42 @@ export const Globals = record(
     /** The same, or if that is virtual, the platform thread that carries it. */
     currentCarrier: WORD,
     scopedValueCache: WORD,
+  },
+  GLOBALS_START,
+);
+
+/** What generated code shares with the heap. */
+export const HeapGlobals = record(
+  {
+    /** Wasm allocates by moving `edenTop` up to `edenLimit`, and clears the object itself. */
+    edenTop: WORD,
+    edenLimit: WORD,
     /** The head of the list of cleared `Reference`s that wait for the reference handler. */
     pendingReferences: WORD,
     /** The state of the identity hash generator. */
     hashSeed: WORD,
-    /** The interpreter asks the JIT about a method when the heat in its record passes this. */
-    compileThreshold: WORD,
+  },
+  after(Registers),
+);
+
+/** What generated code needs to use the process's own addresses. */
+export const AddressGlobals = record(
+  {
+    /** The process's address of this memory. See `NativeMemory`. */
+    memoryBase: 2 * WORD,
+    /** A `long` that the host has read from foreign memory. */
+    foreignLong: 2 * WORD,
+    /** Whether `Unsafe` has ever reached foreign memory, or made an atomic access outside the heap. */
+    hasForeignAccess: WORD,
+  },
+  after(HeapGlobals),
+);
+
+/** What the VM keeps for, and has found in, the class library. */
+export const LibraryGlobals = record(
+  {
+    /** The `long` from which Java 21 and later number their threads. */
+    nextThreadId: 2 * WORD,
     /** Offsets of the JDK's fields that generated code reads. They are found by name at boot. */
     mirrorClassOffset: WORD,
     handleFormOffset: WORD,
@@ -52,6 +74,15 @@ export const Globals = record(
     libraryFields: 64 * WORD,
     /** The root slot of the `OutOfMemoryError` that is thrown when not even an error fits in the heap. */
     lastResortSlot: WORD,
+  },
+  after(AddressGlobals),
+);
+
+/** The interpreter's own words. */
+export const InterpreterGlobals = record(
+  {
+    /** The interpreter asks the JIT about a method when the heat in its record passes this. */
+    compileThreshold: WORD,
     /** Operands of a call from Wasm to the runtime. */
     operand0: WORD,
     operand1: WORD,
@@ -67,8 +98,10 @@ export const Globals = record(
     /** Each opcode's length in bytes. */
     instructionLengths: 256,
   },
-  GLOBALS_START,
+  after(LibraryGlobals),
 );
+
+export const GLOBALS_END = after(InterpreterGlobals);
 
 /** In `pending`: every Wasm activation must return now. The Java frames stay where they are. */
 export const UNWINDING = 1;

@@ -1,7 +1,7 @@
 import { javaLang } from "../control/java-error.js";
 import type { ForeignCode } from "../host/foreign-code.js";
 import { GB, KB, OWN_MEMORY_END } from "./address-map.js";
-import { Globals } from "./globals.js";
+import { AddressGlobals } from "./globals.js";
 import type { Memory } from "./memory.js";
 
 /** A new view costs microseconds, and V8 collects its garbage at each large one. So they are few, large and kept. */
@@ -45,7 +45,7 @@ export class NativeMemory {
   get base(): number {
     if (this.knownBase === undefined) {
       this.knownBase = this.host.addressOf(this.memory.buffer);
-      this.memory.view.setBigInt64(Globals.memoryBase, BigInt(this.knownBase), true);
+      this.memory.view.setBigInt64(AddressGlobals.memoryBase, BigInt(this.knownBase), true);
     }
     return this.knownBase;
   }

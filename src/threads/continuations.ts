@@ -5,7 +5,7 @@ import type { Handle } from "../classes/objects/handle.js";
 import { javaLang } from "../control/java-error.js";
 import { type Routine, TRANSFER } from "../control/routine.js";
 import type { Forward } from "../heap/roots.js";
-import { Globals, UNWINDING } from "../memory/globals.js";
+import { Registers, UNWINDING } from "../memory/globals.js";
 import { MethodRecord } from "../memory/metadata-layout.js";
 import { FrameWalker } from "./frames.js";
 import { StackChunks } from "./frozen-frames.js";
@@ -83,7 +83,7 @@ export class Continuations {
     const reason = this.pinning(continuation, bottom, 0);
     if (reason !== Pinned.not) return reason;
     this.leave(continuation, bottom, this.nativeFrame());
-    this.area.memory.setWord(Globals.pending, UNWINDING);
+    this.area.memory.setWord(Registers.pending, UNWINDING);
     return Pinned.not;
   }
 
@@ -232,7 +232,7 @@ export class Continuations {
   private reattach(continuation: Handle, offset: number): Resumption {
     const id = continuation.getInt(this.shape.routine);
     if (id === 0) {
-      this.area.memory.setWord(Globals.result, Pinned.not);
+      this.area.memory.setWord(Registers.result, Pinned.not);
       return { kind: "return", exception: 0 };
     }
     const { activation } = this.detached.get(id)!;
@@ -246,6 +246,6 @@ export class Continuations {
 
   private transfer(resumption: Resumption): void {
     this.scheduler.current.resumption = resumption;
-    this.area.memory.setWord(Globals.pending, UNWINDING);
+    this.area.memory.setWord(Registers.pending, UNWINDING);
   }
 }

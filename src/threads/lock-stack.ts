@@ -1,7 +1,7 @@
 import { javaLang } from "../control/java-error.js";
 import type { Forward } from "../heap/roots.js";
 import type { Allocator } from "../memory/allocator.js";
-import { Globals } from "../memory/globals.js";
+import { Registers } from "../memory/globals.js";
 import type { Memory } from "../memory/memory.js";
 import { LockEntry } from "../memory/object-layout.js";
 import { WORD } from "../memory/record.js";
@@ -27,12 +27,12 @@ export class LockStack {
   }
 
   private get top(): number {
-    return this.savedTop ?? this.memory.word(Globals.lockTop);
+    return this.savedTop ?? this.memory.word(Registers.lockTop);
   }
 
   activate(): void {
-    this.memory.setWord(Globals.lockTop, this.top);
-    this.memory.setWord(Globals.lockLimit, this.base + this.capacity - WORD);
+    this.memory.setWord(Registers.lockTop, this.top);
+    this.memory.setWord(Registers.lockLimit, this.base + this.capacity - WORD);
     this.savedTop = null;
   }
 
@@ -55,7 +55,7 @@ export class LockStack {
 
   /** For the running thread. */
   push(entry: number): void {
-    if (this.top === this.memory.word(Globals.lockLimit)) {
+    if (this.top === this.memory.word(Registers.lockLimit)) {
       const { base, top } = this;
       this.capacity *= 2;
       this.base = this.allocate();
@@ -64,14 +64,14 @@ export class LockStack {
       this.savedTop = this.base + (top - base);
       this.activate();
     }
-    this.memory.setWord(Globals.lockTop, this.top + WORD);
+    this.memory.setWord(Registers.lockTop, this.top + WORD);
     this.memory.setWord(this.top, entry);
   }
 
   /** For the running thread. */
   remove(index: number): void {
     this.entries.copyWithin(index, index + 1);
-    this.memory.setWord(Globals.lockTop, this.top - WORD);
+    this.memory.setWord(Registers.lockTop, this.top - WORD);
   }
 
   updateRoots(forward: Forward): void {

@@ -2,7 +2,7 @@ import type { MethodArea } from "../classes/method-area.js";
 import { javaLang } from "../control/java-error.js";
 import { type Routine, SUSPEND } from "../control/routine.js";
 import type { Host } from "../host/host.js";
-import { Globals } from "../memory/globals.js";
+import { Registers } from "../memory/globals.js";
 import { memoryFault } from "../memory/native-memory.js";
 import { Accounting } from "./accounting.js";
 import { FrameWalker } from "./frames.js";
@@ -317,7 +317,7 @@ export class Scheduler {
       thread.takeFault = null;
       return memoryFault();
     };
-    this.area.memory.setWord(Globals.ticks, -1);
+    this.area.memory.setWord(Registers.ticks, -1);
   }
 
   setStatus(thread: JavaThread, status: number): void {
@@ -352,9 +352,9 @@ export class Scheduler {
   publishCurrent(): void {
     const { memory } = this.area;
     const { object, virtualThread, scopedValueCache } = this.current;
-    memory.setWord(Globals.currentThread, virtualThread || object);
-    memory.setWord(Globals.currentCarrier, object);
-    memory.setWord(Globals.scopedValueCache, scopedValueCache);
+    memory.setWord(Registers.currentThread, virtualThread || object);
+    memory.setWord(Registers.currentCarrier, object);
+    memory.setWord(Registers.scopedValueCache, scopedValueCache);
   }
 
   /** Runs the first ready thread, and gives the time afterwards. */

@@ -1,4 +1,4 @@
-import { Globals } from "../memory/globals.js";
+import { Registers } from "../memory/globals.js";
 import type { Memory } from "../memory/memory.js";
 
 /** Calls and loop iterations between polls. Slices start short whenever there is new code, so that V8's baseline tier is left soon. */
@@ -8,7 +8,7 @@ const SHARED_SLICE = 100_000;
 /** The limit for a slice that is spent in native methods. */
 const LONGEST_SLICE_MS = 5;
 
-/** Decides how long the running thread goes on before it polls. Generated code counts the slice down in `Globals.ticks`. */
+/** Decides how long the running thread goes on before it polls. Generated code counts the slice down in `Registers.ticks`. */
 export class TimeSlices {
   private length = SHORTEST_SLICE;
   private startedMs = 0;
@@ -22,7 +22,7 @@ export class TimeSlices {
 
   /** A measure of the work that Java code has done, which a busy machine does not stretch as it does time. */
   get ticksUsed(): number {
-    return this.granted - this.memory.int(Globals.ticks);
+    return this.granted - this.memory.int(Registers.ticks);
   }
 
   /** `isShared` says that other threads, or the event loop, want a turn. */
@@ -57,11 +57,11 @@ export class TimeSlices {
   }
 
   private cutTo(ticks: number): void {
-    if (this.memory.int(Globals.ticks) > ticks) this.grant(ticks);
+    if (this.memory.int(Registers.ticks) > ticks) this.grant(ticks);
   }
 
   private grant(ticks: number): void {
     this.granted = this.ticksUsed + ticks;
-    this.memory.setWord(Globals.ticks, ticks);
+    this.memory.setWord(Registers.ticks, ticks);
   }
 }

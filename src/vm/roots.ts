@@ -2,7 +2,7 @@ import type { MethodArea } from "../classes/method-area.js";
 import type { Heap } from "../heap/heap.js";
 import type { Forward, RootSet } from "../heap/roots.js";
 import type { Jni } from "../jni/jni.js";
-import { Globals, UNWINDING } from "../memory/globals.js";
+import { Registers, UNWINDING } from "../memory/globals.js";
 import type { Monitors } from "../threads/monitors.js";
 import type { Scheduler } from "../threads/scheduler.js";
 import { updateThreadRoots } from "../threads/thread-roots.js";
@@ -31,8 +31,8 @@ export class VmRoots implements RootSet {
     for (const arena of area.permanentArenas) arena.updateRoots(forward);
     if (!area.services.flags.ClassUnloading)
       for (const arena of area.unloadableArenas.values()) arena.updateRoots(forward);
-    const pending = area.memory.word(Globals.pending);
-    if (pending > UNWINDING) area.memory.setWord(Globals.pending, forward(pending));
+    const pending = area.memory.word(Registers.pending);
+    if (pending > UNWINDING) area.memory.setWord(Registers.pending, forward(pending));
   }
 
   unloadableArenas(): readonly number[] {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { objectSize } from "../../src/heap/objects.js";
 import { GB, HEAP_START, KB, MAX_HEAP_SIZE, MB } from "../../src/memory/address-map.js";
-import { Globals } from "../../src/memory/globals.js";
+import { HeapGlobals } from "../../src/memory/globals.js";
 import { element, MockMachine, NODE } from "./mock-machine.js";
 
 /** Adds a node to the list in the first root. Returns false if the heap is full. */
@@ -31,7 +31,7 @@ describe("sizes", () => {
       const machine = new MockMachine(chosen);
       const { heap, memory } = machine;
       expect(heap.end).toBeLessThanOrEqual(HEAP_START + MAX_HEAP_SIZE);
-      expect(memory.word(Globals.edenLimit)).toBeLessThan(2 * GB);
+      expect(memory.word(HeapGlobals.edenLimit)).toBeLessThan(2 * GB);
       expect(heap.capacity).toBeLessThanOrEqual(heap.max);
       expect(machine.new(machine.node) % 8).toBe(0);
       expect(heap.pools[0].usage.used).toBe(NODE.size);
@@ -172,7 +172,7 @@ describe("stress", () => {
     const machine = new MockMachine({ stressInterval: 3 });
     for (let i = 0; i < 606; i++) {
       prepend(machine);
-      expect(machine.memory.word(Globals.edenLimit)).toBe(machine.memory.word(Globals.edenTop));
+      expect(machine.memory.word(HeapGlobals.edenLimit)).toBe(machine.memory.word(HeapGlobals.edenTop));
     }
     expect(machine.heap.collectors.map(({ count }) => count)).toEqual([200, 2]);
   });

@@ -3,7 +3,7 @@ import type { HeapOptions } from "../../src/heap/heap-options.js";
 import type { Forward, RootSet } from "../../src/heap/roots.js";
 import { HEAP_START, MB, METADATA_START } from "../../src/memory/address-map.js";
 import { Allocator } from "../../src/memory/allocator.js";
-import { Globals } from "../../src/memory/globals.js";
+import { HeapGlobals } from "../../src/memory/globals.js";
 import { Memory } from "../../src/memory/memory.js";
 import { ArenaRecord, ClassRecord, ObjectKind } from "../../src/memory/metadata-layout.js";
 import { ArrayHeader, OBJECT_ALIGNMENT, ObjectHeader } from "../../src/memory/object-layout.js";
@@ -102,7 +102,7 @@ export class MockMachine implements RootSet {
   /** Does the reference handler's job. */
   takePending(): number[] {
     const pending: number[] = [];
-    for (let slot = Globals.pendingReferences; this.memory.word(slot) !== 0;) {
+    for (let slot = HeapGlobals.pendingReferences; this.memory.word(slot) !== 0;) {
       const reference = this.memory.word(slot);
       this.memory.setWord(slot, 0);
       pending.push(reference);

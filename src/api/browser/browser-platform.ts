@@ -6,7 +6,7 @@ import { download } from "./download.js";
 import { LibraryMount } from "./library-mount.js";
 import { type Manifest, packName, type Span, type Stage } from "./manifest.js";
 import type { PieceStore } from "./piece-store.js";
-import { Tape } from "./tape.js";
+import { Archive } from "./archive.js";
 
 /** Gets the packs of `stages` first. `base` is what the class path's URLs are relative to. */
 export async function browserPlatform(
@@ -19,10 +19,10 @@ export async function browserPlatform(
     stages.includes(stage) ? [[packName(index), compressedSize] as const] : [],
   );
   await store.open(new Map(needed));
-  const tape = new Tape(manifest.packs, (piece) => store.contentsOf(piece));
+  const archive = new Archive(manifest.packs, (piece) => store.contentsOf(piece));
   const read = ([start, length]: Span) => {
     const bytes = new Uint8Array(length);
-    tape.read(bytes, start);
+    archive.read(bytes, start);
     return bytes;
   };
   const { warmUp } = manifest;
@@ -38,7 +38,7 @@ export async function browserPlatform(
           (name, make) => store.keep(name, make),
           parts,
         )),
-    library: new LibraryMount(manifest.files, tape),
+    library: new LibraryMount(manifest.files, archive),
     clock: new BrowserClock(),
     sleep,
     mountsOf: (entry) => mountsOf(entry, base),

@@ -1,15 +1,15 @@
 import type { Mount, MountedStatus } from "../../host/sandbox/mount.js";
 import type { Manifest, Span } from "./manifest.js";
-import type { Tape } from "./tape.js";
+import type { Archive } from "./archive.js";
 
-/** The class library's files, as they lie on the tape. */
+/** The class library's files, as they lie in the archive. */
 export class LibraryMount implements Mount {
   private readonly files: ReadonlyMap<string, Span>;
   private readonly folders = new Map<string, Set<string>>();
 
   constructor(
     files: Manifest["files"],
-    private readonly tape: Tape,
+    private readonly archive: Archive,
   ) {
     this.files = new Map(Object.entries(files));
     for (const path of this.files.keys()) {
@@ -32,6 +32,6 @@ export class LibraryMount implements Mount {
   }
 
   read(path: string, into: Uint8Array, position: number): void {
-    this.tape.read(into, this.files.get(path)![0] + position);
+    this.archive.read(into, this.files.get(path)![0] + position);
   }
 }

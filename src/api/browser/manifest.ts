@@ -1,6 +1,6 @@
 // How the files that a VM needs lie on a static host.
 //
-// They are laid end to end, as one *tape*. The whole tape is cut into *blocks* of one size. What every start reads, and
+// They are laid end to end, as one *archive*. The whole archive is cut into *blocks* of one size. What every start reads, and
 // what javac reads, is scattered over many blocks, so it is also gathered into *packs*. Blocks and packs are the
 // *pieces*: each is one file, compressed in zlib's format, which has a checksum.
 
@@ -8,7 +8,7 @@ export const MANIFEST_FILE = "manifest.json";
 export const WORKER_FILE = "worker.js";
 export const BLOCK_SIZE = 64 * 1024;
 
-/** A stretch of the tape. */
+/** A stretch of the archive. */
 export type Span = readonly [start: number, length: number];
 
 /** Why a pack is needed. Each stage holds only what the stages before it lack. */

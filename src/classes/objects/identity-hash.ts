@@ -1,4 +1,4 @@
-import { Globals } from "../../memory/globals.js";
+import { HeapGlobals } from "../../memory/globals.js";
 import type { Memory } from "../../memory/memory.js";
 import { HASH_INCREMENT, HASH_MULTIPLIER, Mark, ObjectHeader } from "../../memory/object-layout.js";
 
@@ -6,8 +6,8 @@ import { HASH_INCREMENT, HASH_MULTIPLIER, Mark, ObjectHeader } from "../../memor
 export function identityHash(memory: Memory, object: number): number {
   const slot = object + ObjectHeader.mark;
   while (memory.word(slot) >>> Mark.hashShift === 0) {
-    const seed = Math.imul(memory.int(Globals.hashSeed), HASH_MULTIPLIER) + HASH_INCREMENT;
-    memory.setWord(Globals.hashSeed, seed);
+    const seed = Math.imul(memory.int(HeapGlobals.hashSeed), HASH_MULTIPLIER) + HASH_INCREMENT;
+    memory.setWord(HeapGlobals.hashSeed, seed);
     memory.setWord(slot, memory.int(slot) | ((seed >>> Mark.hashShift) << Mark.hashShift));
   }
   return memory.word(slot) >>> Mark.hashShift;

@@ -1,4 +1,4 @@
-import { Globals } from "../../memory/globals.js";
+import { LibraryGlobals } from "../../memory/globals.js";
 import { ClassRecord } from "../../memory/metadata-layout.js";
 import { modifiersOf } from "../class-modifiers.js";
 import type { JavaClass } from "../java-class.js";
@@ -27,6 +27,6 @@ function describeInFields(mirror: Handle, type: JavaClass): void {
 
 /** Loads `java.lang.Class`, then makes mirrors for it and for the types that came before it. */
 export function createFirstMirrors(area: MethodArea): void {
-  area.memory.setWord(Globals.mirrorClassOffset, area.bootClass("java/lang/Class").field("vmClass").offset);
+  area.memory.setWord(LibraryGlobals.mirrorClassOffset, area.bootClass("java/lang/Class").field("vmClass").offset);
   area.allClasses().forEach(createMirror);
 }

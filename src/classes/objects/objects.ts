@@ -1,6 +1,6 @@
 import { javaLang } from "../../control/java-error.js";
 import type { Heap } from "../../heap/heap.js";
-import { Globals } from "../../memory/globals.js";
+import { LibraryGlobals } from "../../memory/globals.js";
 import type { Memory } from "../../memory/memory.js";
 import { ClassRecord } from "../../memory/metadata-layout.js";
 import { ArrayHeader, OBJECT_ALIGNMENT, ObjectHeader } from "../../memory/object-layout.js";
@@ -31,7 +31,7 @@ export class Objects {
   }
 
   get mirrorClassOffset(): number {
-    return this.memory.int(Globals.mirrorClassOffset);
+    return this.memory.int(LibraryGlobals.mirrorClassOffset);
   }
 
   handle(address: number): Handle {

@@ -13,7 +13,7 @@ import { GIVEN_PROGRAM, givenFile, type GivenProgram } from "../../inspector/pro
 import { HAS_GIVEN_PROGRAM, SITE } from "../../inspector/site.js";
 import { type ClassLibrary, holderOf } from "../../installation/class-library.js";
 import { built, INSTALLATION } from "../../installation/installation.js";
-import { CORE_FILE, tapeFiles } from "../web-assets/tape-files.js";
+import { CORE_FILE, archiveFiles } from "../web-assets/archive-files.js";
 import type { GivenFiles } from "./given.js";
 
 export type ServedFiles = Map<string, () => Uint8Array | string>;
@@ -42,7 +42,7 @@ export async function servedFiles(library: ClassLibrary, given: GivenFiles | nul
 /** What `dalgona web-assets` would write, but made on demand: no packs, and blocks in zlib's format that are only stored. */
 async function libraryFiles({ home, fullVersion }: ClassLibrary): Promise<ServedFiles> {
   const { deflateSync } = await import("node:zlib");
-  const names = tapeFiles(home);
+  const names = archiveFiles(home);
   let end = 0;
   const parts = [join(INSTALLATION, "dist", CORE_FILE), ...names.map((name) => join(holderOf(home, name), name))].map(
     (path) => {

@@ -3,12 +3,12 @@ import { type Pack, type Span, type Stage, STAGES } from "../../api/browser/mani
 /** Before compression. A program that needs one class of a pack gets all of it, so packs are not made larger. */
 const PACK_SIZE = 256 * 1024;
 
-/** Divides what each stage reads of the tape into packs. What two stages read goes to the earlier one. */
+/** Divides what each stage reads of the archive into packs. What two stages read goes to the earlier one. */
 export function planPacks(
-  tapeLength: number,
+  archiveLength: number,
   reads: Readonly<Record<Stage, readonly Span[]>>,
 ): Omit<Pack, "compressedSize">[] {
-  const owners = new Uint8Array(tapeLength);
+  const owners = new Uint8Array(archiveLength);
   const markOf = (stage: Stage) => STAGES.indexOf(stage) + 1;
   for (const stage of STAGES.toReversed()) {
     for (const [start, length] of reads[stage]) owners.fill(markOf(stage), start, start + length);

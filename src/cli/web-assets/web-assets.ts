@@ -9,7 +9,7 @@ import { type ClassLibrary, holderOf } from "../../installation/class-library.js
 import { built } from "../../installation/installation.js";
 import { launcherError } from "../../installation/refusal.js";
 import { planPacks } from "./packs.js";
-import { CORE_FILE, libraryFiles, tapeFiles } from "./tape-files.js";
+import { CORE_FILE, libraryFiles, archiveFiles } from "./archive-files.js";
 import { type Read, typicalReads } from "./typical-reads.js";
 
 const FOLDER_NAME = /^[0-9a-f]{16}$/;
@@ -52,11 +52,11 @@ async function writeFolder(target: string, home: string): Promise<Omit<Manifest,
   const { createHash } = await import("node:crypto");
   const { promisify } = await import("node:util");
   const { deflate } = await import("node:zlib");
-  const { tape, files, core, warmUp } = layTape(home, tapeFiles(home));
+  const { archive, files, core, warmUp } = layArchive(home, archiveFiles(home));
   const { boot, compiler } = await typicalReads();
   const spanOf = ([path, position, length]: Read): Span[] =>
     path in files ? [[files[path][0] + position, length]] : [];
-  const plans = planPacks(tape.length, {
+  const plans = planPacks(archive.length, {
     boot: [core, warmUp, ...boot.flatMap(spanOf)],
     compiler: compiler.flatMap(spanOf),
   });
@@ -64,7 +64,7 @@ async function writeFolder(target: string, home: string): Promise<Omit<Manifest,
   const worker = built(`browser/${WORKER_FILE}`);
   const folder = createHash("sha256")
     .update(worker)
-    .update(tape)
+    .update(archive)
     .update(JSON.stringify(plans))
     .digest("hex")
     .slice(0, 16);
@@ -73,7 +73,7 @@ async function writeFolder(target: string, home: string): Promise<Omit<Manifest,
     writeFileSync(join(target, folder, path), content);
   };
   const writePiece = async (name: string, spans: readonly Span[]) => {
-    const contents = Buffer.concat(spans.map(([start, length]) => tape.subarray(start, start + length)));
+    const contents = Buffer.concat(spans.map(([start, length]) => archive.subarray(start, start + length)));
     const compressed = await promisify(deflate)(contents, { chunkSize: BLOCK_SIZE });
     write(name, compressed);
     return compressed.length;
@@ -83,7 +83,7 @@ async function writeFolder(target: string, home: string): Promise<Omit<Manifest,
     plans.map(async (plan, index) => ({ ...plan, compressedSize: await writePiece(packName(index), plan.spans) })),
   );
   const writeBlocks = async (_: unknown, first: number) => {
-    for (let index = first; index * BLOCK_SIZE < tape.length; index += COMPRESSIONS_AT_ONCE)
+    for (let index = first; index * BLOCK_SIZE < archive.length; index += COMPRESSIONS_AT_ONCE)
       await writePiece(blockName(index), [[index * BLOCK_SIZE, BLOCK_SIZE]]);
   };
   await Promise.all(Array.from({ length: COMPRESSIONS_AT_ONCE }, writeBlocks));
@@ -94,7 +94,7 @@ async function writeFolder(target: string, home: string): Promise<Omit<Manifest,
   return { folder, files, core, warmUp, packs };
 }
 
-function layTape(home: string, paths: readonly string[]) {
+function layArchive(home: string, paths: readonly string[]) {
   const parts: Uint8Array[] = [];
   let end = 0;
   const append = (bytes: Uint8Array): Span => {
@@ -105,5 +105,5 @@ function layTape(home: string, paths: readonly string[]) {
   const core = append(built(CORE_FILE));
   const warmUp = append(built("WarmUp.class"));
   const files = Object.fromEntries(paths.map((path) => [path, append(readFileSync(join(holderOf(home, path), path)))]));
-  return { tape: Buffer.concat(parts), files, core, warmUp };
+  return { archive: Buffer.concat(parts), files, core, warmUp };
 }

@@ -74,7 +74,7 @@ export interface Builder {
 export interface InstructionBuilder extends Builder {
   /** An operand in the bytecode, `at` bytes after the opcode. */
   immediate(at: number, kind: "u1" | "s1" | "s2"): Value;
-  /** What resolution left in the first of the instruction's site words. */
+  /** What resolution left in the first word of the instruction's data. */
   resolved(): Value;
   /** Has the instruction resolved and run again if the condition holds. */
   unresolvedIf(condition: Value): void;

@@ -1,9 +1,9 @@
-import { Globals } from "../../memory/globals.js";
+import { InterpreterGlobals, Registers } from "../../memory/globals.js";
 import { MethodRecord } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import { load } from "../../wasm/expression.js";
 import type { Value } from "../../wasm/value.js";
-import { SiteWord } from "../instructions/site-words.js";
+import { DataWord } from "../instructions/instruction-data.js";
 import { Kinds } from "../kinds.js";
 import { Service } from "../linkage.js";
 import { bytecodeStart, currentMethod } from "./data-handlers.js";
@@ -42,10 +42,10 @@ export function conditionalHandler(m: Machine): void {
   const isTaken = meaning!(m, ...m.peek(pops)) as Value;
   m.adjustStack(-slotsIn(pops));
   m.f.if(isTaken, () => {
-    m.count(m.site(), SiteWord.taken);
+    m.count(m.data(), DataWord.taken);
     gotoHandler(m);
   });
-  m.count(m.site(), SiteWord.notTaken);
+  m.count(m.data(), DataWord.notTaken);
   m.next();
 }
 
@@ -60,7 +60,7 @@ function switchHandler(
   const target = m.temporary();
   m.f.set(target, operands);
   search(key, operands, (chosen) => m.f.set(target, chosen));
-  m.count(m.site(target), SiteWord.taken);
+  m.count(m.data(target), DataWord.taken);
   jump(m, loadS4(target, 0));
 }
 
@@ -98,12 +98,12 @@ export function lookupSwitchHandler(m: Machine): void {
 
 /** Warms the method, and asks for the runtime if it is hot or if the thread's time is up. */
 export function countAndPoll(m: Machine, method: Value, warmth: number, whenHot: Service): void {
-  const ticks = m.keep(load(Globals.ticks).sub(1));
-  m.f.store(Globals.ticks, 0, ticks);
+  const ticks = m.keep(load(Registers.ticks).sub(1));
+  m.f.store(Registers.ticks, 0, ticks);
   m.slowIf(ticks.lt(0), Service.poll);
   const heat = m.keep(load(method, MethodRecord.heat).add(warmth));
   m.f.store(method, MethodRecord.heat, heat);
-  m.slowIf(heat.gt(load(Globals.compileThreshold)), whenHot);
+  m.slowIf(heat.gt(load(InterpreterGlobals.compileThreshold)), whenHot);
   m.goTo("dispatch");
 }
 

@@ -1,6 +1,6 @@
 import { Access } from "../../classfile/access-flags.js";
 import { FRAME_HEADER_BYTES, FrameHeader, Link } from "../../memory/frame-layout.js";
-import { Globals, UNWINDING } from "../../memory/globals.js";
+import { InterpreterGlobals, Registers, UNWINDING } from "../../memory/globals.js";
 import { ClassRecord, Dispatch, MemberRecord, MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import { LockEntry } from "../../memory/object-layout.js";
 import { WORD } from "../../memory/record.js";
@@ -8,7 +8,7 @@ import { int, load } from "../../wasm/expression.js";
 import type { Value } from "../../wasm/value.js";
 import { classOf, nonNull } from "../instructions/builder.js";
 import type { InvocationKind } from "../instructions/instruction-set.js";
-import { SiteWord } from "../instructions/site-words.js";
+import { DataWord } from "../instructions/instruction-data.js";
 import { type Kind, narrow, toResult } from "../kinds.js";
 import { CALL_WARMTH, Entry, METHOD_SIGNATURE, Service } from "../linkage.js";
 import { vtableEntry } from "../stubs/calls.js";
@@ -61,7 +61,7 @@ function invokeSelected(m: Machine, type: Value): void {
 function invokeLinked(m: Machine, hasReceiver: boolean): void {
   const { f } = m;
   loadResolvedMethod(m);
-  const slot = m.keep(load(m.site(), SiteWord.appendixSlot));
+  const slot = m.keep(load(m.data(), DataWord.appendixSlot));
   const extra = m.keep(slot.select(WORD, 0));
   if (hasReceiver) nonNull(m, load(m.sp.add(extra).sub(m.argumentBytes)));
   f.store(m.sp, 0, load(slot));
@@ -77,7 +77,7 @@ export const INVOKE_HANDLERS: Readonly<Record<InvocationKind, (m: Machine) => vo
   exact(m) {
     loadResolvedMethod(m);
     const object = receiver(m);
-    const required = m.keep(load(m.site(), SiteWord.receiverType));
+    const required = m.keep(load(m.data(), DataWord.receiverType));
     m.f.ifRare(required, () => checkImplements(m, m.keep(classOf(m, object)), required));
     invoke(m);
   },
@@ -94,7 +94,7 @@ export const INVOKE_HANDLERS: Readonly<Record<InvocationKind, (m: Machine) => vo
   interface(m) {
     loadResolvedMethod(m);
     const type = m.profiledClassOf(receiver(m));
-    const named = m.keep(load(m.site(), SiteWord.interface));
+    const named = m.keep(load(m.data(), DataWord.interface));
     // Selection checks only the interface that declares the method.
     const offset = m.keep(load(m.method, MethodRecord.vtableOffset));
     m.f.if(named.ne(load(m.method, MethodRecord.holder)).or(offset.ne(Dispatch.lookup)), () => {
@@ -120,7 +120,7 @@ export function invokeStep(m: Machine): void {
     f.for(ALWAYS_COPIED, m.argumentBytes, WORD, (offset) => f.store(top.add(offset), 0, load(args.add(offset)))),
   );
   f.if(m.entry.eq(Entry.interpret), () =>
-    f.if(top.add(load(method, MethodRecord.frameBytes)).below(load(Globals.stackEnd)), () => {
+    f.if(top.add(load(method, MethodRecord.frameBytes)).below(load(Registers.stackEnd)), () => {
       m.saveFrame(args, Link.inLoop);
       f.set(m.fp, top);
       m.goTo("enter");
@@ -151,7 +151,7 @@ export function enterStep(m: Machine): void {
 function finishInvoke(m: Machine, result: Value | undefined, bytes: Value | number): void {
   if (result) m.f.store(m.sp, 0, result);
   m.f.set(m.sp, m.sp.add(bytes));
-  m.next(load(m.immediate(0, "u1"), Globals.instructionLengths, "i32.load8_u"));
+  m.next(load(m.immediate(0, "u1"), InterpreterGlobals.instructionLengths, "i32.load8_u"));
 }
 
 /** `narrowTo` is the method's result type, if that is smaller than `int` (JVMS §6.5 ireturn). */
@@ -169,7 +169,7 @@ export function returnHandler(m: Machine, narrowTo?: Kind): void {
 
 /** The callee whose frame was at `top` has returned `result` from Wasm. */
 export function afterCallStep(m: Machine): void {
-  const pending = m.keep(load(Globals.pending));
+  const pending = m.keep(load(Registers.pending));
   m.f.returnIf(pending.eq(UNWINDING), 0);
   m.restoreFrame();
   m.goToIf(pending, "throw");
@@ -177,6 +177,6 @@ export function afterCallStep(m: Machine): void {
 }
 
 export function throwHandler(m: Machine): void {
-  m.f.store(Globals.pending, 0, nonNull(m, m.peek(m.instruction.pops)[0]));
+  m.f.store(Registers.pending, 0, nonNull(m, m.peek(m.instruction.pops)[0]));
   m.goTo("throw");
 }

@@ -1,5 +1,5 @@
 import { FrameHeader, Link } from "../../memory/frame-layout.js";
-import { Globals, UNWINDING } from "../../memory/globals.js";
+import { Registers, UNWINDING } from "../../memory/globals.js";
 import { MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import { load } from "../../wasm/expression.js";
 import type { Callee, FunctionBuilder } from "../../wasm/function-builder.js";
@@ -19,7 +19,7 @@ const isOutOfLoop = (fp: Value): Value => linkOf(fp).and(Link.kindMask).ne(Link.
 
 function serve(f: FunctionBuilder, top: Value, service: Value | number): Value {
   const answer = f.let(f.call(Imports.serve, top, service));
-  f.returnIf(load(Globals.pending).eq(UNWINDING), 0);
+  f.returnIf(load(Registers.pending).eq(UNWINDING), 0);
   f.if(answer.isZero(), () => f.tailCall(Stubs.interpret, top, Resume.instruction));
   return answer;
 }

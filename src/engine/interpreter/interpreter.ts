@@ -1,7 +1,7 @@
 import { isLoad, isStore } from "../../classfile/bytecode.js";
 import { flowOf, Op, OPCODE_COUNT } from "../../classfile/opcodes.js";
 import { FRAME_HEADER_BYTES, Link } from "../../memory/frame-layout.js";
-import { Globals } from "../../memory/globals.js";
+import { Registers } from "../../memory/globals.js";
 import { MethodRecord } from "../../memory/metadata-layout.js";
 import { load } from "../../wasm/expression.js";
 import type { FunctionBuilder } from "../../wasm/function-builder.js";
@@ -72,7 +72,7 @@ function writePrologue(m: Machine): void {
   const { f, fp, method } = m;
   f.if(method.above(Resume.afterCall), () => {
     const end = fp.add(load(method, MethodRecord.frameBytes));
-    f.if(fp.above(load(Globals.activationLimit)).or(end.above(load(Globals.stackEnd))), () => {
+    f.if(fp.above(load(Registers.activationLimit)).or(end.above(load(Registers.stackEnd))), () => {
       f.run(f.call(Imports.stackLimit, fp, method));
       f.return(0);
     });
@@ -80,11 +80,11 @@ function writePrologue(m: Machine): void {
   });
   f.set(m.top, fp);
   f.if(method.eq(Resume.afterCall), () => {
-    f.set(m.result, load(Globals.result, 0, "i64.load"));
+    f.set(m.result, load(Registers.result, 0, "i64.load"));
     afterCallStep(m);
   });
   m.restoreFrame();
-  m.goToIf(load(Globals.pending), "throw");
+  m.goToIf(load(Registers.pending), "throw");
 }
 
 function writeHandler(m: Machine, opcode: number): void {

@@ -1,6 +1,6 @@
-import { RECEIVER_SAMPLES, SITE_WORD_SHIFT } from "../../memory/address-map.js";
+import { RECEIVER_SAMPLES, INSTRUCTION_DATA_SHIFT } from "../../memory/address-map.js";
 import { FrameHeader, Link } from "../../memory/frame-layout.js";
-import { Globals } from "../../memory/globals.js";
+import { InterpreterGlobals, Registers } from "../../memory/globals.js";
 import { LOOKUP_MULTIPLIER } from "../../memory/metadata-layout.js";
 import { ObjectHeader } from "../../memory/object-layout.js";
 import { WORD } from "../../memory/record.js";
@@ -10,7 +10,7 @@ import { ValueType } from "../../wasm/operators.js";
 import type { Operand, Value } from "../../wasm/value.js";
 import type { Helper, InstructionBuilder } from "../instructions/builder.js";
 import type { Instruction } from "../instructions/instruction-set.js";
-import { MANY_CLASSES, SAMPLE_COUNT, SAMPLES_MASK, SAMPLES_SHIFT, SiteWord } from "../instructions/site-words.js";
+import { MANY_CLASSES, SAMPLE_COUNT, SAMPLES_MASK, SAMPLES_SHIFT, DataWord } from "../instructions/instruction-data.js";
 import type { Kind } from "../kinds.js";
 import { Service } from "../linkage.js";
 import { testSubtype } from "../stubs/lookup.js";
@@ -86,13 +86,13 @@ export class Machine extends WasmBuilder implements InstructionBuilder {
     return kinds.map((kind) => this.keep(load(this.sp, (offset += kind.slots * WORD) - kind.slots * WORD, kind.load)));
   }
 
-  /** The address of the instruction's site words, or of those of any other byte of code. */
-  site(code: Value = this.pc): Value {
-    return code.shl(SITE_WORD_SHIFT);
+  /** The address of the instruction's data, or of that of any other byte of code. */
+  data(code: Value = this.pc): Value {
+    return code.shl(INSTRUCTION_DATA_SHIFT);
   }
 
-  count(site: Value, word: number): void {
-    this.f.store(site, word, load(site, word).add(1));
+  count(data: Value, word: number): void {
+    this.f.store(data, word, load(data, word).add(1));
   }
 
   /** Saves `pc` and `sp` in the frame, and links a callee's frame at `top` to it. */
@@ -112,7 +112,7 @@ export class Machine extends WasmBuilder implements InstructionBuilder {
   }
 
   requestService(service: Service, ...operands: Value[]): void {
-    operands.forEach((operand, index) => this.f.store(Globals.operand0, index * WORD, operand));
+    operands.forEach((operand, index) => this.f.store(InterpreterGlobals.operand0, index * WORD, operand));
     this.f.set(this.service, service);
     this.goTo("serve");
   }
@@ -123,9 +123,9 @@ export class Machine extends WasmBuilder implements InstructionBuilder {
 
   override call(helper: Helper, ...args: Value[]): Value {
     const saved = [
-      [this.pc, Globals.savedPc],
-      [this.sp, Globals.savedSp],
-      [this.fp, Globals.savedFp],
+      [this.pc, InterpreterGlobals.savedPc],
+      [this.sp, InterpreterGlobals.savedSp],
+      [this.fp, InterpreterGlobals.savedFp],
     ] as const;
     for (const [register, place] of saved) this.f.store(place, 0, register);
     const result = super.call(helper, ...args);
@@ -147,39 +147,39 @@ export class Machine extends WasmBuilder implements InstructionBuilder {
   }
 
   resolved(): Value {
-    return load(this.site(), SiteWord.resolved);
+    return load(this.data(), DataWord.resolved);
   }
 
   unresolvedIf(condition: Value): void {
     this.slowIf(condition, Service.resolve);
-    this.f.store(this.site(), SiteWord.secondClass, MANY_CLASSES);
+    this.f.store(this.data(), DataWord.secondClass, MANY_CLASSES);
   }
 
   profiledClassOf(object: Value): Value {
     const { f } = this;
     const type = this.keep(load(object, ObjectHeader.class));
-    const site = this.site();
-    const words = this.instruction.length === 1 ? [SiteWord.resolved] : [SiteWord.firstClass, SiteWord.secondClass];
+    const data = this.data();
+    const words = this.instruction.length === 1 ? [DataWord.resolved] : [DataWord.firstClass, DataWord.secondClass];
     const last = words.at(-1)!;
-    const isMegamorphic = load(site, last).eq(MANY_CLASSES);
+    const isMegamorphic = load(data, last).eq(MANY_CLASSES);
     // One test, which nearly always fails. Null fits no word, so that compiled code never assumes that it will not come.
-    const isNoted = words.map((word) => load(site, word).eq(type)).reduce((one, other) => one.or(other));
+    const isNoted = words.map((word) => load(data, word).eq(type)).reduce((one, other) => one.or(other));
     f.ifRare(isNoted.and(type.ne(0)).or(isMegamorphic).isZero(), () => {
-      const free = words.map((word) => load(site, word).isZero().and(type.ne(0)));
-      f.store(site.add(free[0].select(words[0], last)), 0, free.at(-1)!.select(type, MANY_CLASSES));
+      const free = words.map((word) => load(data, word).isZero().and(type.ne(0)));
+      f.store(data.add(free[0].select(words[0], last)), 0, free.at(-1)!.select(type, MANY_CLASSES));
     });
-    if (this.instruction.invocation) f.if(load(site, last), () => this.sample(site, type));
+    if (this.instruction.invocation) f.if(load(data, last), () => this.sample(data, type));
     return type;
   }
 
   /** One call in four replaces a sample chosen at random, so that they span some time. The rest overwrite the last. */
-  private sample(site: Value, type: Value): void {
+  private sample(data: Value, type: Value): void {
     const random = this.keep(
-      load(Globals.ticks)
+      load(Registers.ticks)
         .mul(LOOKUP_MULTIPLIER)
         .ushr(Math.clz32(4 * SAMPLE_COUNT - 1)),
     );
-    const samples = site.mul(LOOKUP_MULTIPLIER).ushr(SAMPLES_SHIFT).and(SAMPLES_MASK);
+    const samples = data.mul(LOOKUP_MULTIPLIER).ushr(SAMPLES_SHIFT).and(SAMPLES_MASK);
     this.f.store(
       samples.add(
         random

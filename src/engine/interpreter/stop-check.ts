@@ -1,5 +1,5 @@
 import { BYTECODE_START, STOP_MAP } from "../../memory/address-map.js";
-import { Globals } from "../../memory/globals.js";
+import { InterpreterGlobals } from "../../memory/globals.js";
 import { load } from "../../wasm/expression.js";
 import type { Operand, Value } from "../../wasm/value.js";
 import { Service } from "../linkage.js";
@@ -16,12 +16,12 @@ export function writeStopCheck(m: Machine): void {
   };
   m.beginHandler();
   f.if(
-    load(Globals.isRetry),
-    () => f.store(Globals.isRetry, 0, 0),
+    load(InterpreterGlobals.isRetry),
+    () => f.store(InterpreterGlobals.isRetry, 0, 0),
     () => {
       const flags = m.keep(load(m.pc, STOP_MAP - BYTECODE_START, "i32.load8_u"));
-      const lefts = countDown(Globals.instructionsLeft, 1).or(
-        countDown(Globals.watchedLeft, flags.and(StopFlag.watched)),
+      const lefts = countDown(InterpreterGlobals.instructionsLeft, 1).or(
+        countDown(InterpreterGlobals.watchedLeft, flags.and(StopFlag.watched)),
       );
       m.slowIf(lefts.lt(0).or(flags.ge(StopFlag.firstTrap)), Service.step);
     },

@@ -1,6 +1,6 @@
 // How generated code reaches the memory that Java names by a base and an offset. With a null base, the offset is an address.
 import { OWN_MEMORY_END } from "../../memory/address-map.js";
-import { Globals } from "../../memory/globals.js";
+import { AddressGlobals } from "../../memory/globals.js";
 import { UNSAFE_ABSOLUTE_BIT } from "../../memory/object-layout.js";
 import { constant, load } from "../../wasm/expression.js";
 import type { FunctionBuilder } from "../../wasm/function-builder.js";
@@ -21,19 +21,19 @@ export function placeInObject(b: Builder, kind: Kind, base: Value, offset: Value
 
 /** An address less that of the linear memory, which differs between runs and so is never a constant. */
 export function relativeAddress(b: Builder, address: Value): Value {
-  return address.sub(b.load({ kind: Kinds.J, region: "anywhere", base: b.int(Globals.memoryBase) }));
+  return address.sub(b.load({ kind: Kinds.J, region: "anywhere", base: b.int(AddressGlobals.memoryBase) }));
 }
 
 export const isOwn = (relative: Value): Value => relative.below(OWN_MEMORY_END);
 
 /** Until the host has first been asked for an access, compiled code has no path to it, and so no call in its loops. */
 export function countsOnOwnMemory(b: Builder): boolean {
-  return b.isKnown(fixedWord(b, b.int(Globals.hasForeignAccess), 0).isZero());
+  return b.isKnown(fixedWord(b, b.int(AddressGlobals.hasForeignAccess), 0).isZero());
 }
 
 // The rest is for helpers, during which no object moves.
 
-const memoryBase = (): Value => load(Globals.memoryBase, 0, "i64.load");
+const memoryBase = (): Value => load(AddressGlobals.memoryBase, 0, "i64.load");
 
 /** The place in the linear memory, unless the block is foreign. */
 export function offsetOf(base: Value, offset: Value): Value {

@@ -1,6 +1,6 @@
 import { findBootClass } from "../../classes/loading/bootstrap-loader.js";
 import type { MethodArea } from "../../classes/method-area.js";
-import { Globals } from "../../memory/globals.js";
+import { LibraryGlobals } from "../../memory/globals.js";
 import { FieldRecord } from "../../memory/metadata-layout.js";
 import type { Value } from "../../wasm/value.js";
 import { type Builder, classOf, type Place } from "../instructions/builder.js";
@@ -28,7 +28,7 @@ const FIELDS = {
 export type LibraryField = keyof typeof FIELDS;
 
 const recordOf = (field: LibraryField): number =>
-  Globals.libraryFields + Object.keys(FIELDS).indexOf(field) * FieldRecord.end;
+  LibraryGlobals.libraryFields + Object.keys(FIELDS).indexOf(field) * FieldRecord.end;
 
 /** Runs when an intrinsic that names the field is first called. If the library lacks the field, the intrinsic always defers. */
 export function bindLibraryField(area: MethodArea, name: string): void {

@@ -1,4 +1,4 @@
-import { Globals } from "../../memory/globals.js";
+import { Registers } from "../../memory/globals.js";
 import { LockEntry } from "../../memory/object-layout.js";
 import { WORD } from "../../memory/record.js";
 import type { Monitors } from "../../threads/monitors.js";
@@ -8,7 +8,7 @@ import { helper, importedHelper } from "../stubs/helper.js";
 import { deferIf, type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 
 const holdsLock = helper("holdsLock", "A>I", "reads", (f, object) => {
-  const slot = f.let(load(Globals.lockTop));
+  const slot = f.let(load(Registers.lockTop));
   f.while(load(slot), () => {
     f.returnIf(load(slot).and(~LockEntry.flags).eq(object), 1);
     f.set(slot, slot.sub(WORD));

@@ -1,5 +1,5 @@
 import { Access } from "../../classfile/access-flags.js";
-import { Globals } from "../../memory/globals.js";
+import { HeapGlobals, LibraryGlobals, Registers } from "../../memory/globals.js";
 import { ClassRecord, ClassTrait } from "../../memory/metadata-layout.js";
 import { HASH_INCREMENT, HASH_MULTIPLIER, Mark, ObjectHeader } from "../../memory/object-layout.js";
 import { load } from "../../wasm/expression.js";
@@ -14,8 +14,8 @@ export const identityHash = helper("identityHash", "A>I", "pure", (f, object) =>
   f.returnIf(object.isZero(), 0);
   const mark = load(object, ObjectHeader.mark);
   f.while(mark.ushr(Mark.hashShift).isZero(), () => {
-    const seed = f.let(load(Globals.hashSeed).mul(HASH_MULTIPLIER).add(HASH_INCREMENT));
-    f.store(Globals.hashSeed, 0, seed);
+    const seed = f.let(load(HeapGlobals.hashSeed).mul(HASH_MULTIPLIER).add(HASH_INCREMENT));
+    f.store(HeapGlobals.hashSeed, 0, seed);
     f.store(object, ObjectHeader.mark, mark.or(seed.and(-1 << Mark.hashShift)));
   });
   f.return(mark.ushr(Mark.hashShift));
@@ -28,7 +28,7 @@ function fieldAt(b: Builder, object: Value, offsetGlobal: number): { base: Value
 
 /** The class record of a `Class` object. */
 export function mirrored(b: Builder, mirror: Value): Value {
-  return b.load({ kind: Kinds.I, region: "fixed", ...fieldAt(b, mirror, Globals.mirrorClassOffset) });
+  return b.load({ kind: Kinds.I, region: "fixed", ...fieldAt(b, mirror, LibraryGlobals.mirrorClassOffset) });
 }
 
 export function mirrorOf(b: Builder, type: Value): Value {
@@ -41,10 +41,10 @@ const hasBits =
     fixedWord(b, mirrored(b, mirror), offset).and(bits).ne(0);
 
 const refersTo: IntrinsicMeaning = (b, reference, object) =>
-  b.load({ kind: Kinds.A, region: "anywhere", ...fieldAt(b, reference, Globals.referentOffset) }).eq(object);
+  b.load({ kind: Kinds.A, region: "anywhere", ...fieldAt(b, reference, LibraryGlobals.referentOffset) }).eq(object);
 
 const clear: IntrinsicMeaning = (b, reference) =>
-  b.store({ kind: Kinds.A, region: "anywhere", ...fieldAt(b, reference, Globals.referentOffset) }, b.null());
+  b.store({ kind: Kinds.A, region: "anywhere", ...fieldAt(b, reference, LibraryGlobals.referentOffset) }, b.null());
 
 const register =
   (global: number): IntrinsicMeaning =>
@@ -76,12 +76,13 @@ export const OBJECT_INTRINSICS = [
     "static isCompileConstant(Ljava/lang/Object;)Z": (b, object) => b.int(Number(b.isKnown(object))),
   }),
   ...intrinsicsOf("java/lang/Thread", {
-    "static currentThread()Ljava/lang/Thread;": register(Globals.currentThread),
-    "static currentCarrierThread()Ljava/lang/Thread;": register(Globals.currentCarrier),
-    "static scopedValueCache()[Ljava/lang/Object;": register(Globals.scopedValueCache),
+    "static currentThread()Ljava/lang/Thread;": register(Registers.currentThread),
+    "static currentCarrierThread()Ljava/lang/Thread;": register(Registers.currentCarrier),
+    "static scopedValueCache()[Ljava/lang/Object;": register(Registers.scopedValueCache),
     "static ensureMaterializedForStackWalk(Ljava/lang/Object;)V": (b, object) => b.keepAlive(object),
     /** What the thread waits for cannot happen while it runs, so its slice ends. */
-    "static onSpinWait()V": (b) => b.store({ kind: Kinds.I, region: "anywhere", base: b.int(Globals.ticks) }, b.int(0)),
+    "static onSpinWait()V": (b) =>
+      b.store({ kind: Kinds.I, region: "anywhere", base: b.int(Registers.ticks) }, b.int(0)),
   }),
   ...intrinsicsOf("java/lang/VirtualThread", {
     "notifyJvmtiStart()V": notifyJvmti,

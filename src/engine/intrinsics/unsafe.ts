@@ -1,5 +1,5 @@
 import { SCRATCH, VECTOR } from "../../memory/address-map.js";
-import { Globals } from "../../memory/globals.js";
+import { AddressGlobals, LibraryGlobals } from "../../memory/globals.js";
 import { Expression, int, load } from "../../wasm/expression.js";
 import { atomicCompareExchange } from "../../wasm/operators.js";
 import type { Value } from "../../wasm/value.js";
@@ -38,12 +38,12 @@ const readForeign = importedHelper("readForeign", "DI>I", "reads");
 const fetchForeignLong = importedHelper("fetchForeignLong", "D>", "reads");
 const readForeignLong = helper("readForeignLong", "D>J", "reads", (f, address) => {
   f.run(f.call(fetchForeignLong, address));
-  f.return(load(Globals.foreignLong, 0, "i64.load"));
+  f.return(load(AddressGlobals.foreignLong, 0, "i64.load"));
 });
 const writeForeign = importedHelper("writeForeign", "DIII>", "writes");
 const exchangeForeign = importedHelper("exchangeForeign", "DIJJ>J", "writes");
 const exchangeAtomically = helper("exchangeAtomically", "JIJJ>J", "writes", (f, address, size, expected, value) => {
-  f.store(Globals.hasForeignAccess, 0, 1);
+  f.store(AddressGlobals.hasForeignAccess, 0, 1);
   f.ifRare(isForeign(int(0), address, size.toLong()).or(address.toInt().and(size.sub(1))), () =>
     f.tailCall(exchangeForeign, asDouble(address), size, expected, value),
   );
@@ -199,7 +199,7 @@ const ACCESSES = intrinsicsOf("jdk/internal/misc/Unsafe", {
 /** The library's code would use the counter's place as an address, which a snapshot cannot hold. */
 const THREAD_NUMBERING = intrinsicsOf("java/lang/Thread$ThreadIdentifiers", {
   "static next()J"(b) {
-    const counter: Place = { kind: Kinds.J, region: "anywhere", base: b.int(Globals.nextThreadId) };
+    const counter: Place = { kind: Kinds.J, region: "anywhere", base: b.int(LibraryGlobals.nextThreadId) };
     const id = b.load(counter);
     b.store(counter, id.add(1));
     return id;

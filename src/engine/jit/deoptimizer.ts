@@ -2,7 +2,7 @@ import type { MethodArea } from "../../classes/method-area.js";
 import type { Handle } from "../../classes/objects/handle.js";
 import { JavaError } from "../../control/java-error.js";
 import { FRAME_HEADER_BYTES, FrameHeader, Link } from "../../memory/frame-layout.js";
-import { Globals } from "../../memory/globals.js";
+import { Registers } from "../../memory/globals.js";
 import { MethodRecord } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import { type Position, readSource } from "../../threads/stack-maps.js";
@@ -50,8 +50,8 @@ export function unpackFrame(area: MethodArea, fp: number, safepoint: Safepoint, 
 
 /** This may collect, while the compiled frame is still whole. A call's result is on its way, and must survive too. */
 function allocateObjects({ memory, objects }: MethodArea, safepoint: Safepoint, outOfMemory: () => void): Handle[] {
-  const hasResult = safepoint.returnsReference && memory.word(Globals.pending) === 0;
-  const result = hasResult ? objects.handleAt(Globals.result) : null;
+  const hasResult = safepoint.returnsReference && memory.word(Registers.pending) === 0;
+  const result = hasResult ? objects.handleAt(Registers.result) : null;
   const allocated = safepoint.objects.map(({ type, length }) => {
     try {
       return length === null ? objects.newInstance(type) : objects.newArray(type, length);
@@ -61,6 +61,6 @@ function allocateObjects({ memory, objects }: MethodArea, safepoint: Safepoint, 
       return objects.null;
     }
   });
-  if (result) memory.setWord(Globals.result, result.address);
+  if (result) memory.setWord(Registers.result, result.address);
   return allocated;
 }

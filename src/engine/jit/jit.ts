@@ -3,7 +3,7 @@ import type { MethodArea } from "../../classes/method-area.js";
 import type { Method } from "../../classes/method.js";
 import { identityHash } from "../../classes/objects/identity-hash.js";
 import { FrameHeader } from "../../memory/frame-layout.js";
-import { Globals } from "../../memory/globals.js";
+import { InterpreterGlobals } from "../../memory/globals.js";
 import { MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import type { Scheduler } from "../../threads/scheduler.js";
 import { intrinsicIndexOf } from "../intrinsics/intrinsics.js";
@@ -73,7 +73,7 @@ export class Jit {
       quicken: engine.quicken,
       preallocatedException: (method, bci, service) => this.exceptions.preallocated(method, bci, service),
     });
-    area.memory.setWord(Globals.compileThreshold, this.thresholds.limits.leastHeat);
+    area.memory.setWord(InterpreterGlobals.compileThreshold, this.thresholds.limits.leastHeat);
   }
 
   /** `-Xcomp` and stored code serve from the program's first class on. The launcher is the same in every run, and short. */
@@ -85,7 +85,10 @@ export class Jit {
     // Whoever tunes the JIT, or reads its graphs, wants to see it compile.
     const isOrdinary = execution === "mixed" && compileThresholdScaling === 1 && printIr === null;
     const hasStoredCode = isOrdinary && this.supply.openStore();
-    this.area.memory.setWord(Globals.compileThreshold, hasStoredCode ? STORED_HEAT : this.thresholds.limits.leastHeat);
+    this.area.memory.setWord(
+      InterpreterGlobals.compileThreshold,
+      hasStoredCode ? STORED_HEAT : this.thresholds.limits.leastHeat,
+    );
   }
 
   heatOf(method: Method): number {

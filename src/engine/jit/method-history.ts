@@ -1,5 +1,5 @@
 import type { Method } from "../../classes/method.js";
-import { Globals } from "../../memory/globals.js";
+import { InterpreterGlobals } from "../../memory/globals.js";
 import { MethodRecord } from "../../memory/metadata-layout.js";
 import type { InstalledCode } from "./code-cache/installed-code.js";
 import type { CompiledCode } from "./compiled-code.js";
@@ -77,7 +77,7 @@ export class MethodHistory {
   /** Lets the interpreter run the method for this much more heat before it asks the JIT again. */
   wait(heat: number): void {
     const { method } = this;
-    const recorded = method.holder.area.memory.int(Globals.compileThreshold) - heat;
+    const recorded = method.holder.area.memory.int(InterpreterGlobals.compileThreshold) - heat;
     this.pastHeat = this.heat - recorded;
     method.setWord(MethodRecord.heat, recorded);
   }

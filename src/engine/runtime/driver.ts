@@ -6,7 +6,7 @@ import { slotsOf } from "../../classfile/descriptors.js";
 import { JavaError } from "../../control/java-error.js";
 import type { Argument, CallRequest, Routine } from "../../control/routine.js";
 import { FrameHeader, Link } from "../../memory/frame-layout.js";
-import { Globals, UNWINDING } from "../../memory/globals.js";
+import { Registers, UNWINDING } from "../../memory/globals.js";
 import { WORD } from "../../memory/record.js";
 import type { Activation, JavaThread } from "../../threads/java-thread.js";
 import type { Scheduler } from "../../threads/scheduler.js";
@@ -55,15 +55,15 @@ export class Driver {
     for (;;) {
       thread.stack.top = thread.stack.base + activation.top;
       const { routine, callee } = activation;
-      const exception = memory.word(Globals.pending);
-      memory.setWord(Globals.pending, 0);
+      const exception = memory.word(Registers.pending);
+      memory.setWord(Registers.pending, 0);
       activation.callee = null;
       let step;
       try {
         if (exception !== 0) step = routine.throw(new Thrown(objects.handle(exception)));
         else
           step = routine.next(
-            callee && callee.resultType !== "V" ? readValue(this.area, Globals.result, callee.resultType) : undefined,
+            callee && callee.resultType !== "V" ? readValue(this.area, Registers.result, callee.resultType) : undefined,
           );
       } catch (error) {
         if (!(error instanceof Thrown || error instanceof JavaError) || activation.serves === "thread") throw error;
@@ -88,24 +88,24 @@ export class Driver {
         return false;
       }
       this.call(thread, activation, step.value);
-      if (memory.word(Globals.pending) === UNWINDING) return false;
+      if (memory.word(Registers.pending) === UNWINDING) return false;
     }
   }
 
   /** Hands a native method's result to Wasm. */
   setResult(method: Method, value: unknown): void {
     const result = typeof value === "string" ? this.area.objects.newString(value) : (value as Argument | undefined);
-    if (result !== undefined) writeSlot(this.area.memory, Globals.result, method.resultType, result);
+    if (result !== undefined) writeSlot(this.area.memory, Registers.result, method.resultType, result);
   }
 
   unwind(thread: JavaThread, resumption: JavaThread["resumption"]): void {
     thread.resumption = resumption;
-    this.area.memory.setWord(Globals.pending, UNWINDING);
+    this.area.memory.setWord(Registers.pending, UNWINDING);
   }
 
   /** Called on the way back to Wasm from anything that may have invalidated code. `top` is where Wasm would go on. */
   unwindIfNeeded(kind: "instruction" | "return", top: number): void {
-    const exception = this.area.memory.word(Globals.pending);
+    const exception = this.area.memory.word(Registers.pending);
     if (!this.mustUnwind || exception === UNWINDING) return;
     const thread = this.scheduler.current;
     thread.stack.top = top;
@@ -129,9 +129,9 @@ export class Driver {
     const { memory, objects } = this.area;
     const { serves, handleMark } = thread.nativeMethodStack.pop()!;
     if (thread.asyncException !== 0 && serves !== "c") {
-      memory.setWord(Globals.pending, thread.asyncException);
+      memory.setWord(Registers.pending, thread.asyncException);
       thread.asyncException = 0;
-    } else if (value instanceof Thrown) memory.setWord(Globals.pending, value.throwable.address);
+    } else if (value instanceof Thrown) memory.setWord(Registers.pending, value.throwable.address);
     else if (typeof serves === "object") this.setResult(serves, value);
     objects.releaseHandles(handleMark);
   }

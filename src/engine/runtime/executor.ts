@@ -3,7 +3,7 @@ import type { Method } from "../../classes/method.js";
 import { javaLang } from "../../control/java-error.js";
 import { KB } from "../../memory/address-map.js";
 import { FrameHeader, Link, SafepointRecord } from "../../memory/frame-layout.js";
-import { Globals, UNWINDING } from "../../memory/globals.js";
+import { Registers, UNWINDING } from "../../memory/globals.js";
 import { MethodRecord } from "../../memory/metadata-layout.js";
 import type { JavaThread } from "../../threads/java-thread.js";
 import type { Scheduler } from "../../threads/scheduler.js";
@@ -44,19 +44,19 @@ export class Executor {
 
   /** Where on the JVM stack the budget is counted from. */
   private get budgetStart(): number {
-    return this.area.memory.word(Globals.activationStart);
+    return this.area.memory.word(Registers.activationStart);
   }
 
   run(thread: JavaThread): void {
     const { memory } = this.area;
     this.driver.isDescheduled = false;
     while (!this.driver.isDescheduled && thread.nativeMethodStack.length > thread.floor) {
-      memory.setWord(Globals.pending, 0);
+      memory.setWord(Registers.pending, 0);
       let returned = this.resume(thread);
-      while (memory.word(Globals.pending) !== UNWINDING && thread.nativeMethodStack.length > thread.floor)
+      while (memory.word(Registers.pending) !== UNWINDING && thread.nativeMethodStack.length > thread.floor)
         returned = this.deliver(thread, returned);
     }
-    memory.setWord(Globals.pending, 0);
+    memory.setWord(Registers.pending, 0);
   }
 
   /** Whether the thread should unwind before it enters C. */
@@ -97,7 +97,7 @@ export class Executor {
         return fp;
       }
       default:
-        this.area.memory.setWord(Globals.pending, resumption.exception);
+        this.area.memory.setWord(Registers.pending, resumption.exception);
         return resumption.kind === "return" ? stack.top : this.interpret(thread, stack.top, Resume.instruction);
     }
   }
@@ -135,16 +135,16 @@ export class Executor {
   /** No Wasm is running above the topmost C frames, and it is about to start at `top`. */
   private startAfresh(thread: JavaThread, top: number): number {
     this.driver.mustUnwind = false;
-    this.area.memory.setWord(Globals.stackEnd, thread.stack.end);
+    this.area.memory.setWord(Registers.stackEnd, thread.stack.end);
     this.setBudget(thread, this.budget, top);
     return top;
   }
 
   private setBudget({ stack }: JavaThread, budget: number, start: number): void {
     this.budget = budget;
-    this.area.memory.setWord(Globals.activationBudget, budget);
-    this.area.memory.setWord(Globals.activationStart, start);
-    this.area.memory.setWord(Globals.activationLimit, Math.min(stack.end, start + budget));
+    this.area.memory.setWord(Registers.activationBudget, budget);
+    this.area.memory.setWord(Registers.activationStart, start);
+    this.area.memory.setWord(Registers.activationLimit, Math.min(stack.end, start + budget));
   }
 
   private overflow(thread: JavaThread, method: Method): void {

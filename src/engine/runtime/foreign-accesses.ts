@@ -1,5 +1,5 @@
 import { JavaError } from "../../control/java-error.js";
-import { Globals } from "../../memory/globals.js";
+import { AddressGlobals } from "../../memory/globals.js";
 import type { Memory } from "../../memory/memory.js";
 import { type NativeMemory, Window } from "../../memory/native-memory.js";
 
@@ -10,7 +10,7 @@ import { type NativeMemory, Window } from "../../memory/native-memory.js";
 export function foreignAccessImports(memory: Memory, native: NativeMemory, fault: () => void) {
   const long = new BigInt64Array(1);
   const halves = new Int32Array(long.buffer);
-  const result = new BigInt64Array(memory.buffer, Globals.foreignLong, 1);
+  const result = new BigInt64Array(memory.buffer, AddressGlobals.foreignLong, 1);
   let window = new Window(0, new ArrayBuffer(0));
   let lastOffset = -1;
 
@@ -18,7 +18,7 @@ export function foreignAccessImports(memory: Memory, native: NativeMemory, fault
   const locate = (address: number): number => {
     const offset = address - window.start;
     if (offset >= 0 && offset <= lastOffset) return offset;
-    memory.setWord(Globals.hasForeignAccess, 1);
+    memory.setWord(AddressGlobals.hasForeignAccess, 1);
     const found = native.windowAt(address);
     if (!found) fault();
     window = found ?? new Window(address, new ArrayBuffer(8));

@@ -1,7 +1,7 @@
 import { isJavaException } from "../../classes/objects/exceptions.js";
 import type { Thrown } from "../../classes/objects/handle.js";
 import { type Routine, SUSPEND } from "../../control/routine.js";
-import { Globals } from "../../memory/globals.js";
+import { Registers } from "../../memory/globals.js";
 import type { Memory } from "../../memory/memory.js";
 import type { Scheduler } from "../../threads/scheduler.js";
 import type { Driver } from "./driver.js";
@@ -49,7 +49,7 @@ export class ForeignFrames {
     driver.start(this.recording(routine, outcome), "c", thread.stack.top, Infinity);
     if (thread.nativeMethodStack.length > thread.floor) {
       this.stops++;
-      this.memory.setWord(Globals.pending, 0);
+      this.memory.setWord(Registers.pending, 0);
       if (!driver.isDescheduled) this.executor.run(thread);
       scheduler.runNested();
     }

@@ -7,7 +7,7 @@ import { DescriptorByte, endOf } from "../../classes/members.js";
 import type { MethodArea } from "../../classes/method-area.js";
 import type { Method } from "../../classes/method.js";
 import { javaLang } from "../../control/java-error.js";
-import { BYTECODE_END, BYTECODE_START, SITE_WORD_SHIFT } from "../../memory/address-map.js";
+import { BYTECODE_END, BYTECODE_START, INSTRUCTION_DATA_SHIFT } from "../../memory/address-map.js";
 import { Allocator } from "../../memory/allocator.js";
 import { FRAME_HEADER_BYTES } from "../../memory/frame-layout.js";
 import type { AddressRange } from "../../memory/memory.js";
@@ -59,12 +59,12 @@ export class MethodPreparation {
     method.setWord(MethodRecord.entry, intrinsic >= 0 ? STUB_COUNT + intrinsic : entry);
   }
 
-  /** The executable bytecode, and its site words. */
+  /** The executable bytecode, and its instruction data. */
   get ranges(): AddressRange[] {
     const [start, end] = this.bytecode.range;
     return [
       [start, end],
-      [start << SITE_WORD_SHIFT, end << SITE_WORD_SHIFT],
+      [start << INSTRUCTION_DATA_SHIFT, end << INSTRUCTION_DATA_SHIFT],
     ];
   }
 
@@ -97,7 +97,7 @@ export class MethodPreparation {
     const start = this.bytecode.allocate(bytecode.length);
     if (start === 0) throw this.area.outOfMemory("Metaspace");
     u8.set(bytecode, start);
-    u8.fill(0, start << SITE_WORD_SHIFT, (start + bytecode.length) << SITE_WORD_SHIFT);
+    u8.fill(0, start << INSTRUCTION_DATA_SHIFT, (start + bytecode.length) << INSTRUCTION_DATA_SHIFT);
     const end = endOf(u8, method.word(MemberRecord.descriptor));
     const narrowing = u8[end - 2] === DescriptorByte.close ? NARROWINGS.get(u8[end - 1]) : undefined;
     if (narrowing) {

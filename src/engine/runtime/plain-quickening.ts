@@ -13,7 +13,7 @@ import { firstByteOf, isInitializerRecord } from "../../classes/members.js";
 import type { Method } from "../../classes/method.js";
 import { ClassRecord, Dispatch, FieldRecord, MemberRecord, MethodRecord } from "../../memory/metadata-layout.js";
 import { type Family, opcodeOf, typedOpcode } from "../instructions/instruction-set.js";
-import { SiteWord } from "../instructions/site-words.js";
+import { DataWord } from "../instructions/instruction-data.js";
 
 export interface QuickForm {
   readonly opcode: number;
@@ -56,7 +56,7 @@ const LITERAL_TYPES: readonly (string | undefined)[] = Object.assign([], {
   [Tag.Class]: "L",
 });
 
-const NO_RECEIVER_TYPE = { word: SiteWord.receiverType, value: 0 };
+const NO_RECEIVER_TYPE = { word: DataWord.receiverType, value: 0 };
 
 /** Every form has the same shape, for V8's sake. */
 function form(opcode: number, resolved: number, needs?: JavaClass, extra?: QuickForm["extra"]): QuickForm {
@@ -120,7 +120,7 @@ function callForm(from: JavaClass, opcode: number, index: number, type: JavaClas
   if (opcode === Op.invokestatic) return form(Quick.static, method, area.classAt(holder));
   if (type.isInterface !== (opcode === Op.invokeinterface)) return null;
   if (opcode === Op.invokeinterface)
-    return form(Quick.interface, method, undefined, { word: SiteWord.interface, value: type.address });
+    return form(Quick.interface, method, undefined, { word: DataWord.interface, value: type.address });
   const offset = memory.int(method + MethodRecord.vtableOffset);
   if (offset === Dispatch.lookup) return null;
   if (opcode === Op.invokevirtual) return form(offset === Dispatch.direct ? Quick.exact : Quick.vtable, method);

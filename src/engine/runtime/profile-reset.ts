@@ -4,7 +4,7 @@ import type { Method } from "../../classes/method.js";
 import { MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import { opcodeOf } from "../instructions/instruction-set.js";
-import { siteOf, SiteWord } from "../instructions/site-words.js";
+import { instructionDataOf, DataWord } from "../instructions/instruction-data.js";
 import { Entry } from "../linkage.js";
 
 const PROFILES_CLASSES = (
@@ -22,10 +22,10 @@ export function forgetRuns(method: Method): void {
   method.setWord(MethodRecord.traits, method.word(MethodRecord.traits) & ~MethodTrait.sawException);
   for (let bci = 0, length; bci < bytecode.length; bci += length) {
     length = instructionLength(bytecode, bci);
-    const site = siteOf(method, bci);
+    const data = instructionDataOf(method, bci);
     const flow = flowOf(bytecode[bci]);
-    if (flow === "branch" || flow === "switch" || bytecode[bci] === Op.aastore) u8.fill(0, site, site + length * WORD);
+    if (flow === "branch" || flow === "switch" || bytecode[bci] === Op.aastore) u8.fill(0, data, data + length * WORD);
     else if (PROFILES_CLASSES.includes(u8[start + bci]))
-      u8.fill(0, site + SiteWord.firstClass, site + SiteWord.secondClass + WORD);
+      u8.fill(0, data + DataWord.firstClass, data + DataWord.secondClass + WORD);
   }
 }

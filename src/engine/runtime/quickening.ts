@@ -14,11 +14,11 @@ import type { MethodArea } from "../../classes/method-area.js";
 import type { Method } from "../../classes/method.js";
 import { JavaError, javaLang } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
-import { SITE_WORD_SHIFT } from "../../memory/address-map.js";
-import { Globals } from "../../memory/globals.js";
+import { INSTRUCTION_DATA_SHIFT } from "../../memory/address-map.js";
+import { InterpreterGlobals } from "../../memory/globals.js";
 import { CallSiteRecord, Dispatch, MethodRecord } from "../../memory/metadata-layout.js";
 import { type Family, opcodeOf, type QuickName, typedOpcode } from "../instructions/instruction-set.js";
-import { SiteWord } from "../instructions/site-words.js";
+import { DataWord } from "../instructions/instruction-data.js";
 import { slotKindOf } from "../kinds.js";
 import type { InterpretedFrame } from "./interpreted-frame.js";
 import { plainFormOf, type QuickForm } from "./plain-quickening.js";
@@ -58,7 +58,7 @@ export class Quickening {
     const { pc } = frame;
     const form = plainFormOf(frame.method, pc);
     if (!form || (form.needs && !isUsable(form.needs))) return this.resolveInFull(frame, form);
-    this.area.memory.setWord(Globals.isRetry, 1);
+    this.area.memory.setWord(InterpreterGlobals.isRetry, 1);
     this.rewrite(pc, this.area.memory.u8[pc], form);
     return undefined;
   }
@@ -91,7 +91,7 @@ export class Quickening {
     if (!hasQuickForm(method, bci)) return yield* this.newMultiArray(frame);
     const form = plainForm ?? (yield* this.quickFormOf(method, bci, frame));
     if (form.needs && !form.needs.isInitialized) yield* initialize(form.needs);
-    this.area.memory.setWord(Globals.isRetry, 1);
+    this.area.memory.setWord(InterpreterGlobals.isRetry, 1);
     this.rewrite(pc, original, form);
   }
 
@@ -110,9 +110,9 @@ export class Quickening {
       if (!this.provisional.has(needs)) this.provisional.set(needs, []);
       this.provisional.get(needs)!.push({ pc, opcode: original });
     }
-    const site = pc << SITE_WORD_SHIFT;
-    memory.setWord(site + SiteWord.resolved, resolved);
-    if (extra) memory.setWord(site + extra.word, extra.value);
+    const data = pc << INSTRUCTION_DATA_SHIFT;
+    memory.setWord(data + DataWord.resolved, resolved);
+    if (extra) memory.setWord(data + extra.word, extra.value);
     memory.u8[pc] = opcode;
   }
 
@@ -197,7 +197,7 @@ export class Quickening {
     const resolved = method.address;
     if (opcode === Op.invokestatic) return { opcode: opcodeOf("invoke_static"), resolved, needs: method.holder };
     if (opcode === Op.invokeinterface) {
-      const extra = { word: SiteWord.interface, value: named.address };
+      const extra = { word: DataWord.interface, value: named.address };
       return { opcode: opcodeOf("invoke_interface"), resolved, extra };
     }
     if (opcode === Op.invokespecial) {
@@ -207,7 +207,7 @@ export class Quickening {
       const receiverClass = receiver === 0 ? from : this.area.classOfObject(receiver);
       if (!receiverClass.isSubtypeOf(from)) throw wrongReceiver(receiverClass, from);
       checkIsCallable(named, method);
-      const extra = { word: SiteWord.receiverType, value: isChecked ? from.address : 0 };
+      const extra = { word: DataWord.receiverType, value: isChecked ? from.address : 0 };
       return { opcode: opcodeOf("invoke_exact"), resolved, extra };
     }
     const offset = method.word(MethodRecord.vtableOffset);
@@ -222,7 +222,7 @@ export class Quickening {
   private linkedCall(name: QuickName, callSite: number): QuickForm {
     const { memory } = this.area;
     const slot = memory.word(callSite + CallSiteRecord.appendixSlot);
-    const extra = { word: SiteWord.appendixSlot, value: memory.word(slot) === 0 ? 0 : slot };
+    const extra = { word: DataWord.appendixSlot, value: memory.word(slot) === 0 ? 0 : slot };
     return { opcode: opcodeOf(name), resolved: memory.word(callSite + CallSiteRecord.method), extra };
   }
 }

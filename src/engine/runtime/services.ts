@@ -11,7 +11,7 @@ import type { ExceptionHandler } from "../../classfile/class-file.js";
 import { Op } from "../../classfile/opcodes.js";
 import { JavaError, javaLang } from "../../control/java-error.js";
 import { type Routine, SUSPEND } from "../../control/routine.js";
-import { Globals } from "../../memory/globals.js";
+import { InterpreterGlobals, Registers } from "../../memory/globals.js";
 import { MethodTrait } from "../../memory/metadata-layout.js";
 import { LockEntry } from "../../memory/object-layout.js";
 import type { Monitors } from "../../threads/monitors.js";
@@ -63,8 +63,8 @@ export class Services {
 
   private perform(frame: InterpretedFrame, service: Service): Outcome {
     const { area, monitors } = this;
-    const first = area.memory.word(Globals.operand0);
-    const second = area.memory.word(Globals.operand1);
+    const first = area.memory.word(InterpreterGlobals.operand0);
+    const second = area.memory.word(InterpreterGlobals.operand1);
     if (service in IMPLICIT_EXCEPTIONS) this.jit.checkFailed(frame.method, frame.bci, service);
     switch (service) {
       case Service.resolve:
@@ -80,7 +80,7 @@ export class Services {
       case Service.classCast:
         return castError(area.classOfObject(first), area.classAt(second));
       case Service.learnSubtype:
-        area.memory.setWord(Globals.isRetry, 1);
+        area.memory.setWord(InterpreterGlobals.isRetry, 1);
         return this.learnSubtype(area.classAt(first), area.classAt(second));
       case Service.notImplemented:
         return receiverError(frame, area.classAt(first), area.classAt(second));
@@ -118,20 +118,20 @@ export class Services {
   /** As on HotSpot, what counts is the nearest declaration. In class files from before Java 7, that may override nothing. */
   private checkPublic(receiver: JavaClass, resolved: Method): Outcome {
     if (!lookUpInstanceMethod(receiver, resolved)?.is(Access.public)) return notPublic(receiver, resolved);
-    this.area.memory.setWord(Globals.isRetry, 1);
+    this.area.memory.setWord(InterpreterGlobals.isRetry, 1);
     return addToLookup(receiver, resolved.address, 1);
   }
 
   private step(frame: InterpretedFrame): void {
     const { memory } = this.area;
-    memory.setWord(Globals.isRetry, 1);
+    memory.setWord(InterpreterGlobals.isRetry, 1);
     const pause = this.observer!.atInstruction(frame);
     if (!pause) return;
     this.driver.isDescheduled = true;
     this.driver.unwind(this.scheduler.current, { kind: "instruction", exception: 0 });
     this.scheduler.hold(
       pause.then((continuation) => {
-        if (continuation === "next thread") memory.setWord(Globals.isRetry, 0);
+        if (continuation === "next thread") memory.setWord(InterpreterGlobals.isRetry, 0);
         return continuation === "next thread";
       }),
     );
@@ -147,12 +147,12 @@ export class Services {
   private findHandler(frame: InterpretedFrame): Outcome {
     const { area } = this;
     const { method, bci } = frame;
-    const exception = area.memory.word(Globals.pending);
+    const exception = area.memory.word(Registers.pending);
     for (const handler of method.code.handlers) {
       if (bci < handler.startPc || bci >= handler.endPc) continue;
       const caught = handler.catchType === 0 ? 0 : resolvedEntry(method.holder, handler.catchType);
       if (caught !== 0 && !area.classOfObject(exception).isSubclassOf(area.classAt(caught))) continue;
-      area.memory.setWord(Globals.pending, 0);
+      area.memory.setWord(Registers.pending, 0);
       if (caught === 0 && handler.catchType !== 0)
         return resolveAndRethrow(frame, handler, area.objects.handle(exception));
       frame.jump(handler.handlerPc);

@@ -3,7 +3,7 @@ import { type Handle, Thrown } from "../../classes/objects/handle.js";
 import { construct, throwableOf } from "../../classes/static-calls.js";
 import { JavaError } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
-import { Globals } from "../../memory/globals.js";
+import { LibraryGlobals, Registers } from "../../memory/globals.js";
 import { fillInBacktrace } from "../../threads/backtrace.js";
 import type { Scheduler } from "../../threads/scheduler.js";
 
@@ -23,11 +23,11 @@ export class Throwables {
     // With these null, a throwable ignores attempts to change it.
     for (const field of ["backtrace", "stackTrace", "suppressedExceptions", "cause"]) error.setObject(field, null);
     error.setInt("depth", 0);
-    this.area.memory.setWord(Globals.lastResortSlot, this.area.bootLoader.arena.allocateRoot(error.address));
+    this.area.memory.setWord(LibraryGlobals.lastResortSlot, this.area.bootLoader.arena.allocateRoot(error.address));
   }
 
   private get lastResort(): number {
-    return this.area.memory.word(Globals.lastResortSlot);
+    return this.area.memory.word(LibraryGlobals.lastResortSlot);
   }
 
   *create(error: JavaError): Routine<Thrown> {
@@ -37,7 +37,7 @@ export class Throwables {
   }
 
   throwLastResort(): void {
-    this.area.memory.setWord(Globals.pending, this.area.memory.word(this.lastResort));
+    this.area.memory.setWord(Registers.pending, this.area.memory.word(this.lastResort));
   }
 
   private createWithoutJava({ className, message }: JavaError): Handle {

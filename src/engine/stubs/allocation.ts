@@ -1,5 +1,5 @@
 import { CARD_DIRTY, CARD_SHIFT, CARD_TABLE, MB } from "../../memory/address-map.js";
-import { Globals } from "../../memory/globals.js";
+import { HeapGlobals } from "../../memory/globals.js";
 import { ClassRecord } from "../../memory/metadata-layout.js";
 import { ArrayHeader, OBJECT_ALIGNMENT, ObjectHeader, REFERENCE_SHIFT } from "../../memory/object-layout.js";
 import { constant, int, load, type Local } from "../../wasm/expression.js";
@@ -26,9 +26,9 @@ export function bumpAllocate(
   size: Operand,
   ifFull: (isFull: Value) => void,
 ): void {
-  f.set(object, load(Globals.edenTop));
-  ifFull(object.add(size).above(load(Globals.edenLimit)));
-  f.store(Globals.edenTop, 0, object.add(size));
+  f.set(object, load(HeapGlobals.edenTop));
+  ifFull(object.add(size).above(load(HeapGlobals.edenLimit)));
+  f.store(HeapGlobals.edenTop, 0, object.add(size));
   f.store(object, ObjectHeader.class, typeof type === "number" ? constant(ValueType.i64, type) : type.toUnsignedLong());
 }
 

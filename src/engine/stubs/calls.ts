@@ -1,5 +1,5 @@
 import { FrameHeader, Link, SafepointRecord } from "../../memory/frame-layout.js";
-import { Globals, UNWINDING } from "../../memory/globals.js";
+import { InterpreterGlobals, LibraryGlobals, Registers, UNWINDING } from "../../memory/globals.js";
 import { ClassRecord, Dispatch, MethodRecord, MethodTrait } from "../../memory/metadata-layout.js";
 import { ObjectHeader } from "../../memory/object-layout.js";
 import { WORD } from "../../memory/record.js";
@@ -18,7 +18,7 @@ export const callEntry: Callee = { name: "callEntry", parameters: [i32, i32, i32
 /** `(fp, link)`: goes on in the interpreter from the safepoint that the link names, unless the stack is unwinding. */
 export const deoptimize = methodCode("deoptimize");
 
-/** The ways in from TypeScript. They leave the result in `Globals.result`. */
+/** The ways in from TypeScript. They leave the result in `Registers.result`. */
 const invoke: Callee = { name: "invoke", parameters: [i32, i32], result: none };
 const resume: Callee = { name: "resume", parameters: [i32, i32], result: none };
 const resumeCompiled: Callee = { name: "resumeCompiled", parameters: [i32], result: i32 };
@@ -35,10 +35,10 @@ function enter(f: FunctionBuilder, fp: Value, method: Value): void {
   f.tailCallIndirect(METHOD_SIGNATURE, load(target, MethodRecord.entry), fp, target);
 }
 
-/** While the stack unwinds, `Globals.result` may hold a native method's result that has yet to be delivered. */
+/** While the stack unwinds, `Registers.result` may hold a native method's result that has yet to be delivered. */
 export function keepResult(f: FunctionBuilder, call: Value): void {
   const result = f.let(call);
-  f.if(load(Globals.pending).isZero(), () => f.store(Globals.result, 0, result));
+  f.if(load(Registers.pending).isZero(), () => f.store(Registers.result, 0, result));
 }
 
 export function vtableEntry(type: Value, offset: Value): Value {
@@ -47,15 +47,15 @@ export function vtableEntry(type: Value, offset: Value): Value {
 
 function writeResumeCompiled(f: FunctionBuilder): void {
   const [top] = f.parameters;
-  f.while(load(Globals.pending).ne(UNWINDING), (done) => {
+  f.while(load(Registers.pending).ne(UNWINDING), (done) => {
     const link = f.let(load(top, FrameHeader.link));
     f.branchIf(link.and(Link.kindMask).ne(Link.compiled), done);
     const entry = f.let(load(link, SafepointRecord.resumeEntry));
     f.branchIf(entry.isZero(), done);
     f.set(top, top.sub(load(link, SafepointRecord.frameBytes)));
-    const [limit, end] = [f.let(top.add(load(Globals.activationBudget))), f.let(load(Globals.stackEnd))];
-    f.store(Globals.activationStart, 0, top);
-    f.store(Globals.activationLimit, 0, limit.below(end).select(limit, end));
+    const [limit, end] = [f.let(top.add(load(Registers.activationBudget))), f.let(load(Registers.stackEnd))];
+    f.store(Registers.activationStart, 0, top);
+    f.store(Registers.activationLimit, 0, limit.below(end).select(limit, end));
     keepResult(f, f.callIndirect(METHOD_SIGNATURE, entry, top, 0));
   });
   f.return(top);
@@ -66,7 +66,7 @@ const fieldOf = (object: Value, offsetGlobal: number): Value => load(object.add(
 
 /** The method that a `linkTo…` call's last argument, a `MemberName`, stands for. */
 function linkedMethod(fp: Value, method: Value): Value {
-  return fieldOf(load(fp.add(load(method, MethodRecord.argumentBytes)), -WORD), Globals.memberTargetOffset);
+  return fieldOf(load(fp.add(load(method, MethodRecord.argumentBytes)), -WORD), LibraryGlobals.memberTargetOffset);
 }
 
 /** The functions that get from a call to a method's code. None makes a frame, except `native`. */
@@ -79,7 +79,7 @@ export const CALL_STUBS: readonly [Callee, (f: FunctionBuilder, fp: Value, metho
   [
     deoptimize,
     (f, fp, link) => {
-      f.returnIf(load(Globals.pending).eq(UNWINDING), 0);
+      f.returnIf(load(Registers.pending).eq(UNWINDING), 0);
       f.tailCall(Stubs.interpret, f.call(Imports.unpack, fp, link), Resume.instruction);
     },
   ],
@@ -87,20 +87,20 @@ export const CALL_STUBS: readonly [Callee, (f: FunctionBuilder, fp: Value, metho
     Stubs.firstCall,
     (f, fp, method) => {
       f.run(f.call(Imports.prepare, fp, method));
-      f.returnIf(load(Globals.pending), 0);
+      f.returnIf(load(Registers.pending), 0);
       enter(f, fp, method);
     },
   ],
   [
     Stubs.native,
     (f, fp, method) => {
-      f.if(fp.above(load(Globals.activationLimit)), () => {
+      f.if(fp.above(load(Registers.activationLimit)), () => {
         f.run(f.call(Imports.stackLimit, fp, method));
         f.return(0);
       });
       f.store(fp, FrameHeader.method, method);
       f.run(f.call(Imports.callNative, fp, method));
-      f.return(load(Globals.result, 0, "i64.load"));
+      f.return(load(Registers.result, 0, "i64.load"));
     },
   ],
   [
@@ -112,8 +112,8 @@ export const CALL_STUBS: readonly [Callee, (f: FunctionBuilder, fp: Value, metho
       f.if(offset.eq(Dispatch.lookup), () => {
         probeLookup(f, selected, type, method, () => {
           f.run(f.call(Imports.learnSelection, fp, method));
-          f.returnIf(load(Globals.pending), 0);
-          enter(f, fp, load(Globals.operand0));
+          f.returnIf(load(Registers.pending), 0);
+          enter(f, fp, load(InterpreterGlobals.operand0));
         });
         enter(f, fp, selected);
       });
@@ -124,8 +124,8 @@ export const CALL_STUBS: readonly [Callee, (f: FunctionBuilder, fp: Value, metho
   [
     Stubs.invokeBasic,
     (f, fp) => {
-      const member = fieldOf(fieldOf(load(fp), Globals.handleFormOffset), Globals.formEntryOffset);
-      enter(f, fp, fieldOf(member, Globals.memberTargetOffset));
+      const member = fieldOf(fieldOf(load(fp), LibraryGlobals.handleFormOffset), LibraryGlobals.formEntryOffset);
+      enter(f, fp, fieldOf(member, LibraryGlobals.memberTargetOffset));
     },
   ],
   [

@@ -1,4 +1,4 @@
-import { Globals } from "../../memory/globals.js";
+import { Registers } from "../../memory/globals.js";
 import { LockEntry, Mark, ObjectHeader } from "../../memory/object-layout.js";
 import { WORD } from "../../memory/record.js";
 import { load } from "../../wasm/expression.js";
@@ -9,8 +9,8 @@ import { helper } from "./helper.js";
 
 /** The paths of `Monitors` on which no thread waits. Each returns 0, having changed nothing, if the runtime must do it. */
 export const enterMonitor = helper("enterMonitor", "AI>I", "locks", (f, object, flags) => {
-  const top = f.let(load(Globals.lockTop));
-  f.returnIf(top.eq(load(Globals.lockLimit)), 0);
+  const top = f.let(load(Registers.lockTop));
+  f.returnIf(top.eq(load(Registers.lockLimit)), 0);
   const mark = f.let(load(object, ObjectHeader.mark));
   f.if(mark.and(Mark.locked), () => {
     const slot = f.let(top);
@@ -22,15 +22,15 @@ export const enterMonitor = helper("enterMonitor", "AI>I", "locks", (f, object, 
   });
   f.store(object, ObjectHeader.mark, mark.or(Mark.locked));
   f.store(top, WORD, object.or(flags));
-  f.store(Globals.lockTop, 0, top.add(WORD));
+  f.store(Registers.lockTop, 0, top.add(WORD));
   f.return(1);
 });
 
 function exitTop(f: FunctionBuilder, isExpected: (entry: Value) => Value): void {
-  const top = f.let(load(Globals.lockTop));
+  const top = f.let(load(Registers.lockTop));
   const entry = f.let(load(top));
   f.returnIf(isExpected(entry).isZero(), 0);
-  f.store(Globals.lockTop, 0, top.sub(WORD));
+  f.store(Registers.lockTop, 0, top.sub(WORD));
   f.returnIf(entry.and(LockEntry.reentered), 1);
   const object = f.let(entry.and(~LockEntry.flags));
   const mark = f.let(load(object, ObjectHeader.mark));

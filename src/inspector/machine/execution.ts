@@ -1,7 +1,7 @@
 import type { Method } from "../../classes/method.js";
 import type { InterpretedFrame } from "../../engine/runtime/interpreted-frame.js";
 import type { Continuation, StepObserver } from "../../engine/stepping.js";
-import { Globals } from "../../memory/globals.js";
+import { InterpreterGlobals } from "../../memory/globals.js";
 import { launch } from "../../vm/launcher.js";
 import type { Vm } from "../../vm/vm.js";
 import type { Breakpoint, VmEvent } from "../messages.js";
@@ -75,8 +75,8 @@ export class Execution implements StepObserver {
     listener: { idling(ms: number): void; failed(error: unknown): void },
   ) {
     [this.vm, this.host, this.transcript] = [vm, host, transcript];
-    this.all = new Odometer(vm, Globals.instructionsLeft);
-    this.program = new Odometer(vm, Globals.watchedLeft);
+    this.all = new Odometer(vm, InterpreterGlobals.instructionsLeft);
+    this.program = new Odometer(vm, InterpreterGlobals.watchedLeft);
     this.code = new ProgramCode(vm.memory, breakpoints);
     const events = (event: VmEvent) => (what: string, isProgram: boolean) => this.happened(event, what, isProgram);
     this.classes = new ClassLog(() => this.program.count, events("class load"));

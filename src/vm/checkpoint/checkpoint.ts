@@ -1,7 +1,7 @@
 // A snapshot of a VM that has run a program's code, and that goes on afterwards.
 import type { Routine } from "../../control/routine.js";
 import { GLOBALS_START } from "../../memory/address-map.js";
-import { Globals } from "../../memory/globals.js";
+import { GLOBALS_END, HeapGlobals } from "../../memory/globals.js";
 import type { AddressRange } from "../../memory/memory.js";
 import { idleInflaters, restoreInflaters, type SavedInflater } from "../../natives/java/util/zip/inflater.js";
 import { Mappings } from "../../natives/os/mappings.js";
@@ -47,7 +47,7 @@ export function* takeCheckpoint(vm: Vm): Routine<Uint8Array> {
   const stacks = [...scheduler.threads.values()].map(({ stack }) => stack.base);
   return vm.engine.withoutBindings((engineRanges) => {
     const ranges = [
-      [GLOBALS_START, Globals.end] as const,
+      [GLOBALS_START, GLOBALS_END] as const,
       area.allocator.range,
       vm.offHeap.range,
       ...engineRanges,
@@ -71,7 +71,7 @@ export function* takeCheckpoint(vm: Vm): Routine<Uint8Array> {
 export function resumeCheckpoint(vm: Vm, { mainThread, threads, stacks, inflaters, seeds }: CheckpointState): void {
   for (const [start, end] of seeds) vm.host.system.fillRandom(vm.memory.bytes(start, end - start));
   // The generator of identity hashes would stay at 0.
-  vm.memory.setWord(Globals.hashSeed, vm.memory.word(Globals.hashSeed) | 1);
+  vm.memory.setWord(HeapGlobals.hashSeed, vm.memory.word(HeapGlobals.hashSeed) | 1);
   drawSalt(vm);
   vm.thread.object = mainThread;
   vm.scheduler.publishCurrent();

@@ -1,7 +1,7 @@
 // Where the library keeps the state of the generators that seed themselves. Each copy of a VM fills those places afresh.
 import type { JavaClass } from "../../classes/java-class.js";
 import type { Handle } from "../../classes/objects/handle.js";
-import { Globals } from "../../memory/globals.js";
+import { HeapGlobals } from "../../memory/globals.js";
 import type { AddressRange } from "../../memory/memory.js";
 import { ArrayHeader } from "../../memory/object-layout.js";
 import { WORD } from "../../memory/record.js";
@@ -24,7 +24,7 @@ const SHARED_SEED = /^(seeder|defaultGen)$/;
 const SHARED_RANDOM = "Ljava/util/Random;";
 
 export function seedsOf({ area, heap, objects }: NativeEnv): AddressRange[] {
-  const seeds: AddressRange[] = [[Globals.hashSeed, Globals.hashSeed + WORD]];
+  const seeds: AddressRange[] = [[HeapGlobals.hashSeed, HeapGlobals.hashSeed + WORD]];
   const add = (object: Handle, name: string) => {
     const { descriptor, offset } = object.class.field(name);
     if (descriptor === "J") return void seeds.push([object.address + offset, object.address + offset + LONG]);

@@ -8,7 +8,7 @@ import type { Clock } from "../../host/event-loop.js";
 import { type Mount, mountOfBytes } from "../../host/sandbox/mount.js";
 import { SandboxHost } from "../../host/sandbox/sandbox-host.js";
 import { GLOBALS_START, MB } from "../../memory/address-map.js";
-import { Globals } from "../../memory/globals.js";
+import { GLOBALS_END, HeapGlobals } from "../../memory/globals.js";
 import type { NativeEnv } from "../../natives/env.js";
 import { osNatives } from "../../natives/os-natives.js";
 import { defaultOptions, settleOptions, type VmOptions } from "../options.js";
@@ -165,7 +165,7 @@ function* runWarmUp(env: NativeEnv, classFile: Uint8Array): Routine {
 /** Does what the reference handler, and then the table of method types, would otherwise do at every start. */
 function* dropGarbage({ area, heap, memory }: NativeEnv): Routine {
   heap.collect("Snapshot");
-  if (memory.word(Globals.pendingReferences) !== 0)
+  if (memory.word(HeapGlobals.pendingReferences) !== 0)
     yield* callStatic(area.bootClass("java/lang/ref/Reference"), "processPendingReferences()V");
   const methodType = "methodType(Ljava/lang/Class;)Ljava/lang/invoke/MethodType;";
   yield* callStatic(area.bootClass("java/lang/invoke/MethodType"), methodType, area.primitives.get("void")!.mirror);
@@ -197,7 +197,7 @@ function save(vm: Vm): Pick<SnapshotState, "ranges" | "area" | "mainThreadSlot" 
   if (copied) throw new Unrepeatable(`${copied} was copied`);
   const saved = area.save();
   const consulted = consultedProperties(vm, saved.strings);
-  const ranges = [[GLOBALS_START, Globals.end] as const, area.allocator.range, ...vm.engine.save(), ...heap.save()];
+  const ranges = [[GLOBALS_START, GLOBALS_END] as const, area.allocator.range, ...vm.engine.save(), ...heap.save()];
   return { ranges, area: saved, mainThreadSlot, consulted };
 }
 

@@ -1,5 +1,5 @@
 import { FRAME_HEADER_BYTES, FrameHeader } from "../../../memory/frame-layout.js";
-import { Globals } from "../../../memory/globals.js";
+import { Registers } from "../../../memory/globals.js";
 import { LookupEntry, MethodRecord } from "../../../memory/metadata-layout.js";
 import { ArrayHeader, OBJECT_ALIGNMENT, ObjectHeader } from "../../../memory/object-layout.js";
 import { WORD } from "../../../memory/record.js";
@@ -111,9 +111,9 @@ export class NodeEmitter {
   private emitPoll(node: Node): void {
     const { f } = this;
     const [ticks] = this.scratch;
-    f.set(ticks, load(Globals.ticks));
+    f.set(ticks, load(Registers.ticks));
     f.branchIfRare(ticks.lt(0), this.exitOf(node));
-    f.store(Globals.ticks, 0, ticks.sub(this.values.expression(node.inputs[0])));
+    f.store(Registers.ticks, 0, ticks.sub(this.values.expression(node.inputs[0])));
   }
 
   private emitStore(node: NodeOf<"store">): void {
@@ -161,7 +161,7 @@ export class NodeEmitter {
       f.push(fromResult(new Expression(ValueType.i64, () => undefined), node.type));
       values.keep(node);
     }
-    if (onException !== "continue") f.branchIfRare(load(Globals.pending), this.abruptLabels[onException]);
+    if (onException !== "continue") f.branchIfRare(load(Registers.pending), this.abruptLabels[onException]);
   }
 
   /** Calls, and leaves the result on Wasm's stack. A call site with an indirect call of its own is predicted best. */

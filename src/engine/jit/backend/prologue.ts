@@ -1,6 +1,6 @@
 import type { Method } from "../../../classes/method.js";
 import { Access } from "../../../classfile/access-flags.js";
-import { Globals } from "../../../memory/globals.js";
+import { Registers } from "../../../memory/globals.js";
 import { ClassRecord, MethodRecord } from "../../../memory/metadata-layout.js";
 import { LockEntry } from "../../../memory/object-layout.js";
 import { load } from "../../../wasm/expression.js";
@@ -17,10 +17,10 @@ export function writePrologue(f: CodeWriter, method: Method, makesCalls: boolean
   const self = f.relocated(Relocation.address, 0);
   f.block((ready) => {
     f.block((interpret) => {
-      f.branchIfRare(fp.above(load(Globals.activationLimit)), interpret);
-      f.set(ticks, load(Globals.ticks).sub(1));
+      f.branchIfRare(fp.above(load(Registers.activationLimit)), interpret);
+      f.set(ticks, load(Registers.ticks).sub(1));
       f.branchIfRare(ticks.lt(0), interpret);
-      f.store(Globals.ticks, 0, ticks);
+      f.store(Registers.ticks, 0, ticks);
       if (!isSynchronized) return f.branch(ready);
       const object = load(method.isStatic ? load(load(self, MethodRecord.holder), ClassRecord.mirrorSlot) : fp);
       f.branchIf(f.call(enterMonitor, object, LockEntry.byMethod), ready);

@@ -1,7 +1,7 @@
 import { lookupHash } from "../../../classes/linking/lookup-table.js";
 import type { Method } from "../../../classes/method.js";
 import { SafepointRecord } from "../../../memory/frame-layout.js";
-import { Globals } from "../../../memory/globals.js";
+import { Registers } from "../../../memory/globals.js";
 import { load } from "../../../wasm/expression.js";
 import type { FunctionBuilder } from "../../../wasm/function-builder.js";
 import { ModuleBuilder } from "../../../wasm/module-builder.js";
@@ -22,7 +22,7 @@ interface Cursor {
 
 /**
  * Makes one module of some compiled code. It exports a function for each of `codes`, then one for each of `resumptions`,
- * which goes on from that call with `Globals.result`. Each code has been given its entry.
+ * which goes on from that call with `Registers.result`. Each code has been given its entry.
  */
 export function linkModule(
   codes: readonly InstalledCode[],
@@ -80,7 +80,7 @@ class FunctionLinker {
       else if (kind === Relocation.link) lastLink = this.linkOf(operand);
       else if (kind === Relocation.returned && lastLink === link) {
         for (let depth = 0; depth < operand; depth++) this.f.open("block");
-        this.f.push(load(Globals.result, 0, "i64.load"));
+        this.f.push(load(Registers.result, 0, "i64.load"));
         return this.copy(here, loops);
       }
     }

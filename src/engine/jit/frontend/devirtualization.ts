@@ -1,6 +1,6 @@
 import type { JavaClass } from "../../../classes/java-class.js";
 import type { Method } from "../../../classes/method.js";
-import { Globals } from "../../../memory/globals.js";
+import { LibraryGlobals } from "../../../memory/globals.js";
 import { Dispatch } from "../../../memory/metadata-layout.js";
 import type { Node } from "../ir/node.js";
 import { HeapConstant } from "../vm-interface/symbols.js";
@@ -43,7 +43,9 @@ export function methodBehind(b: JavaBuilder, constant: Node, isHandle: boolean):
     type = type.superclass;
   if (!type) return null;
   const offsetIn = (global: number): number => vm.ask("globalWord", vm.method, global) as number;
-  for (const global of isHandle ? [Globals.handleFormOffset, Globals.formEntryOffset] : [])
+  for (const global of isHandle ? [LibraryGlobals.handleFormOffset, LibraryGlobals.formEntryOffset] : [])
     if (object instanceof HeapConstant) object = vm.ask("reference", object, offsetIn(global), 1);
-  return object instanceof HeapConstant ? vm.ask("methodAt", object, offsetIn(Globals.memberTargetOffset)) : null;
+  return object instanceof HeapConstant
+    ? vm.ask("methodAt", object, offsetIn(LibraryGlobals.memberTargetOffset))
+    : null;
 }

@@ -2,7 +2,7 @@ import type { JavaClass } from "../../../classes/java-class.js";
 import type { Method } from "../../../classes/method.js";
 import { Access } from "../../../classfile/access-flags.js";
 import { Op } from "../../../classfile/opcodes.js";
-import { Globals, UNWINDING } from "../../../memory/globals.js";
+import { Registers, UNWINDING } from "../../../memory/globals.js";
 import { ClassRecord, Dispatch, MemberRecord } from "../../../memory/metadata-layout.js";
 import { LockEntry } from "../../../memory/object-layout.js";
 import { ValueType } from "../../../wasm/operators.js";
@@ -219,7 +219,7 @@ export class Invocation {
 
   private catchPending(): void {
     const { b } = this;
-    const pending = b.load({ kind: Kinds.A, region: "anywhere", base: b.int(Globals.pending) });
+    const pending = b.load({ kind: Kinds.A, region: "anywhere", base: b.int(Registers.pending) });
     const [abrupt, normal] = b.branch(pending, 0.05, []);
     b.resume([abrupt!]);
     const [unwinding, thrown] = b.branch(pending.eq(UNWINDING) as Node, 0.01, []);

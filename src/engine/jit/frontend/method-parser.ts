@@ -14,7 +14,7 @@ import { slotsOf } from "../../../classfile/descriptors.js";
 import { flowOf, Op, stackEffect } from "../../../classfile/opcodes.js";
 import type { JavaClass } from "../../../classes/java-class.js";
 import type { Method } from "../../../classes/method.js";
-import { Globals } from "../../../memory/globals.js";
+import { Registers } from "../../../memory/globals.js";
 import { ValueType } from "../../../wasm/operators.js";
 import { classOf, nonNull } from "../../instructions/builder.js";
 import {
@@ -24,7 +24,7 @@ import {
   MULTIANEWARRAY_3,
   needsResolving,
 } from "../../instructions/instruction-set.js";
-import { SiteWord } from "../../instructions/site-words.js";
+import { DataWord } from "../../instructions/instruction-data.js";
 import { kindOf, Kinds, narrow } from "../../kinds.js";
 import { exitMethodMonitor } from "../../stubs/locking.js";
 import { isInLoop, type Loop } from "../ir/flow.js";
@@ -32,7 +32,7 @@ import type { FrameState } from "../ir/frame-state.js";
 import type { OpenLoop, Path, Slots } from "../ir/graph-builder.js";
 import { list, mapped } from "../ir/lists.js";
 import type { Node } from "../ir/node.js";
-import { siteWord } from "../vm-interface/profile.js";
+import { dataWord } from "../vm-interface/profile.js";
 import type { Entity } from "../vm-interface/symbols.js";
 import type { BytecodeBlock } from "./bytecode-block.js";
 import { fromBits } from "./constant-loads.js";
@@ -341,7 +341,7 @@ export class MethodParser implements ParsedFrame {
   /** A side that has never been taken is left to the interpreter. */
   private parseBranch(condition: Node, popped: number): void {
     const { b, method, bci } = this;
-    const [taken, notTaken] = [siteWord(method, bci, SiteWord.taken), siteWord(method, bci, SiteWord.notTaken)];
+    const [taken, notTaken] = [dataWord(method, bci, DataWord.taken), dataWord(method, bci, DataWord.notTaken)];
     const isOpen = b.known(condition).kind !== "constant" && !b.isNonZero(condition) && b.speculates;
     if (isOpen && taken + notTaken === 0) return b.trap("unreached");
     if (isOpen && taken === 0) b.guard(condition, "unreached");
@@ -361,7 +361,7 @@ export class MethodParser implements ParsedFrame {
 }
 
 export function setPending(b: JavaBuilder, exception: Node): void {
-  b.store({ kind: Kinds.I, region: "anywhere", base: b.int(Globals.pending) }, exception);
+  b.store({ kind: Kinds.I, region: "anywhere", base: b.int(Registers.pending) }, exception);
 }
 
 /** The verifier has seen to it that a method's arguments have their declared types. */

@@ -1,9 +1,9 @@
 import { readSwitch, switchOperands } from "../../../classfile/bytecode.js";
 import { Op } from "../../../classfile/opcodes.js";
-import { SiteWord } from "../../instructions/site-words.js";
+import { DataWord } from "../../instructions/instruction-data.js";
 import type { Path } from "../ir/graph-builder.js";
 import type { Node } from "../ir/node.js";
-import { siteWord } from "../vm-interface/profile.js";
+import { dataWord } from "../vm-interface/profile.js";
 import type { MethodParser } from "./method-parser.js";
 
 /** In place of a bci: the interpreter has never gone this way. */
@@ -33,7 +33,7 @@ export function parseSwitch(parser: MethodParser): void {
 
   // The interpreter counts at each target's offset in the bytecode.
   const counted = (key: number, target: number, at: number): Case => {
-    const count = siteWord(method, switchOperands(bci) + at, SiteWord.taken);
+    const count = dataWord(method, switchOperands(bci) + at, DataWord.taken);
     return { key, target: count > 0 || !b.speculates ? target : UNREACHED, count: count + 0.01 };
   };
   const stride = bytecode[bci] === Op.tableswitch ? 4 : 8;

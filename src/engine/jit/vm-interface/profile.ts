@@ -4,15 +4,21 @@ import type { Method } from "../../../classes/method.js";
 import { MethodRecord, MethodTrait } from "../../../memory/metadata-layout.js";
 import { WORD } from "../../../memory/record.js";
 import { INSTRUCTIONS } from "../../instructions/instruction-set.js";
-import { MANY_CLASSES, SAMPLE_COUNT, samplesOf, siteOf, SiteWord } from "../../instructions/site-words.js";
+import {
+  MANY_CLASSES,
+  SAMPLE_COUNT,
+  samplesOf,
+  instructionDataOf,
+  DataWord,
+} from "../../instructions/instruction-data.js";
 
 /** The opcode as the interpreter runs it now: its quick form's, if it has been resolved. */
 export function executableOpcode(method: Method, bci: number): number {
   return method.holder.area.memory.u8[method.word(MethodRecord.bytecode) + bci];
 }
 
-export function siteWord(method: Method, bci: number, word: number): number {
-  return method.holder.area.memory.word(siteOf(method, bci) + word);
+export function dataWord(method: Method, bci: number, word: number): number {
+  return method.holder.area.memory.word(instructionDataOf(method, bci) + word);
 }
 
 export function hasRun(method: Method): boolean {
@@ -27,8 +33,8 @@ export function sawException(method: Method): boolean {
 export function classesSeen(method: Method, bci: number): JavaClass[] {
   const hasOneWord = INSTRUCTIONS[method.code.bytecode[bci]].length === 1;
   const classes: JavaClass[] = [];
-  for (const word of hasOneWord ? [SiteWord.resolved] : [SiteWord.firstClass, SiteWord.secondClass]) {
-    const address = siteWord(method, bci, word);
+  for (const word of hasOneWord ? [DataWord.resolved] : [DataWord.firstClass, DataWord.secondClass]) {
+    const address = dataWord(method, bci, word);
     if (address === 0) continue;
     // Profiles hold classes weakly: the address may be one that was freed.
     const type = address !== MANY_CLASSES && method.holder.area.findClassAt(address);
@@ -41,7 +47,7 @@ export function classesSeen(method: Method, bci: number): JavaClass[] {
 /** For a call that has seen several classes of receiver: a sample of them, in which each comes as often as it has of late. */
 export function sampledReceivers(method: Method, bci: number): JavaClass[] {
   const { area } = method.holder;
-  const first = samplesOf(siteOf(method, bci));
+  const first = samplesOf(instructionDataOf(method, bci));
   const classes: JavaClass[] = [];
   for (let index = 0; index < SAMPLE_COUNT; index++) {
     const address = area.memory.word(first + index * WORD);

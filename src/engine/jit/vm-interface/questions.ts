@@ -15,9 +15,9 @@ import { Op } from "../../../classfile/opcodes.js";
 import { HEAP_START, METADATA_START } from "../../../memory/address-map.js";
 import { MethodRecord, MethodTrait } from "../../../memory/metadata-layout.js";
 import { WORD } from "../../../memory/record.js";
-import { SiteWord } from "../../instructions/site-words.js";
+import { DataWord } from "../../instructions/instruction-data.js";
 import type { Service } from "../../linkage.js";
-import { executableOpcode, siteWord } from "./profile.js";
+import { executableOpcode, dataWord } from "./profile.js";
 import { addressOf, arenaOf, Datum, type Dependency, type Entity, HeapConstant } from "./symbols.js";
 
 /** What the questions need of the rest of the engine. None of it runs Java, or changes what a program can see. */
@@ -95,7 +95,7 @@ export const QUESTIONS = {
     const { area } = inquiry;
     const { bytecode } = method.code;
     const opcode = bytecode[bci];
-    const resolved = siteWord(method, bci, SiteWord.resolved);
+    const resolved = dataWord(method, bci, DataWord.resolved);
     if (opcode <= Op.ldc2_w) return new Datum(method.holder.arena, resolved);
     if (opcode <= Op.putfield) {
       const field = area.fieldAt(resolvedEntry(method.holder, constantIndex(bytecode, bci)));
@@ -111,11 +111,11 @@ export const QUESTIONS = {
 
   /** The interface that the receiver of a call must implement. */
   namedInterface: ({ area }: Inquiry, method: Method, bci: number) =>
-    area.classAt(siteWord(method, bci, SiteWord.interface)),
+    area.classAt(dataWord(method, bci, DataWord.interface)),
 
   /** The extra argument of a linked call, or 0. */
   appendix(inquiry: Inquiry, method: Method, bci: number) {
-    const slot = siteWord(method, bci, SiteWord.appendixSlot);
+    const slot = dataWord(method, bci, DataWord.appendixSlot);
     return slot === 0 ? 0 : inquiry.objectAt(slot, method, true);
   },
 

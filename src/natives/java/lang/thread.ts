@@ -1,7 +1,7 @@
 import { type Handle, Thrown } from "../../../classes/objects/handle.js";
 import { javaLang } from "../../../control/java-error.js";
 import type { Routine } from "../../../control/routine.js";
-import { Globals } from "../../../memory/globals.js";
+import { LibraryGlobals, Registers } from "../../../memory/globals.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
 import { maxTraceDepth, visibleFrames } from "../../../threads/backtrace.js";
@@ -34,13 +34,13 @@ export const threadNatives = nativesOf("java/lang/Thread", {
 
   /** HotSpot drops the field's value when the stack overflows, and must then search the frames. This VM keeps it. */
   "static findScopedValueBindings()Ljava/lang/Object;": ({ objects }) =>
-    objects.handleAt(Globals.currentThread).getObject("scopedValueBindings"),
+    objects.handleAt(Registers.currentThread).getObject("scopedValueBindings"),
 
   /** Asked once. The numbers up to the main thread's are taken. */
   "static getNextThreadIdOffset()J"({ area, memory }) {
     const primordial = area.bootClass("java/lang/Thread").findField("PRIMORDIAL_TID");
-    memory.setWord(Globals.nextThreadId, (primordial ? memory.int(primordial.offset) : 1) + 1);
-    return BigInt(Globals.nextThreadId);
+    memory.setWord(LibraryGlobals.nextThreadId, (primordial ? memory.int(primordial.offset) : 1) + 1);
+    return BigInt(LibraryGlobals.nextThreadId);
   },
 
   "interrupt0()V": interrupt,

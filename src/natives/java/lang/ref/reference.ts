@@ -1,4 +1,4 @@
-import { Globals } from "../../../../memory/globals.js";
+import { HeapGlobals } from "../../../../memory/globals.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { type JavaThread, ThreadStatus } from "../../../../threads/java-thread.js";
@@ -18,8 +18,8 @@ export const referenceNatives = nativesOf("java/lang/ref/Reference", {
   "static hasReferencePendingList()Z": hasPendingReferences,
 
   "static getAndClearReferencePendingList()Ljava/lang/ref/Reference;"({ memory, objects }) {
-    const first = objects.handleAt(Globals.pendingReferences);
-    memory.setWord(Globals.pendingReferences, 0);
+    const first = objects.handleAt(HeapGlobals.pendingReferences);
+    memory.setWord(HeapGlobals.pendingReferences, 0);
     return first;
   },
 
@@ -32,5 +32,5 @@ export const referenceNatives = nativesOf("java/lang/ref/Reference", {
 });
 
 function hasPendingReferences(env: NativeEnv): boolean {
-  return env.memory.word(Globals.pendingReferences) !== 0;
+  return env.memory.word(HeapGlobals.pendingReferences) !== 0;
 }

@@ -8,7 +8,7 @@ import { reflectedMethod } from "../../../../classes/reflected-members.js";
 import { instantiate, throwableOf } from "../../../../classes/static-calls.js";
 import { JavaError, javaLang } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
-import { Globals } from "../../../../memory/globals.js";
+import { Registers } from "../../../../memory/globals.js";
 import { typeMismatch, unboxAs } from "../../../java/lang/reflect/conversions.js";
 import { nativesOf } from "../../../native-method.js";
 
@@ -52,7 +52,7 @@ export const methodAccessorNatives = nativesOf("jdk/internal/reflect/NativeMetho
       throw yield* wrapped(method, error);
     }
     if (resultType === "V") return null;
-    return typeof result === "object" ? result : box(area, resultType, readExact(area, Globals.result, resultType));
+    return typeof result === "object" ? result : box(area, resultType, readExact(area, Registers.result, resultType));
   },
 });
 

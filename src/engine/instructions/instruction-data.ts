@@ -1,10 +1,10 @@
 import type { Method } from "../../classes/method.js";
-import { RECEIVER_SAMPLE_BYTES, RECEIVER_SAMPLES, SITE_WORD_SHIFT } from "../../memory/address-map.js";
+import { RECEIVER_SAMPLE_BYTES, RECEIVER_SAMPLES, INSTRUCTION_DATA_SHIFT } from "../../memory/address-map.js";
 import { LOOKUP_MULTIPLIER, MethodRecord } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 
-/** An instruction has as many site words as bytes. These are their offsets, by what the instruction uses them for. */
-export const SiteWord = {
+/** An instruction has a word of data for each of its bytes. These are their offsets, by what the instruction uses them for. */
+export const DataWord = {
   /** A field's offset, a variable's address, a class or a method. */
   resolved: 0,
   /** The classes seen. An `aastore`, which has only one word, keeps one class in it. */
@@ -25,14 +25,14 @@ export const SiteWord = {
 export const MANY_CLASSES = 1;
 
 export const SAMPLE_COUNT = 32;
-/** A site's samples start at `RECEIVER_SAMPLES + (site * LOOKUP_MULTIPLIER >>> SAMPLES_SHIFT & SAMPLES_MASK)`. */
+/** A call's samples start at `RECEIVER_SAMPLES + (data * LOOKUP_MULTIPLIER >>> SAMPLES_SHIFT & SAMPLES_MASK)`. */
 export const SAMPLES_SHIFT = Math.clz32(RECEIVER_SAMPLE_BYTES - 1);
 export const SAMPLES_MASK = -SAMPLE_COUNT * WORD;
 
-export function samplesOf(site: number): number {
-  return RECEIVER_SAMPLES + ((Math.imul(site, LOOKUP_MULTIPLIER) >>> SAMPLES_SHIFT) & SAMPLES_MASK);
+export function samplesOf(data: number): number {
+  return RECEIVER_SAMPLES + ((Math.imul(data, LOOKUP_MULTIPLIER) >>> SAMPLES_SHIFT) & SAMPLES_MASK);
 }
 
-export function siteOf(method: Method, bci: number): number {
-  return (method.word(MethodRecord.bytecode) + bci) << SITE_WORD_SHIFT;
+export function instructionDataOf(method: Method, bci: number): number {
+  return (method.word(MethodRecord.bytecode) + bci) << INSTRUCTION_DATA_SHIFT;
 }

@@ -1,6 +1,6 @@
 import { BLOCK_SIZE, blockName, type Pack, packName } from "./manifest.js";
 
-/** A stretch of the tape, and where a piece has it. */
+/** A stretch of the archive, and where a piece has it. */
 interface Extent {
   readonly start: number;
   readonly end: number;
@@ -8,9 +8,9 @@ interface Extent {
   readonly offset: number;
 }
 
-/** Reads the tape (see `manifest.ts`) from packs where they have it, and otherwise from blocks. */
-export class Tape {
-  /** In the tape's order. */
+/** Reads the archive (see `manifest.ts`) from packs where they have it, and otherwise from blocks. */
+export class Archive {
+  /** In the archive's order. */
   private readonly packed: Extent[] = [];
 
   constructor(
@@ -27,7 +27,7 @@ export class Tape {
     this.packed.sort((one, other) => one.start - other.start);
   }
 
-  /** Fills `into`, which must not reach beyond the tape's end. */
+  /** Fills `into`, which must not reach beyond the archive's end. */
   read(into: Uint8Array, position: number): void {
     for (let done = 0; done < into.length;) {
       const at = position + done;

@@ -1,11 +1,11 @@
-// Which files make up the tape. See `api/browser/manifest.ts`.
+// Which files make up the archive. See `api/browser/manifest.ts`.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { libraryParts } from "../../installation/class-library.js";
 import { EMBEDDED_LIBRARY } from "../../installation/installation.js";
 import { GRAPHICS_FOLDER } from "../../natives/graphics/graphics-folder.js";
 
-/** In `dist/`. It comes first on the tape. */
+/** In `dist/`. It comes first in the archive. */
 export const CORE_FILE = "browser/core.wasm";
 
 /** Relative to the library's home. */
@@ -14,7 +14,7 @@ export function libraryFiles(home: string): string[] {
 }
 
 /** Those of them that a VM may read, and the graphics folder. `holderOf` says where each is. */
-export function tapeFiles(home: string): string[] {
+export function archiveFiles(home: string): string[] {
   const readable = libraryFiles(home).filter((path) => !/^(legal|include)\//.test(path));
   return [...readable, ...filesIn(EMBEDDED_LIBRARY, GRAPHICS_FOLDER)];
 }
