@@ -26,7 +26,7 @@ export default defineConfig(
   {
     // The VM also runs in a browser.
     files: ["src/**/*.{ts,tsx}"],
-    ignores: ["src/cli/**", "src/api/node/**", "src/installation/**", "src/host/node/**"],
+    ignores: ["src/cli/**", "src/api/node/**", "src/installation/**", "src/host/node/**", "src/cache/node/**"],
     rules: { "no-restricted-globals": ["error", "process", "Buffer", "require", "setImmediate", "global"] },
   },
 );

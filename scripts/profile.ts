@@ -19,6 +19,7 @@ const ACTIVITIES: Readonly<Record<string, string>> = {
   checkClassFile: "verifying",
   findBootClass: "loading",
   defineClass: "loading",
+  loadDirectly: "loading",
   link: "loading",
   prepare: "resolving",
   serve: "resolving",

@@ -5,7 +5,7 @@ const SLASH = 0x2f;
 
 /** What `find` gives for a name that no entry has, and for one whose meaning is not for this class to decide. */
 export const ABSENT = -1;
-export const AMBIGUOUS = -2;
+const AMBIGUOUS = -2;
 
 /** An index of a jar's central directory that makes no string. The directory may move, so each call is given a view of it. */
 export class ZipDirectory {

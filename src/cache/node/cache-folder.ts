@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 
-export interface Bounds {
+interface Bounds {
   readonly bytes: number;
   /** Keeping within the bounds takes a look at every file. */
   readonly files: number;
