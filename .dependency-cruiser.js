@@ -5,6 +5,8 @@ const LAYERS = [
   ["api"],
   ["installation"],
   ["vm"],
+  ["serviceability"],
+  ["debugging"],
   ["natives", "jni"],
   ["engine"],
   ["threads"],

@@ -20,8 +20,10 @@ export function flagListing(flags: Flags): string {
 
 /** The flags that are not at their defaults, as options. */
 export function flagOptions(flags: Flags): string[] {
-  return [...flags.origins.keys()].sort().map((name) => {
-    const value = flags[name];
-    return typeof value === "boolean" ? `-XX:${value ? "+" : "-"}${name}` : `-XX:${name}=${valueText(flags, name)}`;
-  });
+  return [...flags.origins.keys()].sort().map((name) => flagOption(flags, name));
+}
+
+export function flagOption(flags: Flags, name: FlagName): string {
+  const value = flags[name];
+  return typeof value === "boolean" ? `-XX:${value ? "+" : "-"}${name}` : `-XX:${name}=${valueText(flags, name)}`;
 }

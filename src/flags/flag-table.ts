@@ -45,9 +45,25 @@ export const FLAG_TABLE = {
 
   ExitOnOutOfMemoryError: bool(false, "When the heap or the method area is full, the VM exits at once with status 3."),
   CrashOnOutOfMemoryError: bool(false, "When the heap or the method area is full, the VM fails with status 134."),
+  HeapDumpOnOutOfMemoryError: manageable(
+    bool(false, "The first time that the heap or the method area is full, the heap is dumped."),
+  ),
+  HeapDumpPath: manageable(text("The file or folder for that dump. By default it is `java_pid<pid>.hprof`.")),
+  OnOutOfMemoryError: lines("After that dump, the VM runs these shell commands. `%p` is the process id."),
   ErrorFile: text("If the VM fails, it writes its report to this file. `%p` is the process id."),
   OnError: lines("If the VM fails, it runs these shell commands. `%p` is the process id."),
   ReduceSignalUsage: bool(false, "The VM leaves SIGHUP, SIGINT, SIGTERM and SIGQUIT alone, as with `-Xrs`."),
+  DisableAttachMechanism: bool(false, "No tool can attach to the VM."),
+  StartAttachListener: bool(false, "The socket for tools is made at the start, and not when the first one asks."),
+  EnableDynamicAgentLoading: bool(
+    true,
+    "A tool may load an agent. From Java 21 on there is a warning unless this is given.",
+  ),
+  UsePerfData: bool(true, "`jps` lists the VM, by a file in `/tmp/hsperfdata_<user>`."),
+  PerfDisableSharedMem: bool(false, "That file is not made."),
+  PrintConcurrentLocks: manageable(
+    bool(false, "The thread dump of SIGQUIT lists the locks of `java.util.concurrent`."),
+  ),
   ManagementServer: bool(false, "The JMX agent starts, as with any `-Dcom.sun.management` property."),
 
   MaxJavaStackTraceDepth: number("int", 1024, "The most frames in a stack trace, or 0 for all.", 0, 2 ** 30 - 1),

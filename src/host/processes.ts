@@ -39,6 +39,8 @@ export type SignalAction = "default" | "ignore" | (() => void);
 export interface Processes {
   /** The child gets no descriptor but its three streams. */
   spawn(request: SpawnRequest): Promise<Child>;
+  /** Runs a shell command with this process's standard streams. Nothing else happens until it ends. */
+  runShell(command: string): void;
   /** A child's exit status, or 128 plus the signal that ended it. Null if it is no child, or has been reaped. */
   waitFor(pid: number, reap: boolean): Promise<number> | null;
   /** Every process that this one can see. */

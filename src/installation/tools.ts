@@ -28,6 +28,11 @@ export const TOOLS: ReadonlyMap<string, Tool> = new Map([
       preset: ["--execution", "local"],
     },
   ],
+  ["jcmd", { main: "jdk.jcmd/sun.tools.jcmd.JCmd" }],
+  ["jinfo", { main: "jdk.jcmd/sun.tools.jinfo.JInfo" }],
+  ["jmap", { main: "jdk.jcmd/sun.tools.jmap.JMap" }],
+  ["jps", { main: "jdk.jcmd/sun.tools.jps.Jps" }],
+  ["jstack", { main: "jdk.jcmd/sun.tools.jstack.JStack" }],
   ["keytool", { main: "java.base/sun.security.tools.keytool.Main" }],
 ]);
 

@@ -23,6 +23,8 @@ import { alignUp } from "../memory/record.js";
 import type { NativeEnv } from "../natives/env.js";
 import { reportUncaught } from "../natives/java/lang/thread-lifecycle.js";
 import { findNative } from "../natives/registry.js";
+import { Doors } from "../serviceability/doors.js";
+import { findToolNative } from "../serviceability/natives.js";
 import { readBacktrace } from "../threads/backtrace.js";
 import { Continuations } from "../threads/continuations.js";
 import type { FrameWalker } from "../threads/frames.js";
@@ -154,9 +156,11 @@ export class Vm implements NativeEnv {
       nativeMemory: this.nativeMemory,
       execution: intercept ? "interpreted" : options.execution,
       findNative: (method) => {
-        const code = method.holder.loader.isPrivileged
-          ? findNative(this, method)
-          : (embedder.findNative?.(method) ?? this.jni.nativeFunction(method));
+        const code =
+          findToolNative(this, method) ??
+          (method.holder.loader.isPrivileged
+            ? findNative(this, method)
+            : (embedder.findNative?.(method) ?? this.jni.nativeFunction(method)));
         return intercept ? intercept(method, code) : code;
       },
       uptimeMs: () => this.uptimeMs(),
@@ -170,11 +174,13 @@ export class Vm implements NativeEnv {
     const log = CompilationLog.isWanted(options) ? new CompilationLog(host, options, () => this.uptimeMs()) : undefined;
     this.engine.jit.observer ??= log;
     this.log.write(HEAP_START_LINE);
+    const doors = this.state(Doors);
     this.scheduler.start(0, false, this.options.stackSize, () => this.mainThread(main));
     const status = await this.scheduler.run().catch((error: unknown) => {
       if (error instanceof ImmediateExit) return error.status;
       throw error;
     });
+    doors.close();
     log?.vmEnded();
     this.area.services.cache?.close();
     return status;
@@ -225,6 +231,7 @@ export class Vm implements NativeEnv {
     if (!(yield* this.boot())) return yield* this.scheduler.halt(1);
     let status = 1;
     try {
+      yield* this.state(Doors).open();
       status = yield* main(this);
     } catch (error) {
       yield* reportUncaught(this, error);

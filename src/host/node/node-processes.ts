@@ -136,6 +136,10 @@ export class NodeProcesses implements Processes {
     systemCall(() => process.kill(pid, signal));
   }
 
+  runShell(command: string): void {
+    process.getBuiltinModule("node:child_process").spawnSync(command, { shell: true, stdio: "inherit" });
+  }
+
   onSignal(signal: string, action: SignalAction): void {
     this.signals?.set(signal, action);
   }

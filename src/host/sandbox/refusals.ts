@@ -26,6 +26,7 @@ export const GUEST_PID = 1;
 /** The guest is the only process, and no signal ever comes. */
 export const noProcesses: Processes = {
   spawn: refusing("processes"),
+  runShell: refusing("processes"),
   waitFor: () => null,
   list: () => [GUEST_PID],
   status: (pid) => (pid === GUEST_PID ? { parent: -1, startTime: 0, cpuTimeMs: -1 } : null),

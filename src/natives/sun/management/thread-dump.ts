@@ -1,14 +1,15 @@
 import type { Handle } from "../../../classes/objects/handle.js";
 import { sourceFile } from "../../../classfile/attributes.js";
+import { KB } from "../../../memory/address-map.js";
+import type { BacktraceFrame } from "../../../threads/backtrace.js";
+import { type JavaThread, ThreadStatus } from "../../../threads/java-thread.js";
 import { platformFieldsOf } from "../../../threads/thread-object.js";
 import type { NativeEnv } from "../../env.js";
 import { lineNumberOf } from "../../java/lang/stack-trace-element.js";
 import { liveThreads } from "../../java/lang/thread-signals.js";
 import { vmProperties } from "../../jdk/internal/util/system-props.js";
-import type { BacktraceFrame } from "../../../threads/backtrace.js";
-import { type JavaThread, ThreadStatus } from "../../../threads/java-thread.js";
 import { ThreadClocks } from "./thread-clocks.js";
-import { findDeadlocks, obstacleOf, snapshotOf, type ThreadSnapshot } from "./thread-snapshot.js";
+import { findDeadlocks, obstacleOf, ownedSynchronizers, snapshotOf, type ThreadSnapshot } from "./thread-snapshot.js";
 
 const MAX_FRAMES = 1024;
 
@@ -24,15 +25,21 @@ const STATUS_TEXTS: Readonly<Record<number, readonly [activity: string, state: s
 };
 
 /** Every thread's stack and locks, then any deadlocks, laid out as HotSpot prints them on `SIGQUIT`. It calls no Java. */
-export function threadDump(env: NativeEnv): string {
+export function threadDump(env: NativeEnv, { withSynchronizers = false, withAllocation = false } = {}): string {
   const mark = env.objects.handles.length;
   const properties = vmProperties(env);
   const [name, version, info] = ["name", "version", "info"].map((key) => properties.get(`java.vm.${key}`));
   const deadlocks = findDeadlocks(env, true);
+  const synchronizers = withSynchronizers ? ownedSynchronizers(env) : null;
+  const now = env.host.epochMs();
   const lines = [
+    new Date(now + 1000 * env.host.system.utcOffset(now)).toISOString().slice(0, 19).replace("T", " "),
     `Full thread dump ${name} (${version} ${info}):`,
     "",
-    ...liveThreads(env).flatMap((thread) => describeThread(env, snapshotOf(env, thread, MAX_FRAMES))),
+    ...liveThreads(env).flatMap((thread) => [
+      ...describeThread(env, snapshotOf(env, thread, MAX_FRAMES), withAllocation),
+      ...(synchronizers ? describeSynchronizers(synchronizers.get(thread) ?? []) : []),
+    ]),
     ...deadlocks.flatMap((cycle) => describeDeadlock(env, cycle)),
   ];
   if (deadlocks.length > 0) lines.push(`Found ${deadlocks.length} deadlock${deadlocks.length > 1 ? "s" : ""}.`, "");
@@ -40,12 +47,18 @@ export function threadDump(env: NativeEnv): string {
   return `${lines.join("\n")}\n`;
 }
 
-function describeThread(env: NativeEnv, snapshot: ThreadSnapshot): string[] {
+function describeThread(env: NativeEnv, snapshot: ThreadSnapshot, withAllocation: boolean): string[] {
   const { thread, object, status } = snapshot;
   const [activity, state] = STATUS_TEXTS[status];
   const identity = `${quotedName(env, thread)} #${object.getLong("tid")}${thread.isDaemon ? " daemon" : ""}`;
-  const details = `prio=${platformFieldsOf(object).getInt("priority")} cpu=${env.state(ThreadClocks).cpuMsOf(thread).toFixed(2)}ms tid=${hex(thread.id)}`;
+  const allocation = withAllocation ? ` allocated=${Math.floor(thread.statistics.allocatedBytes / KB)}K` : "";
+  const details = `prio=${platformFieldsOf(object).getInt("priority")} cpu=${env.state(ThreadClocks).cpuMsOf(thread).toFixed(2)}ms${allocation} tid=${hex(thread.id)} nid=0x${thread.id.toString(16)}`;
   return [`${identity} ${details} ${activity}`, `   java.lang.Thread.State: ${state}`, ...describeStack(snapshot), ""];
+}
+
+function describeSynchronizers(owned: readonly Handle[]): string[] {
+  const lines = owned.map((object) => `\t- <${hex(object.address)}> (a ${object.class.externalName})`);
+  return ["   Locked ownable synchronizers:", ...(lines.length > 0 ? lines : ["\t- None"]), ""];
 }
 
 function describeDeadlock(env: NativeEnv, cycle: readonly JavaThread[]): string[] {

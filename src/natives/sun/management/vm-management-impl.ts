@@ -18,6 +18,7 @@ const SUPPORTED = [
   "objectMonitorUsageSupport",
   "synchronizerUsageSupport",
   "gcNotificationSupport",
+  "remoteDiagnosticCommandsSupport",
 ];
 
 export const vmManagementNatives = nativesOf(VM_MANAGEMENT, {

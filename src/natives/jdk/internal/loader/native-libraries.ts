@@ -23,6 +23,8 @@ const BUILT_IN: readonly string[] = [
   "javajpeg",
   "lcms",
   "mlib_image",
+  "attach",
+  "instrument",
 ];
 const JNI_VERSION_1_8 = 0x10008;
 

@@ -4,7 +4,6 @@ import { orElse } from "../../../../host/host-error.js";
 import type { NativeEnv } from "../../../env.js";
 import { ServiceThread } from "../../../java/lang/service-thread.js";
 import { nativesOf } from "../../../native-method.js";
-import { threadDump } from "../../../sun/management/thread-dump.js";
 
 /** Linux's signals, from number 1. */
 const SIGNALS = (
@@ -22,14 +21,12 @@ const IGNORE = 1n;
 const REFUSED = -1n;
 
 /** Brings signals from the host's event loop to Java, on a thread of their own. */
-class SignalDispatcher {
+export class SignalDispatcher {
   readonly actions = new Map<number, bigint>();
-  private readonly thread: ServiceThread;
+  readonly thread: ServiceThread;
 
   constructor(private readonly env: NativeEnv) {
     this.thread = new ServiceThread(env, "Signal Dispatcher");
-    if (!env.options.flags.ReduceSignalUsage)
-      env.host.processes.onSignal("SIGQUIT", () => env.host.print(1, threadDump(env)));
   }
 
   ensureStarted(): Routine {
