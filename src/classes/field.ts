@@ -29,6 +29,11 @@ export class Field {
     return (this.knownInfo ??= this.holder.file.fieldTable.at(this.index));
   }
 
+  /** Its class has a new file, with the same fields. */
+  reread(): void {
+    if (!this.isInjected) this.knownInfo = this.holder.file.fieldTable.at(this.index);
+  }
+
   get name(): string {
     return (this.knownName ??= textOf(this.holder.area.memory, this.address + MemberRecord.name));
   }

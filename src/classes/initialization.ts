@@ -11,7 +11,7 @@ import { type Handle, Thrown } from "./objects/handle.js";
 import { writeValue } from "./objects/values.js";
 
 /** The key of a failed initialisation among a class's failures. */
-const INITIALIZATION = "<clinit>";
+export const INITIALIZATION = "<clinit>";
 
 /** Steps 3 and 4: whether the current thread may go on at once. */
 export function isUsable(type: JavaClass): boolean {
@@ -34,7 +34,7 @@ export function* initialize(type: JavaClass): Routine {
 
   type.state = ClassState.initializing;
   type.setWord(ClassRecord.initializingThread, services.currentThreadId());
-  type.area.observer?.classReached(type, "initializing");
+  type.area.events.classReached?.(type, "initializing");
   let outcome: number = ClassState.erroneous;
   try {
     assignConstantValues(type);
@@ -51,7 +51,7 @@ export function* initialize(type: JavaClass): Routine {
     throw isError ? error : new JavaError("java/lang/ExceptionInInitializerError", null, error.throwable);
   } finally {
     type.state = outcome;
-    type.area.observer?.classReached(type, type.isInitialized ? "initialized" : "failed");
+    type.area.events.classReached?.(type, type.isInitialized ? "initialized" : "failed");
     services.initializationEnded(type);
   }
 }

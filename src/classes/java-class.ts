@@ -7,6 +7,7 @@ import { ClassRecord, ClassTrait, FieldRecord, MethodRecord, ObjectKind } from "
 import { WORD } from "../memory/record.js";
 import type { Arena } from "./arena.js";
 import type { ClassLoader } from "./class-loader.js";
+import type { ClassVersion, ClassVersions } from "./class-version.js";
 import { Field } from "./field.js";
 import { injectedFieldsOf } from "./injected-fields.js";
 import { findFieldIndex, findInheritedMember, findMember, keyOfTexts } from "./members.js";
@@ -51,6 +52,8 @@ export class JavaClass {
   nestProblem: string | null = null;
   /** The errors of failed resolutions and of a failed initialisation, which must be thrown again (JVMS §5.4.3). */
   failures: Map<number | string, Failure> | null = null;
+  /** Null until it is redefined. */
+  versions: ClassVersions | null = null;
 
   private methodViews: (Method | undefined)[] | null = null;
   private allMethods: Method[] | null = null;
@@ -125,12 +128,22 @@ export class JavaClass {
 
   private takeFingerprint(): string {
     const { cache } = this.area.services;
+    if (this.versions) return this.versions.fingerprint;
     if (this.component) return `[${this.component.fingerprint}`;
     if (this.isPrimitive) return this.name;
     if (!cache) return `${this.name}@${this.address}`;
     return this.has(ClassTrait.fromImage)
       ? `${cache.library}/${this.name}`
       : (this.file.digest ??= cache.digest(this.file.bytes));
+  }
+
+  /** For `ClassVersions`. */
+  useVersion({ file, bytes, constantPool, failures }: ClassVersion): void {
+    if (file === this.parsed) return;
+    [this.parsed, this.failures, this.bootstrapTable, this.knownFingerprint] = [file, failures, null, null];
+    this.setWord(ClassRecord.classFile, bytes);
+    this.setWord(ClassRecord.classFileLength, file.bytes.length);
+    this.setWord(ClassRecord.constantPool, constantPool);
   }
 
   /** The name that `Class.getName` gives. */

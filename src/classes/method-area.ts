@@ -10,7 +10,7 @@ import { ArenaRecord, ClassRecord, ClassTrait, FieldRecord, MethodRecord } from 
 import { ObjectHeader } from "../memory/object-layout.js";
 import { Arena } from "./arena.js";
 import { ClassLoader } from "./class-loader.js";
-import type { ClassObserver } from "./class-observer.js";
+import type { ClassEvents } from "./class-events.js";
 import { Dictionary } from "./dictionary.js";
 import type { Field } from "./field.js";
 import { JavaClass } from "./java-class.js";
@@ -72,7 +72,7 @@ const BUILT_IN_LOADERS: Readonly<Record<string, "platform" | "application">> = {
 
 /** The method area (JVMS §2.5.4): every loaded type's record, in an arena for each loader, and the views of them. */
 export class MethodArea {
-  observer: ClassObserver | undefined;
+  events: Partial<ClassEvents> = {};
   readonly objects: Objects;
   readonly bootLoader: ClassLoader;
   /** The bootstrap, platform and application loaders. */
@@ -237,6 +237,7 @@ export class MethodArea {
     const arenas = addresses.map((address) => this.unloadableArenas.get(address)!);
     const types = new Set(arenas.flatMap((arena) => arena.classes.map((address) => this.classAt(address))));
     const loaders = new Set(addresses.flatMap((address) => this.loaders.get(address) ?? []));
+    this.events.classesUnloading?.(types);
     this.services.classesUnloading(types);
     this.constraints.forget(loaders);
     this.modules.forgetLoaders(loaders);

@@ -1,17 +1,23 @@
 import { Access } from "../classfile/access-flags.js";
 import { annotationNames } from "../classfile/attributes.js";
-import type { Code, MethodInfo } from "../classfile/class-file.js";
+import type { ClassFile, Code, MethodInfo } from "../classfile/class-file.js";
 import type { NameAndType } from "../classfile/constant-pool.js";
 import { parseMethodDescriptor, typeName } from "../classfile/descriptors.js";
+import { isSameCode } from "../classfile/same-code.js";
 import { analyzeSlots, type SlotAnalysis } from "../classfile/slot-kinds.js";
-import { MemberRecord, MethodRecord } from "../memory/metadata-layout.js";
+import { ClassRecord, MemberRecord, MethodRecord } from "../memory/metadata-layout.js";
 import { WORD } from "../memory/record.js";
+import type { ClassVersion } from "./class-version.js";
 import type { JavaClass } from "./java-class.js";
 import { textOf } from "./members.js";
 
 /** A view of a method's record in the method area. */
 export class Method {
-  readonly accessFlags: number;
+  accessFlags: number;
+  /** The version of its class that its code is from. Null until the class is redefined. */
+  version: ClassVersion | null = null;
+  /** A redefinition has changed what it does. */
+  isRewritten = false;
   private knownName: string | null = null;
   private knownDescriptor: string | null = null;
   private parsed: { parameters: readonly string[]; result: string } | null = null;
@@ -33,6 +39,30 @@ export class Method {
 
   get info(): MethodInfo {
     return (this.knownInfo ??= this.holder.file.methodTable.at(this.index));
+  }
+
+  /** The class file that its code is from. */
+  get file(): ClassFile {
+    return this.version?.file ?? this.holder.file;
+  }
+
+  /** It is what a redefinition has left to the frames of a method, and is never called. */
+  get isObsolete(): boolean {
+    return this.version !== null && this.version !== this.holder.versions!.latest;
+  }
+
+  /** What an entry that its code names was resolved to, or 0. */
+  resolvedEntry(index: number): number {
+    const pool = this.version?.constantPool ?? this.holder.word(ClassRecord.constantPool);
+    return this.holder.area.memory.word(pool + index * WORD);
+  }
+
+  /** Takes the code that a redefinition has for it. */
+  adopt(version: ClassVersion, info: MethodInfo): void {
+    this.isRewritten ||= !isSameCode([this.file, this.info.code], [version.file, info.code]);
+    [this.version, this.knownInfo, this.accessFlags] = [version, info, info.accessFlags];
+    this.annotations = this.analysis = null;
+    this.setWord(MemberRecord.accessFlags, info.accessFlags);
   }
 
   get name(): string {
@@ -127,7 +157,7 @@ export class Method {
 
   /** What each slot of its frames holds at each instruction. */
   get slots(): SlotAnalysis {
-    return (this.analysis ??= analyzeSlots(this.holder.file, this.info));
+    return (this.analysis ??= analyzeSlots(this.file, this.info));
   }
 
   /** Tests `Access` flags. */
@@ -146,7 +176,7 @@ export class Method {
 
   /** Tests for one of the JDK's annotations for the VM, which count only in the JDK's own classes. */
   hasAnnotation(descriptor: string): boolean {
-    this.annotations ??= this.holder.loader.isPrivileged ? annotationNames(this.holder.file, this.info) : [];
+    this.annotations ??= this.holder.loader.isPrivileged ? annotationNames(this.file, this.info) : [];
     return this.annotations.includes(descriptor);
   }
 

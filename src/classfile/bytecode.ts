@@ -133,3 +133,8 @@ const FIRST_ATYPE = 4;
 export function newArrayClass(bytecode: Uint8Array, bci: number): string {
   return PRIMITIVE_ARRAYS[bytecode[bci + 1] - FIRST_ATYPE];
 }
+
+/** Where each instruction starts. */
+export function* instructionsOf({ bytecode }: { readonly bytecode: Uint8Array }): Generator<number> {
+  for (let bci = 0; bci < bytecode.length; bci += instructionLength(bytecode, bci)) yield bci;
+}

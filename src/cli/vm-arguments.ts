@@ -63,10 +63,13 @@ const RULES: readonly (readonly [RegExp, Handler])[] = [
       throw optionError(`${option} is no longer a supported option.`, "stdout");
     },
   ],
+  [/^-(?:javaagent:|agentlib:instrument=)(.*)$/s, ({ options }, _, agent) => options.javaAgents.push(agent)],
   [
-    /^(-javaagent|-agentlib|-agentpath|-Xrun)/,
+    /^(-agentlib|-agentpath|-Xrun)/,
     (_settings, _argument, option) => {
-      throw optionError(`Error: Dalgona does not support agents (${option}).`);
+      throw optionError(
+        `Error: Dalgona does not support native agents (${option}). It has -javaagent and -agentlib:jdwp.`,
+      );
     },
   ],
   [/^(-verbose:.*|-Xshare:dump)$/, refuse],

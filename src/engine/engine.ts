@@ -3,8 +3,8 @@ import { addToLookup, clearLookup } from "../classes/linking/lookup-table.js";
 import { type CallOrigin, commonSelection, selectMethod } from "../classes/linking/selection.js";
 import type { MethodArea } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
-import { constantIndex } from "../classfile/bytecode.js";
-import { instructionLength } from "../classfile/bytecode.js";
+import { constantIndex, instructionLength } from "../classfile/bytecode.js";
+import type { ClassFile } from "../classfile/class-file.js";
 import { Op } from "../classfile/opcodes.js";
 import type { Routine } from "../control/routine.js";
 import type { Host } from "../host/host.js";
@@ -12,6 +12,8 @@ import { InterpreterGlobals, LibraryGlobals } from "../memory/globals.js";
 import type { AddressRange } from "../memory/memory.js";
 import type { NativeMemory } from "../memory/native-memory.js";
 import { MethodRecord } from "../memory/metadata-layout.js";
+import { findNative } from "../natives/registry.js";
+import type { FrameWalker } from "../threads/frames.js";
 import type { JavaThread } from "../threads/java-thread.js";
 import type { Monitors } from "../threads/monitors.js";
 import type { Executor as SchedulerExecutor, Scheduler } from "../threads/scheduler.js";
@@ -29,6 +31,7 @@ import { NativeCalls, type NativeFunction } from "./runtime/native-calls.js";
 import { plainFormOf } from "./runtime/plain-quickening.js";
 import { forgetRuns } from "./runtime/profile-reset.js";
 import { Quickening } from "./runtime/quickening.js";
+import { Redefinition } from "./runtime/redefinition.js";
 import { Services } from "./runtime/services.js";
 import { Throwables } from "./runtime/throwables.js";
 import type { StepObserver } from "./stepping.js";
@@ -180,6 +183,11 @@ export class Engine implements SchedulerExecutor {
     for (const type of this.area.allClasses()) clearLookup(type);
   }
 
+  redefine(files: ReadonlyMap<JavaClass, ClassFile>, frozenStacks: readonly FrameWalker[]): void {
+    this.quickening.undoProvisional();
+    new Redefinition(this.area, this.scheduler, this.jit, this.preparation).install(files, frozenStacks);
+  }
+
   private learnSelection(fp: number, resolved: Method): void {
     const { area } = this;
     const receiver = area.classOfObject(area.memory.word(fp));
@@ -200,7 +208,7 @@ export class Engine implements SchedulerExecutor {
     const opcode = bytecode[caller.bci];
     if (opcode !== Op.invokestatic) return opcode === Op.invokeinterface ? "invokeinterface" : "invokevirtual";
     // These two are the only static methods that select.
-    const { name } = caller.method.holder.file.pool.member(constantIndex(bytecode, caller.bci));
+    const { name } = caller.method.file.pool.member(constantIndex(bytecode, caller.bci));
     return name === "linkToVirtual" ? name : "linkToInterface";
   }
 

@@ -26,7 +26,7 @@ export interface HeapListener {
 }
 
 /** Hears of collections. It must not change the heap. */
-export interface HeapObserver {
+export interface HeapEvents {
   /** Nothing has moved yet. */
   collecting(isMinor: boolean): void;
   /** Says where the objects are going, or 0 for one that has died. A full collection may call it twice. */
@@ -54,7 +54,7 @@ export class Heap {
   readonly spaces: Spaces;
   /** The next minor collection promotes objects of this age or more. */
   tenuringThreshold: number;
-  observer: HeapObserver | undefined;
+  events: Partial<HeapEvents> = {};
 
   private readonly sizing: SizingPolicy;
   private readonly footprint: Footprint;
@@ -203,7 +203,7 @@ export class Heap {
     const [minor, full] = this.collectors;
     const id = minor.count + full.count;
     this.verifier?.verify(`before GC(${id})`);
-    this.observer?.collecting(kind === "minor");
+    this.events.collecting?.(kind === "minor");
     const startTime = this.listener.now();
     const before = this.occupancy();
     this.footprint.noteTops();
@@ -226,7 +226,7 @@ export class Heap {
     this.freedBytes += total(before.used) - total(after.used);
     this.lastCollection = { id, cause, startTime, endTime, before, after, tenuring };
     (kind === "minor" ? minor : full).note(this.lastCollection);
-    this.observer?.collected(this.lastCollection);
+    this.events.collected?.(this.lastCollection);
     this.listener.collected(this.lastCollection);
   }
 

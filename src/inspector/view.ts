@@ -1,5 +1,5 @@
 // What the page shows. The worker reads all of it from the VM each time that it stops; the page works nothing out.
-import type { ClassPhase } from "../classes/class-observer.js";
+import type { ClassPhase } from "../classes/class-events.js";
 import type { SpaceSizes } from "../heap/sizing.js";
 
 export type SpaceName = keyof SpaceSizes;

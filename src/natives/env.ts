@@ -1,10 +1,13 @@
 import type { ClassLoader } from "../classes/class-loader.js";
+import type { JavaClass } from "../classes/java-class.js";
 import type { MethodArea } from "../classes/method-area.js";
 import type { Handle } from "../classes/objects/handle.js";
 import type { Objects } from "../classes/objects/objects.js";
+import type { ClassFile } from "../classfile/class-file.js";
 import type { Routine } from "../control/routine.js";
+import type { VmEvents } from "../engine/events.js";
 import type { Flags } from "../flags/flags.js";
-import type { CollectionReport, Heap } from "../heap/heap.js";
+import type { Heap } from "../heap/heap.js";
 import type { Host } from "../host/host.js";
 import type { RuntimeImage } from "../host/runtime-image.js";
 import type { Allocator } from "../memory/allocator.js";
@@ -29,6 +32,8 @@ interface NativeOptions {
     readonly directives: readonly { readonly name: string; readonly isPackage: boolean; readonly enabled: boolean }[];
   };
   readonly flags: Flags;
+  /** Agents add to it. */
+  readonly bootClassPath: string[];
   readonly runsFinalizers: boolean;
   readonly command?: readonly string[];
   readonly inputArguments: readonly string[];
@@ -76,6 +81,7 @@ export interface NativeEnv {
   callSiteChanged(callSite: Handle): void;
   /** The time that the JIT has taken. */
   compilationMs(): number;
-  /** Runs after each collection, when nothing may be allocated and no Java called. */
-  afterCollection(listener: (report: CollectionReport) => void): void;
+  subscribe(subscriber: Partial<VmEvents>): void;
+  /** Gives classes new files, which have passed `checkRedefinition`. */
+  redefine(files: ReadonlyMap<JavaClass, ClassFile>): void;
 }

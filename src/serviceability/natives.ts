@@ -4,8 +4,15 @@ import type { NativeEnv } from "../natives/env.js";
 import { attachClientNatives } from "./attach/client-natives.js";
 import { perfDataNatives } from "./attach/perf-data.js";
 import { diagnosticCommandNatives, hotSpotDiagnosticNatives } from "./commands/bean-natives.js";
+import { instrumentationNatives } from "./instrument/natives.js";
 
-const NATIVES = [attachClientNatives, diagnosticCommandNatives, hotSpotDiagnosticNatives, perfDataNatives];
+const NATIVES = [
+  attachClientNatives,
+  diagnosticCommandNatives,
+  hotSpotDiagnosticNatives,
+  instrumentationNatives,
+  perfDataNatives,
+];
 
 /** The native methods of the library's tools. Some of their modules belong to the application loader. */
 export function findToolNative(env: NativeEnv, { holder, isStatic, signature }: Method): NativeFunction | undefined {

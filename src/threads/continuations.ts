@@ -158,6 +158,20 @@ export class Continuations {
     return (!chunk.isNull && this.shape.chunks.framesOf(chunk)) || new FrameWalker(this.area, stackMaps, top, top);
   }
 
+  /** The frames of every continuation that is not running. Only the heap knows of them, and it must be rid of dead ones. */
+  frozenStacks(): FrameWalker[] {
+    const { area, library } = this;
+    const { heap } = area.objects;
+    if (!library) return [];
+    const type = area.bootClass("jdk/internal/vm/StackChunk");
+    const stacks: (FrameWalker | null)[] = [];
+    heap.collect("Redefinition");
+    heap.forEachObject((object) => {
+      if (area.classOfObject(object) === type) stacks.push(library.chunks.framesOf(area.objects.handle(object)));
+    });
+    return stacks.filter((frames) => frames !== null);
+  }
+
   frozenLocksOf(continuation: Handle): number[] {
     return this.shape.chunks.locksOf(continuation.getObject(this.shape.tail));
   }

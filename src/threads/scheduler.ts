@@ -10,6 +10,7 @@ import { JavaThread, ThreadStatus } from "./java-thread.js";
 import { JvmStack } from "./jvm-stack.js";
 import { LockStack } from "./lock-stack.js";
 import { StackMaps } from "./stack-maps.js";
+import type { ThreadEvents } from "./thread-events.js";
 import { writeThreadStatus } from "./thread-object.js";
 import { TimeSlices } from "./time-slices.js";
 import { Timers } from "./timers.js";
@@ -43,6 +44,7 @@ export class Scheduler {
   readonly accounting: Accounting;
   current!: JavaThread;
   executor!: Executor;
+  events: Partial<ThreadEvents> = {};
   threadInC: JavaThread | null = null;
   /** Whether a thread is running, so that no other can. */
   isInTurn = false;
@@ -209,6 +211,7 @@ export class Scheduler {
 
   /** Ends the VM. The calling routine never resumes. */
   *halt(status: number): Routine {
+    if (this.events.vmEnding) yield* this.events.vmEnding();
     this.exitStatus = status;
     yield SUSPEND;
   }

@@ -31,11 +31,12 @@ export class BuiltInPaths implements DirectSource {
     this.hasOwnModules = modulePatches.size > 0 || properties.has("jdk.module.upgrade.path");
   }
 
-  /** The inspector shows each loader's part, and a security manager is asked about each package. */
+  /** The inspector shows each loader's part, a transformer runs within it, and a security manager is asked about each package. */
   get isUsable(): boolean {
     const { area, memory } = this.env;
     const manager = area.bootClass("java/lang/System").findField("security");
-    return !area.observer && (!manager || memory.word(manager.offset) === 0);
+    const { loaderAsked, classFileRead } = area.events;
+    return !loaderAsked && !classFileRead && (!manager || memory.word(manager.offset) === 0);
   }
 
   readFromModule(name: string, { module, source }: JavaClass): FoundBytes | null {

@@ -1,14 +1,14 @@
 import type { InstalledCode } from "../engine/jit/code-cache/installed-code.js";
 import type { Safepoint } from "../engine/jit/code-cache/stack-map-reader.js";
 import type { Cause } from "../engine/jit/ir/node.js";
-import type { Compilation, JitObserver } from "../engine/jit/jit-observer.js";
+import type { Compilation, JitEvents } from "../engine/jit/jit-events.js";
 import { HostError } from "../host/host-error.js";
 import type { Host } from "../host/host.js";
 import { MethodTrait } from "../memory/metadata-layout.js";
 import type { VmOptions } from "./options.js";
 
 /** `-XX:+PrintCompilation`, `-XX:+PrintDeoptimization` and `-XX:DumpWasm`. */
-export class CompilationLog implements JitObserver {
+export class CompilationLog implements JitEvents {
   private readonly totals = new Map<Cause, number>();
 
   constructor(

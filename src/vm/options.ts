@@ -29,6 +29,8 @@ export interface GivenOptions {
   bootClassPath: string[];
   /** By module: the folders and jars that come before its own contents. The library learns of them from `properties`. */
   modulePatches: Map<string, string[]>;
+  /** What follows each `-javaagent:`. */
+  javaAgents: string[];
   /** The options as `RuntimeMXBean.getInputArguments` reports them. */
   inputArguments: string[];
   /** The program and arguments that would start this VM again, if it has a process to itself. */
@@ -59,6 +61,7 @@ export function defaultOptions(javaHome: string, flags = defaultFlags()): GivenO
     logs: [newLogOutput(1)],
     bootClassPath: [],
     modulePatches: new Map(),
+    javaAgents: [],
     inputArguments: [],
   };
 }

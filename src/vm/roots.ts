@@ -50,7 +50,7 @@ export class VmRoots implements RootSet {
 
   updateWeak(forward: Forward): void {
     this.vm.area.objects.strings.updateWeak(forward);
-    this.vm.heap.observer?.objectsMove(forward);
+    this.vm.heap.events.objectsMove?.(forward);
     this.vm.jni.updateWeak(forward);
     this.vm.embedder.roots?.updateWeak(forward);
   }

@@ -4,10 +4,12 @@ import { MethodArea } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
 import { type Handle, Thrown } from "../classes/objects/handle.js";
 import type { Objects } from "../classes/objects/objects.js";
+import type { ClassFile } from "../classfile/class-file.js";
 import { externalName } from "../classfile/descriptors.js";
 import { JavaError } from "../control/java-error.js";
 import type { Routine } from "../control/routine.js";
 import { Engine } from "../engine/engine.js";
+import { EventChannel, type VmEvents } from "../engine/events.js";
 import type { NativeFunction } from "../engine/runtime/native-calls.js";
 import { collectionLines, HEAP_START_LINE } from "../heap/gc-log.js";
 import { type CollectionReport, Heap } from "../heap/heap.js";
@@ -24,6 +26,8 @@ import type { NativeEnv } from "../natives/env.js";
 import { reportUncaught } from "../natives/java/lang/thread-lifecycle.js";
 import { findNative } from "../natives/registry.js";
 import { Doors } from "../serviceability/doors.js";
+import { loadAgentsOfOptions } from "../serviceability/instrument/agent-loading.js";
+import { Agents } from "../serviceability/instrument/agents.js";
 import { findToolNative } from "../serviceability/natives.js";
 import { readBacktrace } from "../threads/backtrace.js";
 import { Continuations } from "../threads/continuations.js";
@@ -37,7 +41,6 @@ import { type CheckpointState, resumeCheckpoint } from "./checkpoint/checkpoint.
 import { ClassServices } from "./class-services.js";
 import { CompilationLog } from "./compilation-log.js";
 import { Log } from "./log.js";
-import type { Observer } from "./observer.js";
 import type { VmOptions } from "./options.js";
 import { ImmediateExit } from "./out-of-memory.js";
 import { VmRoots } from "./roots.js";
@@ -95,7 +98,7 @@ export class Vm implements NativeEnv {
   readonly jni = new Jni(this);
 
   private readonly states = new Map<unknown, unknown>();
-  private readonly collectionListeners: ((report: CollectionReport) => void)[] = [];
+  private readonly channel = new EventChannel();
 
   private hasLargePages = false;
   private readonly stopsBeforeModules: boolean;
@@ -155,7 +158,8 @@ export class Vm implements NativeEnv {
       host,
       nativeMemory: this.nativeMemory,
       execution: intercept ? "interpreted" : options.execution,
-      findNative: (method) => {
+      findNative: (declared) => {
+        const method = this.state(Agents).wrapperOf(declared) ?? declared;
         const code =
           findToolNative(this, method) ??
           (method.holder.loader.isPrivileged
@@ -166,13 +170,14 @@ export class Vm implements NativeEnv {
       uptimeMs: () => this.uptimeMs(),
       print: (text) => host.print(options.flags.DisplayVMOutputToStderr ? 2 : 1, text),
     });
+    for (const part of [this.area, this.heap, this.scheduler, this.engine.jit]) part.events = this.channel.listeners;
   }
 
   /** Boots the library, runs `main` on the main thread, shuts down, and gives the exit status. */
   async run(main: (env: NativeEnv) => Routine<number>): Promise<number> {
     const { host, options } = this;
     const log = CompilationLog.isWanted(options) ? new CompilationLog(host, options, () => this.uptimeMs()) : undefined;
-    this.engine.jit.observer ??= log;
+    if (log) this.subscribe(log);
     this.log.write(HEAP_START_LINE);
     const doors = this.state(Doors);
     this.scheduler.start(0, false, this.options.stackSize, () => this.mainThread(main));
@@ -186,12 +191,8 @@ export class Vm implements NativeEnv {
     return status;
   }
 
-  /** Before `run`. */
-  observe({ classes, heap, jit, steps }: Observer): void {
-    this.area.observer = classes;
-    this.heap.observer = heap;
-    this.engine.jit.observer = jit;
-    this.engine.observeSteps(steps);
+  subscribe(subscriber: Partial<VmEvents>): void {
+    this.channel.subscribe(subscriber);
   }
 
   get thread(): JavaThread {
@@ -219,8 +220,8 @@ export class Vm implements NativeEnv {
     return this.engine.jit.totalMs;
   }
 
-  afterCollection(listener: (report: CollectionReport) => void): void {
-    this.collectionListeners.push(listener);
+  redefine(files: ReadonlyMap<JavaClass, ClassFile>): void {
+    this.engine.redefine(files, this.continuations.frozenStacks());
   }
 
   uptimeMs(): number {
@@ -232,6 +233,7 @@ export class Vm implements NativeEnv {
     let status = 1;
     try {
       yield* this.state(Doors).open();
+      if (!(yield* loadAgentsOfOptions(this, this.options.javaAgents))) return yield* this.scheduler.halt(1);
       status = yield* main(this);
     } catch (error) {
       yield* reportUncaught(this, error);
@@ -283,7 +285,6 @@ export class Vm implements NativeEnv {
       this.host.preferLargePages?.(this.memory.bytes(HEAP_START, this.heap.end - HEAP_START));
     }
     if (this.log.isOn("gc", "gc+age", "gc+heap")) for (const line of collectionLines(report)) this.log.write(line);
-    for (const listener of this.collectionListeners) listener(report);
   }
 }
 

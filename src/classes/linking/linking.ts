@@ -1,3 +1,4 @@
+import type { ClassFile } from "../../classfile/class-file.js";
 import type { Routine } from "../../control/routine.js";
 import { ClassTrait } from "../../memory/metadata-layout.js";
 import type { Hierarchy, VerifiedType } from "../../verifier/hierarchy.js";
@@ -20,12 +21,18 @@ export function* link(type: JavaClass): Routine {
     if (isVerified) yield* verifyUnlessKnown(each, (onLoad) => verifyClass(each.file, hierarchyOf(each, onLoad)));
     // Verification may have run Java code, which may have linked the class.
     if (each.state !== ClassState.loaded) continue;
-    if (isVerified) each.area.observer?.classReached(each, "verified");
+    if (isVerified) each.area.events.classReached?.(each, "verified");
     if (!each.loader.isBootstrap) constrainOverriding(each);
     buildVtable(each);
     each.state = ClassState.linked;
-    each.area.observer?.classReached(each, "prepared");
+    each.area.events.classReached?.(each, "prepared");
+    if (each.area.events.classLinked) yield* each.area.events.classLinked(each);
   }
+}
+
+/** A file that is to replace the class's own is verified whichever loader has the class. */
+export function* verifyVersion(type: JavaClass, file: ClassFile): Routine {
+  if (type.area.services.verify !== "none" && !isTrustedAccessor(type)) yield* verifyClass(file, hierarchyOf(type));
 }
 
 function needsVerification(type: JavaClass): boolean {

@@ -137,7 +137,7 @@ export function publish(type: JavaClass, source: string | null): JavaClass {
   }
   type.source = source;
   area.counts.loaded++;
-  area.observer?.classReached(type, "loaded");
+  area.events.classReached?.(type, "loaded");
   area.services.classLoaded(type);
   return type;
 }

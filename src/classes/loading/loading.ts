@@ -1,5 +1,6 @@
 import type { ClassFile } from "../../classfile/class-file.js";
 import { classNameOf, externalName, isReferenceType } from "../../classfile/descriptors.js";
+import { checkClassFile } from "../../classfile/format-check.js";
 import { JavaError, javaLang } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
 import { ClassRecord, ClassTrait } from "../../memory/metadata-layout.js";
@@ -12,7 +13,7 @@ import { classOfException, isJavaException } from "../objects/exceptions.js";
 import { type Handle, Thrown } from "../objects/handle.js";
 import { parseArrayName, primitiveTypeOf, withDimensions } from "./array-classes.js";
 import { findBootClass } from "./bootstrap-loader.js";
-import { createClass, type HiddenClassOptions, parseFor, publish, markUnderWay, withHiddenName } from "./derivation.js";
+import { createClass, type HiddenClassOptions, markUnderWay, parseFor, publish, withHiddenName } from "./derivation.js";
 import { foresee, isTaken } from "./direct-loading.js";
 import { checkIsInterface } from "./supertype-checks.js";
 
@@ -20,12 +21,13 @@ import { checkIsInterface } from "./supertype-checks.js";
 export function* findClass(area: MethodArea, loader: ClassLoader, name: string): Routine<JavaClass | null> {
   const known = loader.classes.get(name);
   if (known) return known;
-  if (loader.isBootstrap) return findBootClass(area, name);
+  if (loader.isBootstrap && !area.events.classFileRead) return findBootClass(area, name);
   if (name.startsWith("[")) {
     const parts = parseArrayName(area, name);
     const element = typeof parts?.element === "string" ? yield* findClass(area, loader, parts.element) : parts?.element;
     return parts && element ? withDimensions(element, parts.dimensions) : null;
   }
+  if (loader.isBootstrap) return yield* findTransformedBootClass(area, name);
   const direct = loader.isPermanent ? yield* loadDirectly(area, loader, name) : null;
   if (direct) return direct.loader === loader ? direct : recordInitiation(loader, direct);
   const object = area.loaderObject(loader);
@@ -36,6 +38,27 @@ export function* findClass(area: MethodArea, loader: ClassLoader, name: string):
   } finally {
     done();
   }
+}
+
+/** Transformers are Java code, so while there are any, the bootstrap loader too needs a routine. */
+function* findTransformedBootClass(area: MethodArea, name: string): Routine<JavaClass | null> {
+  const loader = area.bootLoader;
+  const found = area.services.readBootClass(name);
+  if (!found) return null;
+  const definition = yield* transformed(area, { ...found, loader, name });
+  const { maxMajorVersion, previewEnabled } = area.services;
+  if (definition.bytes !== found.bytes) checkClassFile(definition.bytes, { name, maxMajorVersion, previewEnabled });
+  // A transformer or another thread may have loaded it meanwhile.
+  if (loader.classes.has(name)) return loader.classes.get(name)!;
+  const file = parseFor(area, definition, name);
+  const supertypes = yield* loadSupertypes(area, definition, file);
+  return loader.classes.get(name) ?? (yield* derive(area, definition, file, supertypes));
+}
+
+function* transformed(area: MethodArea, definition: ClassDefinition): Routine<ClassDefinition> {
+  const draft = { ...definition };
+  yield* area.events.classFileRead!(draft);
+  return draft.bytes === definition.bytes ? definition : { ...draft, isFromImage: false };
 }
 
 /** Does a built-in loader's work for it. Null if it must be asked after all. */
@@ -59,7 +82,7 @@ function* askLoader(loader: ClassLoader, object: Handle, name: string): Routine<
   if (known) return known;
   const { area } = object;
   const wasDefined = area.builtInLoaders.some((each) => each.classes.has(name));
-  area.observer?.loaderAsked(loader, name);
+  area.events.loaderAsked?.(loader, name);
   const mirror = yield* callVirtual(object, "loadClass(Ljava/lang/String;)Ljava/lang/Class;", externalName(name));
   if (mirror.isNull || mirror.mirroredClass.name !== name || mirror.mirroredClass.isPrimitive) return null;
   const type = mirror.mirroredClass;
@@ -73,7 +96,7 @@ function recordInitiation(loader: ClassLoader, type: JavaClass): JavaClass {
   if (recorded && recorded !== type) throw duplicateDefinition(loader, recorded);
   type.area.constraints.checkLoad(loader, type);
   loader.classes.set(name, type);
-  type.area.observer?.loaderAnswered(loader, type);
+  type.area.events.loaderAnswered?.(loader, type);
   if (!type.loader.isPermanent && type.loader !== loader && !loader.dependencies.has(type.loader)) {
     loader.dependencies.add(type.loader);
     loader.arena.allocateRoot(type.loader.arena.holder);
@@ -120,6 +143,7 @@ export interface ClassDefinition {
 /** JVMS §5.3.5: what `ClassLoader.defineClass` and `Lookup.defineHiddenClass` ask for. */
 export function* defineClass(area: MethodArea, definition: ClassDefinition): Routine<JavaClass> {
   const { name, hidden } = definition;
+  if (area.events.classFileRead && !hidden) definition = yield* transformed(area, definition);
   const file = hidden ? withHiddenName(area, parseFor(area, definition, null), name) : parseFor(area, definition, name);
   return yield* derive(area, definition, file, yield* loadSupertypes(area, definition, file));
 }

@@ -87,7 +87,7 @@ const CLASSES = new Set(INTRINSICS.map(({ name }) => name.slice(0, name.indexOf(
 /** The method's place in `INTRINSICS`, or -1. */
 export function intrinsicIndexOf(method: Method): number {
   const { holder } = method;
-  if (!holder.loader.isBootstrap || !CLASSES.has(holder.name)) return -1;
+  if (!holder.loader.isBootstrap || !CLASSES.has(holder.name) || method.isRewritten) return -1;
   const index = INDICES.get(`${holder.name}.${method.signature}`);
   return index === undefined || (INTRINSICS[index].needsNative && !method.isNative) ? -1 : index;
 }

@@ -7,7 +7,7 @@ import { CodeStore } from "./code-cache/code-store.js";
 import { compile } from "./compiler.js";
 import { SMALL_SIZE } from "./frontend/inlining-policy.js";
 import { Bailout } from "./ir/flow.js";
-import { compilationName, type JitObserver } from "./jit-observer.js";
+import { compilationName, type JitEvents } from "./jit-events.js";
 import type { EntryPoint, MethodHistories } from "./method-history.js";
 import { ClassFinder } from "./vm-interface/class-finder.js";
 import { bind, VmInterface } from "./vm-interface/question-log.js";
@@ -91,7 +91,7 @@ export class CodeSupply {
    * Small methods come last. One that has just been inlined may never be called again, so unless it is the `urgent` one,
    * it must first gain half of the `threshold` once more.
    */
-  compileQueued(urgent: EntryPoint, threshold: number, observer: JitObserver | undefined): void {
+  compileQueued(urgent: EntryPoint, threshold: number, events: Partial<JitEvents>): void {
     const { objects } = this.runtime.area;
     const inlined = new Set<Method>();
     this.cache.sweep();
@@ -104,14 +104,14 @@ export class CodeSupply {
         const mark = objects.handles.length;
         if (isSmall && point !== urgent && inlined.has(history.method))
           history.profiledAt = history.heat + threshold / 2;
-        else if (this.cache.mayCompile(history.method)) this.compile(point, observer);
+        else if (this.cache.mayCompile(history.method)) this.compile(point, events);
         for (const { method } of point.code?.inlined ?? []) inlined.add(method);
         objects.releaseHandles(mark);
       }
     }
   }
 
-  private compile(point: EntryPoint, observer: JitObserver | undefined): void {
+  private compile(point: EntryPoint, events: Partial<JitEvents>): void {
     const { settings } = this;
     const { history, loopBci } = point;
     const { method } = history;
@@ -134,7 +134,7 @@ export class CodeSupply {
     } catch (error) {
       if (!isSetback(error)) throw error;
       point.hasFailed = true;
-      observer?.skipped(compilation, error instanceof Bailout ? error.reason : "the method area is full");
+      events.skipped?.(compilation, error instanceof Bailout ? error.reason : "the method area is full");
     }
   }
 }

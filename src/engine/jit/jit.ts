@@ -1,6 +1,6 @@
 import type { JavaClass } from "../../classes/java-class.js";
 import type { MethodArea } from "../../classes/method-area.js";
-import type { Method } from "../../classes/method.js";
+import { Method } from "../../classes/method.js";
 import { identityHash } from "../../classes/objects/identity-hash.js";
 import { FrameHeader } from "../../memory/frame-layout.js";
 import { InterpreterGlobals } from "../../memory/globals.js";
@@ -16,7 +16,7 @@ import type { Safepoint } from "./code-cache/stack-map-reader.js";
 import { CodeSupply, type SupplySettings } from "./code-supply.js";
 import { unpackFrame } from "./deoptimizer.js";
 import { FREQUENT_THROWS, ImplicitExceptions } from "./implicit-exceptions.js";
-import type { JitObserver, Retirement } from "./jit-observer.js";
+import type { JitEvents, Retirement } from "./jit-events.js";
 import { MethodHistories, type MethodHistory } from "./method-history.js";
 import { type Execution, Thresholds } from "./thresholds.js";
 import type { Runtime } from "./vm-interface/questions.js";
@@ -46,7 +46,7 @@ const MAX_METHODS_IN_MODULE = 200;
 /** The compilation policy: decides what to compile and when, and what to throw away. */
 export class Jit {
   totalMs = 0;
-  observer: JitObserver | undefined;
+  events: Partial<JitEvents> = {};
   readonly thresholds: Thresholds;
   private readonly cache: CodeCache;
   private readonly histories: MethodHistories;
@@ -132,7 +132,7 @@ export class Jit {
   /** Compiled code deoptimises at the safepoint that `link` names. Returns the stack's new top. */
   deoptimize(fp: number, link: number): number {
     const safepoint = this.safepointAt(link);
-    this.observer?.deoptimized(safepoint);
+    this.events.deoptimized?.(safepoint);
     if (safepoint.cause !== "slow path" && safepoint.code.state === "in use") this.countTrap(safepoint);
     this.area.memory.setWord(fp + safepoint.frameBytes + FrameHeader.link, link);
     return this.unpack(fp + safepoint.frameBytes, safepoint);
@@ -156,6 +156,16 @@ export class Jit {
 
   callSiteChanged(callSite: number): void {
     this.invalidateDependents(identityHash(this.area.memory, callSite));
+  }
+
+  /** Code that runs, inlines or calls one of its methods must go, and their profiles with it. */
+  classRedefined(type: JavaClass): void {
+    this.cache.addDependents(type, ({ symbols }) =>
+      symbols.some(({ member }) => member instanceof Method && member.holder === type),
+    );
+    this.invalidateDependents(type);
+    this.supply.forget(new Set([type]));
+    for (const method of type.methods) this.histories.forget(method);
   }
 
   classesUnloading(types: ReadonlySet<JavaClass>): void {
@@ -189,7 +199,7 @@ export class Jit {
     }
     const isWaiting = (): boolean => supply.isQueued(point) || point.code?.state === "waiting";
     if (isWaiting() && (heat >= point.linkAt || supply.waitingCount >= MAX_METHODS_IN_MODULE)) {
-      this.timed(() => supply.compileQueued(point, this.thresholds.heat, this.observer));
+      this.timed(() => supply.compileQueued(point, this.thresholds.heat, this.events));
       this.link();
     }
     const { code } = point;
@@ -203,7 +213,7 @@ export class Jit {
 
   private link(): void {
     for (const code of this.timed(() => this.cache.link()))
-      this.observer?.compiled(code, () => linkModule([code], [], true).encode());
+      this.events.compiled?.(code, () => linkModule([code], [], true).encode());
     this.scheduler.slices.shorten();
   }
 
@@ -247,7 +257,7 @@ export class Jit {
     point.code = null;
     history.profiledAt = history.heat + reprofiling;
     history.wait(history.stored?.length ? STORED_HEAT : reprofiling);
-    if (wasInUse) this.observer?.retired(code, reason);
+    if (wasInUse) this.events.retired?.(code, reason);
   }
 
   private unpack(top: number, safepoint: Safepoint): number {

@@ -99,6 +99,10 @@ export class MethodHistories implements MethodLibrary {
     return histories.get(method) ?? histories.set(method, new MethodHistory(method)).get(method)!;
   }
 
+  forget(method: Method): void {
+    this.histories.delete(method);
+  }
+
   parsed(method: Method): ParsedMethod | null {
     return this.mayCompile(method) ? this.of(method).parsed : null;
   }

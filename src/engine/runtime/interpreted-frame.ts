@@ -19,6 +19,11 @@ export class InterpretedFrame {
     this.method = area.methodAt(area.memory.word(this.fp + FrameHeader.method));
   }
 
+  /** After a wait. A redefinition may have given the frame another method, and a debugger another place. */
+  get again(): InterpretedFrame {
+    return new InterpretedFrame(this.area, this.stack);
+  }
+
   get fp(): number {
     return this.stack.base + this.offset;
   }

@@ -69,9 +69,11 @@ export class MethodPreparation {
   }
 
   release(type: JavaClass): void {
-    for (const method of type.methods) {
-      if (method.word(MethodRecord.bytecode) !== 0) this.bytecode.free(method.word(MethodRecord.bytecode));
-    }
+    for (const method of type.methods) this.releaseMethod(method);
+  }
+
+  releaseMethod(method: Method): void {
+    if (method.word(MethodRecord.bytecode) !== 0) this.bytecode.free(method.word(MethodRecord.bytecode));
   }
 
   /** JVMS §5.6. */

@@ -1,7 +1,4 @@
-import { Access } from "../../classfile/access-flags.js";
-import { constantIndex, newArrayClass } from "../../classfile/bytecode.js";
-import { ReferenceKind } from "../../classfile/constant-pool.js";
-import { mnemonicOf, Op } from "../../classfile/opcodes.js";
+import { resolvingFor } from "../../classes/class-version.js";
 import { initialize, isUsable } from "../../classes/initialization.js";
 import type { JavaClass } from "../../classes/java-class.js";
 import { resolveClass, resolveLoadedClass } from "../../classes/linking/class-resolution.js";
@@ -12,6 +9,10 @@ import { checkIsCallable, wrongReceiver } from "../../classes/linking/selection.
 import { isMethodHandleIntrinsic, isSignaturePolymorphic } from "../../classes/linking/signature-polymorphism.js";
 import type { MethodArea } from "../../classes/method-area.js";
 import type { Method } from "../../classes/method.js";
+import { Access } from "../../classfile/access-flags.js";
+import { constantIndex, newArrayClass } from "../../classfile/bytecode.js";
+import { ReferenceKind } from "../../classfile/constant-pool.js";
+import { mnemonicOf, Op } from "../../classfile/opcodes.js";
 import { JavaError, javaLang } from "../../control/java-error.js";
 import type { Routine } from "../../control/routine.js";
 import { INSTRUCTION_DATA_SHIFT } from "../../memory/address-map.js";
@@ -56,7 +57,7 @@ export class Quickening {
   /** Gives a routine only if the instruction needs one. */
   resolve(frame: InterpretedFrame): Routine | undefined {
     const { pc } = frame;
-    const form = plainFormOf(frame.method, pc);
+    const form = frame.method.isObsolete ? null : plainFormOf(frame.method, pc);
     if (!form || (form.needs && !isUsable(form.needs))) return this.resolveInFull(frame, form);
     this.area.memory.setWord(InterpreterGlobals.isRetry, 1);
     this.rewrite(pc, this.area.memory.u8[pc], form);
@@ -89,7 +90,7 @@ export class Quickening {
     const { method, bci, pc } = frame;
     const original = method.code.bytecode[bci];
     if (!hasQuickForm(method, bci)) return yield* this.newMultiArray(frame);
-    const form = plainForm ?? (yield* this.quickFormOf(method, bci, frame));
+    const form = plainForm ?? (yield* resolvingFor(method, this.quickFormOf(method, bci, frame)));
     if (form.needs && !form.needs.isInitialized) yield* initialize(form.needs);
     this.area.memory.setWord(InterpreterGlobals.isRetry, 1);
     this.rewrite(pc, original, form);
@@ -97,9 +98,10 @@ export class Quickening {
 
   private *newMultiArray(frame: InterpretedFrame): Routine {
     const { method, bci } = frame;
-    const type = yield* resolveClass(method.holder, constantIndex(method.code.bytecode, bci));
     const dimensions = method.code.bytecode[bci + 3];
-    frame.complete(dimensions, this.area.objects.newMultiArray(type, frame.peek(dimensions)).address);
+    const lengths = frame.peek(dimensions);
+    const type = yield* resolvingFor(method, resolveClass(method.holder, constantIndex(method.code.bytecode, bci)));
+    frame.again.complete(dimensions, this.area.objects.newMultiArray(type, lengths).address);
   }
 
   private rewrite(pc: number, original: number, { opcode, resolved, needs, extra }: QuickForm): void {
@@ -203,7 +205,7 @@ export class Quickening {
     if (opcode === Op.invokespecial) {
       // The receiver must be of the current type, and the verifier lets any object pass for an interface.
       const isChecked = from.isInterface && name !== "<init>";
-      const receiver = isChecked && frame ? frame.peek(method.argumentSlots)[0] >>> 0 : 0;
+      const receiver = isChecked && frame ? frame.again.peek(method.argumentSlots)[0] >>> 0 : 0;
       const receiverClass = receiver === 0 ? from : this.area.classOfObject(receiver);
       if (!receiverClass.isSubtypeOf(from)) throw wrongReceiver(receiverClass, from);
       checkIsCallable(named, method);

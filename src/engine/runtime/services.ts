@@ -1,6 +1,7 @@
+import { resolvingFor } from "../../classes/class-version.js";
 import type { JavaClass } from "../../classes/java-class.js";
 import { describeLocations } from "../../classes/linking/access-control.js";
-import { resolveClass, resolvedEntry } from "../../classes/linking/class-resolution.js";
+import { resolveClass } from "../../classes/linking/class-resolution.js";
 import { addToLookup } from "../../classes/linking/lookup-table.js";
 import { lookUpInstanceMethod, notImplemented, notPublic, wrongReceiver } from "../../classes/linking/selection.js";
 import type { MethodArea } from "../../classes/method-area.js";
@@ -150,7 +151,7 @@ export class Services {
     const exception = area.memory.word(Registers.pending);
     for (const handler of method.code.handlers) {
       if (bci < handler.startPc || bci >= handler.endPc) continue;
-      const caught = handler.catchType === 0 ? 0 : resolvedEntry(method.holder, handler.catchType);
+      const caught = handler.catchType === 0 ? 0 : method.resolvedEntry(handler.catchType);
       if (caught !== 0 && !area.classOfObject(exception).isSubclassOf(area.classAt(caught))) continue;
       area.memory.setWord(Registers.pending, 0);
       if (caught === 0 && handler.catchType !== 0)
@@ -170,9 +171,9 @@ function* makeWay(): Routine {
 /** As on HotSpot, a failure to resolve the class is thrown from the handler's first instruction. */
 function* resolveAndRethrow(frame: InterpretedFrame, handler: ExceptionHandler, exception: Handle): Routine<Thrown> {
   try {
-    yield* resolveClass(frame.method.holder, handler.catchType);
+    yield* resolvingFor(frame.method, resolveClass(frame.method.holder, handler.catchType));
   } catch (error) {
-    frame.jump(handler.handlerPc);
+    frame.again.jump(handler.handlerPc);
     throw error;
   }
   return new Thrown(exception);

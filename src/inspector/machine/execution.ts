@@ -82,7 +82,8 @@ export class Execution implements StepObserver {
     this.classes = new ClassLog(() => this.program.count, events("class load"));
     this.heap = new HeapLog(vm, events("collection"));
     this.jit = new JitLog(events("compilation"));
-    vm.observe({ steps: this, classes: this.classes, heap: this.heap, jit: this.jit });
+    for (const log of [this.classes, this.heap, this.jit]) vm.subscribe(log);
+    vm.engine.observeSteps(this);
     host.listener = {
       idling: (ms) => {
         this.heap.numbers.catchUp();

@@ -1,6 +1,7 @@
 import { HostError } from "../../host/host-error.js";
 import type { StreamSocket } from "../../host/network.js";
 import type { NativeEnv } from "../../natives/env.js";
+import { nativesOf } from "../../natives/native-method.js";
 import { awaited, descriptorOf, write } from "../../natives/os/descriptors.js";
 import { ioException, reporting } from "../../natives/os/host-errors.js";
 import { retrying } from "../../natives/os/waiting.js";

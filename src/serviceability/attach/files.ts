@@ -1,5 +1,6 @@
 // The files by which tools find a VM. Their names are HotSpot's, and do not follow `java.io.tmpdir`.
 
+import { orElse } from "../../host/host-error.js";
 import type { Host } from "../../host/host.js";
 
 export const SHARED_FOLDER = "/tmp";

@@ -4,6 +4,7 @@ import { flagOption } from "../../flags/flag-listing.js";
 import { isFlagName } from "../../flags/flags.js";
 import { HostError } from "../../host/host-error.js";
 import type { NativeEnv } from "../../natives/env.js";
+import { loadAgentLibrary } from "../commands/agent-commands.js";
 import { executeCommand, runCommand } from "../commands/commands.js";
 import { changeFlag, propertiesText } from "../commands/vm-commands.js";
 import { writeNewFile } from "./files.js";
@@ -33,6 +34,8 @@ export function* perform(env: NativeEnv, operation: string, args: readonly strin
       for (const line of first.split("\n")) if (line.trim()) output += yield* executeCommand(env, "attach", line);
       return done(output);
     }
+    case "load":
+      return done(yield* loadAgentLibrary(env, first, third));
     case "properties":
       return done(yield* command("VM.system_properties"));
     case "agentProperties":

@@ -11,7 +11,7 @@ import { alignUp } from "../../memory/record.js";
 import type { NativeEnv } from "../../natives/env.js";
 import { vmProperties } from "../../natives/jdk/internal/util/system-props.js";
 import { nativesOf } from "../../natives/native-method.js";
-import { PERF_DATA_PREFIX, removeIfThere, SHARED_FOLDER } from "./files.js";
+import { PERF_DATA_PREFIX, removeIfThere, SHARED_FOLDER, writeNewFile } from "./files.js";
 
 const MAGIC = 0xcafec0c0;
 const PROLOGUE_BYTES = 32;

@@ -2,7 +2,7 @@ import { findBootClass } from "../../classes/loading/bootstrap-loader.js";
 import { callStatic } from "../../classes/static-calls.js";
 import type { Routine } from "../../control/routine.js";
 import { flagListing, flagOptions } from "../../flags/flag-listing.js";
-import { flagNamed, isFlagName, parseFlagValue, rangeProblem } from "../../flags/flags.js";
+import { flagNamed, isFlagName, parseFlagValue, rangeProblem, setFlag } from "../../flags/flags.js";
 import type { NativeEnv } from "../../natives/env.js";
 import { vmProperties } from "../../natives/jdk/internal/util/system-props.js";
 import { threadDump } from "../../natives/sun/management/thread-dump.js";

@@ -2,6 +2,7 @@ import { type Field, sizeShiftOf } from "../../classes/field.js";
 import type { JavaClass } from "../../classes/java-class.js";
 import { Handle } from "../../classes/objects/handle.js";
 import { sourceFile } from "../../classfile/attributes.js";
+import { isReferenceType } from "../../classfile/descriptors.js";
 import { hasType, S_IFREG } from "../../host/file-system.js";
 import { HostError } from "../../host/host-error.js";
 import { ClassRecord } from "../../memory/metadata-layout.js";

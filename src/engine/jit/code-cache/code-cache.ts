@@ -95,9 +95,17 @@ export class CodeCache {
     this.retirementsSinceSweep++;
   }
 
+  /** Makes the code that passes a test count on something, for the `invalidate` that follows. */
+  addDependents(dependency: Dependency, test: (code: InstalledCode) => boolean): void {
+    const added = [...this.codes].filter((code) => code.state !== "invalid" && test(code));
+    this.dependents.set(dependency, new Set([...(this.dependents.get(dependency) ?? []), ...added]));
+  }
+
   /** Retires the code that counted on something. Returns it with the state that it had. */
   invalidate(dependency: Dependency): { code: InstalledCode; was: CodeState }[] {
-    return Array.from([...(this.dependents.get(dependency) ?? [])], (code) => {
+    const codes = [...(this.dependents.get(dependency) ?? [])];
+    this.dependents.delete(dependency);
+    return codes.map((code) => {
       const was = code.state;
       if (was !== "not entrant") this.retire(code);
       code.state = "invalid";
@@ -119,7 +127,7 @@ export class CodeCache {
   }
 
   mayCompile(method: Method): boolean {
-    return !this.isInterpretedOnly?.(method);
+    return !method.isObsolete && !this.isInterpretedOnly?.(method);
   }
 
   /** Frees the retired code that has no frame left, if there is enough of it. The stacks must be fit to walk. */

@@ -6,7 +6,7 @@ import { SafepointRecord } from "../../../memory/frame-layout.js";
 import type { MappedCode } from "../../../threads/stack-maps.js";
 import { NumberReader } from "../../../wasm/number-reader.js";
 import type { CompiledCode } from "../compiled-code.js";
-import type { Compilation } from "../jit-observer.js";
+import type { Compilation } from "../jit-events.js";
 import type { Dependency } from "../vm-interface/symbols.js";
 import { readSafepoint, type Safepoint } from "./stack-map-reader.js";
 
@@ -48,7 +48,7 @@ export class InstalledCode implements Compilation, MappedCode {
     readonly id: number,
     readonly method: Method,
     readonly compiled: CompiledCode,
-    readonly symbols: readonly BoundSymbol[],
+    public symbols: readonly BoundSymbol[],
     readonly dependencies: ReadonlySet<Dependency>,
     /** The address of its first `SafepointRecord`, and its number in them. */
     readonly records: number,
@@ -66,6 +66,15 @@ export class InstalledCode implements Compilation, MappedCode {
       method: this.symbols[inlined[2 * index]].member as Method,
       depth: inlined[2 * index + 1],
     }));
+  }
+
+  /** For code that is invalid: its frames will go on in these methods instead. */
+  replaceMethods(replacements: ReadonlyMap<unknown, Method>): void {
+    this.symbols = this.symbols.map((symbol) => ({
+      ...symbol,
+      member: replacements.get(symbol.member) ?? symbol.member,
+    }));
+    this.safepoints.clear();
   }
 
   stackMapAt(link: number): Safepoint {

@@ -10,7 +10,7 @@ import { operator, ValueType } from "../../../wasm/operators.js";
 import { METHOD_SIGNATURE, methodCode } from "../../linkage.js";
 import { callEntry, callMethod } from "../../stubs/calls.js";
 import { Relocation } from "../compiled-code.js";
-import { compilationName } from "../jit-observer.js";
+import { compilationName } from "../jit-events.js";
 import type { InstalledCode } from "./installed-code.js";
 import type { Safepoint } from "./stack-map-reader.js";
 

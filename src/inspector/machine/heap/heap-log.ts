@@ -1,4 +1,4 @@
-import type { CollectionReport, HeapObserver } from "../../../heap/heap.js";
+import type { CollectionReport, HeapEvents } from "../../../heap/heap.js";
 import type { Forward } from "../../../heap/roots.js";
 import type { Space } from "../../../heap/spaces.js";
 import type { Vm } from "../../../vm/vm.js";
@@ -14,7 +14,7 @@ const SUMMARIES = 60;
 const PICTURES = 20;
 
 /** Follows objects through collections, and keeps a picture of the heap before and after each of the latest. */
-export class HeapLog implements HeapObserver {
+export class HeapLog implements HeapEvents {
   readonly numbers: ObjectNumbers;
   readonly summaries: CollectionSummary[] = [];
   readonly collections: CollectionView[] = [];

@@ -1,5 +1,5 @@
 import type { ClassLoader } from "../../../classes/class-loader.js";
-import type { ClassObserver, ClassPhase } from "../../../classes/class-observer.js";
+import type { ClassEvents, ClassPhase } from "../../../classes/class-events.js";
 import type { JavaClass } from "../../../classes/java-class.js";
 import { isProgramClass } from "../program-code.js";
 
@@ -13,7 +13,7 @@ export interface ClassHistory {
 const MAX_OPEN_REQUESTS = 1000;
 
 /** How each class came to be loaded, and when it reached each phase. */
-export class ClassLog implements ClassObserver {
+export class ClassLog implements Partial<ClassEvents> {
   private readonly histories = new WeakMap<JavaClass, ClassHistory>();
   private readonly requests = new Map<string, Set<ClassLoader>>();
 

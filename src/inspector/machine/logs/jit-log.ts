@@ -1,6 +1,6 @@
 import type { InlinedCall, InstalledCode } from "../../../engine/jit/code-cache/installed-code.js";
 import type { Safepoint } from "../../../engine/jit/code-cache/stack-map-reader.js";
-import type { Compilation, JitObserver, Retirement } from "../../../engine/jit/jit-observer.js";
+import type { Compilation, JitEvents, Retirement } from "../../../engine/jit/jit-events.js";
 import { isProgramClass } from "../program-code.js";
 import { methodLabel } from "../views/names.js";
 
@@ -21,7 +21,7 @@ const RETIREMENTS: Readonly<Record<Retirement, string>> = {
 };
 
 /** What the JIT has compiled, and what became of it. */
-export class JitLog implements JitObserver {
+export class JitLog implements JitEvents {
   readonly compilations = new Map<Compilation, Row>();
 
   constructor(private readonly announce: (what: string, isProgram: boolean) => void) {}

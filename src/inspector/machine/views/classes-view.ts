@@ -1,6 +1,6 @@
 // The method area: loaders, classes and their variables.
 import type { ClassLoader } from "../../../classes/class-loader.js";
-import type { ClassPhase } from "../../../classes/class-observer.js";
+import type { ClassPhase } from "../../../classes/class-events.js";
 import { ClassState, type JavaClass } from "../../../classes/java-class.js";
 import type { ClassDetail, ClassSummary, LoaderView } from "../../view.js";
 import type { ClassLog } from "../logs/class-log.js";

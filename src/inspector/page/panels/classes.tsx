@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { ClassPhase } from "../../../classes/class-observer.js";
+import type { ClassPhase } from "../../../classes/class-events.js";
 import type { ClassDetail, LoaderView, View } from "../../view.js";
 import { Awaited, ChangeMark, count, plural, type Props, Region, useKeptInView, Variables } from "../parts.js";
 

@@ -1,9 +1,8 @@
 import type { ClassLoader } from "../../../classes/class-loader.js";
 import { initialize } from "../../../classes/initialization.js";
-import { nestHostOf } from "../../../classes/linking/nests.js";
 import { link } from "../../../classes/linking/linking.js";
-import { findBootClass } from "../../../classes/loading/bootstrap-loader.js";
-import { defineClass } from "../../../classes/loading/loading.js";
+import { nestHostOf } from "../../../classes/linking/nests.js";
+import { defineClass, findClass } from "../../../classes/loading/loading.js";
 import type { MethodArea } from "../../../classes/method-area.js";
 import type { Handle } from "../../../classes/objects/handle.js";
 import type { Routine } from "../../../control/routine.js";
@@ -65,8 +64,10 @@ export const classLoaderNatives = nativesOf("java/lang/ClassLoader", {
     return mirror;
   },
 
-  "static findBootstrapClass(Ljava/lang/String;)Ljava/lang/Class;": ({ area }, name) =>
-    name.isNull ? null : (findBootClass(area, announce(area, area.bootLoader, name))?.mirror ?? null),
+  *"static findBootstrapClass(Ljava/lang/String;)Ljava/lang/Class;"({ area }, name) {
+    if (name.isNull) return null;
+    return (yield* findClass(area, area.bootLoader, announce(area, area.bootLoader, name)))?.mirror ?? null;
+  },
 
   "findLoadedClass0(Ljava/lang/String;)Ljava/lang/Class;"({ area }, self, name) {
     const loader = area.loaderOf(self);
@@ -83,7 +84,7 @@ export const classLoaderNatives = nativesOf("java/lang/ClassLoader", {
 /** Delegation is Java code, but each loader on its way starts with one of two native methods. Gives the name in internal form. */
 function announce(area: MethodArea, loader: ClassLoader, name: Handle): string {
   const internal = internalName(name)!;
-  area.observer?.loaderAsked(loader, internal);
+  area.events.loaderAsked?.(loader, internal);
   return internal;
 }
 

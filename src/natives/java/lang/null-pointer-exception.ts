@@ -1,5 +1,6 @@
-import { nativesOf } from "../../native-method.js";
+import { instructionsOf } from "../../../classfile/bytecode.js";
 import { readBacktrace } from "../../../threads/backtrace.js";
+import { nativesOf } from "../../native-method.js";
 import { describeNullAt } from "./null-messages/null-message.js";
 
 export const nullPointerExceptionNatives = nativesOf("java/lang/NullPointerException", {
@@ -7,6 +8,9 @@ export const nullPointerExceptionNatives = nativesOf("java/lang/NullPointerExcep
     const backtrace = self.getObject("backtrace");
     if (!env.options.flags.ShowCodeDetailsInExceptionMessages || backtrace.isNull) return null;
     const { origin } = readBacktrace(env.area, backtrace);
-    return origin && !origin.method.isNative ? describeNullAt(origin.method, origin.bci) : null;
+    if (!origin || origin.method.isNative) return null;
+    const { method, bci } = origin;
+    // The method may have been redefined since.
+    return method.isRewritten && ![...instructionsOf(method.code)].includes(bci) ? null : describeNullAt(method, bci);
   },
 });

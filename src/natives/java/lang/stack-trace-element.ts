@@ -50,7 +50,7 @@ export function newStackTrace(env: NativeEnv, frames: readonly BacktraceFrame[])
 }
 
 export function lineNumberOf({ method, bci }: BacktraceFrame): number {
-  return method.isNative ? NATIVE_LINE_NUMBER : lineNumberAt(method.holder.file, method.code, bci);
+  return method.isNative ? NATIVE_LINE_NUMBER : lineNumberAt(method.file, method.code, bci);
 }
 
 const TEXT_FIELDS = ["moduleName", "moduleVersion", "declaringClass", "methodName", "fileName"];

@@ -23,6 +23,7 @@ export function startThread(env: NativeEnv, object: Handle): void {
 function* runThread(env: NativeEnv): Routine {
   const object = env.objects.handle(env.thread.object);
   try {
+    if (env.scheduler.events.threadStarted) yield* env.scheduler.events.threadStarted();
     // Only Java 17 can stop a thread, and so stop one before it starts.
     const stillborn = env.area.bootClass("java/lang/Thread").findField("stillborn");
     if (!stillborn || !object.getBoolean(stillborn)) yield* callVirtual(object, "run()V");
@@ -53,6 +54,7 @@ export function* exitThread(env: NativeEnv): Routine {
   } catch (error) {
     if (!isJavaException(error)) throw error;
   }
+  if (env.scheduler.events.threadEnding) yield* env.scheduler.events.threadEnding();
   monitors.exitAll();
   yield* monitors.enter(object);
   env.scheduler.setStatus(thread, ThreadStatus.terminated);

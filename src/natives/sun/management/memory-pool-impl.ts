@@ -24,10 +24,12 @@ class Sensors {
 
   constructor(private readonly env: NativeEnv) {
     this.beans = env.state(MemoryBeans);
-    env.afterCollection(({ tenuring }) => {
-      const collected: readonly Pool[] = env.heap.collectors[tenuring ? 0 : 1].pools;
-      for (const each of this.sensors)
-        if (each.field === "usageSensor" || collected.includes(each.pool)) this.check(each);
+    env.subscribe({
+      collected: ({ tenuring }) => {
+        const collected: readonly Pool[] = env.heap.collectors[tenuring ? 0 : 1].pools;
+        for (const each of this.sensors)
+          if (each.field === "usageSensor" || collected.includes(each.pool)) this.check(each);
+      },
     });
   }
 

@@ -95,7 +95,7 @@ class Expressions {
 
   private localName(local: number, bci: number, state: Sources): string {
     const { method } = this;
-    const declared = localVariableAt(method.holder.file, method.code, local, bci)?.name;
+    const declared = localVariableAt(method.file, method.code, local, bci)?.name;
     if (declared !== undefined) return declared;
     if (wasWritten(state, local) || local >= method.argumentSlots) return `<local${local}>`;
     if (local === 0 && !method.isStatic) return "this";
@@ -109,7 +109,7 @@ function isCall(opcode: number): boolean {
 }
 
 function memberAt(method: Method, bci: number): { holder: string; name: string; descriptor: string } {
-  const { pool } = method.holder.file;
+  const { pool } = method.file;
   const { classIndex, name, descriptor } = pool.member(constantIndex(method.code.bytecode, bci));
   const holder = externalName(pool.className(classIndex)).replace(/^java\.lang\.(?=(Object|String)$)/, "");
   return { holder, name, descriptor };

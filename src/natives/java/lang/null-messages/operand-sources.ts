@@ -59,7 +59,7 @@ export function traceSources(method: Method, goal: number): ReadonlyMap<number, 
 }
 
 /** How many slots the instruction pops and pushes. It must not be one that only rearranges the stack. */
-export function slotEffect({ code: { bytecode }, holder }: Method, bci: number): { pops: number; pushes: number } {
+export function slotEffect({ code: { bytecode }, file }: Method, bci: number): { pops: number; pushes: number } {
   const opcode = widenedOpcode(bytecode, bci);
   const effect = stackEffect(opcode);
   const total = (types: Iterable<string>): number => [...types].reduce((sum, type) => sum + slotsOf(type), 0);
@@ -67,7 +67,7 @@ export function slotEffect({ code: { bytecode }, holder }: Method, bci: number):
   if (opcode <= Op.ldc2_w) return { pops: 0, pushes: opcode === Op.ldc2_w ? 2 : 1 };
   if (opcode === Op.multianewarray) return { pops: bytecode[bci + 3], pushes: 1 };
 
-  const { pool } = holder.file;
+  const { pool } = file;
   const descriptor = pool.utf8(pool.descriptorIndex(constantIndex(bytecode, bci)));
   if (opcode <= Op.putfield) {
     const object = opcode >= Op.getfield ? 1 : 0;

@@ -8,8 +8,10 @@ class ReferenceHandler {
   waiting: JavaThread | null = null;
 
   constructor(env: NativeEnv) {
-    env.afterCollection(() => {
-      if (this.waiting && hasPendingReferences(env)) env.scheduler.wake(this.waiting);
+    env.subscribe({
+      collected: () => {
+        if (this.waiting && hasPendingReferences(env)) env.scheduler.wake(this.waiting);
+      },
     });
   }
 }

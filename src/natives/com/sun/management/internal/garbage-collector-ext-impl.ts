@@ -12,11 +12,13 @@ class CollectionNotices {
   readonly watched = new Set<CollectorStatistics>();
 
   constructor(private readonly env: NativeEnv) {
-    env.afterCollection((report) => {
-      const collector = [...this.watched].find(({ last }) => last === report);
-      if (!collector) return;
-      const ordinal = collector.count;
-      env.state(MemoryBeans).notifier.post(() => this.send(collector, ordinal, report));
+    env.subscribe({
+      collected: (report) => {
+        const collector = [...this.watched].find(({ last }) => last === report);
+        if (!collector) return;
+        const ordinal = collector.count;
+        env.state(MemoryBeans).notifier.post(() => this.send(collector, ordinal, report));
+      },
     });
   }
 

@@ -14,7 +14,7 @@ export interface Compilation {
 export type Retirement = "trapped" | "invalidated";
 
 /** Hears what the JIT does. It must not change the VM. */
-export interface JitObserver {
+export interface JitEvents {
   /** The code has come into use. `wasm` makes a module of it alone. */
   compiled(code: InstalledCode, wasm: () => Uint8Array): void;
   /** The method, or the loop, stays in the interpreter. */
