@@ -4,6 +4,7 @@ import type { Browser, Page } from "playwright-core";
 import { build, createServer } from "vite";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import type * as Api from "../../src/api/browser/index.js";
+import { expectChart } from "../graphics/chart.js";
 import { compile, dalgona, hotSpot, ROOT } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 import { launchChromium } from "./chromium.js";
@@ -61,6 +62,7 @@ beforeAll(async () => {
   const [assets] = await Promise.all([
     dalgona(["web-assets", join(site, "dalgona")], { timeoutMs: 500_000 }),
     makeJar("hello.jar", "examples/Hello.java", "Hello"),
+    makeJar("chart.jar", "examples/Chart.java", "Chart"),
     makeJar("guest.jar", "test/browser/Guest.java", "Guest"),
     host.start(),
   ]);
@@ -352,4 +354,9 @@ describe("Vite", () => {
     await built.start();
     await expectHello(built.url).finally(() => built.stop());
   });
+});
+
+test("a program draws a chart with text", async () => {
+  const png = await page.evaluate(async () => [...(await api.runJava({ jar: "chart.jar" })).files["chart.png"]]);
+  expectChart(Buffer.from(png));
 });

@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { expectChart } from "../graphics/chart.js";
 import { ROOT, run } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 
@@ -122,6 +123,15 @@ describe.concurrent("the package", () => {
       fs.writeFileSync(join(project, "sandboxed.js"), script);
       expect(await succeed(project, ["node", "sandboxed.js"])).toBe("2 a\n");
       expect(fs.readdirSync(join(modules, "dalgona/dist/browser"))).toEqual(fs.readdirSync(join(ROOT, "dist/browser")));
+    });
+
+    test("the sandbox draws a chart with text, in the fonts that the package has", async () => {
+      await succeed(project, ["npx", "dalgona", "javac", "-d", "chart", join(ROOT, "examples/Chart.java")]);
+      const script = `import { runJava } from "dalgona";
+        const { files } = await runJava({ mainClass: "Chart", classPath: ["chart"] });
+        process.stdout.write(Buffer.from(files["chart.png"]).toString("base64"));`;
+      fs.writeFileSync(join(project, "chart.js"), script);
+      expectChart(Buffer.from(await succeed(project, ["node", "chart.js"]), "base64"));
     });
 
     test("none of that has written to the installation", () => {

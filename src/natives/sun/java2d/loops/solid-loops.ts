@@ -20,7 +20,6 @@ const BRUSH_HANDLER = "sun/java2d/loops/BrushDrawHandler";
 
 /** Paths go through the library's `ProcessPath`, which reports lines and spans to a handler. The VM defines one that has a brush. */
 class PathDrawing {
-  handler: JavaClass | undefined;
   readonly brushes = new Map<JavaThread, Brush>();
 }
 
@@ -80,7 +79,7 @@ function processPath(method: "fillPath" | "drawPath") {
     const brush = new Brush(env, graphics, data);
     const { clip } = brush;
     if (clip.isEmpty) return;
-    const handler = yield* instantiate((drawing.handler ??= yield* defineHandler(env)));
+    const handler = yield* instantiate(area.bootLoader.classes.get(BRUSH_HANDLER) ?? (yield* defineHandler(env)));
     const initializer = area.bootClass(DRAW_HANDLER).method("<init>(IIIII)V");
     yield* call(initializer, handler, clip.x1, clip.y1, clip.x2, clip.y2, graphics.getInt("strokeHint"));
     drawing.brushes.set(thread, brush);
