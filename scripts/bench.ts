@@ -64,11 +64,24 @@ function growth(): void {
   }
 }
 
+/** Each suite's folder, its seconds of warm-up, and the first release that can run it. */
+const KERNEL_SUITES = [
+  ["Peak", ".", 2, 17],
+  ["Warm", "warm", 20, 17],
+  ["Breadth", "breadth", 2, 17],
+  ["Breadth 25", "breadth25", 2, 25],
+] as const;
+
 function kernels(): void {
-  const { stdout } = run(join(suiteFolder("kernels"), "run"), ["--java", DALGONA, "--reference", HOTSPOT]);
-  for (const [, name, hotSpot, dalgona] of stdout.matchAll(/^(\w+) +([\d.]+) +([\d.]+) +[\d.]+$/gm))
-    row(`Peak: ${name}`, Number(hotSpot), Number(dalgona), "ms");
-  console.log(`Peak: ${stdout.trimEnd().split("\n").at(-1)}`);
+  const suite = suiteFolder("kernels");
+  for (const [what, folder, warmUp, release] of KERNEL_SUITES) {
+    if (LIBRARY.release < release) continue;
+    const args = ["--java", DALGONA, "--reference", HOTSPOT, "--dir", join(suite, folder), "--warmup", String(warmUp)];
+    const { stdout } = run(join(suite, "run"), args, true, { XDG_CACHE_HOME: join(scratch, `cache-${what}`) });
+    for (const [, name, hotSpot, dalgona] of stdout.matchAll(/^(\w+) +([\d.]+) +([\d.]+) +[\d.]+$/gm))
+      row(`${what}: ${name}`, Number(hotSpot), Number(dalgona), "ms");
+    console.log(`${what}: ${stdout.trimEnd().split("\n").at(-1)}`);
+  }
 }
 
 /** One feature of the language or the library each. They are part of this repository, so a plain clone can run them. */
