@@ -1,8 +1,7 @@
 import { ValueType } from "../../../wasm/operators.js";
 import { BitSet } from "../ir/bit-set.js";
-import type { Loop } from "../ir/flow.js";
 import type { FrameState } from "../ir/frame-state.js";
-import type { Block } from "../ir/graph.js";
+import { type Block, callsIn } from "../ir/graph.js";
 import { list } from "../ir/lists.js";
 import type { NodeBuilder } from "../ir/node-builder.js";
 import type { Cause, Node } from "../ir/node.js";
@@ -169,11 +168,4 @@ class Spiller implements SpillPlan {
     set.forEach((number) => members.push(this.schedule.values[number]));
     return members;
   }
-}
-
-function callsIn(loop: Loop<Block>): number {
-  return loop.members.reduce(
-    (sum, block) => sum + (block.nodes.some((node) => node.kind === "call") ? block.frequency + Number.MIN_VALUE : 0),
-    0,
-  );
 }

@@ -2,11 +2,12 @@ import type { ModuleBuilder } from "../../../wasm/module-builder.js";
 
 /**
  * V8 keeps a copy of the table in each instance that imports it, and never frees such an instance.
- * This many entries in all take about 20 MB. Later modules call through the core module instead.
+ * So only this many modules may, and fewer of those that have just a few functions. The rest call through the core module.
  */
+const MAX_IMPORTERS = { small: 120, large: 240 };
+const SMALL_MODULE = 8;
+/** About 20 MB. */
 const MAX_COPIED_ENTRIES = 1_000_000;
-/** A module may import the table if that copies no more than this many entries for each function in it. */
-const MAX_COPIED_PER_FUNCTION = 2500;
 
 const GROWTH = 512;
 
@@ -22,8 +23,8 @@ export class FunctionTable {
   ) {}
 
   mayBeImportedBy(functions: number): boolean {
-    const { length } = this.table;
-    return this.importers * length < MAX_COPIED_ENTRIES && length < functions * MAX_COPIED_PER_FUNCTION;
+    const maxImporters = MAX_IMPORTERS[functions < SMALL_MODULE ? "small" : "large"];
+    return this.importers < maxImporters && this.importers * this.table.length < MAX_COPIED_ENTRIES;
   }
 
   reserve(): number {

@@ -62,6 +62,14 @@ export function commonDominator(one: Block, other: Block): Block {
   return one;
 }
 
+/** How often the loop calls, for each run of the method. It is 0 only if there is no call in it. */
+export function callsIn(loop: Loop<Block>): number {
+  return loop.members.reduce(
+    (sum, block) => sum + (block.nodes.some((node) => node.kind === "call") ? block.frequency + Number.MIN_VALUE : 0),
+    0,
+  );
+}
+
 /** A method and all that is inlined into it. */
 export class Graph {
   readonly entry = new Block(null, 1);

@@ -2,7 +2,7 @@ import { ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
 import type { Loop } from "../ir/flow.js";
 import { ADD, BELOW, IS_ZERO } from "../ir/folding.js";
-import { type Block, commonDominator } from "../ir/graph.js";
+import { type Block, callsIn, commonDominator } from "../ir/graph.js";
 import { filtered } from "../ir/lists.js";
 import type { NodeBuilder } from "../ir/node-builder.js";
 import { type Access, intValue, type Node, Region, writesMemory } from "../ir/node.js";
@@ -11,14 +11,18 @@ import { type CountedLoop, counterRange, findCountedLoop, isInvariant, mayWrap }
 /** An iteration of a loop without a poll counts for this power of two less than one with it. */
 const UNPOLLED_TICK_SHIFT = 2;
 
+/** In calls for each iteration. A value that is moved out of a loop must be spilled and reloaded around each. */
+const RARE_CALLS = 0.1;
+
 /**
- * Moves work out of loops that make no calls: invariant values and checks, bounds checks on the counter, and the poll.
+ * Moves work out of loops that seldom call: invariant values and checks, bounds checks on the counter, and the poll.
  * A moved check may fail where the original would not have been reached; then the method is compiled again without this pass.
  */
 export function optimizeLoops(b: NodeBuilder, isReplacement: boolean): void {
   const { loops } = b.graph;
   for (const loop of loops) {
-    if (loop.members.some((block) => block.nodes.some((node) => node.kind === "call"))) continue;
+    const calls = callsIn(loop);
+    if (calls > RARE_CALLS * loop.header.frequency) continue;
     const optimizer = new LoopOptimizer(b, loop);
     optimizer.hoistInvariants();
     const counted = findCountedLoop(loop, optimizer.spine);
@@ -27,7 +31,7 @@ export function optimizeLoops(b: NodeBuilder, isReplacement: boolean): void {
     optimizer.hoistBoundsChecks(counted);
     // Code that takes over a running loop must be able to deoptimise in it, or it would stay in V8's baseline tier.
     const isEntered = isReplacement && loop.header.predecessors[0] === b.graph.entry;
-    if (!isEntered && !loops.some((other) => other.parent === loop)) optimizer.hoistPoll(counted);
+    if (calls === 0 && !isEntered && !loops.some((other) => other.parent === loop)) optimizer.hoistPoll(counted);
   }
 }
 
