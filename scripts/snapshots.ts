@@ -15,7 +15,6 @@ import { launch } from "../src/vm/launcher.js";
 import { defaultOptions, settleOptions } from "../src/vm/options.js";
 import { type Rehearsal, rehearsalOf } from "../src/vm/snapshot/rehearsal.js";
 import { Vm } from "../src/vm/vm.js";
-import type { Variant } from "../src/vm/snapshot/variants.js";
 
 const CLASS_PATH = { main: null, added: [] };
 const SOURCE_FILE = { main: null, added: ["ALL-DEFAULT"] };

@@ -16,7 +16,7 @@ const PROBE = `(L${OBJECT};)V`;
 /** In place of a loader's number: each defines the class for itself. */
 const EVERY_LOADER = 2;
 
-export interface GeneratedClass {
+interface GeneratedClass {
   readonly name: string;
   readonly loader: number;
   readonly bytes: Uint8Array;

@@ -21,7 +21,7 @@ export interface Type {
   readonly field: number | null;
 }
 
-export interface Member {
+interface Member {
   readonly name: string;
   readonly descriptor: string;
 }

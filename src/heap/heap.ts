@@ -1,4 +1,3 @@
-import { HEAP_START } from "../memory/address-map.js";
 import { HeapGlobals } from "../memory/globals.js";
 import type { AddressRange, Memory, ReleasePages } from "../memory/memory.js";
 import { Footprint } from "./footprint.js";
@@ -10,7 +9,7 @@ import { fillWords, objectSize, toIndex } from "./objects.js";
 import { type ReferenceLayout, ReferenceProcessor } from "./references.js";
 import type { Forward, RootSet } from "./roots.js";
 import { SizingPolicy } from "./sizing.js";
-import { HeapHeader, Spaces } from "./spaces.js";
+import { Spaces } from "./spaces.js";
 import { type CollectionReport, CollectorStatistics, MemoryPool, type Occupancy, total } from "./statistics.js";
 import { Stress } from "./stress.js";
 import { adaptTenuring, type Tenuring } from "./tenuring.js";

@@ -10,7 +10,7 @@ import { type Cause, CAUSES } from "../ir/node.js";
 import type { InstalledCode } from "./installed-code.js";
 
 /** An object that compiled code did without. A field has a source for each word. */
-export interface VirtualObject {
+interface VirtualObject {
   readonly type: JavaClass;
   /** Null for an instance. */
   readonly length: number | null;

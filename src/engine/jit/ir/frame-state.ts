@@ -2,7 +2,7 @@ import type { Kind } from "../../kinds.js";
 import type { Node, NodeOf, SymbolIndex } from "./node.js";
 
 /** A field or an element of an object that was never allocated, and its value in some state. */
-export interface VirtualField {
+interface VirtualField {
   readonly offset: number;
   readonly storage: Kind;
   value: Node;

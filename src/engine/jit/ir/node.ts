@@ -77,7 +77,7 @@ export interface Store extends Access {
   readonly needsBarrier: boolean;
 }
 
-export interface Allocation {
+interface Allocation {
   readonly type: SymbolIndex;
   readonly bytes: number;
   /** Null for an instance. */

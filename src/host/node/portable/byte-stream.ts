@@ -10,7 +10,7 @@ const WRITE_RETRY_MS = 5;
 const LONGEST_ATOMIC_WRITE = 4096;
 
 /** The kernel's descriptor behind one of Node's sockets, or -1 if it has none. Node has no public name for it. */
-export function fdOf(socket: object): number {
+function fdOf(socket: object): number {
   return (socket as { _handle?: { fd?: number } | null })._handle?.fd ?? -1;
 }
 

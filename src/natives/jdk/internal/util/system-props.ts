@@ -51,7 +51,7 @@ export function vmProperties({ options, image, host }: NativeEnv): ReadonlyMap<s
   return new Map([...Object.entries(defaults), ...options.properties, ...Object.entries(fixed)]);
 }
 
-export function platformProperties(host: Host): Record<string, string | null> {
+function platformProperties(host: Host): Record<string, string | null> {
   const { system } = host;
   const platform = system.platform();
   const user = system.user();
