@@ -107,6 +107,8 @@ function defineRules(): void {
   rule("and mul", (_, _a, b) => equals(b, 0) && b);
   rule("and", (_, a, b) => (equals(b, -1) || (equals(b, 1) && isCondition(a))) && a);
   rule("i32.and", (factory, a, b) => b.is(IS_ZERO) && b.inputs[0] === a && isCondition(a) && factory.constant(i32, 0));
+  rule("xor", (factory, a, b) => a === b && factory.constant(a.type, 0));
+  rule("i32.lt_s", (_, a, b) => equals(b, 0) && isCondition(a) && b);
   rule("select", (_, a, b, condition) => (a === b ? a : isNumber(condition) && (equals(condition, 0) ? b : a)));
 
   rule("i32.lt_u", (factory, a, b) => isNumber(b) && upperBound(a) < upperBound(b) && factory.constant(i32, 1));
