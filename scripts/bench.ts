@@ -1,5 +1,5 @@
 // Prints Dalgona's figures beside those of the HotSpot whose class library it uses. Run it on a quiet machine.
-// Usage: npm run bench -- [startup] [api] [inspector] [growth] [features] [kernels] [apps]
+// Usage: npm run bench -- [startup] [api] [inspector] [growth] [features] [native] [kernels] [apps]
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { LIBRARY, REFERENCE_HOME } from "../test/support/jdk.js";
@@ -98,6 +98,23 @@ function features(): void {
   }
 }
 
+/** Calls between Java and C, and C's memory. The foreign linker needs the library of Java 22 or later. */
+function native(): void {
+  const source = (name: string) => join(ROOT, "scripts/bench/native", name);
+  const includes = ["include", "include/linux"].map((path) => `-I${join(REFERENCE_HOME, path)}`);
+  for (const name of ["plain", "threaded"])
+    run("cc", ["-O2", "-shared", "-fPIC", ...includes, "-o", join(scratch, `lib${name}.so`), source(`${name}.c`)]);
+  const programs = LIBRARY.release >= 22 ? ["Crossings", "Linked"] : ["Crossings"];
+  run(JAVAC, ["-d", scratch, ...programs.map((name) => source(`${name}.java`))]);
+  for (const name of programs) {
+    const args = ["--enable-native-access=ALL-UNNAMED", `-Djava.library.path=${scratch}`, "-cp", scratch, name];
+    const [hotSpot, dalgona] = [HOTSPOT, DALGONA].map((java) =>
+      Array.from(run(java, args).stdout.matchAll(/^(.*)\t(.*)$/gm)),
+    );
+    dalgona.forEach(([, what, ns], index) => row(`Native: ${what}`, Number(hotSpot[index][2]), Number(ns), "ns"));
+  }
+}
+
 function apps(): void {
   mkdirSync(join(scratch, "reference"));
   const [hotSpot, dalgona] = [memoryMeter("reference/java", HOTSPOT), memoryMeter("dalgona", DALGONA)];
@@ -129,7 +146,16 @@ async function inspector(): Promise<void> {
   for await (const [what, ms] of measureInspector()) row(`Inspector: ${what}`, null, ms, "ms");
 }
 
-const PARTS: Readonly<Record<string, () => unknown>> = { startup, api, inspector, growth, features, kernels, apps };
+const PARTS: Readonly<Record<string, () => unknown>> = {
+  startup,
+  api,
+  inspector,
+  growth,
+  features,
+  native,
+  kernels,
+  apps,
+};
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(PARTS).join(", ")}`);

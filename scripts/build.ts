@@ -6,6 +6,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, w
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { WORKER_BUNDLE } from "../src/api/node/worker-messages.js";
+import { OS_THREAD_BUNDLE } from "../src/host/node/foreign/node-os-thread.js";
 import { EMBEDDED_LIBRARY } from "../src/installation/installation.js";
 import { buildCoreModule } from "../src/engine/core-module.js";
 import { embedClassLibrary, type Sources } from "./class-library/embedding.js";
@@ -128,14 +129,17 @@ const core = buildCoreModule();
 const warmUp = readFileSync(WARM_UP);
 publish("core.wasm", core);
 // esbuild prints its own errors.
-const [{ code, sourceMap }, worker, api] = await Promise.all([
+const [{ code, sourceMap }, worker, osThread, api] = await Promise.all([
   bundle("src/cli/main.ts", BUNDLE),
   bundle("src/api/node/sandbox-worker.ts", WORKER_BUNDLE),
+  bundle("src/host/node/foreign/os-thread-worker.ts", OS_THREAD_BUNDLE),
   bundleApi(),
 ]).catch(() => process.exit(1));
 publish("index.js", api);
 publish(WORKER_BUNDLE, worker.code);
 publish(`${WORKER_BUNDLE}.map`, worker.sourceMap);
+publish(OS_THREAD_BUNDLE, osThread.code);
+publish(`${OS_THREAD_BUNDLE}.map`, osThread.sourceMap);
 const cacheName = publishBundle(code, sourceMap);
 publish("build-id", createHash("sha256").update(core).update(code).update(warmUp).digest("hex"));
 compileWarmUp(warmUp);

@@ -1,12 +1,20 @@
+import type { Descriptor } from "./descriptor.js";
+
 export type CType = "void" | "pointer" | "int8" | "uint8" | "int16" | "uint16" | "int32" | "int64" | "float" | "double";
 
 /** A pointer is a number. An `int64` is either, by its size. */
 export type CValue = number | bigint;
 
+/** A structure that is returned in several registers is a list. */
+export type CResult = CValue | readonly CValue[];
+
 export interface CSignature {
-  readonly result: CType;
+  readonly result: CType | readonly CType[];
   readonly parameters: readonly CType[];
 }
+
+/** The most parameters that a signature may have. */
+export const MAX_C_PARAMETERS = 64;
 
 /** The arguments behind a `...` or in a `va_list`, read in order. C has promoted each to one of these two. */
 export interface VariadicArguments {
@@ -15,26 +23,85 @@ export interface VariadicArguments {
   double(): number;
 }
 
+/** What a C function may do, going by the functions that its library uses. */
+export interface Conduct {
+  /** It may wait for time, for I/O or for another thread. */
+  readonly mayWait: boolean;
+  /** It may matter which thread calls it, as with `__thread` variables. */
+  readonly keepsThreadState: boolean;
+}
+
+export interface AddressRange {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** What an `OsThread` has to say. It then stands still until it is given a call, or the callback's answer. */
+export type CEvent =
+  | { readonly kind: "return"; readonly result: CResult; readonly errno: number }
+  | { readonly kind: "callback"; readonly index: number; readonly args: readonly CValue[] };
+
+/** A thread of the system's that makes calls into C, and passes C's calls back. */
+export interface OsThread {
+  /** A C function for each signature that it was started with. Null if the process can have no more. */
+  readonly callbacks: readonly number[] | null;
+  /** Where C has its frames when this thread calls it. */
+  readonly stacks: readonly AddressRange[];
+  /** Whether these words follow one another in its frames, as those that a callback takes from the stack do if it is the caller. */
+  hasOnStack(words: readonly CValue[]): boolean;
+  /** Changes when the event comes for which `next` gave null. */
+  readonly bell: Descriptor;
+  call(address: number, signature: CSignature, args: readonly CValue[], errno: number): void;
+  answer(result: CValue): void;
+  /** Holds up the whole VM for at most `ms`. */
+  next(ms: number): CEvent | null;
+  close(): void;
+}
+
 /** C libraries and the memory that they live in. Addresses are the process's own, not offsets into the VM's memory. */
 export interface ForeignCode {
-  /** Gives a handle, or the reason why the library cannot be loaded. Nothing else may be used until one has been. */
+  /** Makes the process fit for C, or gives the reason why it cannot be. Only `addressOf` and `view` may be used before. */
+  prepare(): string | null;
+  /** Makes a library that is nothing but a name and these symbols, for others to link to. */
+  provide(name: string, version: string, symbols: Readonly<Record<string, number>>): void;
+  /** Gives a handle, or the reason why the library cannot be loaded. */
   open(path: string): number | string;
   close(library: number): void;
   /** 0 if there is no such symbol. */
   symbol(library: number, name: string): number;
+  /** The same for the standard libraries of C. */
+  standardSymbol(name: string): number;
+  conductOf(address: number): Conduct;
 
-  functionAt(address: number, signature: CSignature): (...args: CValue[]) => CValue;
-  /** The address of a C function that runs `body`, which must not throw. */
-  callback(signature: CSignature, body: (...args: CValue[]) => CValue): number;
-  /** The same for a function whose parameters, all pointers, are followed by `...`. */
-  variadicCallback(signature: CSignature, body: (fixed: CValue[], rest: VariadicArguments) => CValue): number;
+  /** It runs on the VM's own thread. */
+  functionAt(address: number, signature: CSignature): (...args: CValue[]) => CResult;
+  /** That of the VM's own thread. */
+  errno: number;
+  /**
+   * The address of a C function that runs `body`, which must not throw; or 0 if the process can have no more. A call from
+   * another thread waits for the event loop.
+   */
+  callback(signature: CSignature, body: (...args: CValue[]) => CResult): number;
+  freeCallback(address: number): void;
+
+  /** How many integers are passed in registers. */
+  readonly integerRegisters: number;
+  /** A callback with these parameters receives all that a variadic call may have passed. */
+  readonly argumentPlaces: readonly CType[];
+  /** `places` are what such a callback got, of which the first `fixedCount` are taken. */
+  argumentsInPlaces(places: readonly CValue[], fixedCount: number): VariadicArguments;
   argumentsIn(vaList: number): VariadicArguments;
+
+  /** A `proxy` is for one of C's own threads: it passes on that thread's callbacks, and makes calls only within them. */
+  startThread(role: "caller" | "proxy", callbacks: readonly CSignature[]): OsThread;
+  /** The stacks of the process's threads. */
+  stacks(): AddressRange[];
 
   /** 0 if there is no memory. */
   allocate(size: number): number;
-  free(address: number): void;
   reallocate(address: number, size: number): number;
-  /** Where C finds a WebAssembly memory, or 0 if there can be no C. This and `view` may be used before `open`. */
+  free(address: number): void;
+  /** Where C finds a WebAssembly memory, or 0 if there can be no C. */
   addressOf(memory: ArrayBuffer): number;
   /** The process's memory itself, whether or not anything is mapped there. Null if the host refuses. */
   view(address: number, length: number): ArrayBuffer | null;

@@ -4,6 +4,7 @@ import type { MethodArea } from "../classes/method-area.js";
 import { callStatic } from "../classes/static-calls.js";
 import { javaLang } from "../control/java-error.js";
 import type { Routine } from "../control/routine.js";
+import { CFunction } from "./c-function.js";
 import type { JniEnv } from "./jni-env.js";
 import { typeOf } from "./types.js";
 
@@ -38,5 +39,5 @@ function findSymbol(area: MethodArea, { holder, name }: Method, symbol: string):
 
 export function bind(env: JniEnv, method: Method, address: number): void {
   const parameters = ["pointer", "pointer", ...method.parameterTypes.map((type) => typeOf(type).c)] as const;
-  env.bound.set(method, env.code.functionAt(address, { result: typeOf(method.resultType).c, parameters }));
+  env.bound.set(method, new CFunction(env.code, address, { result: typeOf(method.resultType).c, parameters }));
 }

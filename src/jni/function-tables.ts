@@ -1,8 +1,7 @@
-// The two tables of function pointers that C sees, behind `JNIEnv *` and `JavaVM *`.
+// The tables of function pointers that C sees, behind `JNIEnv *` and `JavaVM *`.
 import { isJavaException } from "../classes/objects/exceptions.js";
-import type { Thrown } from "../classes/objects/handle.js";
 import type { Routine } from "../control/routine.js";
-import type { CValue, VariadicArguments } from "../host/foreign-code.js";
+import type { CSignature, CValue } from "../host/foreign-code.js";
 import { copyToC, pointerBytes } from "./c-memory.js";
 import { arrayFunctions } from "./functions/arrays.js";
 import { callFunctions } from "./functions/calls.js";
@@ -13,6 +12,8 @@ import { invocationFunctions } from "./functions/invocation.js";
 import { objectFunctions } from "./functions/objects.js";
 import { stringFunctions } from "./functions/strings.js";
 import type { JniEnv } from "./jni-env.js";
+import type { FunctionTables } from "./jni-vm.js";
+import type { Companion } from "./native-thread.js";
 import {
   FIELD_TYPES,
   type JavaType,
@@ -60,54 +61,141 @@ function interfaceOrder(): string[] {
 
 const RESERVED_SLOTS = { env: 4, vm: 3 };
 
-/** Builds both tables in C's memory, where they stay for as long as the process lives. */
-export function publishTables(env: JniEnv): JniEnv["pointers"] {
-  const functions: JniFunctions = {
-    ...classFunctions(),
-    ...objectFunctions(),
-    ...exceptionFunctions(),
-    ...callFunctions(),
-    ...fieldFunctions(),
-    ...stringFunctions(),
-    ...arrayFunctions(),
-  };
-  const publish = (reserved: number, entries: readonly JniFunction[]): number => {
-    const slots = [...new Array<number>(reserved).fill(0), ...entries.map((entry) => callbackFor(env, entry))];
-    return copyToC(env.code, pointerBytes([copyToC(env.code, pointerBytes(slots))]));
-  };
-  const ordered = interfaceOrder().map((name) => functions[name]);
-  return {
-    env: publish(RESERVED_SLOTS.env, ordered),
-    vm: publish(RESERVED_SLOTS.vm, Object.values(invocationFunctions())),
-  };
-}
+/** The host has only so many callbacks. Further companions share the VM's own table, through the event loop. */
+const COMPANION_TABLES = 32;
+/** The `JavaVM *` and two more. */
+const INVOCATION_PARAMETERS = 3;
 
-function callbackFor(env: JniEnv, entry: JniFunction): number {
-  const signature = { result: entry.result.c, parameters: ["pointer" as const, ...entry.parameters.map(({ c }) => c)] };
-  return entry.isVariadic
-    ? env.code.variadicCallback(signature, (fixed, rest) => serve(env, entry, fixed, rest))
-    : env.code.callback(signature, (...args) => serve(env, entry, args));
-}
+/** The tables lie in C's memory. Those of the VM's own thread stay for as long as the process lives. */
+export class PublishedTables implements FunctionTables {
+  readonly inPlace: number;
+  readonly vm: number;
+  /** Some fill several slots. */
+  private readonly functions: readonly JniFunction[];
+  private readonly slots: readonly number[];
+  private readonly signatures: readonly CSignature[];
+  private companionTables = 0;
 
-/** Nothing may be thrown at C: a Java exception becomes pending, and a fault in the VM ends the process. */
-function serve(env: JniEnv, entry: JniFunction, args: readonly CValue[], rest?: VariadicArguments): CValue {
-  const { objects } = env;
-  const { foreignFrames } = env.vm.engine;
-  const handleMark = objects.handles.length;
-  try {
-    const values = entry.parameters.map((type, index) => type.fromC(env, args[index + 1]));
-    const result = entry.body(env, ...([...values, rest] as never[]));
-    return entry.result.toC(env, isRoutine(result) ? foreignFrames.complete(result) : result);
-  } catch (error) {
-    if (!isJavaException(error)) env.abort(error instanceof Error ? error.message : String(error));
-    try {
-      foreignFrames.complete(throwing(error));
-    } catch (thrown) {
-      env.frame.exception = (thrown as Thrown).throwable.address;
-    }
-    return entry.result.failure ?? 0;
-  } finally {
+  constructor(private readonly env: JniEnv) {
+    const { code } = env;
+    const byName: JniFunctions = {
+      ...classFunctions(),
+      ...objectFunctions(),
+      ...exceptionFunctions(),
+      ...callFunctions(),
+      ...fieldFunctions(),
+      ...stringFunctions(),
+      ...arrayFunctions(),
+    };
+    const ordered = interfaceOrder().map((name) => byName[name]);
+    this.functions = [...new Set(ordered)];
+    this.slots = ordered.map((entry) => this.functions.indexOf(entry));
+    this.signatures = this.functions.map(({ result, parameters, isVariadic }) => ({
+      result: result.c,
+      parameters: isVariadic ? code.argumentPlaces : ["pointer", ...parameters.map(({ c }) => c)],
+    }));
+    const callbacks = this.signatures.map((signature, index) =>
+      code.callback(signature, (...args) => this.receive(index, args)),
+    );
+    this.inPlace = this.tableOf(callbacks);
+
+    const invocation = Object.values(invocationFunctions()).map((body) =>
+      code.callback({ result: "int32", parameters: code.argumentPlaces }, (...places) => {
+        const low = (value: CValue) => Number(BigInt.asUintN(48, BigInt(value)));
+        try {
+          return body(env, low(places[1]), low(places[2]), code.argumentsInPlaces(places, INVOCATION_PARAMETERS));
+        } catch (error) {
+          return env.abortFor(error);
+        }
+      }),
+    );
+    this.vm = copyToC(code, pointerBytes([this.publish(RESERVED_SLOTS.vm, invocation)]));
+  }
+
+  startCompanion(role: "caller" | "proxy"): Companion {
+    const os = this.env.code.startThread(role, this.companionTables < COMPANION_TABLES ? this.signatures : []);
+    if (!os.callbacks?.length) return { os, table: this.inPlace, isMarked: false };
+    this.companionTables++;
+    return { os, table: this.tableOf(os.callbacks), isMarked: false };
+  }
+
+  closeCompanion({ os, table }: Companion): void {
+    os.close();
+    if (table === this.inPlace) return;
+    this.companionTables--;
+    this.env.code.free(table);
+  }
+
+  *serve(index: number, args: readonly CValue[]): Routine<CValue> {
+    const { objects } = this.env;
+    const handleMark = objects.handles.length;
+    const entry = this.functions[index];
+    const result = yield* this.finish(entry, this.begin(entry, args));
     objects.releaseHandles(handleMark);
+    return result;
+  }
+
+  /** A call through the VM's own table. */
+  private receive(index: number, args: readonly CValue[]): CValue {
+    const { env } = this;
+    const { objects, code } = env;
+    try {
+      if (!env.isCalledInPlace) {
+        const thread = [...env.threads.values()].find((each) => each.pointer === args[0] && each.companionDepth > 0);
+        return thread
+          ? env.crossings.runAsGuest(thread, this.serve(index, args))
+          : env.abort("a JNI function was called with the JNIEnv of another thread");
+      }
+      const { errno } = code;
+      const handleMark = objects.handles.length;
+      const entry = this.functions[index];
+      const outcome = this.begin(entry, args);
+      const result = isRoutine(outcome)
+        ? env.vm.engine.foreignFrames.complete(this.finish(entry, outcome))
+        : entry.result.toC(env, outcome);
+      objects.releaseHandles(handleMark);
+      env.thread.useTable(this.inPlace);
+      code.errno = errno;
+      return result;
+    } catch (error) {
+      return env.abortFor(error);
+    }
+  }
+
+  /** Gives the function's result, or a routine that gives it or throws. */
+  private begin({ parameters, isVariadic, body }: JniFunction, args: readonly CValue[]): unknown {
+    const { env } = this;
+    try {
+      const values = parameters.map((type, index) => type.fromC(env, args[index + 1]));
+      if (isVariadic) values.push(env.code.argumentsInPlaces(args, parameters.length + 1));
+      return body(env, ...(values as never[]));
+    } catch (error) {
+      return throwing(error);
+    }
+  }
+
+  /** Nothing may be thrown at C: a Java exception becomes pending. */
+  private *finish({ result }: JniFunction, outcome: unknown): Routine<CValue> {
+    const { env } = this;
+    try {
+      return result.toC(env, isRoutine(outcome) ? yield* outcome : outcome);
+    } catch (error) {
+      if (!isJavaException(error)) env.abortFor(error);
+      const { throwable } = yield* env.vm.engine.foreignFrames.thrownFor(error);
+      env.frame.exception = throwable.address;
+      return result.failure ?? 0;
+    }
+  }
+
+  private tableOf(callbacks: readonly number[]): number {
+    return this.publish(
+      RESERVED_SLOTS.env,
+      this.slots.map((index) => callbacks[index]),
+    );
+  }
+
+  private publish(reserved: number, functions: readonly number[]): number {
+    return copyToC(this.env.code, pointerBytes([...new Array<number>(reserved).fill(0), ...functions]));
   }
 }
 

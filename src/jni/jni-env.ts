@@ -1,39 +1,18 @@
 import type { ClassLoader } from "../classes/class-loader.js";
 import type { MethodArea } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
-import { type Handle, Thrown } from "../classes/objects/handle.js";
+import { Thrown } from "../classes/objects/handle.js";
 import type { Objects } from "../classes/objects/objects.js";
 import type { Routine } from "../control/routine.js";
-import type { ForeignFrames } from "../engine/runtime/foreign-frames.js";
 import type { Forward } from "../heap/roots.js";
 import type { CValue, ForeignCode } from "../host/foreign-code.js";
-import type { Host } from "../host/host.js";
-import type { NativeMemory } from "../memory/native-memory.js";
-import type { Monitors } from "../threads/monitors.js";
-import type { Scheduler } from "../threads/scheduler.js";
+import type { JavaThread } from "../threads/java-thread.js";
+import type { CFunction } from "./c-function.js";
+import { Crossings } from "./crossings.js";
+import type { FunctionTables, JniVm } from "./jni-vm.js";
+import { type NativeFrame, NativeThread } from "./native-thread.js";
 import { References } from "./references.js";
 import type { Parameter } from "./types.js";
-
-/** The VM as JNI sees it. */
-export interface JniVm {
-  readonly host: Host;
-  readonly image: { readonly featureVersion: number };
-  readonly area: MethodArea;
-  readonly nativeMemory: NativeMemory;
-  readonly scheduler: Scheduler;
-  readonly monitors: Monitors;
-  readonly engine: { readonly foreignFrames: ForeignFrames };
-}
-
-/** A call from Java into C that has not returned yet. */
-interface NativeFrame {
-  /** Where `FindClass` looks. */
-  readonly loader: ClassLoader;
-  /** The depth of the local references' frames when it began. */
-  readonly depth: number;
-  /** The pending exception, or 0. */
-  exception: number;
-}
 
 /** Each `JNI_VERSION_`, with the Java release that brought it. */
 const VERSIONS: readonly (readonly [version: number, release: number])[] = [
@@ -44,55 +23,82 @@ const VERSIONS: readonly (readonly [version: number, release: number])[] = [
 /** What a shell reports for a process that aborted. */
 const ABORTED = 134;
 
-/** What stands behind C's `JNIEnv *`. Only one thread is in C at a time, so all threads share one. */
+/** What stands behind C's `JNIEnv *`. A JNI function always runs on the Java thread whose pointer it was given. */
 export class JniEnv {
   readonly area: MethodArea;
   readonly objects: Objects;
   readonly code: ForeignCode;
-  readonly references = new References();
+  readonly references = new References(() => this.thread.locals);
+  readonly tables: FunctionTables;
+  readonly crossings: Crossings;
   /** The JNI versions that this library's release has, the latest last. */
   readonly versions: readonly number[];
   /** Where C finds the VM's linear memory. */
   readonly memoryBase: number;
   /** The C function of each native method that has been bound or registered. */
-  readonly bound = new WeakMap<Method, (...args: CValue[]) => CValue>();
-  /** C's `JNIEnv *` and `JavaVM *`. */
-  pointers = { env: 0, vm: 0 };
-  private readonly frames: NativeFrame[] = [];
+  readonly bound = new WeakMap<Method, CFunction>();
+  readonly threads = new Map<JavaThread, NativeThread>();
+  private latest: NativeThread | undefined;
 
-  constructor(readonly vm: JniVm) {
+  constructor(
+    readonly vm: JniVm,
+    publish: (env: JniEnv) => FunctionTables,
+  ) {
     this.area = vm.area;
     this.objects = vm.area.objects;
     this.code = vm.host.foreignCode;
     this.memoryBase = vm.nativeMemory.base;
     this.versions = VERSIONS.filter(([, release]) => release <= vm.image.featureVersion).map(([version]) => version);
+    this.tables = publish(this);
+    this.crossings = new Crossings(vm, this.tables);
   }
 
-  /** False in a call from a thread of C's own, which the event loop delivers. */
-  get isInNativeCall(): boolean {
-    return this.frames.length > 0;
+  /** That of the running thread. */
+  get thread(): NativeThread {
+    const { current } = this.vm.scheduler;
+    return this.latest?.java === current ? this.latest : (this.latest = this.threadOf(current));
   }
 
+  /** C that a downcall has reached may use JNI too, with no native method's frame. */
   get frame(): NativeFrame {
-    return this.frames.at(-1) ?? this.abort("a JNI function was called from a thread that is not a Java thread");
+    const { thread } = this;
+    return thread.frames.at(-1) ?? thread.pushFrame(this.area.bootLoader);
   }
 
-  /** Runs `call`, which enters C, with a frame of local references. An exception that C leaves pending is thrown. */
-  *callC<Result>(loader: ClassLoader, result: Parameter<Result>, call: () => CValue): Routine<Result> {
-    const { locals } = this.references;
-    let value!: Result;
-    let exception!: Handle;
-    yield* this.vm.engine.foreignFrames.enter(() => {
-      const frame: NativeFrame = { loader, depth: locals.depth, exception: 0 };
-      this.frames.push(frame);
-      locals.pushFrame();
-      value = result.fromC(this, call());
-      exception = this.objects.handle(frame.exception);
-      locals.popFramesTo(frame.depth);
-      this.frames.pop();
-    });
-    if (!exception.isNull) throw new Thrown(exception);
-    return value;
+  /** Whether the call from C that has just come was made on the VM's own thread, and not delivered by the event loop. */
+  get isCalledInPlace(): boolean {
+    return this.vm.scheduler.isInTurn;
+  }
+
+  threadOf(java: JavaThread): NativeThread {
+    const known = this.threads.get(java);
+    if (known) return known;
+    const thread = new NativeThread(java, this.code);
+    this.threads.set(java, thread);
+    java.onEnd = () => {
+      this.threads.delete(java);
+      this.crossings.release(thread);
+      this.code.free(thread.pointer);
+    };
+    return thread;
+  }
+
+  /** Calls C with a frame of local references. An exception that C leaves pending is thrown. */
+  *callC<Result>(
+    loader: ClassLoader,
+    result: Parameter<Result>,
+    callee: CFunction,
+    args: () => CValue[],
+  ): Routine<Result> {
+    const { thread } = this;
+    const frame = thread.pushFrame(loader);
+    try {
+      const value = (yield* this.crossings.call(thread, callee, args)) as CValue;
+      if (frame.exception !== 0) throw new Thrown(this.objects.handle(frame.exception));
+      return result.fromC(this, value);
+    } finally {
+      thread.popFrame();
+    }
   }
 
   abort(message: string): never {
@@ -100,12 +106,20 @@ export class JniEnv {
     return this.code.exit(ABORTED);
   }
 
+  /** Nothing may be thrown at C, so a fault in the VM ends the process. */
+  abortFor(error: unknown): never {
+    return this.abort(error instanceof Error ? error.message : String(error));
+  }
+
   updateStrong(forward: Forward): void {
-    this.references.updateStrong(forward);
-    for (const frame of this.frames) if (frame.exception !== 0) frame.exception = forward(frame.exception);
+    this.references.globals.update(forward);
+    for (const { locals, frames } of this.threads.values()) {
+      locals.update(forward);
+      for (const frame of frames) if (frame.exception !== 0) frame.exception = forward(frame.exception);
+    }
   }
 
   updateWeak(forward: Forward): void {
-    this.references.updateWeak(forward);
+    this.references.weaks.update(forward);
   }
 }

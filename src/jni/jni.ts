@@ -6,27 +6,46 @@ import type { Routine } from "../control/routine.js";
 import type { NativeFunction } from "../engine/runtime/native-calls.js";
 import type { Forward } from "../heap/roots.js";
 import { bind, findFunction } from "./binding.js";
-import { publishTables } from "./function-tables.js";
-import { JniEnv, type JniVm } from "./jni-env.js";
+import { CFunction } from "./c-function.js";
+import { PublishedTables } from "./function-tables.js";
+import { JniEnv } from "./jni-env.js";
+import type { JniVm } from "./jni-vm.js";
+import { provideJvmLibrary } from "./jvm-library.js";
+import { ForeignLinker } from "./linker/foreign-linker.js";
 import { type Conversion, jint, typeOf } from "./types.js";
 
 /** What a library without `JNI_OnLoad` asks for. */
 const JNI_VERSION_1_1 = 0x10001;
 
-/** The Java Native Interface. It costs nothing until a C library is loaded. */
+/** The Java Native Interface and the foreign linker. They cost nothing until a C library is loaded. */
 export class Jni {
   private env: JniEnv | null = null;
+  private knownLinker: ForeignLinker | null = null;
 
   constructor(private readonly vm: JniVm) {}
 
+  /** Null, or the reason why there can be no C. */
+  prepare(): string | null {
+    const refusal = this.vm.host.foreignCode.prepare();
+    if (refusal === null && !this.env)
+      provideJvmLibrary((this.env = new JniEnv(this.vm, (env) => new PublishedTables(env))));
+    return refusal;
+  }
+
+  get linker(): ForeignLinker {
+    const refusal = this.env ? null : this.prepare();
+    if (refusal !== null) throw javaLang("UnsupportedOperationException", refusal);
+    return (this.knownLinker ??= new ForeignLinker(this.env!));
+  }
+
   /** Gives the library's handle, or the reason why it cannot be opened. */
   open(path: string): number | string {
-    const library = this.vm.host.foreignCode.open(path);
-    if (typeof library === "number" && !this.env) {
-      this.env = new JniEnv(this.vm);
-      this.env.pointers = publishTables(this.env);
-    }
-    return library;
+    return this.prepare() ?? this.vm.host.foreignCode.open(path);
+  }
+
+  close(library: number): void {
+    this.vm.host.foreignCode.close(library);
+    this.knownLinker?.libraryClosed();
   }
 
   /** Runs `JNI_OnLoad` and gives the version that it asks for. If that fails, the library is closed. */
@@ -38,7 +57,7 @@ export class Jni {
       const hex = (version >>> 0).toString(16).toUpperCase().padStart(8, "0");
       throw javaLang("UnsatisfiedLinkError", `unsupported JNI version 0x${hex} required by ${path}`);
     } catch (error) {
-      env.code.close(library);
+      this.close(library);
       throw error;
     }
   }
@@ -46,7 +65,7 @@ export class Jni {
   /** Runs `JNI_OnUnload` and closes the library. */
   *unload(library: number): Routine {
     yield* this.callHook(library, "JNI_OnUnload", this.vm.area.bootLoader);
-    this.env!.code.close(library);
+    this.close(library);
   }
 
   /** The code of a native method. Its C function is looked for at each call until there is one. */
@@ -55,6 +74,12 @@ export class Jni {
     const result = typeOf(method.resultType);
     return (...args) =>
       this.callNative(method, types, result, method.isStatic ? [method.holder.mirror, ...args] : args);
+  }
+
+  /** The same for a method of the bootstrap or the platform loader that the VM has no code for. The JDK's own have no C. */
+  libraryFunction(method: Method): NativeFunction | undefined {
+    if (method.isIntrinsic && method.name === "linkToNative") return (...args) => this.linker.linkToNative(args);
+    return method.holder.source?.startsWith("jrt:") === false ? this.nativeFunction(method) : undefined;
   }
 
   updateStrong(forward: Forward): void {
@@ -71,17 +96,15 @@ export class Jni {
       bind(this.env!, method, address);
     }
     const env = this.env!;
-    const code = env.bound.get(method)!;
-    return yield* env.callC(method.holder.loader, result, () =>
-      code(env.pointers.env, ...args.map((value, index) => types[index].toC(env, value))),
-    );
+    const toC = () => [env.thread.pointer, ...args.map((value, index) => types[index].toC(env, value))];
+    return yield* env.callC(method.holder.loader, result, env.bound.get(method)!, toC);
   }
 
   private *callHook(library: number, name: string, loader: ClassLoader): Routine<number | null> {
     const env = this.env!;
     const address = env.code.symbol(library, name);
     if (address === 0) return null;
-    const hook = env.code.functionAt(address, { result: "int32", parameters: ["pointer", "pointer"] });
-    return yield* env.callC(loader, jint, () => hook(env.pointers.vm, 0));
+    const hook = new CFunction(env.code, address, { result: "int32", parameters: ["pointer", "pointer"] });
+    return yield* env.callC(loader, jint, hook, () => [env.tables.vm, 0]);
   }
 }

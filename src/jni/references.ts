@@ -4,7 +4,7 @@ import type { Forward } from "../heap/roots.js";
 export const ReferenceKind = { invalid: 0, local: 1, global: 2, weak: 3 } as const;
 
 /** Addresses of objects, by index. Freed indices are used again, except those of outer frames. */
-class ReferenceTable {
+export class ReferenceTable {
   readonly addresses: number[] = [];
   private frames = [{ start: 0, free: [] as number[] }];
 
@@ -43,19 +43,20 @@ class ReferenceTable {
 /** Unlike a cleared weak reference's 0, this marks an index that C has given back. */
 const FREE = -1;
 
-/** The references that C holds. Only one thread is in C at a time, so one table serves for all local references. */
+/** The references that C holds. */
 export class References {
-  readonly locals = new ReferenceTable();
-  private readonly globals = new ReferenceTable();
-  private readonly weaks = new ReferenceTable();
-  private readonly tables = [null, this.locals, this.globals, this.weaks];
+  readonly globals = new ReferenceTable();
+  readonly weaks = new ReferenceTable();
+
+  /** `locals` gives those of the running thread. */
+  constructor(private readonly locals: () => ReferenceTable) {}
 
   create(kind: number, address: number): number {
-    return address === 0 ? 0 : this.tables[kind]!.add(address) * 4 + kind;
+    return address === 0 ? 0 : this.tableOf(kind).add(address) * 4 + kind;
   }
 
   delete(kind: number, reference: number): void {
-    if (reference % 4 === kind) this.tables[kind]!.remove(reference >>> 2);
+    if (reference % 4 === kind) this.tableOf(kind).remove(reference >>> 2);
   }
 
   kindOf(reference: number): number {
@@ -67,16 +68,12 @@ export class References {
     return Math.max(this.entryOf(reference), 0);
   }
 
-  updateStrong(forward: Forward): void {
-    this.locals.update(forward);
-    this.globals.update(forward);
-  }
-
-  updateWeak(forward: Forward): void {
-    this.weaks.update(forward);
+  private tableOf(kind: number): ReferenceTable {
+    return kind === ReferenceKind.local ? this.locals() : kind === ReferenceKind.global ? this.globals : this.weaks;
   }
 
   private entryOf(reference: number): number {
-    return this.tables[reference % 4]?.addresses[Math.floor(reference / 4)] ?? FREE;
+    const kind = reference % 4;
+    return kind > 0 ? (this.tableOf(kind).addresses[Math.floor(reference / 4)] ?? FREE) : FREE;
   }
 }

@@ -104,6 +104,27 @@ export function typeOf(descriptor: string): Conversion {
   return RESULT_TYPES.find((each) => each.descriptor === descriptor)?.type ?? FIELD_TYPES[0].type;
 }
 
+/** The value of an integer or reference type that is in the low bits of a word. */
+export function ofBits(env: JniEnv, type: string, bits: bigint): Value {
+  const low = Number(BigInt.asIntN(32, bits));
+  switch (type) {
+    case "Z":
+      return (low & 0xff) !== 0;
+    case "B":
+      return (low << 24) >> 24;
+    case "C":
+      return low & 0xffff;
+    case "S":
+      return (low << 16) >> 16;
+    case "I":
+      return low;
+    case "J":
+      return bits;
+    default:
+      return jobject.fromC(env, bits);
+  }
+}
+
 export interface JniFunction {
   readonly result: Result<unknown>;
   /** Those after the `JNIEnv *`. */

@@ -41,11 +41,21 @@ interface NativeOptions {
 
 /** C libraries, by their handles. */
 interface JniLibraries {
+  /** Null, or the reason why there can be no C. */
+  prepare(): string | null;
+  readonly linker: {
+    makeDowncall(methodType: Handle, abi: Handle, storages: Handle, results: Handle, isCritical: boolean): number;
+    freeDowncall(id: number): boolean;
+    makeUpcall(methodHandle: Handle, abi: Handle, storages: Handle, results: Handle): number;
+    freeUpcall(address: number): boolean;
+  };
   /** Gives a handle, or the reason why the library cannot be opened. */
   open(path: string): number | string;
   /** Runs `JNI_OnLoad` and gives the version that it asks for. */
   start(library: number, path: string, loader: ClassLoader): Routine<number>;
+  /** Runs `JNI_OnUnload`, and closes it. */
   unload(library: number): Routine;
+  close(library: number): void;
 }
 
 /** The VM as a native method sees it. */

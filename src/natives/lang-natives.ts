@@ -24,7 +24,12 @@ import { virtualThreadNatives } from "./java/lang/virtual-thread.js";
 import { accessControllerNatives } from "./java/security/access-controller.js";
 import { atomicLongNatives } from "./java/util/concurrent/atomic/atomic-long.js";
 import { bootLoaderNatives } from "./jdk/internal/loader/boot-loader.js";
-import { nativeLibrariesNatives, nativeLibraryNatives } from "./jdk/internal/loader/native-libraries.js";
+import { foreignLinkerNatives } from "./jdk/internal/foreign/abi/linker.js";
+import {
+  nativeLibrariesNatives,
+  nativeLibraryNatives,
+  rawNativeLibrariesNatives,
+} from "./jdk/internal/loader/native-libraries.js";
 import { cdsNatives } from "./jdk/internal/misc/cds.js";
 import { previewFeaturesNatives } from "./jdk/internal/misc/preview-features.js";
 import { scopedMemoryAccessNatives } from "./jdk/internal/misc/scoped-memory-access.js";
@@ -35,7 +40,6 @@ import { perfNatives } from "./jdk/internal/perf/perf.js";
 import { cgroupMetricsNatives } from "./jdk/internal/platform/cgroup-metrics.js";
 import { systemPropsNatives } from "./jdk/internal/util/system-props.js";
 import { continuationNatives, continuationSupportNatives } from "./jdk/internal/vm/continuation.js";
-import { foreignLinkerSupportNatives } from "./jdk/internal/vm/foreign-linker-support.js";
 import { threadSnapshotNatives } from "./jdk/internal/vm/thread-snapshot.js";
 import { vectorSupportNatives } from "./jdk/internal/vm/vector/vector-support.js";
 import { vmSupportNatives } from "./jdk/internal/vm/vm-support.js";
@@ -80,6 +84,7 @@ export const langNatives: readonly NativeClass[] = [
   bootLoaderNatives,
   nativeLibrariesNatives,
   nativeLibraryNatives,
+  rawNativeLibrariesNatives,
   cdsNatives,
   previewFeaturesNatives,
   scopedMemoryAccessNatives,
@@ -94,7 +99,7 @@ export const langNatives: readonly NativeClass[] = [
   continuationNatives,
   continuationSupportNatives,
   vectorSupportNatives,
-  foreignLinkerSupportNatives,
+  ...foreignLinkerNatives,
   classLoadingImplNatives,
   garbageCollectorImplNatives,
   memoryImplNatives,

@@ -54,6 +54,8 @@ export class JavaThread {
   asyncException = 0;
   /** Set once it has touched a mapped page that is gone. Gives what its next poll or wait throws. */
   takeFault: (() => JavaError) | null = null;
+  /** Frees what it has had for C. */
+  onEnd: (() => void) | null = null;
   /** The `VirtualThread` that is mounted on it, or 0. */
   virtualThread = 0;
   /** The `fp` of that thread's first frame, as an offset from the stack's base, or 0. */

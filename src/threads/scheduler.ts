@@ -5,6 +5,7 @@ import type { Host } from "../host/host.js";
 import { Registers } from "../memory/globals.js";
 import { memoryFault } from "../memory/native-memory.js";
 import { Accounting } from "./accounting.js";
+import { CFrames } from "./c-frames.js";
 import { FrameWalker } from "./frames.js";
 import { JavaThread, ThreadStatus } from "./java-thread.js";
 import { JvmStack } from "./jvm-stack.js";
@@ -29,9 +30,6 @@ const MAX_THREADS = 20_000;
 /** How long Java may keep the event loop waiting: while a thread waits for the host, and otherwise. */
 const EVENT_LOOP_PERIOD_MS = { busy: 4, quiet: 100 };
 
-/** Nothing shows which thread would end a wait, so in a call from C this long a wait with nothing to run counts as a deadlock. */
-const DEADLOCK_IN_C_MS = 10_000;
-
 /** What a shell reports for a process that was killed. */
 const STOPPED = 137;
 
@@ -42,10 +40,10 @@ export class Scheduler {
   readonly counts = { started: 0, peak: 0 };
   readonly slices: TimeSlices;
   readonly accounting: Accounting;
+  readonly cFrames: CFrames;
   current!: JavaThread;
   executor!: Executor;
   events: Partial<ThreadEvents> = {};
-  threadInC: JavaThread | null = null;
   /** Whether a thread is running, so that no other can. */
   isInTurn = false;
   exitStatus: number | null = null;
@@ -53,7 +51,6 @@ export class Scheduler {
   private readonly ready: JavaThread[] = [];
   /** Suspended threads whose turn has come. */
   private readonly heldBack = new Set<JavaThread>();
-  private readonly waitingForC: JavaThread[] = [];
   private readonly timers = new Timers();
   private hostWaits = 0;
   private userThreads = 0;
@@ -70,6 +67,7 @@ export class Scheduler {
   ) {
     this.stackMaps = new StackMaps(area.memory);
     this.slices = new TimeSlices(area.memory, host);
+    this.cFrames = new CFrames(this, host);
     this.accounting = new Accounting(area.objects.heap, host);
   }
 
@@ -133,7 +131,7 @@ export class Scheduler {
   }
 
   /**
-   * For an embedder's synchronous call, between turns: runs threads until it `isDone`, the VM ends, the deadline passes or
+   * For a synchronous call of an embedder's or of C's: runs threads until it `isDone`, the VM ends, the deadline passes or
    * none is ready. Gives the time until one will be.
    */
   runReady(isDone: () => boolean, deadline: number): number {
@@ -164,43 +162,16 @@ export class Scheduler {
     return this.hostWaits > 0;
   }
 
-  /**
-   * Runs threads, without the event loop, until the current one has ended a call from C.
-   * Only the end of the process gets past C's frames, so that is how a halt or a deadlock leaves.
-   */
-  runNested(): void {
-    const { current: caller, host } = this;
-    const isDone = () => caller.nativeMethodStack.length === caller.floor;
-    if (!isDone() && !caller.isBlocked) this.ready.push(caller);
-    let callerWaitMs = 0;
-    while (!isDone()) {
-      if (this.exitStatus !== null) host.foreignCode.exit(this.exitStatus);
-      const now = host.monotonicMs();
-      this.wakeDueThreads(now);
-      if (!caller.isBlocked) callerWaitMs = 0;
-      if (this.ready.length > 0) this.takeTurn(now);
-      else if (callerWaitMs < DEADLOCK_IN_C_MS) {
-        const ms = Math.min(this.timers.nextDeadline - now, DEADLOCK_IN_C_MS);
-        if (!host.checkDescriptors?.(ms)) host.foreignCode.sleep(ms);
-        if (caller.deadline === Infinity && this.hostWaits + this.waitingForC.length > 0)
-          callerWaitMs += host.monotonicMs() - now;
-      } else
-        throw new Error("deadlock: a call from C into Java is waiting, while other threads wait for I/O or to enter C");
-    }
+  get hasReadyThreads(): boolean {
+    return this.ready.length > 0;
   }
 
-  /** C's locks and thread-local data know only one thread, so only one Java thread may be in C at a time. */
-  *enterC(): Routine {
-    while (this.threadInC) {
-      this.waitingForC.push(this.current);
-      yield* this.block(ThreadStatus.runnable, false);
-    }
-    this.threadInC = this.current;
-  }
-
-  leaveC(): void {
-    this.threadInC = null;
-    while (this.waitingForC.length > 0) this.wake(this.waitingForC.shift()!);
+  /** For a call from C, which cannot unwind: runs other threads in the midst of the current one's turn, until it `isDone`. */
+  runNested(isDone: () => boolean): void {
+    const { current } = this;
+    if (isDone()) return;
+    if (!current.isBlocked) this.ready.push(current);
+    this.cFrames.runUntil(current, isDone);
   }
 
   /** Blocks until no other thread is left but daemons. */
@@ -291,7 +262,8 @@ export class Scheduler {
           throw error;
         }),
     );
-    if (thread === this.threadInC) throw javaLang("InternalError", "Dalgona cannot wait for I/O in a call from C");
+    if (this.cFrames.areWaitingFor(thread))
+      throw javaLang("InternalError", "Dalgona cannot wait for I/O in a call from C");
     while (!outcome) yield* this.blockOnHost(Infinity);
     return outcome();
   }
@@ -412,6 +384,7 @@ export class Scheduler {
   private retire(thread: JavaThread): void {
     this.threads.delete(thread.id);
     if (!thread.isDaemon && --this.userThreads === 1 && this.lastUserThread) this.wake(this.lastUserThread);
+    thread.onEnd?.();
     thread.object = 0;
     thread.stack.free();
     thread.locks.free();

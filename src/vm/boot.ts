@@ -101,13 +101,30 @@ function* createMainThread(env: NativeEnv): Routine {
 }
 
 /** Gives the running thread a new `Thread` object. Its constructor copies from the current thread, which is already itself. */
-export function* becomeThread({ area, scheduler, thread }: NativeEnv, group: Handle, name: string): Routine {
+export function* becomeThread({ area, scheduler, thread }: NativeEnv, group: Handle, name: string | null): Routine {
   const type = area.bootClass("java/lang/Thread");
   const object = yield* instantiate(type);
   if (type.findField("priority")) object.setInt("priority", NORMAL_PRIORITY);
   object.setLong("eetop", BigInt(thread.id));
   thread.object = object.address;
   scheduler.publishCurrent();
-  yield* call(type.method("<init>(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"), object, group, name);
+  const second = name === null ? "Runnable" : "String";
+  yield* call(type.method(`<init>(Ljava/lang/ThreadGroup;Ljava/lang/${second};)V`), object, group, name);
   scheduler.setStatus(thread, ThreadStatus.runnable);
+}
+
+/** The life of a thread that stands for one of C's. */
+export function* runAttached(env: NativeEnv, group: Handle, name: string | null, body: Routine): Routine {
+  const { objects, scheduler, thread } = env;
+  const [main] = scheduler.threads.values();
+  yield* becomeThread(
+    env,
+    group.isNull ? platformFieldsOf(objects.handle(main.object)).getObject("group") : group,
+    name,
+  );
+  const object = objects.handle(thread.object);
+  platformFieldsOf(object).setBoolean("daemon", thread.isDaemon);
+  yield* joinThreadGroup(object);
+  yield* body;
+  yield* exitThread(env);
 }

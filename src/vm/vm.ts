@@ -36,7 +36,7 @@ import type { JavaThread } from "../threads/java-thread.js";
 import { Monitors } from "../threads/monitors.js";
 import { Scheduler } from "../threads/scheduler.js";
 import { VirtualWaiters } from "../threads/virtual-waiters.js";
-import { describeReferences, shutDown, startJavaBase, startModuleSystem } from "./boot.js";
+import { describeReferences, runAttached, shutDown, startJavaBase, startModuleSystem } from "./boot.js";
 import { type CheckpointState, resumeCheckpoint } from "./checkpoint/checkpoint.js";
 import { ClassServices } from "./class-services.js";
 import { CompilationLog } from "./compilation-log.js";
@@ -163,7 +163,7 @@ export class Vm implements NativeEnv {
         const code =
           findToolNative(this, method) ??
           (method.holder.loader.isPrivileged
-            ? findNative(this, method)
+            ? (findNative(this, method) ?? this.jni.libraryFunction(method))
             : (embedder.findNative?.(method) ?? this.jni.nativeFunction(method)));
         return intercept ? intercept(method, code) : code;
       },
@@ -214,6 +214,10 @@ export class Vm implements NativeEnv {
 
   callSiteChanged(callSite: Handle): void {
     this.engine.jit.callSiteChanged(callSite.address);
+  }
+
+  runAttached(group: Handle, name: string | null, body: Routine): Routine {
+    return runAttached(this, group, name, body);
   }
 
   compilationMs(): number {

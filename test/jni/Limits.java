@@ -13,6 +13,8 @@ public class Limits {
     } catch (InternalError e) {
       System.out.println(e.getMessage());
     }
-    Natives.run(() -> Natives.quietly(() -> Executors.newCachedThreadPool().submit(() -> Natives.add(1, 2)).get()));
+    FutureTask<Integer> sum = new FutureTask<>(() -> Natives.add(1, 2));
+    Natives.run(() -> Natives.quietly(() -> { new Thread(sum).start(); return sum.get(); }));
+    System.out.println(sum.get());
   }
 }

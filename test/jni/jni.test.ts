@@ -13,6 +13,9 @@ const folder = scratchFolder({
 const source = (name: string) => join(import.meta.dirname, name);
 const options = ["--enable-native-access=ALL-UNNAMED", `-Djava.library.path=${folder}`, "-cp", folder];
 
+const hasLinker = LIBRARY.release >= 22;
+const PROGRAMS = ["Natives", "Loading", "Limits", "Addresses", "Threads", ...(hasLinker ? ["Linking"] : [])];
+
 async function compileC(name: string, file: string, ...flags: string[]): Promise<void> {
   const includes = ["include", "include/linux"].map((path) => `-I${join(LIBRARY.home, path)}`);
   const output = join(folder, `lib${name}.so`);
@@ -22,8 +25,11 @@ async function compileC(name: string, file: string, ...flags: string[]): Promise
 
 beforeAll(() =>
   Promise.all([
-    compile(folder, ["-XDstringConcat=inline", ...["Natives.java", "Loading.java", "Limits.java"].map(source)]),
+    compile(folder, ["-XDstringConcat=inline", ...PROGRAMS.map((name) => source(`${name}.java`))]),
     compileC("natives", "natives.c"),
+    compileC("addresses", "addresses.c"),
+    compileC("threads", "threads.c", "-pthread"),
+    compileC("linking", "linking.c"),
     compileC("hooks", "hooks.c", "-DVERSION=JNI_VERSION_1_2"),
     compileC("future", "hooks.c", "-DVERSION=0x7f0000"),
   ]),
@@ -36,12 +42,25 @@ async function expectSameAsHotSpot(mode: string, args: string[], lastLine: RegEx
 }
 
 describe.concurrent("JNI", () => {
-  test("waits that cannot end in a call from C are reported", async () => {
+  test("a wait that needs the event loop is refused in a call from C on the VM's own thread", async () => {
     expect(await dalgona([...options, "Limits"])).toEqual({
-      status: 134,
-      stdout: "Dalgona cannot wait for I/O in a call from C\n",
-      stderr: expect.stringMatching(/^FATAL ERROR in native method: deadlock: .*\n$/),
+      status: 0,
+      stdout: "Dalgona cannot wait for I/O in a call from C\n3\n",
+      stderr: "",
     });
+  });
+
+  test("addresses, mappings, descriptors and symbols are shared with C", () => {
+    const quiet = LIBRARY.release >= 23 ? ["--sun-misc-unsafe-memory-access=allow"] : [];
+    return expectSameAsHotSpot("default", [...quiet, ...options, "Addresses", folder], /^linking: 7 true$/);
+  });
+
+  test("C blocks, keeps data for each thread, and attaches its own", () =>
+    expectSameAsHotSpot("default", [...options, "Threads"], /^done$/));
+
+  test.runIf(hasLinker)("the foreign linker", () => {
+    const libraries = ["liblinking.so", "libthreads.so"].map((name) => join(folder, name));
+    return expectSameAsHotSpot("default", [...options, "Linking", ...libraries], /^on the caller's: main$/);
   });
 
   test.each(Object.keys(MODES))("the function table: %s", (mode) =>

@@ -28,13 +28,15 @@ export class ForeignFrames {
     const { scheduler, executor } = this;
     const thread = scheduler.current;
     if (executor.isActivationDeep(thread)) yield SUSPEND;
-    const isOutermost = scheduler.threadInC !== thread;
-    if (isOutermost) yield* scheduler.enterC();
+    const { cFrames } = scheduler;
+    if (!cFrames.isOpen) yield* cFrames.awaitOpen(Infinity);
+    const isOutermost = cFrames.owner === null;
+    cFrames.owner = thread;
     const { stops } = this;
     try {
       executor.withForeignFrames(thread, call);
     } finally {
-      if (isOutermost) scheduler.leaveC();
+      if (isOutermost) cFrames.leave();
     }
     if (this.stops !== stops) yield SUSPEND;
   }
@@ -51,7 +53,7 @@ export class ForeignFrames {
       this.stops++;
       this.memory.setWord(Registers.pending, 0);
       if (!driver.isDescheduled) this.executor.run(thread);
-      scheduler.runNested();
+      scheduler.runNested(() => thread.nativeMethodStack.length === thread.floor);
     }
     thread.floor = outerFloor;
     if (outcome.thrown) throw outcome.thrown;
@@ -62,12 +64,17 @@ export class ForeignFrames {
     try {
       outcome.result = yield* routine;
     } catch (error) {
-      try {
-        outcome.thrown = yield* this.driver.failure(error);
-      } catch (second) {
-        if (!isJavaException(second)) throw second;
-        outcome.thrown = yield* this.driver.failure(second);
-      }
+      outcome.thrown = yield* this.thrownFor(error);
+    }
+  }
+
+  /** The exception that VM code has thrown, or the one that making it threw. */
+  *thrownFor(error: unknown): Routine<Thrown> {
+    try {
+      return yield* this.driver.failure(error);
+    } catch (second) {
+      if (!isJavaException(second)) throw second;
+      return yield* this.driver.failure(second);
     }
   }
 }

@@ -71,14 +71,21 @@ export class NodeFile extends OpenFile {
 
   /**
    * Node has no `lseek`, so a file's position is kept here and every transfer names it. That will not do for a device,
-   * an appended file or an inherited one: `isSequential` leaves the position to the kernel.
+   * an appended file, an inherited one or one that C may use: `isSequential` leaves the position to the kernel.
    */
   constructor(
     override readonly fd: number,
     protected readonly kernel: Kernel,
-    private readonly isSequential: boolean,
+    private isSequential: boolean,
   ) {
     super();
+    this.isSequential ||= kernel.isSharedWithC;
+  }
+
+  /** Leaves the position to the kernel from now on. */
+  sharePosition(): void {
+    if (!this.isSequential) this.libc.c.lseek(this.fd, this.offset, Seek.set);
+    this.isSequential = true;
   }
 
   private get libc() {

@@ -5,6 +5,8 @@ import { orElse } from "../host-error.js";
 import type { AesCipher, Host } from "../host.js";
 import { MemoryEvents } from "../memory-events/memory-events.js";
 import { descriptorsOf, type MemoryStreams } from "../memory-streams.js";
+import { ForeignDescriptors } from "./foreign/foreign-descriptors.js";
+import { NodeForeignCode } from "./foreign/node-foreign-code.js";
 import { Libc } from "./libc.js";
 import { Advice } from "./linux/abi.js";
 import { Kernel } from "./linux/kernel.js";
@@ -12,7 +14,7 @@ import { NodeClock } from "./node-clock.js";
 import { systemCall } from "./node-errors.js";
 import { NodeEvents } from "./node-events.js";
 import { NodeFileSystem } from "./node-file-system.js";
-import { NodeForeignCode } from "./node-foreign-code.js";
+import { NodeFile } from "./node-file.js";
 import { NodeNetwork } from "./node-network.js";
 import { NodeProcesses } from "./node-processes.js";
 import { NodeSignals } from "./node-signals.js";
@@ -36,7 +38,7 @@ export class NodeHost extends EventLoop implements Host {
   readonly network: NodeNetwork;
   readonly events: NodeEvents;
   readonly processes: NodeProcesses;
-  readonly foreignCode = new NodeForeignCode(this.libc);
+  readonly foreignCode: NodeForeignCode;
   readonly descriptors: DescriptorTable;
 
   /** With `streams`, the VM is inside another program, and leaves that program's streams and signals alone. */
@@ -44,6 +46,7 @@ export class NodeHost extends EventLoop implements Host {
     super(new NodeClock(!streams));
     if (!streams) this.libc.reserveDescriptor();
     this.kernel = new Kernel(this.libc, !streams);
+    this.foreignCode = new NodeForeignCode(this.kernel, !streams, () => this.shareDescriptors());
     this.files = new NodeFileSystem(this.kernel);
     this.network = new NodeNetwork(this.kernel);
     this.events = new NodeEvents(this.kernel, new MemoryEvents(this));
@@ -63,7 +66,8 @@ export class NodeHost extends EventLoop implements Host {
   override idle(ms: number): Promise<void> {
     const { poller } = this.kernel;
     if (ms <= 0 || !poller.isWatched) return super.idle(ms);
-    const directMs = this.streams || ms < DIRECT_WAIT_MS ? 0 : DIRECT_WAIT_MS;
+    // The calls of other threads come through the event loop.
+    const directMs = this.streams || this.foreignCode.threads.size > 0 || ms < DIRECT_WAIT_MS ? 0 : DIRECT_WAIT_MS;
     return poller.dispatch(directMs) ? Promise.resolve() : super.idle(ms - directMs);
   }
 
@@ -111,6 +115,15 @@ export class NodeHost extends EventLoop implements Host {
     super.close();
     this.descriptors.closeAll();
     this.processes.close();
+    for (const thread of this.foreignCode.threads) thread.close();
     this.kernel.poller.close();
+  }
+
+  /** From now on C may use the program's descriptors, and the program C's. */
+  private shareDescriptors(): void {
+    this.kernel.isSharedWithC = true;
+    this.descriptors.unlisted = new ForeignDescriptors(this.kernel);
+    for (const descriptor of this.descriptors.all.values())
+      if (descriptor instanceof NodeFile) descriptor.sharePosition();
   }
 }

@@ -2,6 +2,7 @@ import type { Handle } from "../../classes/objects/handle.js";
 import { javaLang } from "../../control/java-error.js";
 import { ArrayHeader } from "../../memory/object-layout.js";
 import { copyToC, reportCopy } from "../c-memory.js";
+import type { JniEnv } from "../jni-env.js";
 import {
   jclass,
   jint,
@@ -39,22 +40,27 @@ export function arrayFunctions(): JniFunctions {
       array.setElement(index, value);
     }),
 
-    // The array itself: until it is released C may call no other JNI function, so nothing can start a collection.
+    // The array itself: until it is released C may call no other JNI function, and no other thread runs, so nothing can start a
+    // collection. Only between calls that come through the event loop can the others not be held back.
     GetPrimitiveArrayCritical: jniFunction(pointer, [jobject, pointer], (env, array, isCopy) => {
-      reportCopy(env.code, isCopy, false);
+      const { code, thread } = env;
+      const isGuest = env.vm.scheduler.cFrames.guest === thread.java;
+      reportCopy(code, isCopy, isGuest);
+      if (isGuest) return copyToC(code, array.bytes());
+      thread.criticals++;
       return env.memoryBase + array.target + ArrayHeader.end;
     }),
-    ReleasePrimitiveArrayCritical: jniFunction(nothing, [], () => {}),
+    ReleasePrimitiveArrayCritical: jniFunction(nothing, [jobject, pointer, jint], (env, array, elements, mode) => {
+      if (env.vm.nativeMemory.offsetOf(elements) < 0) release(env, array, elements, mode);
+      else env.thread.criticals = Math.max(env.thread.criticals - 1, 0);
+    }),
   };
 
   const getElements = jniFunction(pointer, [jobject, pointer], ({ code }, array, isCopy) => {
     reportCopy(code, isCopy, true);
     return copyToC(code, array.bytes());
   });
-  const releaseElements = jniFunction(nothing, [jobject, pointer, jint], ({ code }, array, copy, mode) => {
-    if (mode !== JNI_ABORT) code.read(copy, array.bytes());
-    if (mode !== JNI_COMMIT) code.free(copy);
-  });
+  const releaseElements = jniFunction(nothing, [jobject, pointer, jint], release);
   const getRegion = jniFunction(nothing, [jobject, jint, jint, pointer], ({ code }, array, start, length, buffer) =>
     code.write(buffer, region(array, start, length)),
   );
@@ -71,6 +77,11 @@ export function arrayFunctions(): JniFunctions {
     functions[`Set${name}ArrayRegion`] = setRegion;
   }
   return functions;
+}
+
+function release({ code }: JniEnv, array: Handle, copy: number, mode: number): void {
+  if (mode !== JNI_ABORT) code.read(copy, array.bytes());
+  if (mode !== JNI_COMMIT) code.free(copy);
 }
 
 function checked(array: Handle, index: number): number {

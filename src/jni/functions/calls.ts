@@ -21,6 +21,7 @@ import {
   type JniFunction,
   type JniFunctions,
   jobject,
+  ofBits,
   type Parameter,
   pointer,
   type Result,
@@ -111,27 +112,6 @@ function fromArray(env: JniEnv, { parameterTypes }: Method, address: number): Va
     if (type === "F") return view.getFloat32(at, true);
     return type === "D" ? view.getFloat64(at, true) : ofBits(env, type, view.getBigInt64(at, true));
   });
-}
-
-/** The value of an integer or reference type that is in the low bits of a word. */
-function ofBits(env: JniEnv, type: string, bits: bigint): Value {
-  const low = Number(BigInt.asIntN(32, bits));
-  switch (type) {
-    case "Z":
-      return (low & 0xff) !== 0;
-    case "B":
-      return (low << 24) >> 24;
-    case "C":
-      return low & 0xffff;
-    case "S":
-      return (low << 16) >> 16;
-    case "I":
-      return low;
-    case "J":
-      return bits;
-    default:
-      return jobject.fromC(env, bits);
-  }
 }
 
 function* findMethod(type: JavaClass, name: string, descriptor: string, isStatic: boolean): Routine<Method> {

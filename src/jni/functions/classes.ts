@@ -11,7 +11,7 @@ import { jboolean, jclass, jint, jniFunction, type JniFunctions, jobject, pointe
 export function classFunctions(): JniFunctions {
   return {
     GetVersion: jniFunction(jint, [], (env) => env.versions.at(-1)!),
-    GetJavaVM: jniFunction(status, [pointer], (env, out) => env.code.write(out, pointerBytes([env.pointers.vm]))),
+    GetJavaVM: jniFunction(status, [pointer], (env, out) => env.code.write(out, pointerBytes([env.tables.vm]))),
 
     DefineClass: jniFunction(jclass, [text, jobject, pointer, jint], (env, name, loader, bytes, length) =>
       defineClass(env.area, {

@@ -37,11 +37,11 @@ export function objectFunctions(): JniFunctions {
     EnsureLocalCapacity: jniFunction(jint, [jint], (_, capacity) => (capacity < 0 ? -1 : 0)),
     PushLocalFrame: jniFunction(jint, [jint], (env, capacity) => {
       if (capacity < 0) return -1;
-      env.references.locals.pushFrame();
+      env.thread.locals.pushFrame();
       return 0;
     }),
     /** The native method's own frame is never popped. */
-    PopLocalFrame: jniFunction(jobject, [jobject], ({ references: { locals }, frame }, result) => {
+    PopLocalFrame: jniFunction(jobject, [jobject], ({ thread: { locals }, frame }, result) => {
       locals.popFramesTo(Math.max(locals.depth - 1, frame.depth + 1));
       return result;
     }),

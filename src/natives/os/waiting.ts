@@ -28,7 +28,7 @@ export function* settled<Result>(env: NativeEnv, result: Promise<Result> | Resul
 /** Waits until one of the descriptors may have changed or the time is up. False if interrupted. */
 export function* awaitChange(env: NativeEnv, watched: readonly Descriptor[], timeoutMs = Infinity): Routine<boolean> {
   const { scheduler, thread } = env;
-  if (scheduler.threadInC === thread) {
+  if (scheduler.cFrames.areWaitingFor(thread)) {
     if (needEventLoop(watched)) throw javaLang("InternalError", "Dalgona cannot wait for I/O in a call from C");
     // Not every change is announced where the event loop cannot run.
     timeoutMs = Math.min(timeoutMs, 1);

@@ -166,6 +166,7 @@ export class Invocation {
 
   /** With a constant method handle or member name, the method behind it is known. */
   private methodHandleIntrinsic(intrinsic: Method, args: Slots): void {
+    if (intrinsic.name === "linkToNative") return this.call(intrinsic, "exact", args);
     const isInvokeBasic = intrinsic.name === "invokeBasic";
     const target = methodBehind(this.b, args[isInvokeBasic ? 0 : args.length - 1]!, isInvokeBasic);
     const passed = isInvokeBasic ? args : args.slice(0, -1);

@@ -19,6 +19,8 @@ export class Kernel {
   /** Room for the arguments of one call. A new buffer for each would cost more than the call. */
   readonly address: SocketAddress;
   readonly words = new Int32Array(new ArrayBuffer(16));
+  /** C libraries may be using the same descriptors. */
+  isSharedWithC = false;
   private readonly fields = new DataView(this.words.buffer);
 
   constructor(

@@ -25,6 +25,7 @@ const BUILT_IN: readonly string[] = [
   "mlib_image",
   "attach",
   "instrument",
+  "syslookup",
 ];
 const JNI_VERSION_1_8 = 0x10008;
 
@@ -43,7 +44,7 @@ export const nativeLibrariesNatives = nativesOf("jdk/internal/loader/NativeLibra
   "static load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZ)Z": load,
 
   "static unload(Ljava/lang/String;ZZJ)V": (env, _name, isBuiltIn, isJni, handle) =>
-    isBuiltIn ? undefined : isJni ? env.jni.unload(Number(handle)) : env.host.foreignCode.close(Number(handle)),
+    isBuiltIn ? undefined : isJni ? env.jni.unload(Number(handle)) : env.jni.close(Number(handle)),
   "static unload(Ljava/lang/String;ZJ)V": (env, _name, isBuiltIn, handle) =>
     isBuiltIn ? undefined : env.jni.unload(Number(handle)),
 
@@ -57,6 +58,16 @@ export const nativeLibrariesNatives = nativesOf("jdk/internal/loader/NativeLibra
 /** Where `findEntry0` is from Java 21 on. */
 export const nativeLibraryNatives = nativesOf("jdk/internal/loader/NativeLibrary", {
   "static findEntry0(JLjava/lang/String;)J": findEntry,
+});
+
+/** For `SymbolLookup.libraryLookup`. */
+export const rawNativeLibrariesNatives = nativesOf("jdk/internal/loader/RawNativeLibraries", {
+  "static load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z": (
+    env,
+    library,
+    name,
+  ) => load(env, library, name, false, false, false),
+  "static unload0(Ljava/lang/String;J)V": (env, _name, handle) => env.jni.close(Number(handle)),
 });
 
 function* load(
@@ -79,7 +90,8 @@ function* load(
   return true;
 }
 
-/** A built-in library has no C symbols: its methods are bound by their Java names. */
+/** A built-in library has no C symbols: its methods are bound by their Java names. `syslookup` stands for C's own. */
 function findEntry({ host }: NativeEnv, handle: bigint, name: Handle): bigint {
+  if (BUILT_IN[Number(handle) - 1] === "syslookup") return BigInt(host.foreignCode.standardSymbol(name.text));
   return handle <= BUILT_IN.length ? 0n : BigInt(host.foreignCode.symbol(Number(handle), name.text));
 }

@@ -1,8 +1,8 @@
 // Variadic calls on 64-bit Linux. Integers and doubles each fill their own registers, and then share the stack's words.
-import type { CType, CValue, ForeignCode, VariadicArguments } from "../foreign-code.js";
+import type { CType, CValue, ForeignCode, VariadicArguments } from "../../foreign-code.js";
 
 const IS_ARM = process.arch === "arm64";
-const INTEGER_REGISTERS = IS_ARM ? 8 : 6;
+export const INTEGER_REGISTERS = IS_ARM ? 8 : 6;
 const DOUBLE_REGISTERS = 8;
 /** As many as fit in koffi's limit of 64 parameters would make every variadic call slower. */
 const STACK_WORDS = 24;

@@ -1,0 +1,82 @@
+import { basename } from "node:path";
+import type { Conduct } from "../../foreign-code.js";
+import { cString, RTLD_DEFAULT } from "./c-library.js";
+import { LoadedObject, type Process } from "./loaded-object.js";
+
+const words = (text: string) => new Set(text.trim().split(/\s+/));
+
+/** The system's functions that may wait, or that lead to code which may. */
+const WAITING = words(`
+  read readv write writev splice tee sendfile sendfile64 recv recvfrom recvmsg recvmmsg send sendto sendmsg sendmmsg
+  accept accept4 connect poll ppoll select pselect epoll_wait epoll_pwait epoll_pwait2 eventfd_read aio_suspend
+  __read_chk __recv_chk __recvfrom_chk __poll_chk __ppoll_chk __fgets_chk __fread_chk
+  fread fgets fgetc getc getchar getline getdelim getpass scanf fscanf __isoc99_scanf __isoc99_fscanf __isoc23_scanf
+  __isoc23_fscanf __uflow ioctl fcntl fcntl64 flock lockf lockf64 tcdrain syscall
+  sleep usleep nanosleep clock_nanosleep pause sched_yield sigwait sigwaitinfo sigtimedwait sigsuspend
+  wait waitpid waitid wait3 wait4 system pclose getaddrinfo getnameinfo gethostbyname gethostbyname_r gethostbyaddr
+  sem_wait sem_timedwait sem_clockwait semop semtimedop msgrcv msgsnd mq_receive mq_timedreceive mq_send mq_timedsend
+  pthread_create pthread_join pthread_timedjoin_np pthread_mutex_lock pthread_mutex_timedlock pthread_spin_lock
+  pthread_cond_wait pthread_cond_timedwait pthread_cond_clockwait pthread_barrier_wait pthread_rwlock_rdlock
+  pthread_mutex_trylock pthread_mutex_unlock pthread_rwlock_unlock mtx_unlock
+  pthread_rwlock_wrlock thrd_create thrd_join thrd_sleep mtx_lock cnd_wait cnd_timedwait dlsym dlvsym`);
+/** C++'s threads, conditions, futures and standard input. */
+const WAITING_IN_CXX = /^_ZN?St(6thread|18condition_variable|28__atomic_futex|3cin)/;
+
+/** Those that tell threads apart. */
+const PER_THREAD = words(`
+  pthread_getspecific pthread_setspecific tss_get tss_set pthread_self thrd_current gettid uselocale
+  pthread_sigmask sched_setaffinity`);
+
+/** What these libraries do inside is judged by the name of the function that is called. */
+const SYSTEM_LIBRARY = /^(ld-|lib(c|m|dl|rt|pthread|util|gcc_s|stdc\+\+|jvm)[.-])/;
+
+/** Judges C functions by the names that their libraries import. */
+export class Conducts {
+  private readonly byPath = new Map<string, Conduct>();
+  private system: Map<number, string> | undefined;
+
+  constructor(private readonly process: Process) {}
+
+  at(address: number): Conduct {
+    const path = LoadedObject.pathAt(this.process, address);
+    // Code that was made at run time may do anything.
+    if (path === null) return { mayWait: true, keepsThreadState: true };
+    if (SYSTEM_LIBRARY.test(basename(path))) return this.ofSystemFunction(address);
+    return this.byPath.get(path) ?? this.byPath.set(path, this.ofLibrary(path)).get(path)!;
+  }
+
+  /** A library has been closed, and another may come under its path. */
+  forget(): void {
+    this.byPath.clear();
+  }
+
+  private ofSystemFunction(address: number): Conduct {
+    const addressOf = (name: string) => this.process.c.dlsym(RTLD_DEFAULT, cString(name));
+    this.system ??= new Map([...WAITING, ...PER_THREAD].map((name) => [addressOf(name), name]));
+    const name = this.system.get(address) ?? "";
+    // A lock belongs to the thread that took it.
+    const isLocking = /^(pthread_(mutex|rwlock|cond|spin)_|mtx_|cnd_)/.test(name);
+    return isLocking ? { mayWait: true, keepsThreadState: true } : conductOf([name]);
+  }
+
+  private ofLibrary(path: string): Conduct {
+    const libraries = new Set([path]);
+    const names: string[] = [];
+    let hasThreadVariables = false;
+    for (const each of libraries) {
+      const library = LoadedObject.named(this.process, each);
+      if (!library) continue;
+      for (const { name } of [...library.imports("calls"), ...library.imports("data")]) names.push(name);
+      hasThreadVariables ||= library.hasThreadVariables;
+      for (const name of library.dependencies) if (!SYSTEM_LIBRARY.test(basename(name))) libraries.add(name);
+    }
+    return conductOf(names, hasThreadVariables);
+  }
+}
+
+function conductOf(names: readonly string[], hasThreadVariables = false): Conduct {
+  return {
+    mayWait: names.some((name) => WAITING.has(name) || WAITING_IN_CXX.test(name)),
+    keepsThreadState: hasThreadVariables || names.some((name) => PER_THREAD.has(name)),
+  };
+}

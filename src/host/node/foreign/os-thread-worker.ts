@@ -1,0 +1,68 @@
+// The script of a worker that is an `OsThread`. It knows nothing of Java: it calls what it is told to, and asks the VM about each callback.
+import { writeSync } from "node:fs";
+import { createRequire } from "node:module";
+import { parentPort, workerData } from "node:worker_threads";
+import type * as Koffi from "koffi";
+import type { CResult, CSignature, CValue } from "../../foreign-code.js";
+import { CCalls } from "./c-calls.js";
+import { Mailbox, Message, Side } from "./mailbox.js";
+import type { ThreadSettings } from "./node-os-thread.js";
+
+/** The stack pointer's place in a `ucontext_t`, and room for one, in `long`s. */
+const Context = { stackPointer: process.arch === "x64" ? 20 : 54, size: 1024 };
+
+function serve(mailbox: Mailbox, { bell, role, callbacks }: ThreadSettings): void {
+  const koffi = createRequire(import.meta.filename)("koffi") as typeof Koffi;
+  const library = koffi.load(null);
+  const calls = new CCalls(koffi);
+  const functions: ((...args: CValue[]) => CResult)[] = [];
+  const errno = new Int32Array(koffi.view(library.func("void *__errno_location()")(), 4));
+
+  /** Sends a message, and makes the calls that the VM asks for until it answers. */
+  const ask = (kind: number, subject: number, values: readonly CValue[]): CValue => {
+    for (let error = 0; ; kind = Message.return) {
+      mailbox.post(kind, subject, values, error);
+      if (mailbox.exchangeWantsBell(false)) writeSync(bell, BigUint64Array.of(1n));
+      mailbox.receive(Infinity);
+      if (mailbox.kind === Message.answer) return mailbox.values[0];
+      const call = (functions[mailbox.subject] ??= calls.functionAt(
+        ...(JSON.parse(mailbox.text) as [number, CSignature]),
+      ));
+      const args = mailbox.values;
+      errno[0] = mailbox.errno;
+      const result = call(...args) ?? 0;
+      error = errno[0];
+      values = typeof result === "object" ? result : [result];
+    }
+  };
+
+  const addresses = callbacks.map((signature, index) =>
+    calls.callback(signature, (...args) => {
+      const error = errno[0];
+      const result = ask(Message.callback, index, args);
+      errno[0] = error;
+      return result;
+    }),
+  );
+  const isComplete = !addresses.includes(0);
+  if (!isComplete) for (const address of addresses) if (address !== 0) calls.freeCallback(address);
+
+  // koffi runs C on a stack of its own.
+  const context = new BigUint64Array(Context.size);
+  library.func("int getcontext(void *context)")(context);
+  const top = Number(context[Context.stackPointer]);
+  const self = Number(library.func("int64 pthread_self()")());
+  // A proxy is answered at once, and goes on to its event loop, which is where koffi delivers the calls of other threads.
+  if (role === "proxy") parentPort!.on("message", () => {});
+  ask(Message.ready, 0, [top - koffi.config().sync_stack_size!, top, self, ...(isComplete ? addresses : [])]);
+}
+
+const settings = workerData as ThreadSettings;
+const mailbox = new Mailbox(Side.thread, settings.buffer);
+try {
+  serve(mailbox, settings);
+} catch (error) {
+  // The VM may be waiting without its event loop.
+  mailbox.post(Message.failed, 0, []);
+  throw error;
+}

@@ -1,0 +1,21 @@
+// What libraries take from HotSpot's `libjvm.so`.
+import type { CValue } from "../host/foreign-code.js";
+import { bytesOf, pointerBytes } from "./c-memory.js";
+import type { JniEnv } from "./jni-env.js";
+
+const JNI_OK = 0;
+const JNI_EEXIST = -5;
+
+export function provideJvmLibrary({ code, tables }: JniEnv): void {
+  const define = (body: (...args: CValue[]) => number) =>
+    code.callback({ result: "int32", parameters: ["pointer", "int32", "pointer"] }, body);
+  code.provide("libjvm.so", "SUNWprivate_1.1", {
+    JNI_GetCreatedJavaVMs: define((vms, room, count) => {
+      if (room > 0) code.write(Number(vms), pointerBytes([tables.vm]));
+      if (count !== 0) code.write(Number(count), bytesOf(Int32Array.of(1)));
+      return JNI_OK;
+    }),
+    JNI_CreateJavaVM: define(() => JNI_EEXIST),
+    JNI_GetDefaultJavaVMInitArgs: define(() => JNI_OK),
+  });
+}
