@@ -61,10 +61,9 @@ public class Threads {
       System.out.println(thread.getName() + " " + thread.isDaemon());
     }
 
-    // The VM ends though a daemon is still in C.
+    // The VM ends though a daemon is still in C, and the library's destructor runs.
     start(Threads::take);
     Thread.sleep(100);
-    System.out.println("done");
   }
 
   static void await(CountDownLatch latch) {

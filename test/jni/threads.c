@@ -18,6 +18,8 @@ JNIEXPORT jint JNI_OnLoad(JavaVM *loader, void *reserved) {
   return pipe(ends) ? JNI_ERR : JNI_VERSION_1_8;
 }
 
+__attribute__((destructor)) static void finish(void) { if (task) puts("done"); }
+
 NATIVE(jint, take) {
   char value;
   return read(ends[0], &value, 1) == 1 ? value : -1;

@@ -5,22 +5,26 @@ import { LoadedObject, type Process } from "./loaded-object.js";
 
 const words = (text: string) => new Set(text.trim().split(/\s+/));
 
-/** The system's functions that may wait, or that lead to code which may. */
+/** The system's functions that wait for another party, for as long as that takes. */
+const LISTENING = words(`
+  recv recvfrom recvmsg recvmmsg accept accept4 connect poll ppoll select pselect epoll_wait epoll_pwait epoll_pwait2
+  eventfd_read aio_suspend __recv_chk __recvfrom_chk __poll_chk __ppoll_chk getchar getpass scanf __isoc99_scanf
+  __isoc23_scanf tcdrain pause sigwait sigwaitinfo sigtimedwait sigsuspend wait waitpid waitid wait3 wait4 system pclose
+  getaddrinfo getnameinfo gethostbyname gethostbyname_r gethostbyaddr sem_wait sem_timedwait sem_clockwait semop
+  semtimedop msgrcv msgsnd mq_receive mq_timedreceive mq_send mq_timedsend pthread_cond_wait pthread_cond_timedwait
+  pthread_cond_clockwait pthread_barrier_wait cnd_wait cnd_timedwait pipe pipe2 socket socketpair`);
+/** Those that may wait, or that lead to code which may. */
 const WAITING = words(`
-  read readv write writev splice tee sendfile sendfile64 recv recvfrom recvmsg recvmmsg send sendto sendmsg sendmmsg
-  accept accept4 connect poll ppoll select pselect epoll_wait epoll_pwait epoll_pwait2 eventfd_read aio_suspend
-  __read_chk __recv_chk __recvfrom_chk __poll_chk __ppoll_chk __fgets_chk __fread_chk
-  fread fgets fgetc getc getchar getline getdelim getpass scanf fscanf __isoc99_scanf __isoc99_fscanf __isoc23_scanf
-  __isoc23_fscanf __uflow ioctl fcntl fcntl64 flock lockf lockf64 tcdrain syscall
-  sleep usleep nanosleep clock_nanosleep pause sched_yield sigwait sigwaitinfo sigtimedwait sigsuspend
-  wait waitpid waitid wait3 wait4 system pclose getaddrinfo getnameinfo gethostbyname gethostbyname_r gethostbyaddr
-  sem_wait sem_timedwait sem_clockwait semop semtimedop msgrcv msgsnd mq_receive mq_timedreceive mq_send mq_timedsend
-  pthread_create pthread_join pthread_timedjoin_np pthread_mutex_lock pthread_mutex_timedlock pthread_spin_lock
-  pthread_cond_wait pthread_cond_timedwait pthread_cond_clockwait pthread_barrier_wait pthread_rwlock_rdlock
-  pthread_mutex_trylock pthread_mutex_unlock pthread_rwlock_unlock mtx_unlock
-  pthread_rwlock_wrlock thrd_create thrd_join thrd_sleep mtx_lock cnd_wait cnd_timedwait dlsym dlvsym`);
+  read readv write writev splice tee sendfile sendfile64 send sendto sendmsg sendmmsg __read_chk __fgets_chk __fread_chk
+  fread fgets fgetc getc getline getdelim fscanf __isoc99_fscanf __isoc23_fscanf __uflow ioctl fcntl fcntl64 flock lockf
+  lockf64 syscall sleep usleep nanosleep clock_nanosleep sched_yield pthread_create pthread_join pthread_timedjoin_np
+  pthread_mutex_lock pthread_mutex_timedlock pthread_mutex_trylock pthread_mutex_unlock pthread_spin_lock
+  pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_unlock thrd_create thrd_join thrd_sleep mtx_lock mtx_unlock
+  dlsym dlvsym`);
+/** A library with one of these keeps data in files. Unless it also listens, its waits are for the disk, like Java's own. */
+const STORING = words("fsync fdatasync");
 /** C++'s threads, conditions, futures and standard input. */
-const WAITING_IN_CXX = /^_ZN?St(6thread|18condition_variable|28__atomic_futex|3cin)/;
+const LISTENING_IN_CXX = /^_ZN?St(6thread|18condition_variable|28__atomic_futex|3cin)/;
 
 /** Those that tell threads apart. */
 const PER_THREAD = words(`
@@ -52,7 +56,7 @@ export class Conducts {
 
   private ofSystemFunction(address: number): Conduct {
     const addressOf = (name: string) => this.process.c.dlsym(RTLD_DEFAULT, cString(name));
-    this.system ??= new Map([...WAITING, ...PER_THREAD].map((name) => [addressOf(name), name]));
+    this.system ??= new Map([...LISTENING, ...WAITING, ...PER_THREAD].map((name) => [addressOf(name), name]));
     const name = this.system.get(address) ?? "";
     // A lock belongs to the thread that took it.
     const isLocking = /^(pthread_(mutex|rwlock|cond|spin)_|mtx_|cnd_)/.test(name);
@@ -75,8 +79,10 @@ export class Conducts {
 }
 
 function conductOf(names: readonly string[], hasThreadVariables = false): Conduct {
+  const uses = (set: ReadonlySet<string>) => names.some((name) => set.has(name));
+  const listens = uses(LISTENING) || names.some((name) => LISTENING_IN_CXX.test(name));
   return {
-    mayWait: names.some((name) => WAITING.has(name) || WAITING_IN_CXX.test(name)),
-    keepsThreadState: hasThreadVariables || names.some((name) => PER_THREAD.has(name)),
+    mayWait: listens || (uses(WAITING) && !uses(STORING)),
+    keepsThreadState: hasThreadVariables || uses(PER_THREAD),
   };
 }

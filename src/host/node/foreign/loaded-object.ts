@@ -58,6 +58,14 @@ export class LoadedObject {
     return this.entries.filter(([tag]) => tag === Tag.needed).map(([, name]) => this.nameAt(name));
   }
 
+  /** The functions that `exit` would call for it, in order. One of them runs what it has given to `atexit`. */
+  get finalizers(): number[] {
+    const table = this.table(Tag.finalizers);
+    return Array.from({ length: this.valueOf(Tag.finalizersSize) / 8 }, (_, index) =>
+      this.long(table + 8 * index),
+    ).reverse();
+  }
+
   /** The symbols that it takes from other objects, each with the place where it keeps the address. */
   imports(kind: "calls" | "data"): { name: string; place: number }[] {
     const [table, size] =

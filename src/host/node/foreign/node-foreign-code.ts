@@ -16,6 +16,7 @@ import { CCalls } from "./c-calls.js";
 import { bindCLibrary, type CLibrary, cString, Rtld } from "./c-library.js";
 import { Conducts } from "./conduct.js";
 import { hideExecutableExports } from "./executable-exports.js";
+import { LoadedObject } from "./loaded-object.js";
 import { addressOfMemory } from "./memory-address.js";
 import { NodeOsThread, threadStacks } from "./node-os-thread.js";
 import { symbolLibrary } from "./symbol-library.js";
@@ -28,6 +29,9 @@ const MFD_CLOEXEC = 1;
 export class NodeForeignCode implements ForeignCode {
   readonly integerRegisters = INTEGER_REGISTERS;
   readonly threads = new Set<NodeOsThread>();
+  /** Of the open libraries, by their handles. */
+  private readonly paths = new Map<number, string>();
+  private hasStartedThreads = false;
   private c!: CLibrary;
   private calls!: CCalls;
   private conducts!: Conducts;
@@ -67,11 +71,15 @@ export class NodeForeignCode implements ForeignCode {
 
   /** Inside another program, whose own add-ons need the executable's exports, a library can only be told to prefer its own. */
   open(path: string): number | string {
-    return this.c.dlopen(cString(path), Rtld.lazy | (this.ownsProcess ? 0 : Rtld.deepBind)) || this.c.dlerror();
+    const library = this.c.dlopen(cString(path), Rtld.lazy | (this.ownsProcess ? 0 : Rtld.deepBind));
+    if (library === 0) return this.c.dlerror();
+    this.paths.set(library, path);
+    return library;
   }
 
   close(library: number): void {
     this.c.dlclose(library);
+    this.paths.delete(library);
     this.conducts.forget();
   }
 
@@ -127,6 +135,7 @@ export class NodeForeignCode implements ForeignCode {
     const bell = new KernelEvents(this.kernel).counter();
     const thread = new NodeOsThread(bell, role, callbacks, this);
     this.threads.add(thread);
+    this.hasStartedThreads = true;
     return thread;
   }
 
@@ -175,9 +184,17 @@ export class NodeForeignCode implements ForeignCode {
     process.exit(status);
   }
 
-  /** Node would wait for its workers to end, which one that is in C may never do. */
+  /**
+   * Node would wait for its workers to end. One that is in C may never do so, nor one in which a library's clean-up calls the VM.
+   * So the process ends here, after what `exit` would have done for the libraries.
+   */
   private leaveThreadsBehind(status: number): void {
-    if (![...this.threads].some((thread) => thread.depth > 0)) return;
+    if (!this.hasStartedThreads) return;
+    const { koffi } = this.kernel.libc;
+    for (const path of [...this.paths.values()].reverse()) {
+      for (const address of LoadedObject.named({ koffi, c: this.c }, path)?.finalizers ?? [])
+        this.functionAt(address, { result: "void", parameters: [] })();
+    }
     this.c.fflush(0);
     this.c.exitAtOnce(status);
   }

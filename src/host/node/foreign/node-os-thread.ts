@@ -37,8 +37,6 @@ export function threadStacks(): AddressRange[] {
 export class NodeOsThread implements OsThread {
   readonly callbacks: readonly number[] | null;
   readonly stacks: readonly AddressRange[];
-  /** How many of its calls into C have not returned. A proxy stands for a thread that is always in C. */
-  depth: number;
   private readonly mailbox = new Mailbox(Side.vm);
   private readonly worker: Worker;
   /** The numbers by which the worker knows functions. */
@@ -54,7 +52,6 @@ export class NodeOsThread implements OsThread {
     private readonly host: { view(address: number, length: number): ArrayBuffer | null; threads: Set<NodeOsThread> },
   ) {
     const { mailbox } = this;
-    this.depth = Number(role === "proxy");
     const workerData: ThreadSettings = { buffer: mailbox.buffer, bell: bell.fd!, role, callbacks };
     const { Worker } = process.getBuiltinModule("node:worker_threads");
     // Without streams of its own, it would have Node open the process's.
@@ -85,7 +82,6 @@ export class NodeOsThread implements OsThread {
       known.set(address, this.functionCount++);
       this.mailbox.text = JSON.stringify([address, signature]);
     }
-    this.depth++;
     this.mailbox.post(Message.call, known.get(address)!, args, errno);
   }
 
@@ -102,7 +98,6 @@ export class NodeOsThread implements OsThread {
     if (mailbox.kind === Message.failed) throw new Error("a thread that runs C has failed");
     const { values } = mailbox;
     if (mailbox.kind === Message.callback) return { kind: "callback", index: mailbox.subject, args: values };
-    this.depth--;
     return { kind: "return", result: values.length === 1 ? values[0] : values, errno: mailbox.errno };
   }
 
