@@ -11,6 +11,8 @@ import javax.swing.text.html.HTMLEditorKit;
 /** The rest of the desktop module: what works without a display, and what refuses to. */
 public class Headless extends Pictures {
   public static void main(String[] args) {
+    // First, while nothing has named a rendering hint.
+    show("metrics", () -> photo(1).createGraphics().getFontMetrics().getHeight() > 0);
     show("headless", GraphicsEnvironment::isHeadless);
     for (String name : new String[] {"frame", "screen", "clipboard"}) {
       try {

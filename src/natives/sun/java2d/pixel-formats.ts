@@ -16,6 +16,8 @@ export interface PixelFormat {
   readonly isIndexed?: boolean;
   /** Its pixels are ARGB in `int`s, save that there may be anything in the place of a missing alpha. */
   readonly isArgb?: boolean;
+  /** If each channel is a byte of the pixel: the offsets of blue, green, red and any alpha. */
+  readonly channelBytes?: readonly number[];
   readonly decode: RowConversion;
   readonly encode: RowConversion;
 }
@@ -70,22 +72,23 @@ function indexed(name: string, bits: number, encode: RowConversion, isGray = fal
 
 /** A subtype comes before its supertype. */
 export function pixelFormats(): PixelFormat[] {
-  const argb = { bits: 32, isArgb: true, decode: unchanged, encode: unchanged };
-  const abgr = { bits: 32, decode: rotate(24), encode: rotate(8) };
+  const argb = { bits: 32, isArgb: true, channelBytes: [0, 1, 2, 3], decode: unchanged, encode: unchanged };
+  const abgr = { bits: 32, channelBytes: [1, 2, 3, 0], decode: rotate(24), encode: rotate(8) };
   const dither = each((pixel, { palette }, x, y) => palette.dithered(pixel, x, y));
   const nearest = each((pixel, { palette }) => palette.nearest(pixel));
   const nearestGray = each((pixel, { palette }) => palette.nearestGray(luminance(pixel)));
   return [
-    { name: "IntRgb", alpha: "none", ...argb, decode: addAlpha },
+    { name: "IntRgb", alpha: "none", ...argb, channelBytes: [0, 1, 2], decode: addAlpha },
     { name: "IntArgb", alpha: "straight", ...argb },
     { name: "IntArgbPre", alpha: "premultiplied", ...argb },
-    { name: "ThreeByteBgr", bits: 24, alpha: "none", decode: addAlpha, encode: unchanged },
+    { name: "ThreeByteBgr", bits: 24, alpha: "none", channelBytes: [0, 1, 2], decode: addAlpha, encode: unchanged },
     { name: "FourByteAbgr", alpha: "straight", ...abgr },
     { name: "FourByteAbgrPre", alpha: "premultiplied", ...abgr },
     {
       name: "IntBgr",
       bits: 32,
       alpha: "none",
+      channelBytes: [2, 1, 0],
       decode: each((raw) => OPAQUE | swapRedAndBlue(raw)),
       encode: each(swapRedAndBlue),
     },
@@ -93,6 +96,7 @@ export function pixelFormats(): PixelFormat[] {
       name: "IntRgbx",
       bits: 32,
       alpha: "none",
+      channelBytes: [1, 2, 3],
       decode: each((raw) => OPAQUE | (raw >> 8)),
       encode: each((pixel) => pixel << 8),
     },
@@ -107,6 +111,7 @@ export function pixelFormats(): PixelFormat[] {
       name: "ByteGray",
       bits: 8,
       alpha: "none",
+      channelBytes: [0, 0, 0],
       isGray: true,
       decode(row, count) {
         for (let i = 0; i < count; i++) row[i] = OPAQUE | (row[i] * 0x10101);

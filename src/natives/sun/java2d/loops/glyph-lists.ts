@@ -4,7 +4,7 @@ import { ArrayHeader } from "../../../../memory/object-layout.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { GlyphInfo } from "../../font/strike-cache.js";
-import { clamp, multiply, OPAQUE } from "../pixel-math.js";
+import { multiply, OPAQUE } from "../pixel-math.js";
 import { Blender, SRC_OVER } from "./blender.js";
 import { Brush } from "./brush.js";
 
@@ -82,13 +82,21 @@ function smoothPainter(brush: Brush, graphics: Handle): RowPainter {
   };
 }
 
+class GammaCurves {
+  private readonly known: Partial<Record<number, Uint8Array[]>> = {};
+
+  /** To linear light and back. The contrast is a gamma, in hundredths. */
+  of(contrast: number): Uint8Array[] {
+    const curve = (power: number) =>
+      Uint8Array.from({ length: 256 }, (_, i) => (power === 1 ? i : 255 * (i / 255) ** power));
+    return (this.known[contrast] ??= [curve(contrast / 100), curve(100 / contrast)]);
+  }
+}
+
 /** Each channel has a coverage of its own, and is blended in the light that the contrast stands for. The surface is opaque. */
-function lcdPainter({ surface }: Brush, graphics: Handle, isRgb: boolean): RowPainter {
+function lcdPainter({ surface }: Brush, graphics: Handle, isRgb: boolean, curves: GammaCurves): RowPainter {
   const { u8 } = surface.memory;
-  const gamma = clamp(graphics.getInt("lcdTextContrast"), 100, 250) / 100;
-  const curve = (power: number) =>
-    Uint8Array.from({ length: 256 }, (_, i) => (power === 1 ? i : 255 * (i / 255) ** power));
-  const [toLinear, fromLinear] = [curve(gamma), curve(1 / gamma)];
+  const [toLinear, fromLinear] = curves.of(graphics.getInt("lcdTextContrast"));
   const color = graphics.getInt("eargb");
   const row = surface.shared.targetRow;
   return (x, y, count, at) => {
@@ -155,7 +163,7 @@ export const glyphListNatives = () => [
         from,
         to,
         solidPainter(brush, 1),
-        lcdPainter(brush, graphics, list.getBoolean("lcdRGBOrder")),
+        lcdPainter(brush, graphics, list.getBoolean("lcdRGBOrder"), env.state(GammaCurves)),
       );
     },
   }),

@@ -53,7 +53,12 @@ function loopsFor(allFormats: readonly PixelFormat[]): Loop[] {
   add("Blit", ["IntArgb"], "Xor", all);
   add("ScaledBlit", ["ByteIndexedBm"], "SrcOverNoEa", wholeBytes);
   add("MaskBlit", ["IntArgb", "IntArgbPre", "IntRgb", "FourByteAbgr"], "AnyAlpha", all);
-  add("TransformHelper", wholeBytes, "SrcNoEa", ["IntArgbPre"]);
+  add(
+    "TransformHelper",
+    named(({ channelBytes }) => channelBytes !== undefined),
+    "SrcNoEa",
+    ["IntArgbPre"],
+  );
   return [...loops.values()];
 }
 
@@ -64,6 +69,8 @@ function* registerLoops(env: NativeEnv): Routine {
   );
   yield* initialize(surfaceTypes);
   yield* initialize(compositeTypes);
+  // `SunGraphics2D` looks hints up by number, and relies on native code to have had them made.
+  yield* initialize(area.bootClass("sun/awt/SunHints"));
   const loops = loopsFor(env.state(Java2d).formats);
   const primitives = objects.newArray(`[L${PACKAGE}/GraphicsPrimitive;`, loops.length);
   for (const [index, [primitive, source, composite, target]] of loops.entries()) {

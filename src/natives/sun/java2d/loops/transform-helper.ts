@@ -2,9 +2,9 @@
 import { nativesOf } from "../../../native-method.js";
 import { toFixedPoint } from "../pixel-math.js";
 import { Box, forEachBox, visibleBox } from "../region.js";
-import { Surface } from "../surface.js";
+import { ROW, Surface } from "../surface.js";
 import { Blender, NO_MASK } from "./blender.js";
-import { CubicWeights, Sampler } from "./sampler.js";
+import { Sampler } from "./sampler.js";
 
 export const transformHelperNatives = () => [
   nativesOf("sun/java2d/loops/TransformHelper", {
@@ -60,22 +60,15 @@ export const transformHelperNatives = () => [
         edges[at++] = right;
       }
 
-      const sampler = new Sampler(source, sourceBox, interpolation, env.state(CubicWeights));
+      const sample = env.state(Sampler).of(source, sourceBox, interpolation);
       const blender = Blender.of(target, composite);
       forEachBox(clip, box, (x1, y1, x2, y2) => {
         for (let y = y1; y < y2; y++) {
           const at = 2 + 2 * (y - box.y1);
           const end = Math.min(x2, edges[at + 1]);
-          for (let x = Math.max(x1, edges[at]); x < end; x += sampler.capacity) {
-            const count = Math.min(sampler.capacity, end - x);
-            blender.blit(
-              x,
-              y,
-              count,
-              sampler.sample(sourceX(x, y), sourceY(x, y), xAcross, yAcross, count),
-              true,
-              NO_MASK,
-            );
+          for (let x = Math.max(x1, edges[at]); x < end; x += ROW) {
+            const count = Math.min(ROW, end - x);
+            blender.blit(x, y, count, sample(sourceX(x, y), sourceY(x, y), xAcross, yAcross, count), true, NO_MASK);
           }
         }
       });
