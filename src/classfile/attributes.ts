@@ -85,14 +85,35 @@ export function lineNumberAt(file: ClassFile, code: Code, bci: number): number {
 export interface LocalVariable {
   readonly name: string;
   readonly descriptor: string;
+  readonly slot: number;
+  /** Its scope, in the bytecode. */
+  readonly start: number;
+  readonly length: number;
 }
 
-/** §4.7.13. The variable of the source that is in a slot at `bci`, if the class file says. */
+/** The rows of all of the code's tables of one name. */
+export function tableRows<Row>(file: ClassFile, code: Code, name: string, read: (row: ByteReader) => Row): Row[] {
+  return code.attributes.flatMap((each) =>
+    each.name === name ? new ByteReader(file.bytes, each.start).table(read) : [],
+  );
+}
+
+/** §4.7.13. In the table of §4.7.14, each `descriptor` is a generic signature. */
+export function localVariables(file: ClassFile, code: Code, table = "LocalVariableTable"): LocalVariable[] {
+  return tableRows(file, code, table, (row) => ({
+    start: row.u2(),
+    length: row.u2(),
+    name: file.pool.utf8(row.u2()),
+    descriptor: file.pool.utf8(row.u2()),
+    slot: row.u2(),
+  }));
+}
+
+/** The variable of the source that is in a slot at `bci`, if the class file says. */
 export function localVariableAt(file: ClassFile, code: Code, slot: number, bci: number): LocalVariable | undefined {
-  const entry = open(file, code, "LocalVariableTable")
-    ?.table((row) => ({ start: row.u2(), length: row.u2(), name: row.u2(), type: row.u2(), index: row.u2() }))
-    .find(({ start, length, index }) => index === slot && bci >= start && bci < start + length);
-  return entry && { name: file.pool.utf8(entry.name), descriptor: file.pool.utf8(entry.type) };
+  return localVariables(file, code).find(
+    (each) => each.slot === slot && bci >= each.start && bci < each.start + each.length,
+  );
 }
 
 /** §4.7.16. The descriptors of the annotations' types. Malformed annotations are no format error: the list just ends. */

@@ -1,3 +1,4 @@
+import { SITE } from "../inspector/site.js";
 import { built } from "../installation/installation.js";
 import type { JavaHome } from "../installation/java-home.js";
 import { cacheFor } from "../installation/program-caches.js";
@@ -13,7 +14,12 @@ export async function runVm(
   options: VmOptions,
   what: Launch,
 ): Promise<number> {
-  const parts = { host, newMemory, options, core: new WebAssembly.Module(built("core.wasm")) };
-  const cache = "args" in what ? cacheFor(home, options, what.what) : undefined;
+  const parts = {
+    host,
+    newMemory,
+    options,
+    core: new WebAssembly.Module(built(options.jdwp ? `inspector/${SITE.steppingCore}` : "core.wasm")),
+  };
+  const cache = "args" in what && !options.jdwp ? cacheFor(home, options, what.what) : undefined;
   return new Vm({ ...parts, cache, snapshot: await snapshotFor(home, parts) }).run((env) => launch(env, what));
 }

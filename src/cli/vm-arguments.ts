@@ -2,6 +2,7 @@ import { delimiter } from "node:path";
 import { parseSize, setFlag } from "../flags/flags.js";
 import { optionError } from "../installation/refusal.js";
 import { KB } from "../memory/address-map.js";
+import { parseJdwpOptions } from "../serviceability/jdwp/options.js";
 import type { GivenOptions } from "../vm/options.js";
 import { applyLogOption } from "./log-option.js";
 import { checkStackSize } from "./sizes.js";
@@ -64,6 +65,7 @@ const RULES: readonly (readonly [RegExp, Handler])[] = [
     },
   ],
   [/^-(?:javaagent:|agentlib:instrument=)(.*)$/s, ({ options }, _, agent) => options.javaAgents.push(agent)],
+  [/^-(?:agentlib:jdwp(?:=|$)|Xrunjdwp:)(.*)$/s, setJdwp],
   [
     /^(-agentlib|-agentpath|-Xrun)/,
     (_settings, _argument, option) => {
@@ -95,6 +97,14 @@ function refuse(_: VmSettings, argument: string): void {
 function unrecognized({ flags }: VmSettings, argument: string): void {
   if (!(flags.IgnoreUnrecognizedVMOptions && argument.startsWith("-X")))
     throw optionError(`Unrecognized option: ${argument}`);
+}
+
+function setJdwp({ options }: VmSettings, _: string, text: string): void {
+  const jdwp = options.jdwp
+    ? "Cannot load this JVM TI agent twice, check your java command line for duplicate jdwp options."
+    : parseJdwpOptions(text);
+  if (typeof jdwp === "string") throw optionError(`ERROR: ${jdwp}`);
+  options.jdwp = jdwp;
 }
 
 function heapSize(flag: "MaxHeapSize" | "InitialHeapSize" | "MaxNewSize", subject: string, min: number): Handler {

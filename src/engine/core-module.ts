@@ -42,7 +42,7 @@ export function buildCoreModule({ isStepping = false } = {}): Uint8Array<ArrayBu
   ];
   const internal: (readonly [Callee, Writer])[] = [
     [serveAndResume, writeServeAndResume],
-    [propagate, writePropagate],
+    [propagate, (f) => writePropagate(f, isStepping)],
     ...intrinsics.map(({ intrinsic, code }) => [code, (f: FunctionBuilder) => writeIntrinsic(f, intrinsic)] as const),
   ];
 

@@ -118,7 +118,8 @@ export class Engine implements SchedulerExecutor {
   observeSteps(observer: StepObserver | undefined): void {
     this.services.observer = this.preparation.observer = observer;
     // The time that a program stands still for must not change how it runs.
-    this.jit.thresholds.isFixed = observer !== undefined;
+    this.jit.thresholds.isFixed = observer !== undefined && !observer.atThrow;
+    this.driver.interpretsThrows = observer?.atThrow !== undefined;
     this.area.memory.setWord(InterpreterGlobals.isRetry, 0);
   }
 

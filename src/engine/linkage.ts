@@ -98,6 +98,8 @@ export const Service = {
   step: 18,
   /** `(class, method)`: an `invokeinterface` of one of `Object`'s methods selects one that is not public. */
   checkPublic: 19,
+  /** The stepping build asks for this before the pending exception looks for a handler. Answers 1 if it may go on. */
+  thrown: 20,
 } as const;
 export type Service = (typeof Service)[keyof typeof Service];
 

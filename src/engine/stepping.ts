@@ -1,5 +1,7 @@
 // What the stepping build of the interpreter shares with whoever steps it.
 import type { Method } from "../classes/method.js";
+import type { Handle } from "../classes/objects/handle.js";
+import type { Routine } from "../control/routine.js";
 import type { InterpretedFrame } from "./runtime/interpreted-frame.js";
 
 /** An instruction's byte in the stop map. Any bit above `watched` makes the interpreter ask before each execution. */
@@ -13,7 +15,9 @@ export interface StepObserver {
   methodPrepared(method: Method): void;
   /**
    * The frame's instruction is about to run, and it has a trap, or `instructionsLeft` or `watchedLeft` is below zero.
-   * A promise pauses the whole VM, with every stack unwound, until it settles.
+   * A promise pauses the whole VM, with every stack unwound, until it settles. A routine holds up this thread alone.
    */
-  atInstruction(frame: InterpretedFrame): Promise<Continuation> | null;
+  atInstruction(frame: InterpretedFrame): Promise<Continuation> | Routine | null;
+  /** An exception has been thrown in the frame, or has come from its callee. The routine says whether it is still thrown. */
+  atThrow?(frame: InterpretedFrame, exception: Handle): Routine<boolean> | null;
 }

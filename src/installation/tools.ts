@@ -29,6 +29,7 @@ export const TOOLS: ReadonlyMap<string, Tool> = new Map([
     },
   ],
   ["jcmd", { main: "jdk.jcmd/sun.tools.jcmd.JCmd" }],
+  ["jdb", { main: "jdk.jdi/com.sun.tools.example.debug.tty.TTY", wildcards: true }],
   ["jinfo", { main: "jdk.jcmd/sun.tools.jinfo.JInfo" }],
   ["jmap", { main: "jdk.jcmd/sun.tools.jmap.JMap" }],
   ["jps", { main: "jdk.jcmd/sun.tools.jps.Jps" }],

@@ -1,6 +1,7 @@
 import { defaultFlags, type Flags, isGiven } from "../flags/flags.js";
 import type { HeapOptions } from "../heap/heap-options.js";
 import { KB, MB } from "../memory/address-map.js";
+import type { JdwpOptions } from "../serviceability/jdwp/options.js";
 import { settleHeap } from "./ergonomics.js";
 import { type LogOutput, newLogOutput } from "./log.js";
 
@@ -31,6 +32,8 @@ export interface GivenOptions {
   modulePatches: Map<string, string[]>;
   /** What follows each `-javaagent:`. */
   javaAgents: string[];
+  /** It needs the stepping build of the core module, and no cache. */
+  jdwp?: JdwpOptions;
   /** The options as `RuntimeMXBean.getInputArguments` reports them. */
   inputArguments: string[];
   /** The program and arguments that would start this VM again, if it has a process to itself. */

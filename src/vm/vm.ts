@@ -17,7 +17,7 @@ import type { RootSet } from "../heap/roots.js";
 import type { Host } from "../host/host.js";
 import { RuntimeImage } from "../host/runtime-image.js";
 import { Jni } from "../jni/jni.js";
-import { HEAP_START, MB, METADATA_START, OWN_MEMORY_END, WASM_PAGE } from "../memory/address-map.js";
+import { HEAP_START, MB, METADATA_START, OWN_MEMORY_END, STOP_MAP, WASM_PAGE } from "../memory/address-map.js";
 import { Allocator } from "../memory/allocator.js";
 import { Memory } from "../memory/memory.js";
 import { NativeMemory } from "../memory/native-memory.js";
@@ -28,6 +28,7 @@ import { findNative } from "../natives/registry.js";
 import { Doors } from "../serviceability/doors.js";
 import { loadAgentsOfOptions } from "../serviceability/instrument/agent-loading.js";
 import { Agents } from "../serviceability/instrument/agents.js";
+import { JdwpAgent } from "../serviceability/jdwp/jdwp-agent.js";
 import { findToolNative } from "../serviceability/natives.js";
 import { readBacktrace } from "../threads/backtrace.js";
 import { Continuations } from "../threads/continuations.js";
@@ -132,7 +133,12 @@ export class Vm implements NativeEnv {
       collected: (report) => this.collected(report),
       release,
     });
-    this.offHeap = new Allocator(memory, this.heap.end, Math.min(this.heap.end + offHeap, OWN_MEMORY_END), release);
+    this.offHeap = new Allocator(
+      memory,
+      this.heap.end,
+      Math.min(this.heap.end + offHeap, OWN_MEMORY_END, options.jdwp ? STOP_MAP : Infinity),
+      release,
+    );
     this.area = new MethodArea(
       memory,
       new Allocator(memory, METADATA_START, Math.min(METADATA_START + metadata, HEAP_START), release),
@@ -153,7 +159,8 @@ export class Vm implements NativeEnv {
       compileThresholdScaling: options.flags.CompileThresholdScaling,
       printIr: options.flags.PrintIR || null,
       verifyIr: options.flags.VerifyIR,
-      omitStackTraceInFastThrow: options.flags.OmitStackTraceInFastThrow,
+      omitStackTraceInFastThrow: options.flags.OmitStackTraceInFastThrow && !options.jdwp,
+      isDebugged: options.jdwp !== undefined,
       core,
       host,
       nativeMemory: this.nativeMemory,
@@ -233,10 +240,13 @@ export class Vm implements NativeEnv {
   }
 
   private *mainThread(main: (env: NativeEnv) => Routine<number>): Routine {
+    const { jdwp } = this.options;
+    const debugAgent = jdwp && new JdwpAgent(this, this.engine, jdwp);
     if (!(yield* this.boot())) return yield* this.scheduler.halt(1);
     let status = 1;
     try {
       yield* this.state(Doors).open();
+      if (debugAgent) yield* debugAgent.start();
       if (!(yield* loadAgentsOfOptions(this, this.options.javaAgents))) return yield* this.scheduler.halt(1);
       status = yield* main(this);
     } catch (error) {

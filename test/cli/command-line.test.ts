@@ -163,6 +163,7 @@ describe("VM options", () => {
     const tuning = "-server -XX:+UseG1GC -Xshare:auto -XX:TieredStopAtLevel=1 -XX:MaxMetaspaceSize=1g -Xbatch";
     expect(parse(`${tuning} -XX:CompileCommand=quiet -XX:Typo=1 -XX:+IgnoreUnrecognizedVMOptions A`).notes).toEqual([]);
     expect(() => parse("-XX:+PrintAssembly Main")).toThrow("Dalgona does not support the VM option 'PrintAssembly'");
-    expect(() => parse("-javaagent:a.jar Main")).toThrow("Dalgona does not support agents (-javaagent)");
+    expect(() => parse("-agentpath:a.so Main")).toThrow("Dalgona does not support native agents (-agentpath)");
+    expect(() => parse("-agentlib:jdwp=transport=dt_socket Main")).toThrow("JDWP needs address=[host:]port");
   });
 });

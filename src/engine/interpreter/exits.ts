@@ -36,8 +36,9 @@ export function writeServeAndResume(f: FunctionBuilder): void {
   f.tailCall(Stubs.interpret, fp, Resume.afterCall);
 }
 
-export function writePropagate(f: FunctionBuilder): void {
+export function writePropagate(f: FunctionBuilder, isStepping: boolean): void {
   const [top] = f.parameters;
+  if (isStepping) serve(f, top, Service.thrown);
   f.loop((nextFrame) => {
     const fp = f.let(callerOf(top));
     const method = f.let(load(fp, FrameHeader.method));

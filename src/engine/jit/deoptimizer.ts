@@ -13,9 +13,31 @@ import type { Safepoint } from "./code-cache/stack-map-reader.js";
  * Returns the stack's new top. If an object that the code did without does not fit in the heap, `outOfMemory` is called.
  */
 export function unpackFrame(area: MethodArea, fp: number, safepoint: Safepoint, outOfMemory: () => void): number {
-  const { memory } = area;
   const handleMark = area.objects.handles.length;
   const objects = safepoint.objects.length === 0 ? [] : allocateObjects(area, safepoint, outOfMemory);
+  const top = rewriteFrame(area, fp, safepoint, objects);
+  area.objects.releaseHandles(handleMark);
+  return top;
+}
+
+/** The same for a frame that has others above it, which `makeRoom` must move. It may throw an `OutOfMemoryError`. */
+export function unpackBuriedFrame(area: MethodArea, fp: number, safepoint: Safepoint, makeRoom: () => void): void {
+  rewriteFrame(
+    area,
+    fp,
+    safepoint,
+    safepoint.objects.map((virtual) => allocate(area, virtual)),
+    makeRoom,
+  );
+}
+
+function rewriteFrame(
+  { memory }: MethodArea,
+  fp: number,
+  safepoint: Safepoint,
+  objects: readonly Handle[],
+  makeRoom?: () => void,
+): number {
   const read = (source: number): number => readSource(memory, fp, source, objects);
 
   safepoint.objects.forEach(({ fields }, index) => {
@@ -33,7 +55,7 @@ export function unpackFrame(area: MethodArea, fp: number, safepoint: Safepoint, 
   const frames: { recipe: Position; words: number[] }[] = [];
   for (let recipe: Position | null = safepoint.position; recipe; recipe = recipe.caller)
     frames.push({ recipe, words: recipe.sources.map(read) });
-  area.objects.releaseHandles(handleMark);
+  makeRoom?.();
   let top = fp;
   for (let index = frames.length - 1; index >= 0; index--) {
     const { recipe, words } = frames[index];
@@ -49,12 +71,13 @@ export function unpackFrame(area: MethodArea, fp: number, safepoint: Safepoint, 
 }
 
 /** This may collect, while the compiled frame is still whole. A call's result is on its way, and must survive too. */
-function allocateObjects({ memory, objects }: MethodArea, safepoint: Safepoint, outOfMemory: () => void): Handle[] {
+function allocateObjects(area: MethodArea, safepoint: Safepoint, outOfMemory: () => void): Handle[] {
+  const { memory, objects } = area;
   const hasResult = safepoint.returnsReference && memory.word(Registers.pending) === 0;
   const result = hasResult ? objects.handleAt(Registers.result) : null;
-  const allocated = safepoint.objects.map(({ type, length }) => {
+  const allocated = safepoint.objects.map((virtual) => {
     try {
-      return length === null ? objects.newInstance(type) : objects.newArray(type, length);
+      return allocate(area, virtual);
     } catch (error) {
       if (!(error instanceof JavaError)) throw error;
       outOfMemory();
@@ -63,4 +86,8 @@ function allocateObjects({ memory, objects }: MethodArea, safepoint: Safepoint, 
   });
   if (result) memory.setWord(Registers.result, result.address);
   return allocated;
+}
+
+function allocate({ objects }: MethodArea, { type, length }: Safepoint["objects"][number]): Handle {
+  return length === null ? objects.newInstance(type) : objects.newArray(type, length);
 }

@@ -27,6 +27,8 @@ export interface JitSettings extends SupplySettings {
   /** Multiplies the heat at which a method is compiled. */
   readonly compileThresholdScaling: number;
   readonly omitStackTraceInFastThrow: boolean;
+  /** Compiled code must keep the variables that are in scope, and leave throwing to the interpreter. */
+  readonly isDebugged: boolean;
   uptimeMs(): number;
 }
 
@@ -66,7 +68,7 @@ export class Jit {
       settings.compileThresholdScaling,
     );
     this.cache = new CodeCache(area, scheduler, table);
-    this.histories = new MethodHistories((method) => this.cache.mayCompile(method));
+    this.histories = new MethodHistories((method) => this.cache.mayCompile(method), settings.isDebugged);
     this.exceptions = new ImplicitExceptions(area);
     this.supply = new CodeSupply(area, this.cache, this.histories, settings, {
       prepare: engine.prepare,

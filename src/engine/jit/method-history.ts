@@ -4,7 +4,7 @@ import { MethodRecord } from "../../memory/metadata-layout.js";
 import type { InstalledCode } from "./code-cache/installed-code.js";
 import type { CompiledCode } from "./compiled-code.js";
 import { methodFlow } from "./frontend/bytecode-flow.js";
-import { LocalLiveness } from "./frontend/local-liveness.js";
+import { LocalLiveness, visibleLocalsOf } from "./frontend/local-liveness.js";
 import type { MethodLibrary, ParsedMethod } from "./frontend/method-parser.js";
 import { Bailout } from "./ir/flow.js";
 
@@ -45,7 +45,10 @@ export class MethodHistory {
   private pastHeat = 0;
   private flow: ParsedMethod | null | undefined;
 
-  constructor(readonly method: Method) {}
+  constructor(
+    readonly method: Method,
+    private readonly isDebugged: boolean,
+  ) {}
 
   get heat(): number {
     return this.pastHeat + this.method.word(MethodRecord.heat);
@@ -53,14 +56,15 @@ export class MethodHistory {
 
   /** Null if it cannot be compiled. */
   get parsed(): ParsedMethod | null {
-    const { method, throwing } = this;
+    const { method, throwing, isDebugged } = this;
     try {
       if (this.flow === undefined)
         this.flow = {
           method,
           throwing,
+          isDebugged,
           blocks: methodFlow(method.code, throwing),
-          liveness: new LocalLiveness(method.code),
+          liveness: new LocalLiveness(method.code, isDebugged ? visibleLocalsOf(method) : undefined),
         };
     } catch (error) {
       if (!(error instanceof Bailout)) throw error;
@@ -92,11 +96,14 @@ export class MethodHistory {
 export class MethodHistories implements MethodLibrary {
   private readonly histories = new WeakMap<Method, MethodHistory>();
 
-  constructor(private readonly mayCompile: (method: Method) => boolean) {}
+  constructor(
+    private readonly mayCompile: (method: Method) => boolean,
+    private readonly isDebugged: boolean,
+  ) {}
 
   of(method: Method): MethodHistory {
     const { histories } = this;
-    return histories.get(method) ?? histories.set(method, new MethodHistory(method)).get(method)!;
+    return histories.get(method) ?? histories.set(method, new MethodHistory(method, this.isDebugged)).get(method)!;
   }
 
   forget(method: Method): void {

@@ -26,6 +26,8 @@ export class Driver {
   isDescheduled = false;
   /** Compiled code with a live Wasm activation has become wrong, so all activations must end before Java goes on. */
   mustUnwind = false;
+  /** For a debugger: only the interpreter may take an exception from a native method. */
+  interpretsThrows = false;
 
   constructor(
     private readonly area: MethodArea,
@@ -133,6 +135,7 @@ export class Driver {
       thread.asyncException = 0;
     } else if (value instanceof Thrown) memory.setWord(Registers.pending, value.throwable.address);
     else if (typeof serves === "object") this.setResult(serves, value);
+    this.mustUnwind ||= this.interpretsThrows && value instanceof Thrown && typeof serves === "object";
     objects.releaseHandles(handleMark);
   }
 }

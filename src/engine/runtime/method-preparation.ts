@@ -94,7 +94,8 @@ export class MethodPreparation {
   private copyBytecode(method: Method): number {
     const { u8 } = this.area.memory;
     // Most methods are only ever interpreted, and need keep no view of their code.
-    const code = method.holder.file.methodTable.readCode(method.index)!;
+    // A redefinition may have put the methods in another order.
+    const code = method.version ? method.code : method.holder.file.methodTable.readCode(method.index)!;
     const { bytecode, maxLocals, handlers } = code;
     const start = this.bytecode.allocate(bytecode.length);
     if (start === 0) throw this.area.outOfMemory("Metaspace");

@@ -30,6 +30,8 @@ type Outcome = number | JavaError | Routine<unknown> | void;
 /** What the interpreter cannot do in Wasm. */
 export class Services {
   observer: StepObserver | undefined;
+  /** The observer has heard of the exception that is about to be thrown. */
+  private isRethrow = false;
 
   constructor(
     private readonly area: MethodArea,
@@ -113,6 +115,8 @@ export class Services {
         return this.jit.loopIsHot(frame.method, frame.bci, frame.fp);
       case Service.step:
         return this.step(frame);
+      case Service.thrown:
+        return this.thrown(frame);
     }
   }
 
@@ -123,11 +127,12 @@ export class Services {
     return addToLookup(receiver, resolved.address, 1);
   }
 
-  private step(frame: InterpretedFrame): void {
+  private step(frame: InterpretedFrame): Outcome {
     const { memory } = this.area;
     memory.setWord(InterpreterGlobals.isRetry, 1);
     const pause = this.observer!.atInstruction(frame);
     if (!pause) return;
+    if (!(pause instanceof Promise)) return this.retryAfter(pause);
     this.driver.isDescheduled = true;
     this.driver.unwind(this.scheduler.current, { kind: "instruction", exception: 0 });
     this.scheduler.hold(
@@ -136,6 +141,29 @@ export class Services {
         return continuation === "next thread";
       }),
     );
+  }
+
+  private *retryAfter(routine: Routine): Routine {
+    this.area.memory.setWord(InterpreterGlobals.isRetry, 0);
+    yield* routine;
+    this.area.memory.setWord(InterpreterGlobals.isRetry, 1);
+  }
+
+  private thrown(frame: InterpretedFrame): Outcome {
+    const { isRethrow, area } = this;
+    this.isRethrow = false;
+    const exception = area.objects.handleAt(Registers.pending);
+    const routine = !isRethrow && this.observer?.atThrow?.(frame, exception);
+    if (!routine) return 1;
+    area.memory.setWord(Registers.pending, 0);
+    return this.rethrowAfter(routine, exception);
+  }
+
+  /** Unless the routine gives false, and has put the frame before an instruction instead. */
+  private *rethrowAfter(routine: Routine<boolean>, exception: Handle): Routine<Thrown | void> {
+    this.isRethrow = yield* routine;
+    if (this.isRethrow) return new Thrown(exception);
+    this.area.memory.setWord(InterpreterGlobals.isRetry, 1);
   }
 
   private *enterMonitor(frame: InterpretedFrame): Routine {
@@ -155,7 +183,7 @@ export class Services {
       if (caught !== 0 && !area.classOfObject(exception).isSubclassOf(area.classAt(caught))) continue;
       area.memory.setWord(Registers.pending, 0);
       if (caught === 0 && handler.catchType !== 0)
-        return resolveAndRethrow(frame, handler, area.objects.handle(exception));
+        return this.rethrowAfter(resolveCatchType(frame, handler), area.objects.handle(exception));
       frame.jump(handler.handlerPc);
       return frame.push(exception);
     }
@@ -169,14 +197,14 @@ function* makeWay(): Routine {
 }
 
 /** As on HotSpot, a failure to resolve the class is thrown from the handler's first instruction. */
-function* resolveAndRethrow(frame: InterpretedFrame, handler: ExceptionHandler, exception: Handle): Routine<Thrown> {
+function* resolveCatchType(frame: InterpretedFrame, handler: ExceptionHandler): Routine<true> {
   try {
     yield* resolvingFor(frame.method, resolveClass(frame.method.holder, handler.catchType));
   } catch (error) {
     frame.again.jump(handler.handlerPc);
     throw error;
   }
-  return new Thrown(exception);
+  return true;
 }
 
 function receiverError({ method, bci }: InterpretedFrame, receiver: JavaClass, wanted: JavaClass): JavaError {

@@ -1,4 +1,5 @@
 import type { Method } from "../../classes/method.js";
+import { Odometer, stopFlagsAt } from "../../debugging/stop-map.js";
 import type { InterpretedFrame } from "../../engine/runtime/interpreted-frame.js";
 import type { Continuation, StepObserver } from "../../engine/stepping.js";
 import { InterpreterGlobals } from "../../memory/globals.js";
@@ -14,33 +15,6 @@ import { ClassLog } from "./logs/class-log.js";
 import { JitLog } from "./logs/jit-log.js";
 import type { Transcript } from "./logs/transcript.js";
 import { breakpointsIn, ProgramCode, Stop } from "./program-code.js";
-
-/** The most that one of the interpreter's counters is set to. */
-const LONGEST_STRETCH = 2 ** 30;
-
-/** Counts upwards without bound, over one of the interpreter's counters, which count down. */
-class Odometer {
-  private whenEmpty: number;
-
-  constructor(
-    private readonly vm: Vm,
-    private readonly counter: number,
-  ) {
-    this.whenEmpty = vm.memory.int(counter);
-  }
-
-  get count(): number {
-    return this.whenEmpty - this.vm.memory.int(this.counter);
-  }
-
-  /** The interpreter will ask at this count, or if that has passed, at the next. */
-  askAt(target: number): void {
-    const { count } = this;
-    const left = Math.max(0, Math.min(target - count - 1, LONGEST_STRETCH));
-    this.vm.memory.setWord(this.counter, left);
-    this.whenEmpty = count + left;
-  }
-}
 
 /** One VM's run of the program, from its start. It pauses where its goal says, and where the journal says that it did before. */
 export class Execution implements StepObserver {
@@ -75,9 +49,9 @@ export class Execution implements StepObserver {
     listener: { idling(ms: number): void; failed(error: unknown): void },
   ) {
     [this.vm, this.host, this.transcript] = [vm, host, transcript];
-    this.all = new Odometer(vm, InterpreterGlobals.instructionsLeft);
-    this.program = new Odometer(vm, InterpreterGlobals.watchedLeft);
-    this.code = new ProgramCode(vm.memory, breakpoints);
+    this.all = new Odometer(vm.memory, InterpreterGlobals.instructionsLeft);
+    this.program = new Odometer(vm.memory, InterpreterGlobals.watchedLeft);
+    this.code = new ProgramCode(breakpoints);
     const events = (event: VmEvent) => (what: string, isProgram: boolean) => this.happened(event, what, isProgram);
     this.classes = new ClassLog(() => this.program.count, events("class load"));
     this.heap = new HeapLog(vm, events("collection"));
@@ -152,10 +126,10 @@ export class Execution implements StepObserver {
 
   atInstruction(frame: InterpretedFrame): Promise<Continuation> | null {
     if (this.isAbandoned) return null;
-    const { goal, time, programTime } = this;
+    const { goal, time, programTime, vm } = this;
     const { method, bci } = frame;
-    const { thread } = this.vm;
-    const flags = this.code.flagsAt(frame.pc);
+    const { thread } = vm;
+    const flags = stopFlagsAt(vm.memory, frame.pc);
     const isProgram = (flags & Stop.program) !== 0;
     if (isProgram && !this.hasBegun) {
       this.hasBegun = true;

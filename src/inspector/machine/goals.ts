@@ -1,18 +1,14 @@
 // Where each move stops.
 import type { Method } from "../../classes/method.js";
+import { progressOf, type Spot } from "../../debugging/steps.js";
 import type { Move, VmEvent } from "../messages.js";
-import { lineOf } from "./program-code.js";
 
-/** An instruction that is about to run. */
-export interface Place {
+/** An instruction that is about to run. Its height is its frame's distance from the base of the stack. */
+export interface Place extends Spot {
   /** Its number among all that have been interpreted, and how many of those were the program's. */
   readonly time: number;
   readonly programTime: number;
   readonly thread: number;
-  /** Its frame's distance from the base of the stack. */
-  readonly height: number;
-  readonly method: Method;
-  readonly bci: number;
   readonly isProgram: boolean;
 }
 
@@ -57,18 +53,16 @@ export function returnToProgram(from: Place): Goal {
 
 /** `isAlive` says whether a thread has yet to end. */
 export function stepFrom(from: Place, move: Move, showsJdk: boolean, isAlive: (thread: number) => boolean): Goal {
-  const line = lineOf(from.method, from.bci);
   const isReached = (place: Place): boolean => {
     if (place.thread !== from.thread) {
       const followsThread = (move.kind === "over" || move.kind === "out") && isAlive(from.thread);
       return place.isProgram && !followsThread;
     }
     if (!place.isProgram && !showsJdk) return false;
-    if (place.height < from.height || move.kind === "switch thread") return true;
+    const progress = progressOf(from, place);
+    if (progress === "returned" || move.kind === "switch thread") return true;
     if (!("unit" in move)) return false;
-    if (place.height > from.height) return move.kind === "into";
-    const isSameLine = place.method === from.method && place.bci > from.bci && lineOf(place.method, place.bci) === line;
-    return move.unit === "instruction" || line < 0 || !isSameLine;
+    return progress === "called" ? move.kind === "into" : move.unit === "instruction" || progress !== "in the line";
   };
   return showsJdk ? { fromTime: 0, isReached } : { fromProgramTime: 0, isReached };
 }

@@ -1,8 +1,10 @@
 import type { JavaClass } from "../../classes/java-class.js";
 import type { Method } from "../../classes/method.js";
 import { lineNumberAt, sourceFile } from "../../classfile/attributes.js";
-import { instructionLength } from "../../classfile/bytecode.js";
+import { instructionLength, instructionsOf } from "../../classfile/bytecode.js";
 import { Op } from "../../classfile/opcodes.js";
+import { lineOf } from "../../debugging/steps.js";
+import { stopFlagsOf } from "../../debugging/stop-map.js";
 import { StopFlag } from "../../engine/stepping.js";
 import { BYTECODE_START, STOP_MAP } from "../../memory/address-map.js";
 import type { Memory } from "../../memory/memory.js";
@@ -24,20 +26,13 @@ export function isProgramClass({ elementType }: JavaClass): boolean {
   return !elementType.loader.isPrivileged && !elementType.isHidden;
 }
 
-export function lineOf(method: Method, bci: number): number {
-  return method.isNative ? -1 : lineNumberAt(method.holder.file, method.code, bci);
-}
-
-export function* instructionsOf({ code: { bytecode } }: Method): Generator<number> {
-  for (let bci = 0; bci < bytecode.length; bci += instructionLength(bytecode, bci)) yield bci;
-}
-
 /** The first instruction of each stretch of a method that belongs to one of the lines. */
 export function breakpointsIn(method: Method, breakpoints: readonly Breakpoint[]): number[] {
   if (breakpoints.length === 0 || method.isNative || !isProgramClass(method.holder)) return [];
   const source = sourceFile(method.holder.file);
   const lines = breakpoints.filter(({ file }) => file === source).map(({ line }) => line);
-  const all = lines.length > 0 ? Array.from(instructionsOf(method), (bci) => ({ bci, line: lineOf(method, bci) })) : [];
+  const all =
+    lines.length > 0 ? Array.from(instructionsOf(method.code), (bci) => ({ bci, line: lineOf(method, bci) })) : [];
   return all.filter(({ line }, index) => lines.includes(line) && all[index - 1]?.line !== line).map(({ bci }) => bci);
 }
 
@@ -45,10 +40,7 @@ export function breakpointsIn(method: Method, breakpoints: readonly Breakpoint[]
 export class ProgramCode {
   private prepared: Method[] = [];
 
-  constructor(
-    private readonly memory: Memory,
-    private breakpoints: readonly Breakpoint[],
-  ) {}
+  constructor(private breakpoints: readonly Breakpoint[]) {}
 
   /** Without those that have been unloaded. */
   get methods(): readonly Method[] {
@@ -65,16 +57,12 @@ export class ProgramCode {
     for (const method of this.methods) this.writeFlags(method);
   }
 
-  flagsAt(pc: number): number {
-    return this.memory.u8[STOP_MAP + pc - BYTECODE_START];
-  }
-
   private writeFlags(method: Method): void {
     const { bytecode } = method.code;
-    const flags = this.memory.bytes(STOP_MAP + method.word(MethodRecord.bytecode) - BYTECODE_START, bytecode.length);
+    const flags = stopFlagsOf(method);
     if (!isProgramClass(method.holder)) return void flags.fill(0);
     flags.fill(Stop.program);
-    for (const bci of instructionsOf(method)) {
+    for (const bci of instructionsOf(method.code)) {
       if (ALLOCATIONS.includes(bytecode[bci])) flags[bci + instructionLength(bytecode, bci)] |= Stop.afterAllocation;
     }
     for (const bci of breakpointsIn(method, this.breakpoints)) flags[bci] |= Stop.breakpoint;

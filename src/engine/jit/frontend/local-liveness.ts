@@ -1,13 +1,17 @@
+import type { Method } from "../../../classes/method.js";
+import { localVariables } from "../../../classfile/attributes.js";
 import { fallsThrough, instructionLength, jumpTargets, localAccess } from "../../../classfile/bytecode.js";
 import type { Code } from "../../../classfile/class-file.js";
 import { flowOf } from "../../../classfile/opcodes.js";
+import { SlotKind } from "../../../classfile/slot-frame.js";
 
 /** Which locals may still be read, before each instruction. Any instruction may throw, so handlers count everywhere in their range. */
 export class LocalLiveness {
   private readonly width: number;
   private readonly bits: Int32Array;
 
-  constructor({ bytecode, maxLocals, handlers }: Code) {
+  /** `alsoRead` gives the locals that must be kept at an instruction although it does not read them. */
+  constructor({ bytecode, maxLocals, handlers }: Code, alsoRead?: (bci: number) => readonly number[]) {
     const width = (this.width = (maxLocals + 31) >>> 5);
     const bits = (this.bits = new Int32Array(bytecode.length * width));
     const starts: number[] = [];
@@ -33,6 +37,7 @@ export class LocalLiveness {
           if (targets) for (const target of targets) live |= bits[target * width + word];
           if (access && access.index >>> 5 === word)
             live = access.reads ? live | (1 << access.index) : live & ~(1 << access.index);
+          if (alsoRead) for (const local of alsoRead(bci)) if (local >>> 5 === word) live |= 1 << local;
           for (const handler of handlers)
             if (bci >= handler.startPc && bci < handler.endPc) live |= bits[handler.handlerPc * width + word];
           hasChanged ||= (live | 0) !== bits[bci * width + word];
@@ -45,4 +50,30 @@ export class LocalLiveness {
   isLive(local: number, bci: number): boolean {
     return (this.bits[bci * this.width + (local >>> 5)] & (1 << local)) !== 0;
   }
+}
+
+/** The locals that a debugger may ask for: the arguments, and the variables that are in scope and have a value. */
+export function visibleLocalsOf(method: Method): (bci: number) => number[] {
+  const { file, code, argumentSlots } = method;
+  const variables = localVariables(file, code);
+  const reachable = new Set([0]);
+  // A set's iterator also visits what is added on the way.
+  for (const bci of reachable) {
+    const opcode = code.bytecode[bci];
+    if (flowOf(opcode) === "jsr") return () => [];
+    if (fallsThrough(opcode)) reachable.add(bci + instructionLength(code.bytecode, bci));
+    for (const target of jumpTargets(code.bytecode, bci)) reachable.add(target);
+    for (const { startPc, endPc, handlerPc } of code.handlers)
+      if (bci >= startPc && bci < endPc) reachable.add(handlerPc);
+  }
+  return (bci) => {
+    if (!reachable.has(bci)) return [];
+    const kinds = method.slots.kindsAt(bci, () => 0);
+    const inScope = variables
+      .filter(({ start, length }) => bci >= start && bci < start + length)
+      .map(({ slot }) => slot);
+    return [...Array(argumentSlots).keys(), ...inScope].filter(
+      (slot) => slot < code.maxLocals && kinds[slot] !== SlotKind.unusable,
+    );
+  };
 }

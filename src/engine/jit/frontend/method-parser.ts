@@ -44,6 +44,7 @@ export interface ParsedMethod {
   readonly method: Method;
   readonly blocks: readonly BytecodeBlock[];
   readonly liveness: LocalLiveness;
+  readonly isDebugged: boolean;
   /** The instructions whose own checks have often failed. */
   readonly throwing: ReadonlySet<number>;
 }
@@ -271,6 +272,7 @@ export class MethodParser implements ParsedFrame {
       for (const name of pushes) this.slots.push(values[pops.indexOf(name)]);
     } else if (flow === "goto") this.goTo(branchTarget(bytecode, bci), this.suspend());
     else if (flow === "switch") parseSwitch(this);
+    else if (flow === "throw" && this.parsed.isDebugged) b.trap("slow path");
     else if (flow === "throw") this.dispatchException(nonNull(b, top!) as Node);
     else if (flow === "return") this.parseReturn(top);
     else if (instruction.invocation) this.invoke(this, instruction.invocation);

@@ -2,6 +2,7 @@
 import type { JavaClass } from "../../../classes/java-class.js";
 import { localVariableAt } from "../../../classfile/attributes.js";
 import { SlotKind } from "../../../classfile/slot-kinds.js";
+import { slotKindsOf } from "../../../debugging/frames.js";
 import type { Memory } from "../../../memory/memory.js";
 import { ClassRecord, ObjectKind } from "../../../memory/metadata-layout.js";
 import { ArrayHeader, ObjectHeader } from "../../../memory/object-layout.js";
@@ -10,7 +11,6 @@ import { FrameWalker } from "../../../threads/frames.js";
 import type { Vm } from "../../../vm/vm.js";
 import { isProgramClass } from "../program-code.js";
 import { methodName, shortName } from "../views/names.js";
-import { slotKindsOf } from "../views/values.js";
 
 export interface Root {
   readonly object: number;

@@ -4,6 +4,7 @@ import {
   branchTarget,
   constantIndex,
   incrementAt,
+  instructionsOf,
   localIndex,
   newArrayClass,
   readSwitch,
@@ -12,8 +13,9 @@ import {
   widenedOpcode,
 } from "../../../classfile/bytecode.js";
 import { flowOf, mnemonicOf, Op, operandFormat } from "../../../classfile/opcodes.js";
+import { lineOf } from "../../../debugging/steps.js";
 import type { CodeView, InstructionView } from "../../view.js";
-import { instructionsOf, isProgramClass, lineOf } from "../program-code.js";
+import { isProgramClass } from "../program-code.js";
 import { shortConstant } from "./constants.js";
 import { methodLabel, shortType } from "./names.js";
 import { sentenceFor } from "./sentence.js";
@@ -38,7 +40,7 @@ export function describeCode(reader: ValueReader, frame: Frame): CodeView {
 
 /** As the class file has them, without the interpreter's quick forms. */
 export function listInstructions(method: Method, around: number): InstructionView[] {
-  const all = [...instructionsOf(method)];
+  const all = [...instructionsOf(method.code)];
   const first = Math.max(0, Math.min(all.indexOf(around) - MAX_INSTRUCTIONS / 2, all.length - MAX_INSTRUCTIONS));
   return all.slice(first, first + MAX_INSTRUCTIONS).map((bci) => {
     const [operands, comment = ""] = operandsOf(method, bci);

@@ -1,13 +1,12 @@
 // The constant pool (JVMS §4.4) and its run-time twin (§5.1).
 import type { JavaClass } from "../../../classes/java-class.js";
 import { resolvedEntry } from "../../../classes/linking/class-resolution.js";
-import { constantIndex } from "../../../classfile/bytecode.js";
+import { constantIndex, instructionsOf } from "../../../classfile/bytecode.js";
 import { type ConstantPool, ReferenceKind, Tag } from "../../../classfile/constant-pool.js";
 import { Op } from "../../../classfile/opcodes.js";
 import { hex } from "../../../memory/address-map.js";
 import { MethodRecord } from "../../../memory/metadata-layout.js";
 import type { PoolEntry } from "../../view.js";
-import { instructionsOf } from "../program-code.js";
 import { loaderName, parameterList, shortClassName } from "./names.js";
 import { floatText, quote, type ValueReader } from "./values.js";
 
@@ -69,7 +68,7 @@ export function resolutionsOf(type: JavaClass): Map<number, boolean> {
   // Each `invokedynamic` is a call site of its own, and the outcome is kept in the instruction.
   for (const method of type.methods) {
     const start = method.word(MethodRecord.bytecode);
-    for (const bci of start === 0 ? [] : instructionsOf(method)) {
+    for (const bci of start === 0 ? [] : instructionsOf(method.code)) {
       const { bytecode } = method.code;
       const isLinked = bytecode[bci] === Op.invokedynamic && type.area.memory.u8[start + bci] !== Op.invokedynamic;
       if (isLinked) states.set(constantIndex(bytecode, bci), true);

@@ -1,11 +1,12 @@
 import type { Method } from "../../../classes/method.js";
+import { lineOf } from "../../../debugging/steps.js";
 import type { Cause } from "../../../engine/jit/ir/node.js";
 import { CALL_WARMTH } from "../../../engine/linkage.js";
 import type { Focus } from "../../messages.js";
 import type { JitView } from "../../view.js";
 import type { Execution } from "../execution.js";
 import { IN_USE } from "../logs/jit-log.js";
-import { isProgramClass, lineOf } from "../program-code.js";
+import { isProgramClass } from "../program-code.js";
 import { listInstructions } from "./code-view.js";
 import { methodLabel, methodName } from "./names.js";
 

@@ -3,6 +3,8 @@ import type { Method } from "../../../classes/method.js";
 import { localVariableAt } from "../../../classfile/attributes.js";
 import { mnemonicOf } from "../../../classfile/opcodes.js";
 import { SlotKind } from "../../../classfile/slot-kinds.js";
+import { fitsSlot, slotKindsOf } from "../../../debugging/frames.js";
+import { lineOf } from "../../../debugging/steps.js";
 import { MethodRecord } from "../../../memory/metadata-layout.js";
 import { WORD } from "../../../memory/record.js";
 import { FrameWalker } from "../../../threads/frames.js";
@@ -10,9 +12,9 @@ import { type Activation, type JavaThread, ThreadStatus } from "../../../threads
 import { objectOf } from "../../../threads/lock-stack.js";
 import type { Vm } from "../../../vm/vm.js";
 import type { Cell, FrameView, ThreadSummary, ThreadView } from "../../view.js";
-import { isProgramClass, lineOf } from "../program-code.js";
+import { isProgramClass } from "../program-code.js";
 import { methodLabel, methodName } from "./names.js";
-import { slotKindsOf, type ValueReader } from "./values.js";
+import type { ValueReader } from "./values.js";
 
 const MAX_FRAMES = 40;
 const MAX_LOCALS = 64;
@@ -125,7 +127,7 @@ function readSlots(reader: ValueReader, walker: FrameWalker, frameKey: string, t
         ? ""
         : (variable?.name ?? (slot === 0 && !method.isStatic && !hasNames ? "this" : `slot ${slot}`));
     // The verifier does not check the table, so its types count only where they agree with the slot's.
-    const descriptor = variable && fits(variable.descriptor, kind) ? variable.descriptor : DESCRIPTORS[kind];
+    const descriptor = variable && fitsSlot(variable.descriptor, kind) ? variable.descriptor : DESCRIPTORS[kind];
     const cell =
       kind >= SlotKind.returnAddress
         ? { name, type: "returnAddress", text: String(reader.vm.memory.word(address)) }
@@ -135,12 +137,6 @@ function readSlots(reader: ValueReader, walker: FrameWalker, frameKey: string, t
     else operands.push(marked);
   });
   return { locals, operands };
-}
-
-function fits(descriptor: string, kind: number): boolean {
-  return (kind === SlotKind.reference ? "L[" : kind === SlotKind.int ? "ZBCSI" : (DESCRIPTORS[kind] ?? "")).includes(
-    descriptor[0],
-  );
 }
 
 export function describeThread(thread: JavaThread, frames: readonly Frame[], framesLeftOut: number): ThreadView {

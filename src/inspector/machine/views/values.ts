@@ -16,12 +16,6 @@ import { shortName, shortType } from "./names.js";
 
 const LONGEST_TEXT = 40;
 
-/** What each slot of an interpreted frame holds, up to the top of its operand stack. */
-export function slotKindsOf(memory: Memory, { method, bci, fp }: FrameWalker): Uint8Array {
-  const kinds = method.slots.kindsAt(bci, (slot) => memory.word(fp + slot * WORD));
-  return kinds.subarray(0, memory.int(fp + FrameHeader.sp) / WORD);
-}
-
 export function quote(text: string): string {
   return JSON.stringify(text.slice(0, LONGEST_TEXT)) + (text.length > LONGEST_TEXT ? "…" : "");
 }

@@ -1,0 +1,62 @@
+import type { JavaClass } from "../classes/java-class.js";
+import { SlotKind } from "../classfile/slot-frame.js";
+import type { PlacedFrame } from "../engine/runtime/stack-editing.js";
+import { FrameHeader } from "../memory/frame-layout.js";
+import type { Memory } from "../memory/memory.js";
+import { WORD } from "../memory/record.js";
+import type { BacktraceFrame } from "../threads/backtrace.js";
+import type { FrameWalker } from "../threads/frames.js";
+
+/** A frame as it was when its stack was walked. `fp` is good until the thread runs or its stack is deoptimised. */
+export interface FrameCopy extends PlacedFrame {
+  readonly isCompiled: boolean;
+}
+
+/** From the top down, with inlined methods as frames of their own. */
+export function listFrames(walker: FrameWalker): FrameCopy[] {
+  const frames = [];
+  while (walker.next())
+    frames.push({ method: walker.method, bci: walker.bci, fp: walker.fp, isCompiled: walker.stackMap !== null });
+  return frames;
+}
+
+/** The `SlotKind` of each local of an interpreted frame, then of each operand. */
+export function slotKindsOf(memory: Memory, { method, bci, fp }: PlacedFrame): Uint8Array {
+  const kinds = method.slots.kindsAt(bci, (slot) => memory.word(fp + slot * WORD));
+  return kinds.subarray(0, memory.int(fp + FrameHeader.sp) / WORD);
+}
+
+/** By `SlotKind`: the first letters of the descriptors whose values a slot of that kind holds. */
+const LETTERS: Partial<Record<number, string>> = {
+  [SlotKind.int]: "IZBCS",
+  [SlotKind.float]: "F",
+  [SlotKind.long]: "J",
+  [SlotKind.double]: "D",
+  [SlotKind.reference]: "L[",
+};
+
+/** The verifier does not check a `LocalVariableTable`, so its types count only where they agree with the slot's. */
+export function fitsSlot(descriptor: string, kind: number): boolean {
+  return LETTERS[kind]?.includes(descriptor[0]) ?? false;
+}
+
+/** The address of the operand that lies this many slots from the top of an interpreted frame's operand stack. */
+export function operandAddress(memory: Memory, { fp }: PlacedFrame, slots: number): number {
+  return fp + memory.int(fp + FrameHeader.sp) - slots * WORD;
+}
+
+/** Where an exception will be caught (JVMS §2.10). It loads nothing, so a class that is not yet resolved is known by name. */
+export function catchPlaceOf(exception: JavaClass, frames: readonly PlacedFrame[]): BacktraceFrame | null {
+  const names = new Set<string>();
+  for (let type: JavaClass | null = exception; type; type = type.superclass) names.add(type.name);
+  for (const { method, bci } of frames) {
+    const handler = (method.isNative ? [] : method.code.handlers).find(({ startPc, endPc, catchType }) => {
+      if (bci < startPc || bci >= endPc) return false;
+      const resolved = catchType && method.resolvedEntry(catchType);
+      if (resolved !== 0) return exception.isSubclassOf(exception.area.classAt(resolved));
+      return catchType === 0 || names.has(method.file.pool.className(catchType));
+    });
+    if (handler) return { method, bci: handler.handlerPc };
+  }
+  return null;
+}

@@ -1,0 +1,124 @@
+import { type Value, writeSlot } from "../../../classes/objects/values.js";
+import { localVariableAt } from "../../../classfile/attributes.js";
+import { SlotKind } from "../../../classfile/slot-frame.js";
+import { fitsSlot, slotKindsOf } from "../../../debugging/frames.js";
+import { Halt } from "../../../debugging/suspension.js";
+import { canRepeatCall, type PlacedFrame, repeatCall, returnEarly } from "../../../engine/runtime/stack-editing.js";
+import { WORD } from "../../../memory/record.js";
+import type { NativeEnv } from "../../../natives/env.js";
+import { EventKind, fail } from "../constants.js";
+import type { Occurrence } from "../event-request.js";
+import { checkedValue } from "../packet-reader.js";
+import type { CommandSet, Exchange, Session } from "../session.js";
+import { currentThreadObject, type DebuggedThread, receiverOf } from "../threads.js";
+import { keptFor } from "./invocation.js";
+
+export const frameCommands = (): CommandSet => ({
+  1: function getValues(exchange) {
+    const { input, out, env } = exchange;
+    const frame = readOpenFrame(exchange);
+    const wanted = input.list(() => ({ slot: input.int(), type: input.tag() }));
+    out.list(wanted, ({ slot, type }) => out.valueAt(localAddress(env, frame, slot, type), type));
+  },
+
+  2: function setValues(exchange) {
+    const { input, env } = exchange;
+    const frame = readOpenFrame(exchange);
+    const { method, bci } = frame;
+    input.list(() => {
+      const [slot, given] = [input.int(), input.taggedValue()];
+      const address = localAddress(env, frame, slot, given.type);
+      const declared = given.type === "L" && localVariableAt(method.file, method.code, slot, bci);
+      writeSlot(
+        env.memory,
+        address,
+        given.type,
+        declared ? checkedValue(given, declared.descriptor, method.holder) : given.value,
+      );
+    });
+  },
+
+  3: function thisObject(exchange) {
+    const { thread, index } = readFrame(exchange);
+    const { method } = thread.frames()[index];
+    const hasNone = method.isStatic || method.isNative || !thread.runner;
+    exchange.out.taggedObject(hasNone ? 0 : receiverOf(exchange.env, thread.openFrames()[index]));
+  },
+
+  4: popFrames,
+});
+
+function readFrame({ input, session }: Exchange): { thread: DebuggedThread; index: number } {
+  const thread = session.suspendedThread(input.thread());
+  const [id, { length }] = [input.id(), thread.frames()];
+  return id >= 1 && id <= length ? { thread, index: length - id } : fail("invalidFrame");
+}
+
+function readOpenFrame(exchange: Exchange): PlacedFrame {
+  const { thread, index } = readFrame(exchange);
+  const frame = thread.frames()[index];
+  if (frame.method.isNative || !thread.runner) fail("opaqueFrame");
+  return frame.isCompiled ? thread.openFrames()[index] : frame;
+}
+
+function localAddress({ memory }: NativeEnv, frame: PlacedFrame, slot: number, type: string): number {
+  const kind = slot >= 0 && slot < frame.method.code.maxLocals ? slotKindsOf(memory, frame)[slot] : SlotKind.unusable;
+  if (kind === SlotKind.unusable) fail("invalidSlot");
+  return fitsSlot(type, kind) ? frame.fp + slot * WORD : fail("typeMismatch");
+}
+
+/** Only a thread that waits between two instructions can be taken elsewhere. */
+function haltToLeave({ suspension }: Session, { runner, isOnTop }: DebuggedThread): Halt {
+  const halt = runner && isOnTop ? suspension.haltOf(runner) : undefined;
+  return halt?.isBetweenInstructions && !halt.isBusy && !halt.errand && !halt.exit ? halt : fail("opaqueFrame");
+}
+
+function popFrames(exchange: Exchange): void {
+  const { env, session, later } = exchange;
+  const { thread, index } = readFrame(exchange);
+  if (index + 1 === thread.frames().length) fail("noMoreFrames");
+  const halt = haltToLeave(session, thread);
+  const [callee, caller] = thread.openFrames().slice(index);
+  if (!canRepeatCall(thread.runner!, callee, caller)) fail("opaqueFrame");
+  const reply = later();
+  session.suspension.interject(thread.runner!, function* () {
+    const self = session.threadOf(env.objects.handle(currentThreadObject(env)));
+    const [callee, caller] = self.frames().slice(index);
+    self.exitMonitors(index + 1);
+    repeatCall(env.area, env.thread, callee, caller);
+    halt.hasDroppedFrames = true;
+    for (const { step } of session.reporter.requests.values())
+      if (step?.thread === self.object.address) step.startFrom(self.frames());
+    reply();
+    yield* [];
+  });
+}
+
+/** The frame returns when the thread is resumed. */
+export function forceEarlyReturn({ input, env, session }: Exchange): void {
+  const thread = session.suspendedThread(input.thread());
+  const { method } = thread.frames().at(0) ?? fail("noMoreFrames");
+  const halt = haltToLeave(session, thread);
+  const result = keptFor(thread.runner!, checkedValue(input.taggedValue(), method.resultType, method.holder));
+  halt.exit = function* () {
+    const self = session.threadOf(env.objects.handle(currentThreadObject(env)));
+    const [frame] = self.frames();
+    const occurrence = (kind: number): Occurrence => ({
+      kind,
+      type: method.holder,
+      frame,
+      write(out) {
+        out.object(self.object.address).location(frame);
+        if (kind === EventKind.methodExitWithValue)
+          out.value(method.resultType, method.resultType === "V" ? undefined : (result as Value));
+      },
+    });
+    if (
+      !session.isOver &&
+      session.reporter.report([EventKind.methodExit, EventKind.methodExitWithValue].map(occurrence))
+    )
+      yield* session.suspension.wait(new Halt(false));
+    self.exitMonitors(1);
+    yield* returnEarly(env.area, env.thread, result);
+  };
+}
