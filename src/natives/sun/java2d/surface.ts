@@ -1,6 +1,6 @@
 // The pixels of a `BufferedImage`, as the loops read and write them.
 import type { Handle } from "../../../classes/objects/handle.js";
-import { JavaError } from "../../../control/java-error.js";
+import { JavaError, javaLang } from "../../../control/java-error.js";
 import type { Memory } from "../../../memory/memory.js";
 import { ArrayHeader } from "../../../memory/object-layout.js";
 import type { NativeEnv } from "../../env.js";
@@ -12,14 +12,34 @@ import { type PixelFormat, pixelFormats } from "./pixel-formats.js";
 export const ROW = 2048;
 const KEPT_PALETTES = 4;
 
+export function permanentBlock({ offHeap }: NativeEnv, size: number): number {
+  const block = offHeap.allocate(size);
+  if (block === 0) throw javaLang("OutOfMemoryError", "Native memory for Java2D");
+  return block;
+}
+
 /** What the loops of one VM share. No Java runs while a row is in use. */
 export class Java2d {
   readonly formats = pixelFormats();
-  readonly sourceRow = new Int32Array(ROW);
-  readonly targetRow = new Int32Array(ROW);
-  readonly runRow = new Int32Array(ROW);
-  readonly touched = new Uint8Array(ROW);
+  /** The rows lie in the VM's memory, where Wasm reaches them too. */
+  readonly sourceRow: Int32Array;
+  readonly targetRow: Int32Array;
+  readonly runRow: Int32Array;
+  readonly maskRow: Uint8Array;
+  readonly touched: Uint8Array;
   private readonly palettes: Palette[] = [];
+
+  constructor(env: NativeEnv) {
+    const ints = () => new Int32Array(env.memory.buffer, permanentBlock(env, 4 * ROW), ROW);
+    const bytes = () => env.memory.bytes(permanentBlock(env, ROW), ROW);
+    [this.sourceRow, this.targetRow, this.runRow, this.maskRow, this.touched] = [
+      ints(),
+      ints(),
+      ints(),
+      bytes(),
+      bytes(),
+    ];
+  }
 
   paletteOf(colors: Int32Array): Palette {
     const known = this.palettes.find((palette) => areEqual(palette.colors, colors));
@@ -51,7 +71,7 @@ export class Surface {
   private knownPalette: Palette | undefined = undefined;
 
   constructor(
-    env: NativeEnv,
+    readonly env: NativeEnv,
     private readonly data: Handle,
   ) {
     const { memory } = env;

@@ -2,6 +2,7 @@
 import type { Handle } from "../../../../classes/objects/handle.js";
 import { multiply, OPAQUE, premultiply, RGB, scale, toGray, unpremultiply } from "../pixel-math.js";
 import { ROW, type Surface } from "../surface.js";
+import { SourceOver } from "./source-over.js";
 
 const SRC = 2;
 export const SRC_OVER = 3;
@@ -26,31 +27,29 @@ const RULES = [
   "rest rest", // Xor
 ];
 
-/** Where a mask is wanted: full coverage. */
-export const NO_MASK = -1;
+/** In the place of a mask's address: full coverage. */
+export const NO_MASK = 0;
 
-/** Blends rows onto a surface. A mask is a byte of coverage for each pixel, at `maskAt` in `masks`. */
+/** Blends rows onto a surface. A mask is a byte of coverage for each pixel, in the VM's memory. */
 export class Blender {
-  /** The row under way is in `pixels`, from `start`: in the surface itself if it is ARGB, or else in a copy. */
-  private readonly pixels: Int32Array;
+  /** The row under way is at this index of the memory's `int`s: in the surface itself if it is ARGB, or else in a copy. */
   private start = 0;
-  private readonly touched: Uint8Array;
   /** The alpha that an opaque surface's pixels get when read, and lose when written. */
   private readonly impliedAlpha: number;
   private readonly isPremultiplied: boolean;
   /** Full coverage sets a pixel to the very colour. */
   private readonly replaces: boolean;
+  /** Null where the loops of `SourceOver` serve. */
   private readonly factors: readonly number[] | null;
+  private readonly over: SourceOver["loops"];
 
   constructor(
     readonly surface: Surface,
-    private readonly masks: Uint8Array,
     rule: number,
     private readonly extraAlpha = 255,
   ) {
-    const { format, shared, memory } = surface;
-    this.pixels = format.isArgb ? memory.i32 : shared.targetRow;
-    this.touched = shared.touched;
+    const { format, env } = surface;
+    this.over = env.state(SourceOver).loops;
     this.impliedAlpha = format.alpha === "none" ? OPAQUE : 0;
     this.isPremultiplied = format.alpha === "premultiplied";
     // OpenJDK has only its general loop for a palette of colours, and that rounds otherwise than the special ones.
@@ -59,69 +58,69 @@ export class Blender {
     this.replaces = !format.isIndexed && (rule === SRC || (rule === SRC_IN && format.alpha === "none"));
   }
 
-  /** By an `AlphaComposite`, with masks in the VM's memory. */
-  static of(surface: Surface, composite: Handle, masks: Uint8Array = surface.memory.u8): Blender {
-    return new Blender(
-      surface,
-      masks,
-      composite.getInt("rule"),
-      Math.trunc(composite.getFloat("extraAlpha") * 255 + 0.5),
-    );
+  /** By an `AlphaComposite`. */
+  static of(surface: Surface, composite: Handle): Blender {
+    return new Blender(surface, composite.getInt("rule"), Math.trunc(composite.getFloat("extraAlpha") * 255 + 0.5));
   }
 
   /** `color` is not premultiplied, and has the extra alpha in it. */
-  fill(x: number, y: number, width: number, color: number, maskAt: number): void {
-    const straight = this.surface.format.isGray ? toGray(color) : color;
-    if (!this.factors && color >>> 24 === 0) return;
-    for (let done = 0; done < width; done += ROW) {
-      const count = Math.min(ROW, width - done);
-      const at = maskAt === NO_MASK ? NO_MASK : maskAt + done;
-      this.open(x + done, y, count);
-      if (this.factors) this.fillByRule(count, straight, at, this.factors);
-      else this.fillOver(count, premultiply(straight), at);
-      this.close(x + done, y, count);
+  fill(x: number, y: number, width: number, height: number, color: number, mask: number, maskStride: number): void {
+    const { surface, factors, impliedAlpha } = this;
+    const straight = surface.format.isGray ? toGray(color) : color;
+    const [source, isPremultiplied] = [premultiply(straight), Number(this.isPremultiplied)];
+    if (!factors && source === 0) return;
+    if (!factors && surface.format.isArgb)
+      return this.over.fill(
+        surface.addressOf(x, y),
+        width,
+        mask,
+        impliedAlpha,
+        isPremultiplied,
+        source,
+        height,
+        surface.stride,
+        maskStride,
+      );
+    for (let row = 0; row < height; row++) {
+      for (let done = 0; done < width; done += ROW) {
+        const count = Math.min(ROW, width - done);
+        const at = mask === NO_MASK ? NO_MASK : mask + row * maskStride + done;
+        this.open(x + done, y + row, count);
+        if (factors) this.fillByRule(count, straight, at, factors);
+        else {
+          this.over.fill(4 * this.start, count, at, impliedAlpha, isPremultiplied, source, 1, 0, 0);
+          if (at === NO_MASK) surface.shared.touched.fill(1, 0, count);
+          else surface.memory.u8.copyWithin(surface.shared.touched.byteOffset, at, at + count);
+        }
+        this.close(x + done, y + row, count);
+      }
     }
   }
 
-  /** At most `ROW` pixels of `source`, which may be spoilt. */
-  blit(x: number, y: number, count: number, source: Int32Array, isPremultiplied: boolean, maskAt: number): void {
-    if (this.surface.format.isGray) for (let i = 0; i < count; i++) source[i] = toGray(source[i]);
+  /** `source` is one of the shared rows, and may be spoilt. */
+  blit(x: number, y: number, count: number, source: Int32Array, isPremultiplied: boolean, mask: number): void {
+    const { surface, factors, impliedAlpha, extraAlpha } = this;
+    if (surface.format.isGray) for (let i = 0; i < count; i++) source[i] = toGray(source[i]);
     this.open(x, y, count);
-    if (this.factors) this.blitByRule(count, source, isPremultiplied, maskAt, this.factors);
-    else this.blitOver(count, source, isPremultiplied, maskAt);
+    if (factors) this.blitByRule(count, source, isPremultiplied, mask, factors);
+    else
+      this.over.blit(
+        4 * this.start,
+        count,
+        mask,
+        impliedAlpha,
+        Number(this.isPremultiplied),
+        source.byteOffset,
+        Number(isPremultiplied),
+        extraAlpha,
+        surface.shared.touched.byteOffset,
+      );
     this.close(x, y, count);
   }
 
-  private fillOver(count: number, color: number, maskAt: number): void {
-    const { pixels, start, masks, touched } = this;
-    for (let i = 0; i < count; i++) {
-      const coverage = maskAt === NO_MASK ? 255 : masks[maskAt + i];
-      if (coverage === 0) continue;
-      const source = coverage === 255 ? color : scale(color, coverage);
-      const rest = 255 - (source >>> 24);
-      pixels[start + i] = rest === 0 ? source : this.sum(source, pixels[start + i], rest);
-      touched[i] = 1;
-    }
-  }
-
-  private blitOver(count: number, row: Int32Array, isPremultiplied: boolean, maskAt: number): void {
-    const { pixels, start, masks, touched, extraAlpha, impliedAlpha } = this;
-    for (let i = 0; i < count; i++) {
-      const coverage = maskAt === NO_MASK ? extraAlpha : multiply(masks[maskAt + i], extraAlpha);
-      const pixel = row[i];
-      const alpha = coverage === 255 ? pixel >>> 24 : multiply(coverage, pixel >>> 24);
-      if (alpha === 0) continue;
-      if (alpha === 255) pixels[start + i] = pixel & ~impliedAlpha;
-      else {
-        const source = isPremultiplied ? scale(pixel, coverage) : scale(pixel | OPAQUE, alpha);
-        pixels[start + i] = this.sum(source, pixels[start + i], 255 - alpha);
-      }
-      touched[i] = 1;
-    }
-  }
-
   private fillByRule(count: number, color: number, maskAt: number, factors: readonly number[]): void {
-    const { pixels, start, masks, touched } = this;
+    const { start, surface } = this;
+    const [{ i32: pixels, u8: masks }, { touched }] = [surface.memory, surface.shared];
     const [sourceAnd, sourceXor, targetAnd, targetXor] = factors;
     const source = premultiply(color);
     const whole = this.isPremultiplied || source === 0 ? source : color;
@@ -144,7 +143,8 @@ export class Blender {
     maskAt: number,
     factors: readonly number[],
   ) {
-    const { pixels, start, masks, touched, extraAlpha } = this;
+    const { start, surface, extraAlpha } = this;
+    const [{ i32: pixels, u8: masks }, { touched }] = [surface.memory, surface.shared];
     const [sourceAnd, sourceXor, targetAnd, targetXor] = factors;
     for (let i = 0; i < count; i++) {
       const coverage = maskAt === NO_MASK ? 255 : masks[maskAt + i];
@@ -170,18 +170,18 @@ export class Blender {
 
   private open(x: number, y: number, count: number): void {
     const { surface } = this;
-    if (surface.format.isArgb) this.start = surface.addressOf(x, y) >>> 2;
-    else {
-      surface.read(x, y, count, this.pixels);
-      this.touched.fill(0, 0, count);
-    }
+    const { targetRow, touched } = surface.shared;
+    this.start = (surface.format.isArgb ? surface.addressOf(x, y) : targetRow.byteOffset) >>> 2;
+    if (surface.format.isArgb) return;
+    surface.read(x, y, count, targetRow);
+    touched.fill(0, 0, count);
   }
 
   /** Writes back only what changed, since a pixel may not survive being read and written. */
   private close(x: number, y: number, count: number): void {
-    const { surface, pixels, touched } = this;
+    const { surface } = this;
     if (surface.format.isArgb) return;
-    const run = surface.shared.runRow;
+    const { runRow: run, targetRow: pixels, touched } = surface.shared;
     for (let i = 0; i < count; i++) {
       let length = 0;
       for (; i < count && touched[i]; i++) run[length++] = pixels[i];

@@ -57,6 +57,20 @@ export class Brush {
     for (let y = Math.max(y1, this.clip.y1); y < Math.min(y2, this.clip.y2); y++) this.span(x1, x2, y);
   }
 
+  /** The pixels of a box inside the clip whose bytes in a mask are at least `least`. */
+  stencil(least: number, x: number, y: number, width: number, height: number, mask: number, stride: number): void {
+    const { surface, pixel } = this;
+    const { u8, i32 } = surface.memory;
+    for (let row = y; row < y + height; row++, mask += stride) {
+      const start = surface.addressOf(x, row) >>> 2;
+      for (let i = 0; i < width; i++) {
+        if (u8[mask + i] < least) continue;
+        if (this.setsInts) i32[start + i] = pixel;
+        else this.span(x + i, x + i + 1, row);
+      }
+    }
+  }
+
   /** Bresenham's line, computed only where it is inside the clip. An open one lacks its last pixel. */
   line(x1: number, y1: number, x2: number, y2: number, isOpen = false): void {
     const { clip } = this;

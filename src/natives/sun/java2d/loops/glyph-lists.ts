@@ -10,8 +10,8 @@ import { Brush } from "./brush.js";
 
 const float = Math.fround;
 
-/** Draws `count` pixels of one row of a glyph, whose coverage is at the address `at`. */
-type RowPainter = (x: number, y: number, count: number, at: number) => void;
+/** Draws the part of a glyph that is inside the clip, whose coverage is at the address `at`. */
+type Painter = (x: number, y: number, width: number, height: number, at: number, stride: number) => void;
 
 /** `paintLcd` is for the images that have three bytes for each pixel. */
 function drawGlyphs(
@@ -20,8 +20,8 @@ function drawGlyphs(
   list: Handle,
   from: number,
   to: number,
-  paint: RowPainter,
-  paintLcd?: RowPainter,
+  paint: Painter,
+  paintLcd?: Painter,
 ) {
   const { view } = memory;
   const images = list.getObject("images").target + ArrayHeader.end;
@@ -50,35 +50,26 @@ function drawGlyphs(
     const count = Math.min(left + width, clip.x2) - x;
     const bottom = Math.min(top + view.getUint16(glyph + GlyphInfo.height, true), clip.y2);
     const start = glyph + GlyphInfo.end + (x - left) * (isLcd ? 3 : 1) + ((3 - thirds) % 3);
-    for (let y = Math.max(top, clip.y1); count > 0 && y < bottom; y++)
-      (isLcd ? paintLcd : paint)(x | 0, y | 0, count | 0, start + (y - top) * rowBytes);
+    const y = Math.max(top, clip.y1);
+    if (count > 0 && y < bottom)
+      (isLcd ? paintLcd : paint)(x | 0, y | 0, count | 0, (bottom - y) | 0, start + (y - top) * rowBytes, rowBytes);
   }
   list.setFloat("gposx", penX);
   list.setFloat("gposy", penY);
 }
 
-/** Sets the pixels that have at least this coverage. */
-function solidPainter(brush: Brush, least: number): RowPainter {
-  const { u8 } = brush.surface.memory;
-  return (x, y, count, at) => {
-    for (let i = 0; i < count; i++) {
-      const start = i;
-      while (i < count && u8[at + i] >= least) i++;
-      if (i > start) brush.span(x + start, x + i, y);
-    }
-  };
-}
+const solidPainter = (brush: Brush, least: number): Painter => brush.stencil.bind(brush, least);
 
-function smoothPainter(brush: Brush, graphics: Handle): RowPainter {
+function smoothPainter(brush: Brush, graphics: Handle): Painter {
   const { surface } = brush;
   const { alpha, isIndexed } = surface.format;
-  const blender = new Blender(surface, surface.memory.u8, SRC_OVER);
+  const blender = new Blender(surface, SRC_OVER);
   const color = graphics.getInt("eargb") | (alpha === "none" || isIndexed ? OPAQUE : 0);
   // The inside of a glyph is not dithered.
   const paintInside = isIndexed ? solidPainter(brush, 255) : null;
-  return (x, y, count, at) => {
-    blender.fill(x, y, count, color, at);
-    paintInside?.(x, y, count, at);
+  return (x, y, width, height, at, stride) => {
+    blender.fill(x, y, width, height, color, at, stride);
+    paintInside?.(x, y, width, height, at, stride);
   };
 }
 
@@ -94,12 +85,12 @@ class GammaCurves {
 }
 
 /** Each channel has a coverage of its own, and is blended in the light that the contrast stands for. The surface is opaque. */
-function lcdPainter({ surface }: Brush, graphics: Handle, isRgb: boolean, curves: GammaCurves): RowPainter {
+function lcdPainter({ surface }: Brush, graphics: Handle, isRgb: boolean, curves: GammaCurves): Painter {
   const { u8 } = surface.memory;
   const [toLinear, fromLinear] = curves.of(graphics.getInt("lcdTextContrast"));
   const color = graphics.getInt("eargb");
   const row = surface.shared.targetRow;
-  return (x, y, count, at) => {
+  const paintRow = (x: number, y: number, count: number, at: number) => {
     surface.read(x, y, count, row);
     for (let i = 0; i < count; i++, at += 3) {
       if ((u8[at] | u8[at + 1] | u8[at + 2]) === 0) continue;
@@ -113,6 +104,9 @@ function lcdPainter({ surface }: Brush, graphics: Handle, isRgb: boolean, curves
       row[i] = (u8[at] & u8[at + 1] & u8[at + 2]) === 255 ? color : pixel;
     }
     surface.write(x, y, count, row);
+  };
+  return (x, y, width, height, at, stride) => {
+    for (let line = 0; line < height; line++) paintRow(x, y + line, width, at + line * stride);
   };
 }
 

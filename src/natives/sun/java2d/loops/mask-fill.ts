@@ -6,7 +6,7 @@ import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { clamp } from "../pixel-math.js";
 import { Box, visibleBox } from "../region.js";
-import { Surface } from "../surface.js";
+import { ROW, Surface } from "../surface.js";
 import { Blender, NO_MASK } from "./blender.js";
 import { Parallelogram, type Side } from "./parallelograms.js";
 
@@ -20,13 +20,12 @@ export function maskAddress(mask: Handle, offset: number, stride: number, width:
 
 /** One row's exact coverage. Each side adds, to the cells that it crosses, the change from the cell on the left. */
 class Coverage {
-  readonly mask: Uint8Array;
   private readonly changes: Float64Array;
+  private total = 0;
   first = 0;
   end = 0;
 
   constructor(private readonly width: number) {
-    this.mask = new Uint8Array(width);
     this.changes = new Float64Array(width + 2);
   }
 
@@ -44,18 +43,21 @@ class Coverage {
     if (right >= this.width) this.end = this.width;
   }
 
-  /** Turns the changes into the mask, from `first` up to `end`. */
-  sum(): void {
-    const { changes, mask } = this;
-    let total = 0;
-    for (let x = this.first; x < this.end; x++) {
-      total += changes[x];
-      mask[x] = clamp(total * 255.9999, 0, 255);
+  /** Turns the next `count` changes, from `first` on, into coverage. */
+  take(count: number, mask: Uint8Array): void {
+    const { changes, first } = this;
+    let { total } = this;
+    for (let i = 0; i < count; i++) {
+      total += changes[first + i];
+      changes[first + i] = 0;
+      mask[i] = clamp(total * 255.9999, 0, 255);
     }
-    changes.fill(0, this.first, this.end + 2);
+    this.total = total;
+    this.first += count;
   }
 
   clear(): void {
+    this.changes[this.end] = this.changes[this.end + 1] = this.total = 0;
     this.first = this.width;
     this.end = 0;
   }
@@ -82,7 +84,8 @@ function fillBetween(env: NativeEnv, graphics: Handle, data: Handle, composite: 
   );
   if (box.isEmpty || xs.some(Number.isNaN)) return;
   const coverage = new Coverage(box.x2 - box.x1);
-  const blender = Blender.of(surface, composite, coverage.mask);
+  const blender = Blender.of(surface, composite);
+  const { maskRow } = surface.shared;
   const color = graphics.getInt("eargb");
   for (let row = box.y1; row < box.y2; row++) {
     coverage.clear();
@@ -93,8 +96,12 @@ function fillBetween(env: NativeEnv, graphics: Handle, data: Handle, composite: 
       if (from < to)
         coverage.add(x + slope * (from - y) - box.x1, x + slope * (to - y) - box.x1, i & 2 ? from - to : to - from);
     }
-    coverage.sum();
-    blender.fill(box.x1 + coverage.first, row, coverage.end - coverage.first, color, coverage.first);
+    while (coverage.first < coverage.end) {
+      const left = box.x1 + coverage.first;
+      const count = Math.min(coverage.end - coverage.first, ROW);
+      coverage.take(count, maskRow);
+      blender.fill(left, row, count, 1, color, maskRow.byteOffset, 0);
+    }
   }
 }
 
@@ -120,10 +127,8 @@ export const maskFillNatives = () => [
       const blender = Blender.of(surface, composite);
       const color = graphics.getInt("eargb");
       const start = maskAddress(mask, offset, stride, width, height);
-      for (let row = box.y1; row < box.y2; row++) {
-        const at = start === NO_MASK ? NO_MASK : start + (row - y) * stride + box.x1 - x;
-        blender.fill(box.x1, row, box.x2 - box.x1, color, at);
-      }
+      const at = start === NO_MASK ? NO_MASK : start + (box.y1 - y) * stride + box.x1 - x;
+      blender.fill(box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1, color, at, stride);
     },
     "FillAAPgram(Lsun/java2d/SunGraphics2D;Lsun/java2d/SurfaceData;Ljava/awt/Composite;DDDDDD)V": (
       env,

@@ -1,7 +1,6 @@
-import { javaLang } from "../../../../control/java-error.js";
 import type { NativeEnv } from "../../../env.js";
 import type { Box } from "../region.js";
-import { ROW, type Surface } from "../surface.js";
+import { permanentBlock, type Surface } from "../surface.js";
 import { instantiateInterpolation, Settings } from "./interpolation.js";
 
 /** The numbers of `AffineTransformOp`. */
@@ -28,19 +27,18 @@ type Sample = (x: number, y: number, dx: number, dy: number, count: number) => I
 export class Sampler {
   private readonly code;
   private readonly settings: number;
-  private readonly row: Int32Array;
 
-  constructor({ memory, offHeap }: NativeEnv) {
+  constructor(env: NativeEnv) {
+    const { memory } = env;
     this.code = instantiateInterpolation(memory.wasm);
-    this.settings = offHeap.allocate(Settings.end + 4 * ROW);
-    if (this.settings === 0) throw javaLang("OutOfMemoryError", "Native memory for scaling images");
-    this.row = new Int32Array(memory.buffer, this.settings + Settings.end, ROW);
+    this.settings = permanentBlock(env, Settings.end);
     new Int16Array(memory.buffer, this.settings + Settings.cubicWeights, 4 * 256).set(cubicWeights());
   }
 
   /** Pixels beyond `box` repeat those at its edge. The result is good until Java runs. */
   of(surface: Surface, { x1, y1, x2, y2 }: Box, interpolation: number): Sample {
-    const { settings, row } = this;
+    const { settings } = this;
+    const row = surface.shared.sourceRow;
     const { memory, format, stride } = surface;
     const channels = format.channelBytes!;
     for (let lane = 0; lane < 16; lane++) {

@@ -84,7 +84,7 @@ export const scaledBlitNatives = () => [
 
       const sourceOver = env.area.bootClass("sun/java2d/loops/CompositeType").field("SrcOverNoEa");
       const blends = self.getObject("compositeType").address === self.getObject(sourceOver).address;
-      const write = blends ? blending(source, new Blender(target, env.memory.u8, SRC_OVER)) : copier(source, target);
+      const write = blends ? blending(source, new Blender(target, SRC_OVER)) : copier(source, target);
       const offsets = columns.sources.map((x) => x * (source.format.bits >> 3));
       const row = target.shared.sourceRow;
       forEachBox(clip, box, (x1, y1, x2, y2) => {
