@@ -19,7 +19,7 @@ const BUFFER_BYTES = 16384;
 /** `jpeg_scan_info`: a count of components, room for four, the first and last coefficient, and the bit positions before and after. */
 const SCAN_WORDS = 9;
 
-export interface Frame {
+interface Frame {
   readonly width: number;
   readonly height: number;
   readonly inputColorSpace: number;

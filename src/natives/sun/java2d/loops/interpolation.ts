@@ -19,7 +19,7 @@ export const Settings = {
 } as const;
 
 /** Writes `count` premultiplied samples along a line. A position counts from the centre of the first pixel. */
-export type Interpolate = (
+type Interpolate = (
   output: number,
   count: number,
   firstPixel: number,

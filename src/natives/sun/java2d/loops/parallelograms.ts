@@ -84,8 +84,14 @@ export class Parallelogram {
 /** The first row whose centre lies below `y`. */
 const rowOf = (y: number) => Math.floor(y + 0.5);
 
+function clipToBounds(brush: Brush, sides: readonly Side[]): void {
+  const xs = sides.map(({ x }) => x).concat(sides[1].x + sides.at(-1)!.x - sides[0].x);
+  brush.clip.intersect(rowOf(Math.min(...xs)), rowOf(sides[0].y), rowOf(Math.max(...xs)), rowOf(sides[1].bottom));
+}
+
 /** Fills the pixels whose centres lie between the sides, in bands within which no side begins or ends. */
 function fillBetween(brush: Brush, sides: readonly Side[]): void {
+  clipToBounds(brush, sides);
   for (let top = Math.max(rowOf(sides[0].y), brush.clip.y1), bottom; top < brush.clip.y2; top = bottom) {
     const below = sides.filter((side) => rowOf(side.bottom) > top);
     if (below.length === 0) return;
@@ -108,8 +114,7 @@ function drawOutline(brush: Brush, shape: Parallelogram): void {
   const isThin = [first, second].every(([dx, dy], i) => Math.hypot(dx * outline[i], dy * outline[i]) <= 1.0001);
   const sides = shape.outlineSides;
   if (!shape.hasHole || !isThin) return fillBetween(brush, sides);
-  const xs = sides.flatMap((side) => [side.x, side.x + side.slope * (side.bottom - side.y)]);
-  brush.clip.intersect(rowOf(Math.min(...xs)), rowOf(sides[0].y), rowOf(Math.max(...xs)), rowOf(sides[1].bottom));
+  clipToBounds(brush, sides);
   const corners = [
     [x, y],
     [x + first[0], y + first[1]],
