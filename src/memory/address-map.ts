@@ -16,6 +16,9 @@ export const VECTOR = 16;
 /** An address that is further than this into the memory is left to the host. */
 export const OWN_MEMORY_END = MEMORY_END - VECTOR;
 
+/** The host shows foreign memory in windows of this many bits. A new one costs V8 a collection, so they are few, large and kept. */
+export const WINDOW_SHIFT = 30;
+
 /** Nothing lives below this, so small numbers can stand for special values where an address is expected. */
 export const GLOBALS_START = 1 * KB;
 

@@ -1,11 +1,10 @@
 import { javaLang } from "../control/java-error.js";
 import type { ForeignCode } from "../host/foreign-code.js";
-import { GB, KB, OWN_MEMORY_END } from "./address-map.js";
+import { KB, OWN_MEMORY_END, WINDOW_SHIFT } from "./address-map.js";
 import { AddressGlobals } from "./globals.js";
 import type { Memory } from "./memory.js";
 
-/** A new view costs microseconds, and V8 collects its garbage at each large one. So they are few, large and kept. */
-const WINDOW_BYTES = 1 * GB;
+export const WINDOW_BYTES = 2 ** WINDOW_SHIFT;
 /** A window reaches this far into the next, so that a value never lies across two. */
 const WINDOW_OVERLAP = 8;
 /** No process has memory outside of these. */

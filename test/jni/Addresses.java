@@ -90,7 +90,8 @@ public class Addresses {
   }
 
   static long count(Unsafe unsafe, long address, int value) {
-    unsafe.putInt(address, value);
+    unsafe.putIntVolatile(null, address, value);
+    unsafe.fullFence();
     return unsafe.getInt(address) + unsafe.getAndAddInt(null, address, 1);
   }
 

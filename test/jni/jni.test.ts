@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { LIBRARY } from "../support/jdk.js";
+import { LIBRARY, REFERENCE_HOME } from "../support/jdk.js";
 import { MODES, REFERENCE_OPTIONS } from "../support/modes.js";
 import { compile, dalgona, hotSpot, run, WITHOUT_KOFFI } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -27,7 +27,7 @@ beforeAll(() =>
   Promise.all([
     compile(folder, ["-XDstringConcat=inline", ...PROGRAMS.map((name) => source(`${name}.java`))]),
     compileC("natives", "natives.c"),
-    compileC("addresses", "addresses.c"),
+    compileC("addresses", "addresses.c", "-Wl,--no-as-needed", join(REFERENCE_HOME, "lib/server/libjvm.so")),
     compileC("threads", "threads.c", "-pthread"),
     compileC("linking", "linking.c"),
     compileC("hooks", "hooks.c", "-DVERSION=JNI_VERSION_1_2"),

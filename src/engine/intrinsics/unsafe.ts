@@ -1,7 +1,7 @@
-import { SCRATCH, VECTOR } from "../../memory/address-map.js";
+import { SCRATCH, VECTOR, WINDOW_SHIFT } from "../../memory/address-map.js";
 import { AddressGlobals, LibraryGlobals } from "../../memory/globals.js";
 import { Expression, int, load } from "../../wasm/expression.js";
-import { atomicCompareExchange } from "../../wasm/operators.js";
+import { atomicCompareExchange, ValueType } from "../../wasm/operators.js";
 import type { Value } from "../../wasm/value.js";
 import type { Builder, Place } from "../instructions/builder.js";
 import { fromResult, type Kind, kindOf, Kinds, toResult } from "../kinds.js";
@@ -34,13 +34,13 @@ const TYPES = {
   Reference: OBJECT,
 };
 
-const readForeign = importedHelper("readForeign", "DI>I", "reads");
-const fetchForeignLong = importedHelper("fetchForeignLong", "D>", "reads");
-const readForeignLong = helper("readForeignLong", "D>J", "reads", (f, address) => {
-  f.run(f.call(fetchForeignLong, address));
+const readForeign = importedHelper("readForeign", "III>I", "reads");
+const fetchForeignLong = importedHelper("fetchForeignLong", "II>", "reads");
+const readForeignLong = helper("readForeignLong", "II>J", "reads", (f, window, offset) => {
+  f.run(f.call(fetchForeignLong, window, offset));
   f.return(load(AddressGlobals.foreignLong, 0, "i64.load"));
 });
-const writeForeign = importedHelper("writeForeign", "DIII>", "writes");
+const writeForeign = importedHelper("writeForeign", "IIIII>", "writes");
 const exchangeForeign = importedHelper("exchangeForeign", "DIJJ>J", "writes");
 const exchangeAtomically = helper("exchangeAtomically", "JIJJ>J", "writes", (f, address, size, expected, value) => {
   f.store(AddressGlobals.hasForeignAccess, 0, 1);
@@ -60,6 +60,14 @@ const exchangeAtomically = helper("exchangeAtomically", "JIJJ>J", "writes", (f, 
 const fillForeign = importedHelper("fillForeign", "DDI>", "writes");
 const copySwapForeign = importedHelper("copySwapForeign", "DDDI>", "writes");
 
+/** An atomic access keeps the processor from letting a later load overtake an earlier store, which C's threads could see. */
+const fullFence = helper("fullFence", "I>", "writes", (f, isForAddress) => {
+  f.if(isForAddress, () => f.store(AddressGlobals.hasForeignAccess, 0, 1));
+  for (const operand of [SCRATCH, 0, 0]) f.push(operand);
+  f.operator(atomicCompareExchange(ValueType.i32));
+  f.drop();
+});
+
 /** Makes an access in the linear memory with `own`, and any other with `foreign`. References are only in objects. */
 function access(
   b: Builder,
@@ -73,23 +81,29 @@ function access(
   const atAddress = (): Value => {
     const relative = relativeAddress(b, offset);
     const offHeap = () => own({ kind, region: "anywhere", base: b.null(), index: relative.toInt() });
-    if (!countsOnOwnMemory(b)) return b.choose(isOwn(relative), offHeap, () => foreign(asDouble(offset)));
+    if (!countsOnOwnMemory(b)) return b.choose(isOwn(relative), offHeap, () => foreign(offset));
     b.surpriseIf(isOwn(relative).isZero());
     return offHeap();
   };
   return b.choose(base.isZero(), atAddress, inObject);
 }
 
+/** The number of an address's window, and the offset in it. */
+const inWindow = (address: Value): Value[] => [
+  address.ushr(WINDOW_SHIFT).toInt(),
+  address.toInt().and(2 ** WINDOW_SHIFT - 1),
+];
+
 function loadForeign(b: Builder, kind: Kind, address: Value): Value {
-  if (kind.shift === 3) return fromResult(b.call(readForeignLong, address), kind.type);
-  const bits = b.call(readForeign, address, b.int(1 << kind.shift));
+  if (kind.shift === 3) return fromResult(b.call(readForeignLong, ...inWindow(address)), kind.type);
+  const bits = b.call(readForeign, ...inWindow(address), b.int(1 << kind.shift));
   if (kind === Kinds.F) return bits.apply("f32.reinterpret_i32");
   return kind === Kinds.C ? bits.and(0xffff) : bits;
 }
 
 function storeForeign(b: Builder, kind: Kind, address: Value, value: Value): void {
   const bits = toResult(value);
-  b.call(writeForeign, address, b.int(1 << kind.shift), bits.toInt(), bits.ushr(32).toInt());
+  b.call(writeForeign, ...inWindow(address), b.int(1 << kind.shift), bits.toInt(), bits.ushr(32).toInt());
 }
 
 /** No other Java thread runs in between, so in an object this is atomic as it is. C's threads may share any other memory. */
@@ -126,11 +140,22 @@ function accessors(name: string, type: string): [string, IntrinsicMeaning][] {
     const own = (place: Place) => (b.store(place, value), b.int(0));
     access(b, kind, [base, offset], own, (address) => (storeForeign(b, kind, address, value), b.int(0)));
   };
+  const putVolatile: IntrinsicMeaning = (b, self, base, offset, value) => {
+    const needsFence = !kind.isReference && !countsOnOwnMemory(b);
+    if (!kind.isReference && !needsFence) b.surpriseIf(base.isZero());
+    put(b, self, base, offset, value);
+    if (needsFence)
+      b.choose(
+        base.isZero(),
+        () => (b.call(fullFence, b.int(1)), b.int(0)),
+        () => b.int(0),
+      );
+  };
   const exchange = (b: Builder, _: Value, ...args: Value[]): Value => compareAndExchange(b, kind, args);
   const plain = ["", "Volatile", ...("CSIJ".includes(type) ? ["Unaligned"] : [])].flatMap(
     (mode): [string, IntrinsicMeaning][] => [
       [`get${name}${mode}(${OBJECT}J)${type}`, get],
-      [`put${name}${mode}(${OBJECT}J${type})V`, put],
+      [`put${name}${mode}(${OBJECT}J${type})V`, mode === "Volatile" ? putVolatile : put],
     ],
   );
   if (!["I", "J", OBJECT].includes(type)) return plain;
@@ -182,7 +207,7 @@ const copySwapMemory = helper(
   },
 );
 
-export const UNSAFE_HELPERS = [copyMemory, copySwapMemory, setMemory, readForeignLong, exchangeAtomically];
+export const UNSAFE_HELPERS = [copyMemory, copySwapMemory, setMemory, readForeignLong, exchangeAtomically, fullFence];
 
 const fence: IntrinsicMeaning = () => undefined;
 
@@ -193,7 +218,7 @@ const ACCESSES = intrinsicsOf("jdk/internal/misc/Unsafe", {
   [`setMemory0(${OBJECT}JJB)V`]: (b, _, ...args) => b.call(setMemory, ...args),
   "loadFence()V": fence,
   "storeFence()V": fence,
-  "fullFence()V": fence,
+  "fullFence()V": (b) => b.call(fullFence, b.int(0)),
 });
 
 /** The library's code would use the counter's place as an address, which a snapshot cannot hold. */

@@ -1,29 +1,35 @@
 import { JavaError } from "../../control/java-error.js";
 import { AddressGlobals } from "../../memory/globals.js";
 import type { Memory } from "../../memory/memory.js";
-import { type NativeMemory, Window } from "../../memory/native-memory.js";
+import { type NativeMemory, Window, WINDOW_BYTES } from "../../memory/native-memory.js";
 
 /**
  * The imports with which `Unsafe` reaches memory outside the linear one. An import cannot throw, so an address that the
- * host refuses reads as 0, and `fault` has the error thrown soon after.
+ * host refuses reads as 0, and `fault` has the error thrown soon after. A single access names a window and an offset,
+ * since V8 would allocate a number as large as an address.
  */
 export function foreignAccessImports(memory: Memory, native: NativeMemory, fault: () => void) {
   const long = new BigInt64Array(1);
   const halves = new Int32Array(long.buffer);
   const result = new BigInt64Array(memory.buffer, AddressGlobals.foreignLong, 1);
-  let window = new Window(0, new ArrayBuffer(0));
-  let lastOffset = -1;
+  const nowhere = new Window(0, new ArrayBuffer(8));
+  let { view, longs } = nowhere;
+  let current = -1;
+  /** How late that window starts. Only the first does. */
+  let skipped = WINDOW_BYTES;
 
-  /** Makes `window` the one that holds the address, and gives the offset in it. */
-  const locate = (address: number): number => {
-    const offset = address - window.start;
-    if (offset >= 0 && offset <= lastOffset) return offset;
+  /** Makes `view` and `longs` those of a window, and gives the offset in them. */
+  const locate = (index: number, offset: number): number => {
     memory.setWord(AddressGlobals.hasForeignAccess, 1);
-    const found = native.windowAt(address);
-    if (!found) fault();
-    window = found ?? new Window(address, new ArrayBuffer(8));
-    lastOffset = found ? found.buffer.byteLength - 8 : -1;
-    return address - window.start;
+    const address = index * WINDOW_BYTES + offset;
+    const window = native.windowAt(address);
+    ({ view, longs } = window ?? nowhere);
+    current = index;
+    skipped = window ? (window.start - index * WINDOW_BYTES) | 0 : WINDOW_BYTES;
+    if (window) return offset - skipped;
+    fault();
+    longs[0] = 0n;
+    return 0;
   };
 
   const orFault = <Args extends unknown[], Result>(failed: Result, access: (...args: Args) => Result) => {
@@ -50,28 +56,28 @@ export function foreignAccessImports(memory: Memory, native: NativeMemory, fault
     inPieces(bytes, to > from, (at, length) => native.bytes(to + at, length).set(native.bytes(from + at, length)));
 
   return {
-    readForeign(address: number, size: number): number {
-      const at = locate(address);
-      if (size === 4) return window.view.getInt32(at, true);
-      return size === 2 ? window.view.getInt16(at, true) : window.view.getInt8(at);
+    readForeign(index: number, offset: number, size: number): number {
+      const at = index === current && offset >= skipped ? offset - skipped : locate(index, offset);
+      if (size === 4) return view.getInt32(at, true);
+      return size === 2 ? view.getInt16(at, true) : view.getInt8(at);
     },
 
     /** An aligned `long` is read and written in one access, since C's threads may be using it. */
-    fetchForeignLong(address: number): void {
-      const at = locate(address);
-      if ((at & 7) === 0) result[0] = window.longs[at >>> 3];
-      else result[0] = window.view.getBigInt64(at, true);
+    fetchForeignLong(index: number, offset: number): void {
+      const at = index === current && offset >= skipped ? offset - skipped : locate(index, offset);
+      if ((at & 7) === 0) result[0] = longs[at >>> 3];
+      else result[0] = view.getBigInt64(at, true);
     },
 
-    writeForeign(address: number, size: number, low: number, high: number): void {
-      const at = locate(address);
-      if (size === 1) return window.view.setInt8(at, low);
-      if (size === 2) return window.view.setInt16(at, low, true);
-      if (size === 4) return window.view.setInt32(at, low, true);
+    writeForeign(index: number, offset: number, size: number, low: number, high: number): void {
+      const at = index === current && offset >= skipped ? offset - skipped : locate(index, offset);
+      if (size === 1) return view.setInt8(at, low);
+      if (size === 2) return view.setInt16(at, low, true);
+      if (size === 4) return view.setInt32(at, low, true);
       halves[0] = low;
       halves[1] = high;
-      if ((at & 7) === 0) window.longs[at >>> 3] = long[0];
-      else window.view.setBigInt64(at, long[0], true);
+      if ((at & 7) === 0) longs[at >>> 3] = long[0];
+      else view.setBigInt64(at, long[0], true);
     },
 
     exchangeForeign: orFault(0n, (address: number, size: number, expected: bigint, value: bigint): bigint => {

@@ -31,6 +31,9 @@ const PER_THREAD = words(`
   pthread_getspecific pthread_setspecific tss_get tss_set pthread_self thrd_current gettid uselocale
   pthread_sigmask sched_setaffinity`);
 
+/** These make locks that only the thread which took them can release. */
+const OWNED_LOCKS = words("pthread_mutexattr_settype pthread_rwlock_wrlock mtx_init");
+
 /** What these libraries do inside is judged by the name of the function that is called. */
 const SYSTEM_LIBRARY = /^(ld-|lib(c|m|dl|rt|pthread|util|gcc_s|stdc\+\+|jvm)[.-])/;
 
@@ -81,8 +84,6 @@ export class Conducts {
 function conductOf(names: readonly string[], hasThreadVariables = false): Conduct {
   const uses = (set: ReadonlySet<string>) => names.some((name) => set.has(name));
   const listens = uses(LISTENING) || names.some((name) => LISTENING_IN_CXX.test(name));
-  return {
-    mayWait: listens || (uses(WAITING) && !uses(STORING)),
-    keepsThreadState: hasThreadVariables || uses(PER_THREAD),
-  };
+  const mayWait = listens || (uses(WAITING) && !uses(STORING));
+  return { mayWait, keepsThreadState: hasThreadVariables || uses(PER_THREAD) || (mayWait && uses(OWNED_LOCKS)) };
 }
