@@ -11,8 +11,8 @@ export class Halt {
   isBusy = false;
   hasDroppedFrames = false;
 
-  /** `isBetweenInstructions` is false in the middle of the VM's own work, such as linking a class. */
-  constructor(readonly isBetweenInstructions: boolean) {}
+  /** "In the VM" is in the middle of work such as linking a class. At a poll there is no event, only the end of a turn. */
+  constructor(readonly place: "at an instruction" | "at a poll" | "in the VM") {}
 }
 
 /** Counted suspension, of single threads and of all. A virtual thread shares the count of its carrier. */
@@ -62,7 +62,7 @@ export class Suspension {
   /** The running thread unwinds, and waits for as long as it is suspended. */
   *wait(halt: Halt): Routine {
     const thread = this.scheduler.current;
-    if (thread === this.exempt) return;
+    if (thread === this.exempt) return yield* this.scheduler.yield();
     const halts = this.halts.get(thread) ?? [];
     this.halts.set(thread, halts);
     halts.push(halt);

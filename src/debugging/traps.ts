@@ -1,9 +1,12 @@
 import type { Method } from "../classes/method.js";
 import type { Handle } from "../classes/objects/handle.js";
 import { identityHash } from "../classes/objects/identity-hash.js";
+import type { Value } from "../classes/objects/values.js";
+import { Access } from "../classfile/access-flags.js";
 import { Op } from "../classfile/opcodes.js";
 import type { Routine } from "../control/routine.js";
 import type { Engine } from "../engine/engine.js";
+import { Entry } from "../engine/linkage.js";
 import type { InterpretedFrame } from "../engine/runtime/interpreted-frame.js";
 import { type StepObserver, StopFlag } from "../engine/stepping.js";
 import { InterpreterGlobals } from "../memory/globals.js";
@@ -18,6 +21,11 @@ import { Odometer, stopFlagsAt, stopFlagsOf } from "./stop-map.js";
 export interface TrapClient {
   /** The instructions of a method with code before which it wants to hear. */
   trapsIn(method: Method): readonly number[];
+  /** Whether it wants the calls of a native method to go through `aroundNative`. */
+  watchesNative(method: Method): boolean;
+  aroundNative(method: Method, receiver: Handle | null, body: Routine<unknown>): Routine<unknown>;
+  /** The thread's turn is over, between two instructions. The routine must suspend. */
+  atYield(): Routine;
   /** Null lets the thread go on at once. */
   atTrap(frame: InterpretedFrame): Routine | null;
   /** The same for an exception that has just been thrown. The routine says whether it is still to be. */
@@ -31,6 +39,8 @@ export class Traps implements StepObserver {
   private client: TrapClient | null = null;
   private wanted = new WeakMap<Method, readonly number[]>();
   private readonly flagged = new Set<Method>();
+  /** With the entries that they had before. */
+  private readonly watchedNatives = new WeakMap<Method, number>();
   private readonly counter: Odometer;
   /** By thread: the identity hash of its latest exception. */
   private readonly exceptions = new WeakMap<JavaThread, number>();
@@ -58,15 +68,18 @@ export class Traps implements StepObserver {
     );
     for (const methods of [running.map(({ method }) => method), ...area.allClasses().map(({ methods }) => methods)]) {
       for (const method of methods) {
-        const isPrepared = method.word(MethodRecord.bytecode) !== 0;
-        if (isPrepared && (this.flagged.has(method) || method.isObsolete || this.trapsIn(method).length > 0))
-          this.methodPrepared(method);
+        if (method.word(MethodRecord.frameBytes) === 0) continue;
+        const hasTraps =
+          method.word(MethodRecord.bytecode) !== 0 &&
+          (this.flagged.has(method) || method.isObsolete || this.trapsIn(method).length > 0);
+        if (hasTraps || method.is(Access.native)) this.methodPrepared(method);
       }
     }
     this.engine.jit.interpretOnly(client && ((method) => this.trapsIn(method).length > 0));
   }
 
   methodPrepared(method: Method): void {
+    if (method.isNative) return this.chooseEntry(method);
     const flags = stopFlagsOf(method).fill(0);
     const traps = this.trapsIn(method);
     for (const bci of traps) flags[bci] = StopFlag.firstTrap;
@@ -88,6 +101,29 @@ export class Traps implements StepObserver {
       opcode >= Op.invokevirtual && opcode <= Op.invokedynamic && this.exceptions.get(thread) === hash;
     this.exceptions.set(thread, hash);
     return comesFromCallee ? null : this.client.atThrow(frame, exception);
+  }
+
+  atYield(): Routine | null {
+    return this.client?.atYield() ?? null;
+  }
+
+  atNative(method: Method, args: readonly Value[], body: () => Routine<unknown>): Routine<unknown> | null {
+    if (!this.watchedNatives.has(method)) return null;
+    return this.client!.aroundNative(method, method.isStatic ? null : (args[0] as Handle), body());
+  }
+
+  /** A native method that is watched must not be entered through its intrinsic. */
+  private chooseEntry(method: Method): void {
+    const { watchedNatives } = this;
+    const entry = watchedNatives.get(method) ?? method.word(MethodRecord.entry);
+    // These switch stacks, or are only a part of some other call.
+    const isPlumbing =
+      method.isIntrinsic || !method.is(Access.native) || method.holder.name === "jdk/internal/vm/Continuation";
+    const isBound = entry !== Entry.firstCall && method.word(MethodRecord.frameBytes) !== 0;
+    const isWatched = isBound && !isPlumbing && this.client?.watchesNative(method);
+    if (isWatched) watchedNatives.set(method, entry);
+    else watchedNatives.delete(method);
+    method.setWord(MethodRecord.entry, isWatched ? Entry.native : entry);
   }
 
   private trapsIn(method: Method): readonly number[] {

@@ -63,6 +63,7 @@ export class Engine implements SchedulerExecutor {
   private readonly quickening: Quickening;
   private readonly preparation: MethodPreparation;
   private readonly services: Services;
+  private readonly natives: NativeCalls;
 
   constructor(
     private readonly area: MethodArea,
@@ -81,7 +82,7 @@ export class Engine implements SchedulerExecutor {
       unwindSoon: () => (driver.mustUnwind = true),
       throwOutOfMemory: () => this.throwables.throwLastResort(),
     }));
-    const natives = new NativeCalls(area, scheduler, monitors, driver);
+    const natives = (this.natives = new NativeCalls(area, scheduler, monitors, driver));
     this.executor = new Executor(area, scheduler, driver, (top) => jit.returnedToUnwound(top));
     this.foreignFrames = new ForeignFrames(memory, scheduler, driver, this.executor);
     this.quickening = new Quickening(area, (type) => jit.invalidateDependents(type));
@@ -116,7 +117,7 @@ export class Engine implements SchedulerExecutor {
   }
 
   observeSteps(observer: StepObserver | undefined): void {
-    this.services.observer = this.preparation.observer = observer;
+    this.natives.observer = this.services.observer = this.preparation.observer = observer;
     // The time that a program stands still for must not change how it runs.
     this.jit.thresholds.isFixed = observer !== undefined && !observer.atThrow;
     this.driver.interpretsThrows = observer?.atThrow !== undefined;

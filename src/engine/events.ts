@@ -27,6 +27,10 @@ const KINDS: Readonly<Record<EventName, "notice" | "wait">> = {
   retired: "notice",
   threadStarted: "wait",
   threadEnding: "wait",
+  monitorContended: "wait",
+  monitorEntered: "wait",
+  monitorWaiting: "wait",
+  monitorWaited: "wait",
   vmEnding: "wait",
 };
 

@@ -1,6 +1,7 @@
 // What the stepping build of the interpreter shares with whoever steps it.
 import type { Method } from "../classes/method.js";
 import type { Handle } from "../classes/objects/handle.js";
+import type { Value } from "../classes/objects/values.js";
 import type { Routine } from "../control/routine.js";
 import type { InterpretedFrame } from "./runtime/interpreted-frame.js";
 
@@ -11,7 +12,11 @@ export const StopFlag = { watched: 1, firstTrap: 2 } as const;
 export type Continuation = "same thread" | "next thread";
 
 export interface StepObserver {
-  /** The method has got its executable bytecode. Its part of the stop map may hold what another method left. */
+  /** Takes the place of the suspension at the end of a turn. */
+  atYield?(): Routine | null;
+  /** Takes the place of a native method's call, which is `body`. */
+  atNative?(method: Method, args: readonly Value[], body: () => Routine<unknown>): Routine<unknown> | null;
+  /** The method has got its entry, and unless it is native its executable bytecode. Its part of the stop map may hold what another method left. */
   methodPrepared(method: Method): void;
   /**
    * The frame's instruction is about to run, and it has a trap, or `instructionsLeft` or `watchedLeft` is below zero.

@@ -8,8 +8,6 @@ interface Tool {
   readonly allModules?: boolean;
   /** It has a class path option of its own, whose wildcards are the launcher's to expand. */
   readonly wildcards?: boolean;
-  /** An option and its value, which it gets unless the user gives that option. */
-  readonly preset?: readonly [string, string];
 }
 
 /** The JDK's tools that are subcommands, and commands of the Java home. */
@@ -19,15 +17,7 @@ export const TOOLS: ReadonlyMap<string, Tool> = new Map([
   ["jar", { main: "jdk.jartool/sun.tools.jar.Main" }],
   ["javadoc", { main: "jdk.javadoc/jdk.javadoc.internal.tool.Main", allModules: true, wildcards: true }],
   ["jdeps", { main: "jdk.jdeps/com.sun.tools.jdeps.Main", wildcards: true }],
-  // By default it runs snippets in a second VM, through a debugging agent.
-  [
-    "jshell",
-    {
-      main: "jdk.jshell/jdk.internal.jshell.tool.JShellToolProvider",
-      wildcards: true,
-      preset: ["--execution", "local"],
-    },
-  ],
+  ["jshell", { main: "jdk.jshell/jdk.internal.jshell.tool.JShellToolProvider", wildcards: true }],
   ["jcmd", { main: "jdk.jcmd/sun.tools.jcmd.JCmd" }],
   ["jdb", { main: "jdk.jdi/com.sun.tools.example.debug.tty.TTY", wildcards: true }],
   ["jinfo", { main: "jdk.jcmd/sun.tools.jinfo.JInfo" }],
@@ -47,8 +37,6 @@ export function toolArguments(
   if (args.includes("-J")) throw launcherError("The -J option should not be followed by a space.");
   const vmArguments = args.filter((arg) => arg.startsWith("-J")).map((arg) => arg.slice("-J".length));
   const own = args.filter((arg) => !arg.startsWith("-J"));
-  const { preset } = tool;
-  if (preset && !own.some((arg) => arg.split("=")[0] === preset[0])) own.unshift(...preset);
   return [
     ...(env.CLASSPATH === undefined ? [] : [`-Denv.class.path=${expandWildcards(env.CLASSPATH)}`]),
     `-Dapplication.home=${javaHome}`,

@@ -36,11 +36,15 @@ export class Monitors {
   /** With `mayUnmount`, the routine may go on on another thread, as a virtual thread's next carrier. */
   *enter(object: Handle, flags = 0, mayUnmount = false): Routine {
     const isReentry = this.scheduler.current.locks.holds(object.target);
+    const { monitorContended, monitorEntered } = this.scheduler.events;
+    const isContended = !isReentry && (this.markOf(object.address) & Mark.locked) !== 0;
+    if (isContended && monitorContended) yield* monitorContended(object);
     if (!isReentry) {
       const waiter = mayUnmount && this.virtualThreads.current(object);
       yield* waiter ? this.acquireUnmounted(object, waiter) : this.acquire(object);
     }
     this.scheduler.current.locks.push(object.address | flags | (isReentry ? LockEntry.reentered : 0));
+    if (isContended && monitorEntered) yield* monitorEntered(object);
   }
 
   exit(object: number): void {

@@ -48,11 +48,6 @@ describe("what runs", () => {
     expect(parse("--source 17 script").properties["jdk.internal.javac.source"]).toBe("17");
   });
 
-  test("jshell runs snippets in its own VM unless told otherwise", () => {
-    expect(parse("jshell a.jsh").launch).toMatchObject({ args: ["--execution", "local", "a.jsh"] });
-    expect(parse("jshell --execution=mine").launch).toMatchObject({ args: ["--execution=mine"] });
-  });
-
   test("a tool's -J options go to the VM", () => {
     const { launch, options } = parse(["javac", "-J-Xint", "-cp", `${folder}/lib/*`, "@sources"]);
     expect(options.execution).toBe("interpreted");

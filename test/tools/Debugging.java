@@ -38,7 +38,11 @@ public class Debugging {
             }
         }
 
-        public static void main(String[] args) {
+        static String spin() {
+            for (isLast = false; ; ) total++;
+        }
+
+        public static void main(String[] args) throws InterruptedException {
             for (int i = 0; i < 3_000_000; i++) total += hot(i);
             isLast = true;
             System.out.println("hot " + hot(5));
@@ -49,19 +53,27 @@ public class Debugging {
             } catch (IndexOutOfBoundsException e) {
                 System.out.println(Subject.across(Target::stop) + " " + Subject.number());
             }
+            java.lang.reflect.Array.getInt(new int[] {6}, 0);
+            synchronized (LOCK) {
+                LOCK.wait(1);
+            }
+            System.out.println(spin());
         }
     }
 
     static VirtualMachine vm;
 
-    static <Kind extends Event> Kind next(Class<Kind> kind) throws InterruptedException {
+    static <Kind extends Event> Kind quietNext(Class<Kind> kind) throws InterruptedException {
         vm.resume();
-        for (;;)
-            for (Event event : vm.eventQueue().remove()) {
-                if (!kind.isInstance(event)) continue;
-                if (event instanceof LocatableEvent placed) System.out.println(kind.getSimpleName() + " " + placed.location());
-                return kind.cast(event);
-            }
+        Event event = vm.eventQueue().remove().iterator().next();
+        if (!kind.isInstance(event)) throw new AssertionError(event);
+        return kind.cast(event);
+    }
+
+    static <Kind extends Event> Kind next(Class<Kind> kind) throws InterruptedException {
+        Kind event = quietNext(kind);
+        if (event instanceof LocatableEvent placed) System.out.println(kind.getSimpleName() + " " + placed.location());
+        return event;
     }
 
     static <Request extends EventRequest> Request once(Request request) {
@@ -81,8 +93,6 @@ public class Debugging {
                 stranger.getOutputStream().write("GET / HTTP/1.1".getBytes());
                 stranger.getInputStream().read();
             }
-            // HotSpot listens again, perhaps at another port.
-            if (!args[args.length - 1].endsWith("dalgona")) port = output.readLine().replaceAll(".* ", "");
             AttachingConnector connector = Bootstrap.virtualMachineManager().attachingConnectors().stream()
                     .filter(each -> each.name().endsWith("SocketAttach")).findAny().get();
             Map<String, Connector.Argument> settings = connector.defaultArguments();
@@ -121,7 +131,7 @@ public class Debugging {
         System.out.println("entered at " + main.ownedMonitorsAndFrames().get(0).stackDepth());
         main.popFrames(main.frame(1));
         System.out.println("dropped to " + main.frame(0).location() + ", holding " + main.ownedMonitors().size());
-        for (int depth : new int[] {StepRequest.STEP_INTO, StepRequest.STEP_OVER, StepRequest.STEP_OVER}) {
+        for (int depth : new int[] {StepRequest.STEP_INTO, StepRequest.STEP_OVER}) {
             StepRequest step = once(requests.createStepRequest(main, StepRequest.STEP_LINE, depth));
             next(StepEvent.class);
             requests.deleteEventRequest(step);
@@ -141,6 +151,23 @@ public class Debugging {
         exit.addClassFilter("Subject");
         once(exit);
         System.out.println(next(MethodExitEvent.class).returnValue());
+        MethodExitRequest nativeExit = requests.createMethodExitRequest();
+        nativeExit.addClassFilter("java.lang.reflect.Array");
+        nativeExit.enable();
+        for (MethodExitEvent event; nativeExit.isEnabled(); ) {
+            event = quietNext(MethodExitEvent.class);
+            if (!event.method().name().equals("getInt")) continue;
+            System.out.println(event.method() + " gives " + event.returnValue());
+            nativeExit.disable();
+        }
+
+        once(requests.createMonitorWaitedRequest());
+        System.out.println("timed out: " + quietNext(MonitorWaitedEvent.class).timedout());
+
+        vm.resume();
+        while (((BooleanValue) target.getValue(target.fieldByName("isLast"))).value()) Thread.sleep(10);
+        vm.suspend();
+        main.forceEarlyReturn(vm.mirrorOf("let go"));
         next(VMDeathEvent.class);
     }
 }

@@ -57,6 +57,7 @@ export class MethodPreparation {
       for (const field of INTRINSICS[intrinsic].needs.fields ?? []) bindLibraryField(this.area, field);
     const entry = method.isNative ? this.bindNative(method, intrinsic >= 0) : this.copyBytecode(method);
     method.setWord(MethodRecord.entry, intrinsic >= 0 ? STUB_COUNT + intrinsic : entry);
+    this.observer?.methodPrepared(method);
   }
 
   /** The executable bytecode, and its instruction data. */
@@ -112,7 +113,6 @@ export class MethodPreparation {
     method.setWord(MethodRecord.bytecode, start);
     method.setWord(MethodRecord.localBytes, maxLocals * WORD);
     method.setWord(MethodRecord.frameBytes, interpretedFrameBytes(code));
-    this.observer?.methodPrepared(method);
     return Entry.interpret;
   }
 }

@@ -1,15 +1,16 @@
-import { Access } from "../../classfile/access-flags.js";
-import { slotsOf } from "../../classfile/descriptors.js";
 import type { MethodArea } from "../../classes/method-area.js";
 import type { Method } from "../../classes/method.js";
 import { Handle } from "../../classes/objects/handle.js";
 import { readValue, type Value } from "../../classes/objects/values.js";
+import { Access } from "../../classfile/access-flags.js";
+import { slotsOf } from "../../classfile/descriptors.js";
 import type { Routine } from "../../control/routine.js";
 import { FRAME_HEADER_BYTES, FrameHeader, Link } from "../../memory/frame-layout.js";
 import { MethodRecord } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
 import type { Monitors } from "../../threads/monitors.js";
 import type { Scheduler } from "../../threads/scheduler.js";
+import type { StepObserver } from "../stepping.js";
 import type { Driver } from "./driver.js";
 
 /** A native method's code. It returns the result, or a routine that will. */
@@ -27,8 +28,14 @@ function isRoutine(result: unknown): result is Routine<unknown> {
   return typeof result === "object" && result !== null && !(result instanceof Handle);
 }
 
+function* asRoutine(code: NativeFunction, args: Value[]): Routine<unknown> {
+  const result = code(...args);
+  return isRoutine(result) ? yield* result : result;
+}
+
 /** Calls native methods: turns a frame's arguments into values and handles, and the outcome back. */
 export class NativeCalls {
+  observer: StepObserver | undefined;
   private readonly bindings: Binding[] = [];
 
   constructor(
@@ -60,7 +67,7 @@ export class NativeCalls {
 
     let result;
     try {
-      result = run(...args);
+      result = this.observer ? this.observed(method, run, args) : run(...args);
       if (!isRoutine(result)) driver.setResult(method, result);
     } catch (error) {
       result = driver.failure(error);
@@ -70,12 +77,12 @@ export class NativeCalls {
     driver.unwindIfNeeded("return", fp);
   }
 
+  private observed(method: Method, run: NativeFunction, args: Value[]): unknown {
+    return this.observer!.atNative?.(method, args, () => asRoutine(run, args)) ?? run(...args);
+  }
+
   private synchronized(method: Method, code: NativeFunction): NativeFunction {
-    function* body(args: Value[]): Routine<unknown> {
-      const result = code(...args);
-      return isRoutine(result) ? yield* result : result;
-    }
     return (...args) =>
-      this.monitors.synchronizedOn(method.isStatic ? method.holder.mirror : (args[0] as Handle), body(args));
+      this.monitors.synchronizedOn(method.isStatic ? method.holder.mirror : (args[0] as Handle), asRoutine(code, args));
   }
 }

@@ -108,7 +108,8 @@ export class Services {
       case Service.poll:
         if (this.scheduler.current.takeFault) return this.scheduler.current.takeFault();
         this.jit.tick();
-        return this.scheduler.poll() || this.scheduler.current.asyncException !== 0 ? makeWay() : undefined;
+        if (!this.scheduler.poll() && this.scheduler.current.asyncException === 0) return undefined;
+        return this.observer?.atYield?.() ?? makeWay();
       case Service.hotMethod:
         return this.jit.methodIsHot(frame.method, frame.fp);
       case Service.hotLoop:

@@ -121,7 +121,7 @@ export class Execution implements StepObserver {
   }
 
   methodPrepared(method: Method): void {
-    this.code.add(method);
+    if (!method.isNative) this.code.add(method);
   }
 
   atInstruction(frame: InterpretedFrame): Promise<Continuation> | null {

@@ -3,6 +3,7 @@ import type { Field } from "../../classes/field.js";
 import { linkFieldEntry } from "../../classes/linking/member-use.js";
 import type { Method } from "../../classes/method.js";
 import type { Handle } from "../../classes/objects/handle.js";
+import type { Value } from "../../classes/objects/values.js";
 import { constantIndex, instructionLength, instructionsOf, jumpTargets } from "../../classfile/bytecode.js";
 import { ReferenceKind } from "../../classfile/constant-pool.js";
 import { slotsOf } from "../../classfile/descriptors.js";
@@ -26,6 +27,8 @@ const isFieldInstruction = (opcode: number): boolean => opcode >= Op.getstatic &
 const kindOfFieldUse = (opcode: number): number =>
   opcode === Op.getstatic || opcode === Op.getfield ? EventKind.fieldAccess : EventKind.fieldModification;
 
+const CALL_KINDS: readonly number[] = [EventKind.methodEntry, EventKind.methodExit, EventKind.methodExitWithValue];
+
 /** The events that come of running code: where their traps go, and what is reported at one. */
 export class CodeEvents implements TrapClient {
   /** By thread: the frame that is at a branch to its method's start, which is no entry. */
@@ -38,6 +41,39 @@ export class CodeEvents implements TrapClient {
 
   trapsIn(method: Method): number[] {
     return [...this.reporter.requests.values()].flatMap((request) => trapsFor(request, method));
+  }
+
+  watchesNative({ holder }: Method): boolean {
+    return [...this.reporter.requests.values()].some(
+      (request) => CALL_KINDS.includes(request.kind) && request.mayAccept(holder),
+    );
+  }
+
+  *aroundNative(method: Method, receiver: Handle | null, body: Routine<unknown>): Routine<unknown> {
+    const { reporter, env } = this;
+    if (reporter.isOwnThread) return yield* body;
+    const occurrence = (kind: number, writeMore?: (out: PacketWriter) => unknown): Occurrence => ({
+      ...this.at(listFrames(env.frames())[0], kind, writeMore),
+      owner: receiver?.address ?? 0,
+    });
+    if (reporter.report([occurrence(EventKind.methodEntry)])) yield* reporter.suspension.wait(new Halt("in the VM"));
+    const given = yield* body;
+    const result =
+      typeof given === "string"
+        ? env.objects.newString(given)
+        : given === null
+          ? env.objects.null
+          : (given as Value | undefined);
+    const exits = [
+      occurrence(EventKind.methodExit),
+      occurrence(EventKind.methodExitWithValue, (out) => out.value(method.resultType, result)),
+    ];
+    if (reporter.report(exits)) yield* reporter.suspension.wait(new Halt("in the VM"));
+    return result;
+  }
+
+  atYield(): Routine {
+    return this.reporter.suspension.wait(new Halt("at a poll"));
   }
 
   atTrap({ method, bci, fp }: InterpretedFrame): Routine | null {
@@ -66,8 +102,7 @@ export class CodeEvents implements TrapClient {
 
   atThrow({ method, bci, fp }: InterpretedFrame, exception: Handle): Routine<boolean> | null {
     const { env, reporter } = this;
-    if (reporter.isOwnThread || ![...reporter.requests.values()].some(({ kind }) => kind === EventKind.exception))
-      return null;
+    if (!reporter.isAskedFor(EventKind.exception)) return null;
     const place = catchPlaceOf(exception.class, listFrames(env.frames()));
     const occurrence = this.at({ method, bci, fp }, EventKind.exception, (out) =>
       out.taggedObject(exception.address).location(place),
@@ -79,7 +114,7 @@ export class CodeEvents implements TrapClient {
 
   /** Whether the thread is still where it was. */
   private *stop(): Routine<boolean> {
-    const halt = new Halt(true);
+    const halt = new Halt("at an instruction");
     yield* this.reporter.suspension.wait(halt);
     return !halt.hasDroppedFrames;
   }

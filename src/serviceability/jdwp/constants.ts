@@ -57,6 +57,10 @@ export const EventKind = {
   methodEntry: 40,
   methodExit: 41,
   methodExitWithValue: 42,
+  monitorContended: 43,
+  monitorEntered: 44,
+  monitorWaiting: 45,
+  monitorWaited: 46,
   vmStart: 90,
   vmDeath: 99,
 } as const;

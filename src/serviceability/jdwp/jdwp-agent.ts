@@ -1,6 +1,8 @@
 import { initialize } from "../../classes/initialization.js";
 import type { JavaClass } from "../../classes/java-class.js";
+import type { Handle } from "../../classes/objects/handle.js";
 import { type Routine, SUSPEND } from "../../control/routine.js";
+import { listFrames } from "../../debugging/frames.js";
 import { Halt, Suspension } from "../../debugging/suspension.js";
 import { Traps } from "../../debugging/traps.js";
 import type { Engine } from "../../engine/engine.js";
@@ -84,6 +86,22 @@ export class JdwpAgent implements Partial<VmEvents> {
     return this.report(this.ofThread(EventKind.threadDeath));
   }
 
+  monitorContended(object: Handle): Routine {
+    return this.reportMonitor(EventKind.monitorContended, object);
+  }
+
+  monitorEntered(object: Handle): Routine {
+    return this.reportMonitor(EventKind.monitorEntered, object);
+  }
+
+  monitorWaiting(object: Handle, timeoutMs: bigint): Routine {
+    return this.reportMonitor(EventKind.monitorWaiting, object, (out) => out.long(timeoutMs));
+  }
+
+  monitorWaited(object: Handle, hasTimedOut: boolean): Routine {
+    return this.reportMonitor(EventKind.monitorWaited, object, (out) => out.byte(hasTimedOut));
+  }
+
   *vmEnding(): Routine {
     yield* this.report({ kind: EventKind.vmDeath, write() {} }, SuspendPolicy.none);
     const { session } = this;
@@ -96,6 +114,17 @@ export class JdwpAgent implements Partial<VmEvents> {
     }
   }
 
+  /** Class filters look at the monitor's class. */
+  private *reportMonitor(kind: number, object: Handle, writeMore?: (out: PacketWriter) => unknown): Routine {
+    if (!this.session?.reporter.isAskedFor(kind)) return;
+    const write = (out: PacketWriter): void => {
+      out.object(currentThreadObject(this.env)).taggedObject(object.address);
+      out.location(listFrames(this.env.frames()).at(0) ?? null);
+      writeMore?.(out);
+    };
+    yield* this.report({ kind, type: object.class, write });
+  }
+
   private ofThread(kind: number): Occurrence {
     return { kind, write: (out) => void out.object(this.env.thread.object) };
   }
@@ -105,7 +134,7 @@ export class JdwpAgent implements Partial<VmEvents> {
     if (!this.session) return;
     const { reporter, suspension } = this.session;
     if (reporter.report([occurrence], unasked) || suspension.countOf(this.env.thread) > 0)
-      yield* suspension.wait(new Halt(false));
+      yield* suspension.wait(new Halt("in the VM"));
   }
 
   private *serve(): Routine {

@@ -44,6 +44,11 @@ export class Reporter {
     return this.registry.env.thread === this.suspension.exempt;
   }
 
+  /** The debugger's own thread has no events in code. */
+  isAskedFor(kind: number): boolean {
+    return !this.isOwnThread && [...this.requests.values()].some((request) => request.kind === kind);
+  }
+
   add(input: PacketReader): number {
     const request = new EventRequest(++this.lastRequestId, input, this.registry);
     this.requests.set(request.id, request);

@@ -6,7 +6,7 @@ import { ClassRecord, ClassTrait, ObjectKind } from "../../../memory/metadata-la
 import { ArrayHeader, ObjectHeader } from "../../../memory/object-layout.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
-import { throwIfInterrupted } from "./thread-signals.js";
+import { isInterrupted, throwIfInterrupted } from "./thread-signals.js";
 
 export const objectNatives = nativesOf("java/lang/Object", {
   /** The engine comes here only for an object that has a finalizer. */
@@ -32,8 +32,11 @@ export const objectNatives = nativesOf("java/lang/Object", {
   *"wait(J)V"(env, self, timeoutMs) {
     if (timeoutMs < 0n) throw javaLang("IllegalArgumentException", "timeout value is negative");
     env.monitors.requireOwner(self);
+    const { monitorWaiting, monitorWaited } = env.scheduler.events;
+    if (monitorWaiting) yield* monitorWaiting(self, timeoutMs);
     throwIfInterrupted(env);
     const wasNotified = yield* env.monitors.wait(self, timeoutMs === 0n ? Infinity : Number(timeoutMs));
+    if (monitorWaited) yield* monitorWaited(self, !wasNotified && !isInterrupted(env));
     // JLS §17.2.4: an interrupt must not swallow a notification.
     if (!wasNotified) throwIfInterrupted(env);
   },

@@ -40,9 +40,16 @@ export const frameCommands = (): CommandSet => ({
 
   3: function thisObject(exchange) {
     const { thread, index } = readFrame(exchange);
-    const { method } = thread.frames()[index];
-    const hasNone = method.isStatic || method.isNative || !thread.runner;
-    exchange.out.taggedObject(hasNone ? 0 : receiverOf(exchange.env, thread.openFrames()[index]));
+    const { env, out } = exchange;
+    const { runner } = thread;
+    const { method, fp } = thread.frames()[index];
+    if (method.isStatic || !runner) return out.taggedObject(0);
+    if (!method.isNative) return out.taggedObject(receiverOf(env, thread.openFrames()[index]));
+    // A native method's receiver has become its first handle.
+    const activation = runner.nativeMethodStack.find(
+      ({ serves, frame }) => serves === method && runner.stack.base + frame === fp,
+    );
+    return out.taggedObject(activation ? runner.handles[activation.handleMark].address : 0);
   },
 
   4: popFrames,
@@ -70,7 +77,7 @@ function localAddress({ memory }: NativeEnv, frame: PlacedFrame, slot: number, t
 /** Only a thread that waits between two instructions can be taken elsewhere. */
 function haltToLeave({ suspension }: Session, { runner, isOnTop }: DebuggedThread): Halt {
   const halt = runner && isOnTop ? suspension.haltOf(runner) : undefined;
-  return halt?.isBetweenInstructions && !halt.isBusy && !halt.errand && !halt.exit ? halt : fail("opaqueFrame");
+  return halt && halt.place !== "in the VM" && !halt.isBusy && !halt.errand && !halt.exit ? halt : fail("opaqueFrame");
 }
 
 function popFrames(exchange: Exchange): void {
@@ -117,7 +124,7 @@ export function forceEarlyReturn({ input, env, session }: Exchange): void {
       !session.isOver &&
       session.reporter.report([EventKind.methodExit, EventKind.methodExitWithValue].map(occurrence))
     )
-      yield* session.suspension.wait(new Halt(false));
+      yield* session.suspension.wait(new Halt("in the VM"));
     self.exitMonitors(1);
     yield* returnEarly(env.area, env.thread, result);
   };

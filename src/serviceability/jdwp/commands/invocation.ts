@@ -68,6 +68,7 @@ function invoke(
   ];
   const { runner, isOnTop } = session.threadOf(threadObject);
   const halt = (runner && isOnTop && suspension.haltOf(runner)) || fail("invalidThread");
+  if (halt.place === "at a poll") fail("invalidThread");
   if (halt.errand || halt.isBusy) fail("alreadyInvoking");
   const kept = args.map((arg) => keptFor(runner!, arg));
   const change = (by: number) =>

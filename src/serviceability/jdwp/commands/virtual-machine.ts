@@ -31,7 +31,7 @@ const CAPABILITIES = {
   requestVmDeathEvent: true,
   setDefaultStratum: true,
   getInstanceInfo: true,
-  requestMonitorEvents: false,
+  requestMonitorEvents: true,
   getMonitorFrameInfo: true,
   useSourceNameFilters: true,
   getConstantPool: true,
