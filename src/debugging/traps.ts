@@ -29,7 +29,7 @@ export interface TrapClient {
   /** Null lets the thread go on at once. */
   atTrap(frame: InterpretedFrame): Routine | null;
   /** The same for an exception that has just been thrown. The routine says whether it is still to be. */
-  atThrow(frame: InterpretedFrame, exception: Handle): Routine<boolean> | null;
+  atThrow(exception: Handle, isAtInstruction: boolean): Routine<boolean> | null;
 }
 
 const NONE: readonly number[] = [];
@@ -92,15 +92,23 @@ export class Traps implements StepObserver {
     return stopFlagsAt(this.env.memory, frame.pc) === 0 ? null : (this.client?.atTrap(frame) ?? null);
   }
 
-  atThrow(frame: InterpretedFrame, exception: Handle): Routine<boolean> | null {
+  atThrow(frame: InterpretedFrame | null, exception: Handle): Routine<boolean> | null {
     const { thread, memory } = this.env;
     if (!this.client) return null;
-    const opcode = frame.method.code.bytecode[frame.bci];
+    const opcode = frame ? frame.method.code.bytecode[frame.bci] : Op.invokestatic;
     const hash = identityHash(memory, exception.address);
     const comesFromCallee =
       opcode >= Op.invokevirtual && opcode <= Op.invokedynamic && this.exceptions.get(thread) === hash;
     this.exceptions.set(thread, hash);
-    return comesFromCallee ? null : this.client.atThrow(frame, exception);
+    const report = comesFromCallee ? null : this.client.atThrow(exception, frame !== null);
+    return report && this.stillThrowing(report, hash);
+  }
+
+  /** What a debugger calls meanwhile may throw too. */
+  private *stillThrowing(report: Routine<boolean>, hash: number): Routine<boolean> {
+    const isThrown = yield* report;
+    this.exceptions.set(this.env.thread, hash);
+    return isThrown;
   }
 
   atYield(): Routine | null {

@@ -117,10 +117,9 @@ export class Engine implements SchedulerExecutor {
   }
 
   observeSteps(observer: StepObserver | undefined): void {
-    this.natives.observer = this.services.observer = this.preparation.observer = observer;
+    for (const part of [this.driver, this.natives, this.services, this.preparation]) part.observer = observer;
     // The time that a program stands still for must not change how it runs.
     this.jit.thresholds.isFixed = observer !== undefined && !observer.atThrow;
-    this.driver.interpretsThrows = observer?.atThrow !== undefined;
     this.area.memory.setWord(InterpreterGlobals.isRetry, 0);
   }
 

@@ -23,6 +23,9 @@ export interface StepObserver {
    * A promise pauses the whole VM, with every stack unwound, until it settles. A routine holds up this thread alone.
    */
   atInstruction(frame: InterpretedFrame): Promise<Continuation> | Routine | null;
-  /** An exception has been thrown in the frame, or has come from its callee. The routine says whether it is still thrown. */
-  atThrow?(frame: InterpretedFrame, exception: Handle): Routine<boolean> | null;
+  /**
+   * An exception has been thrown in the frame, or has come from its callee. Null stands for a native method, or for a call
+   * that has failed before it had a frame. The routine says whether the exception is still thrown.
+   */
+  atThrow?(frame: InterpretedFrame | null, exception: Handle): Routine<boolean> | null;
 }

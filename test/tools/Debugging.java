@@ -140,7 +140,7 @@ public class Debugging {
         main.forceEarlyReturn(vm.mirrorOf(-1));
 
         ExceptionRequest thrown = requests.createExceptionRequest(null, true, true);
-        thrown.addClassFilter(target);
+        thrown.addClassFilter("java.lang.System");
         once(thrown);
         System.out.println("caught at " + next(ExceptionEvent.class).catchLocation());
 

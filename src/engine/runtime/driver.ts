@@ -10,6 +10,7 @@ import { Registers, UNWINDING } from "../../memory/globals.js";
 import { WORD } from "../../memory/record.js";
 import type { Activation, JavaThread } from "../../threads/java-thread.js";
 import type { Scheduler } from "../../threads/scheduler.js";
+import type { StepObserver } from "../stepping.js";
 import type { CoreEntries } from "../stubs/calls.js";
 import type { Throwables } from "./throwables.js";
 
@@ -26,8 +27,7 @@ export class Driver {
   isDescheduled = false;
   /** Compiled code with a live Wasm activation has become wrong, so all activations must end before Java goes on. */
   mustUnwind = false;
-  /** For a debugger: only the interpreter may take an exception from a native method. */
-  interpretsThrows = false;
+  observer: StepObserver | undefined;
 
   constructor(
     private readonly area: MethodArea,
@@ -75,6 +75,13 @@ export class Driver {
       if (step.done && thread.takeFault && typeof activation.serves === "object") {
         activation.routine = this.failure(thread.takeFault());
         continue;
+      }
+      if (this.observer && step.value instanceof Thrown && typeof activation.serves === "object") {
+        const report = this.observer.atThrow?.(null, step.value.throwable);
+        if (report) {
+          activation.routine = throwAfter(report, step.value);
+          continue;
+        }
       }
       if (step.done) {
         this.finish(thread, step.value);
@@ -135,7 +142,11 @@ export class Driver {
       thread.asyncException = 0;
     } else if (value instanceof Thrown) memory.setWord(Registers.pending, value.throwable.address);
     else if (typeof serves === "object") this.setResult(serves, value);
-    this.mustUnwind ||= this.interpretsThrows && value instanceof Thrown && typeof serves === "object";
     objects.releaseHandles(handleMark);
   }
+}
+
+function* throwAfter(routine: Routine<unknown>, exception: Thrown): Routine<Thrown> {
+  yield* routine;
+  return exception;
 }

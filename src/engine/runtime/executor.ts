@@ -107,8 +107,7 @@ export class Executor {
     const link = memory.word(returned + FrameHeader.link);
     const kind = link & Link.kindMask;
     if (kind === Link.routine) return this.continueRoutine(thread);
-    const mustInterpret = this.driver.interpretsThrows && memory.word(Registers.pending) !== 0;
-    if (kind === Link.compiled && !mustInterpret && memory.word(link + SafepointRecord.resumeEntry) !== 0)
+    if (kind === Link.compiled && memory.word(link + SafepointRecord.resumeEntry) !== 0)
       return this.driver.core.resumeCompiled(this.startAfresh(thread, returned));
     return this.interpret(thread, kind === Link.compiled ? this.unpack(returned) : returned, Resume.afterCall);
   }

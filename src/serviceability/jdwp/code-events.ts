@@ -100,21 +100,23 @@ export class CodeEvents implements TrapClient {
     return mustWait || this.isWatched(frame) ? this.stopAtTrap(mustWait) : null;
   }
 
-  atThrow({ method, bci, fp }: InterpretedFrame, exception: Handle): Routine<boolean> | null {
+  atThrow(exception: Handle, isAtInstruction: boolean): Routine<boolean> | null {
     const { env, reporter } = this;
-    if (!reporter.isAskedFor(EventKind.exception)) return null;
-    const place = catchPlaceOf(exception.class, listFrames(env.frames()));
-    const occurrence = this.at({ method, bci, fp }, EventKind.exception, (out) =>
+    const frames = reporter.isAskedFor(EventKind.exception) ? listFrames(env.frames()) : [];
+    if (frames.length === 0) return null;
+    const place = catchPlaceOf(exception.class, frames);
+    const occurrence = this.at(frames[0], EventKind.exception, (out) =>
       out.taggedObject(exception.address).location(place),
     );
-    return reporter.report([{ ...occurrence, exception: { type: exception.class, isCaught: place !== null } }])
-      ? this.stop()
-      : null;
+    const mustWait = reporter.report([
+      { ...occurrence, exception: { type: exception.class, isCaught: place !== null } },
+    ]);
+    return mustWait ? this.stop(isAtInstruction ? "at an instruction" : "in the VM") : null;
   }
 
   /** Whether the thread is still where it was. */
-  private *stop(): Routine<boolean> {
-    const halt = new Halt("at an instruction");
+  private *stop(place: Halt["place"] = "at an instruction"): Routine<boolean> {
+    const halt = new Halt(place);
     yield* this.reporter.suspension.wait(halt);
     return !halt.hasDroppedFrames;
   }

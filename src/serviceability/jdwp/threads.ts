@@ -84,7 +84,10 @@ export function currentThreadObject({ thread }: NativeEnv): number {
 /** The receiver of an interpreted frame, or 0. */
 export function receiverOf({ memory }: NativeEnv, frame: PlacedFrame): number {
   const { method, fp } = frame;
-  return method.isStatic || method.isNative || slotKindsOf(memory, frame)[0] !== SlotKind.reference
+  return method.isStatic ||
+    method.isNative ||
+    ("isCompiled" in frame && frame.isCompiled) ||
+    slotKindsOf(memory, frame)[0] !== SlotKind.reference
     ? 0
     : memory.word(fp);
 }
