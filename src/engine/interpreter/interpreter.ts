@@ -34,6 +34,7 @@ const LOOP_STEPS = [
  * Whatever needs the runtime leaves by a tail call and comes back by another, which also lets V8 switch to its optimised code.
  */
 export function writeInterpreter(f: FunctionBuilder, isStepping: boolean): void {
+  if (INSTRUCTIONS.length > 0x100) throw new Error("there are more quick forms than a byte has opcodes for");
   const m = new Machine(f);
   const open = (step: Step, kind: "block" | "loop" = "block"): unknown => m.labels.set(step, f.open(kind));
   open("throw");

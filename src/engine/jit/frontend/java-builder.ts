@@ -161,10 +161,12 @@ export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
       (region > Region.anywhere && recall(this.memory, region, base, inputs[1], offset));
     if (known) return known === "default" ? this.defaultValue(kind) : this.known(known);
 
-    const node = this.append("load", kind.type, inputs, access);
+    // No store can change such a field, so it may be read before a loop that stores anywhere.
+    const isFixed = isImmutable && base.kind !== "allocate";
+    const node = this.append("load", kind.type, inputs, isFixed ? { storage: kind, region: Region.fixed, shift: access.shift, offset } : access);
     node.isReference = kind.isReference;
     if (isImmutable) this.number(node);
-    if (region > Region.anywhere) this.memory = record(this.memory, node);
+    if (region > Region.anywhere && !isFixed) this.memory = record(this.memory, node);
     if (kind.isReference && field) this.bounds.note(node, { declaredIn: field, descriptor: field.descriptor });
     else if (kind.isReference && place.region === "element") this.bounds.note(node, { elementOf: base });
     return node;
