@@ -163,7 +163,12 @@ export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
 
     // No store can change such a field, so it may be read before a loop that stores anywhere.
     const isFixed = isImmutable && base.kind !== "allocate";
-    const node = this.append("load", kind.type, inputs, isFixed ? { storage: kind, region: Region.fixed, shift: access.shift, offset } : access);
+    const node = this.append(
+      "load",
+      kind.type,
+      inputs,
+      isFixed ? { storage: kind, region: Region.fixed, shift: access.shift, offset } : access,
+    );
     node.isReference = kind.isReference;
     if (isImmutable) this.number(node);
     if (region > Region.anywhere && !isFixed) this.memory = record(this.memory, node);
