@@ -70,7 +70,7 @@ test("a declared type settles a call that the profile cannot", () => {
 
 test("the commonest receiver of a megamorphic call is inlined", () => {
   expect(graphOf("megamorphic")).toMatch(
-    /i32\.eq v\d+ &java\/lang\/Integer\n[^]*Integer\.value[^]*call java\/lang\/Object\.hashCode virtual/,
+    /i32\.eq v\d+ &java\/lang\/Integer\n[^]*load I\+8:fixed[^]*call java\/lang\/Object\.hashCode virtual/,
   );
 });
 
