@@ -12,7 +12,6 @@ import { InterpreterGlobals, LibraryGlobals } from "../memory/globals.js";
 import type { AddressRange } from "../memory/memory.js";
 import type { NativeMemory } from "../memory/native-memory.js";
 import { MethodRecord } from "../memory/metadata-layout.js";
-import { findNative } from "../natives/registry.js";
 import type { FrameWalker } from "../threads/frames.js";
 import type { JavaThread } from "../threads/java-thread.js";
 import type { Monitors } from "../threads/monitors.js";

@@ -1,5 +1,4 @@
 // Where each move stops.
-import type { Method } from "../../classes/method.js";
 import { progressOf, type Spot } from "../../debugging/steps.js";
 import type { Move, VmEvent } from "../messages.js";
 

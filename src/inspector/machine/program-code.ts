@@ -1,14 +1,11 @@
 import type { JavaClass } from "../../classes/java-class.js";
 import type { Method } from "../../classes/method.js";
-import { lineNumberAt, sourceFile } from "../../classfile/attributes.js";
+import { sourceFile } from "../../classfile/attributes.js";
 import { instructionLength, instructionsOf } from "../../classfile/bytecode.js";
 import { Op } from "../../classfile/opcodes.js";
 import { lineOf } from "../../debugging/steps.js";
 import { stopFlagsOf } from "../../debugging/stop-map.js";
 import { StopFlag } from "../../engine/stepping.js";
-import { BYTECODE_START, STOP_MAP } from "../../memory/address-map.js";
-import type { Memory } from "../../memory/memory.js";
-import { MethodRecord } from "../../memory/metadata-layout.js";
 import type { Breakpoint } from "../messages.js";
 
 /** Every instruction of the program is `watched`. */

@@ -13,7 +13,9 @@ import type { Schedule } from "./schedule.js";
 const RARE = 0.02;
 
 const OPPOSITES = new Map(
-  Object.entries({ "i32.eq": "i32.sub", "i32.lt_s": "i32.ge_s", "i32.lt_u": "i32.ge_u", "i64.lt_s": "i64.ge_s" }).map(([name, opposite]) => [operator(name), operator(opposite)]),
+  Object.entries({ "i32.eq": "i32.sub", "i32.lt_s": "i32.ge_s", "i32.lt_u": "i32.ge_u", "i64.lt_s": "i64.ge_s" }).map(
+    ([name, opposite]) => [operator(name), operator(opposite)],
+  ),
 );
 
 /** Writes the Wasm that computes values and moves them between locals. */

@@ -12,7 +12,6 @@ import { isReferenceType } from "../../../classfile/descriptors.js";
 import { javaLang } from "../../../control/java-error.js";
 import type { Argument, Routine } from "../../../control/routine.js";
 import type { JavaThread } from "../../../threads/java-thread.js";
-import { perform } from "../../attach/operations.js";
 import { fail } from "../constants.js";
 import { checkedValue } from "../packet-reader.js";
 import type { Exchange } from "../session.js";
