@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { launcherError } from "../installation/refusal.js";
+import { launcherError } from "../vm/arguments/refusal.js";
 import { splitArgumentFile } from "./words.js";
 
 /** Hands out arguments one by one. An `@file` is expanded only when reached, so a program's own arguments never are. */

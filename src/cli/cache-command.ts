@@ -1,6 +1,6 @@
 import { CacheFolder } from "../cache/node/cache-folder.js";
 import type { JavaHome } from "../installation/java-home.js";
-import { Refusal } from "../installation/refusal.js";
+import { Refusal } from "../vm/arguments/refusal.js";
 import { dirname, join } from "node:path";
 import { MB } from "../memory/address-map.js";
 

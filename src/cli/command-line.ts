@@ -10,11 +10,12 @@ import { type InspectOptions, parseInspectOptions } from "./inspect/options.js";
 import { checkJar } from "../installation/jar-check.js";
 import { findJavaHome, HOME_COMMAND_OPTION, homeOfCommand, type JavaHome } from "../installation/java-home.js";
 import { checkedExtraOptions, parseLauncherArguments } from "./launcher-arguments.js";
-import { launcherError, Refusal } from "../installation/refusal.js";
-import { LOG_HELP } from "./log-option.js";
+import { launcherError, Refusal } from "../vm/arguments/refusal.js";
+import { LOG_HELP } from "../vm/arguments/log-option.js";
 import type { Surroundings } from "../installation/surroundings.js";
 import { toolArguments, TOOLS } from "../installation/tools.js";
-import { optionReport, splitOptions, vmOptionsOf } from "./vm-options.js";
+import { optionReport } from "../vm/arguments/option-report.js";
+import { splitOptions, vmOptionsOf } from "./vm-options.js";
 import { splitQuoted } from "./words.js";
 
 export type Command =

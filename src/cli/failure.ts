@@ -2,12 +2,12 @@
 import { readFileSync, writeFileSync, writeSync } from "node:fs";
 import { JavaError } from "../control/java-error.js";
 import type { Flags } from "../flags/flags.js";
-import { initializationError, Refusal } from "../installation/refusal.js";
+import { initializationError, Refusal } from "../vm/arguments/refusal.js";
 import { KB } from "../memory/address-map.js";
 import { NoAddressSpace } from "../memory/memory.js";
 import { LogFileError } from "../vm/log-file.js";
 import type { OutputStream } from "../vm/options.js";
-import { invalidLogOption } from "./log-option.js";
+import { invalidLogOption } from "../vm/arguments/log-option.js";
 
 /** What a shell reports for a VM that aborted. It tells a fault of the VM's from one of the program's. */
 const INTERNAL_FAILURE = 134;

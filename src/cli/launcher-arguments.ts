@@ -4,7 +4,8 @@ import type { LaunchAction, OutputStream, ProgramLaunch } from "../vm/options.js
 import { ArgumentReader } from "./argument-reader.js";
 import { expandWildcards } from "../installation/class-path.js";
 import { helpText } from "./help.js";
-import { launcherError, Refusal } from "../installation/refusal.js";
+import { launcherError, Refusal } from "../vm/arguments/refusal.js";
+import { readOption, SPELLINGS } from "../vm/arguments/spellings.js";
 
 /** A command line as the launcher sees it: what to run, and the options it leaves to the VM, each as one word. */
 export interface LauncherArguments {
@@ -14,44 +15,6 @@ export interface LauncherArguments {
   showSettings?: string;
   showResolvedModules?: boolean;
 }
-
-const SPELLINGS: ReadonlyMap<string, string> = new Map([
-  ["-cp", "--class-path"],
-  ["-classpath", "--class-path"],
-  ["-p", "--module-path"],
-  ["-m", "--module"],
-  ["-d", "--describe-module"],
-  ["-h", "-help"],
-  ["-?", "-help"],
-  ["-X", "-help"],
-  ["--help-extra", "--help"],
-  ["-verbosegc", "-verbose:gc"],
-  ["-verify", "-Xverify:all"],
-  ["-Xfuture", "-Xverify:all"],
-  ["-verifyremote", "-Xverify:remote"],
-  ["-noverify", "-Xverify:none"],
-  ["-noclassgc", "-Xnoclassgc"],
-  ["-Xdiag", "-Dsun.java.launcher.diag=true"],
-]);
-
-const MODULES = "modules to be specified";
-
-/** Options whose value is the next word or follows `=`, and what `java` says they require. */
-const VALUES: ReadonlyMap<string, string> = new Map([
-  ["--class-path", "class path specification"],
-  ["--module", "module name"],
-  ["--describe-module", "module name"],
-  ["--source", "source version"],
-  ["--module-path", "module path specification"],
-  ["--upgrade-module-path", "module path specification"],
-  ["--add-modules", MODULES],
-  ["--limit-modules", MODULES],
-  ["--add-reads", MODULES],
-  ["--add-exports", MODULES],
-  ["--add-opens", MODULES],
-  ["--patch-module", MODULES],
-  ["--enable-native-access", MODULES],
-]);
 
 /** Options that end the command line: nothing after them is read. */
 const TERMINAL: ReadonlyMap<string, "help" | "version" | "full-version"> = new Map([
@@ -63,26 +26,7 @@ const TERMINAL: ReadonlyMap<string, "help" | "version" | "full-version"> = new M
   ["--full-version", "full-version"],
 ]);
 
-interface Option {
-  readonly name: string;
-  readonly value?: string;
-}
-
 const streamOf = (name: string): OutputStream => (name.startsWith("--") ? "stdout" : "stderr");
-
-function readOption(word: string, reader: ArgumentReader): Option {
-  const name = SPELLINGS.get(word) ?? word.replace(/^-(?=(mx|ms|ss).)/, "-X");
-  if (VALUES.has(name)) {
-    const value = reader.next();
-    // A class path may start with a dash, or be empty.
-    if (value !== undefined && (name === "--class-path" || !value.startsWith("-"))) return { name, value };
-    throw launcherError(`${word} requires ${VALUES.get(name)}`);
-  }
-  const [, prefix, value] = /^([^=]*)=(.*)$/s.exec(name) ?? [];
-  if (!VALUES.has(prefix)) return { name };
-  if (value === "" && prefix !== "--class-path") throw launcherError(`${word} requires ${MODULES}`);
-  return { name: prefix, value };
-}
 
 /** Reads options up to the word that names the program. The words after that one are the program's. */
 export function parseLauncherArguments(args: readonly string[]): LauncherArguments {

@@ -2,13 +2,13 @@
 import type { Flags } from "../flags/flags.js";
 import { NodeHost } from "../host/node/node-host.js";
 import { disarmDebugSignal } from "../host/node/node-signals.js";
-import { initializationError } from "../installation/refusal.js";
+import { initializationError } from "../vm/arguments/refusal.js";
 import { Memory } from "../memory/memory.js";
 import { parseCommandLine } from "./command-line.js";
 import { fail, print } from "./failure.js";
 import { inspect } from "./inspect/inspect.js";
 import { runVm } from "./run-vm.js";
-import { optionReport } from "./vm-options.js";
+import { optionReport } from "../vm/arguments/option-report.js";
 import { writeWebAssets } from "./web-assets/web-assets.js";
 
 async function main(reserved: WebAssembly.Memory[], willRun: (flags: Flags) => void): Promise<number> {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { GRAPHICS_FOLDER } from "../natives/graphics/graphics-folder.js";
 import { hashOfText } from "./hashes.js";
 import { EMBEDDED_LIBRARY, INSTALLATION } from "./installation.js";
-import { launcherError } from "./refusal.js";
+import { launcherError } from "../vm/arguments/refusal.js";
 import type { Surroundings } from "./surroundings.js";
 
 /** The feature releases whose class libraries this VM runs, in the order that the build prefers them. */

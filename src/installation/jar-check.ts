@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { launcherError } from "./refusal.js";
+import { launcherError } from "../vm/arguments/refusal.js";
 
 /** The zip format's end-of-central-directory record, which only a comment may follow. */
 const END_RECORD = { signature: "PK\x05\x06", size: 22, directorySizeAt: 12, maxComment: 0xffff };

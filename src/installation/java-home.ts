@@ -20,7 +20,7 @@ import { type ClassLibrary, findClassLibrary, holderOf, libraryParts } from "./c
 import { listFolder } from "./class-path.js";
 import { hashOfText } from "./hashes.js";
 import { INSTALLATION } from "./installation.js";
-import { launcherError } from "./refusal.js";
+import { launcherError } from "../vm/arguments/refusal.js";
 import type { Surroundings } from "./surroundings.js";
 import { TOOLS } from "./tools.js";
 

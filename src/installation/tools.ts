@@ -1,5 +1,5 @@
 import { expandWildcards } from "./class-path.js";
-import { launcherError } from "./refusal.js";
+import { launcherError } from "../vm/arguments/refusal.js";
 import type { Surroundings } from "./surroundings.js";
 
 interface Tool {

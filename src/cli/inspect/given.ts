@@ -6,7 +6,7 @@ import { isGiven } from "../../flags/flags.js";
 import { DEFAULT_SETTINGS, LIMITS, type Settings, settingsProblem } from "../../inspector/project.js";
 import { checkedFile, checkSize, isJar } from "../../inspector/work.js";
 import { listFolder } from "../../installation/class-path.js";
-import { launcherError } from "../../installation/refusal.js";
+import { launcherError } from "../../vm/arguments/refusal.js";
 import { MB } from "../../memory/address-map.js";
 import type { Launch, VmOptions } from "../../vm/options.js";
 

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SITE } from "../../inspector/site.js";
 import type { ClassLibrary } from "../../installation/class-library.js";
-import { launcherError } from "../../installation/refusal.js";
+import { launcherError } from "../../vm/arguments/refusal.js";
 import { writeWebAssets } from "../web-assets/web-assets.js";
 import type { GivenFiles } from "./given.js";
 import type { InspectOptions } from "./options.js";

@@ -1,5 +1,5 @@
 // `dalgona inspect`'s own options.
-import { launcherError } from "../../installation/refusal.js";
+import { launcherError } from "../../vm/arguments/refusal.js";
 
 export interface InspectOptions {
   /** Null for the usual one, or if that is taken, any. */

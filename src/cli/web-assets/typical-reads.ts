@@ -7,7 +7,7 @@ import type { Platform } from "../../api/platform.js";
 import { runProgram } from "../../api/run-java.js";
 import type { Mount } from "../../host/sandbox/mount.js";
 import { built } from "../../installation/installation.js";
-import { launcherError } from "../../installation/refusal.js";
+import { launcherError } from "../../vm/arguments/refusal.js";
 
 export type Read = readonly [path: string, position: number, length: number];
 

@@ -7,7 +7,7 @@ import { BLOCK_SIZE, blockName, MANIFEST_FILE, packName, WORKER_FILE } from "../
 import type { Manifest, Pack, Span } from "../../api/browser/manifest.js";
 import { type ClassLibrary, holderOf } from "../../installation/class-library.js";
 import { built } from "../../installation/installation.js";
-import { launcherError } from "../../installation/refusal.js";
+import { launcherError } from "../../vm/arguments/refusal.js";
 import { planPacks } from "./packs.js";
 import { CORE_FILE, libraryFiles, archiveFiles } from "./archive-files.js";
 import { type Read, typicalReads } from "./typical-reads.js";

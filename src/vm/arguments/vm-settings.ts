@@ -1,5 +1,5 @@
-import type { Flags } from "../flags/flags.js";
-import type { GivenOptions } from "../vm/options.js";
+import type { Flags } from "../../flags/flags.js";
+import type { GivenOptions } from "../options.js";
 
 /** What VM arguments write to, one after the other, so that the last of a kind wins. */
 export interface VmSettings {
@@ -7,6 +7,8 @@ export interface VmSettings {
   readonly flags: Flags;
   /** The library's feature release. */
   readonly release: number;
+  /** What separates the entries of a list of paths. */
+  readonly delimiter: string;
   /** Where the argument in hand comes from. */
   origin: "command line" | "environment";
   warn(message: string): void;

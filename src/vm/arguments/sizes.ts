@@ -1,7 +1,7 @@
-import { type Flags, isGiven, setFlag } from "../flags/flags.js";
-import { initializationError, optionError } from "../installation/refusal.js";
-import { KB, MAX_HEAP_SIZE, MB, GB } from "../memory/address-map.js";
-import { DEFAULT_STACK_SIZE } from "../vm/options.js";
+import { type Flags, isGiven, setFlag } from "../../flags/flags.js";
+import { initializationError, optionError } from "./refusal.js";
+import { KB, MAX_HEAP_SIZE, MB, GB } from "../../memory/address-map.js";
+import { DEFAULT_STACK_SIZE } from "../options.js";
 
 const MIN_HEAP_SIZE = 2 * MB;
 const MIN_INITIAL_HEAP_SIZE = 1 * MB;

@@ -1,7 +1,7 @@
-import { parseSize } from "../flags/flags.js";
-import { optionError, type Refusal } from "../installation/refusal.js";
-import { MB } from "../memory/address-map.js";
-import { type Decorator, DECORATORS, type LogOutput, newLogOutput, TAG_SETS } from "../vm/log.js";
+import { parseSize } from "../../flags/flags.js";
+import { optionError, type Refusal } from "./refusal.js";
+import { MB } from "../../memory/address-map.js";
+import { type Decorator, DECORATORS, type LogOutput, newLogOutput, TAG_SETS } from "../log.js";
 
 /** Each of our tag sets has one level of detail, so a level only says whether it is on. */
 const LEVELS_ON = ["trace", "debug", "info"];

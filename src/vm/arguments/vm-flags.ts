@@ -1,5 +1,5 @@
-import { flagNamed, isFlagName, parseFlagValue, rangeProblem, setFlag } from "../flags/flags.js";
-import { optionError } from "../installation/refusal.js";
+import { flagNamed, isFlagName, parseFlagValue, rangeProblem, setFlag } from "../../flags/flags.js";
+import { optionError } from "./refusal.js";
 import { classifyHotSpotFlag } from "./hotspot-flags.js";
 import type { VmSettings } from "./vm-settings.js";
 

@@ -1,11 +1,11 @@
-import { delimiter } from "node:path";
-import { parseSize, setFlag } from "../flags/flags.js";
-import { optionError } from "../installation/refusal.js";
-import { KB } from "../memory/address-map.js";
-import { parseJdwpOptions } from "../serviceability/jdwp/options.js";
-import type { GivenOptions } from "../vm/options.js";
+import { parseSize, setFlag } from "../../flags/flags.js";
+import { optionError } from "./refusal.js";
+import { KB } from "../../memory/address-map.js";
+import { VM_NAME } from "../../natives/jdk/internal/util/system-props.js";
+import { parseJdwpOptions } from "../../serviceability/jdwp/options.js";
+import type { GivenOptions } from "../options.js";
 import { applyLogOption } from "./log-option.js";
-import { checkStackSize } from "./sizes.js";
+import { checkSizes, checkStackSize } from "./sizes.js";
 import { applyFlag } from "./vm-flags.js";
 import type { VmSettings } from "./vm-settings.js";
 
@@ -57,7 +57,10 @@ const RULES: readonly (readonly [RegExp, Handler])[] = [
   [/^-verbose:gc$/, ({ options }) => options.logs[0].tagSets.add("gc")],
   [/^-Xlog(:.*)?$/s, ({ options }, argument) => applyLogOption(argument, options.logs)],
   [/^-Xloggc:(.+)$/s, setGcLogFile],
-  [/^-Xbootclasspath\/a:(.*)$/s, ({ options }, _, path) => options.bootClassPath.push(...path.split(delimiter))],
+  [
+    /^-Xbootclasspath\/a:(.*)$/s,
+    ({ options, delimiter }, _, path) => options.bootClassPath.push(...path.split(delimiter)),
+  ],
   [
     /^(-Xbootclasspath(?:\/p)?):/,
     (_settings, _argument, option) => {
@@ -82,7 +85,38 @@ const RULES: readonly (readonly [RegExp, Handler])[] = [
   [/^-X(batch|debug|noagent|check:jni|(maxf|minf|maxjitcodesize).+)$/, () => {}],
 ];
 
-export function applyVmArgument(argument: string, settings: VmSettings): void {
+/** Arguments for the VM, by where they come from. A later one wins. */
+export type VmArguments = readonly (readonly [VmSettings["origin"], readonly string[]])[];
+
+/** These hold for the arguments before them too. */
+const EARLY_FLAGS = /^-XX:[+-](IgnoreUnrecognizedVMOptions|PrintWarnings)$/;
+
+/** Writes what the arguments ask for to `options`, or throws a `Refusal`. `note` prints a line on stderr. */
+export function applyVmArguments(
+  options: GivenOptions,
+  given: VmArguments,
+  { release, delimiter, note }: Pick<VmSettings, "release" | "delimiter"> & { note(line: string): void },
+): void {
+  const args = given.flatMap(([origin, words]) => words.map((word) => ({ origin, word })));
+  const { flags } = options;
+  const warn = (message: string) => flags.PrintWarnings && note(`${VM_NAME} warning: ${message}`);
+  const settings: VmSettings = { options, flags, release, delimiter, origin: "command line", warn };
+  for (const { origin, word } of [...args.filter(({ word }) => EARLY_FLAGS.test(word)), ...args]) {
+    settings.origin = origin;
+    applyVmArgument(word, settings);
+  }
+  options.inputArguments = args
+    .map(({ word }) => word)
+    .filter((word) => !/^-D(java\.class\.path|sun\.java\.(command|launcher))/.test(word));
+  if (options.bootClassPath.length > 0)
+    options.properties.set("jdk.boot.class.path.append", options.bootClassPath.join(delimiter));
+  if (options.inputArguments.some((word) => word.startsWith("-Dcom.sun.management")))
+    setFlag(flags, "ManagementServer", true);
+  if (flags.ManagementServer) addModuleProperty(options, "jdk.module.addmods.", "jdk.management.agent");
+  checkSizes(flags, warn);
+}
+
+function applyVmArgument(argument: string, settings: VmSettings): void {
   for (const [pattern, handle] of RULES) {
     const match = pattern.exec(argument);
     if (match) return handle(settings, argument, ...match.slice(1));
@@ -168,13 +202,13 @@ function setModuleOption(settings: VmSettings, argument: string, option: string,
   addModuleProperty(settings.options, property, value);
 }
 
-export function addModuleProperty({ properties }: GivenOptions, property: string, value: string): void {
+function addModuleProperty({ properties }: GivenOptions, property: string, value: string): void {
   let index = 0;
   while (properties.has(property + index)) index++;
   properties.set(property.endsWith(".") ? property + index : property, value);
 }
 
-function addModulePatch({ options }: VmSettings, value: string): void {
+function addModulePatch({ options, delimiter }: VmSettings, value: string): void {
   const split = value.indexOf("=");
   if (split < 0) throw optionError("Missing '=' in --patch-module specification", "stdout");
   options.modulePatches.set(value.slice(0, split), value.slice(split + 1).split(delimiter));
