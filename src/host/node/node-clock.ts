@@ -21,13 +21,14 @@ export class NodeClock implements Clock {
   /** `Date` gives whole milliseconds. The monotonic clock adds the fraction, and is pulled back in line when it strays. */
   epochMs(): number {
     const monotonic = this.monotonicMs();
-    const precise = monotonic + this.epochOffset;
-    if (monotonic - this.lastCompared < COMPARISON_INTERVAL_MS) return precise;
-    this.lastCompared = monotonic;
-    const whole = Date.now();
-    if (precise >= whole && precise < whole + 1) return precise;
-    this.epochOffset = whole - monotonic;
-    return whole;
+    if (monotonic - this.lastCompared < COMPARISON_INTERVAL_MS) return monotonic + this.epochOffset;
+    // The process may be held up between two readings. With `Date` read on both sides, that never puts the clock back.
+    const earliest = Date.now();
+    const now = (this.lastCompared = this.monotonicMs());
+    const precise = now + this.epochOffset;
+    if (precise >= earliest && precise < Date.now() + 1) return precise;
+    this.epochOffset = earliest - now;
+    return earliest;
   }
 
   setTimer(ms: number, callback: () => void): () => void {
