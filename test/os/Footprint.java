@@ -22,7 +22,7 @@ public class Footprint extends ClassLoader {
         for (int i = 0; i < 300; i++) new java.util.zip.Deflater();
         System.out.println("stream found: " + dropped.refersTo(null));
 
-        ballast = new byte[1500][100_000];
+        ballast = new byte[2000][100_000];
         System.out.println("heap returned: " + isReturned());
         ballast = ByteBuffer.allocateDirect(150_000_000);
         System.out.println("buffer returned: " + isReturned());

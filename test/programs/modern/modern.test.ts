@@ -28,8 +28,8 @@ const programs = readdirSync(import.meta.dirname)
 
 describe.skipIf(programs.length === 0)(`Java ${release}`, () => {
   beforeAll(async () => {
-    const exported = programs.flatMap(({ options }) => options.filter((option) => option.startsWith("--add-exports")));
-    const args = ["-J-XX:TieredStopAtLevel=1", "-g", "-d", classes, ...exported, ...programs.map(({ path }) => path)];
+    const visible = programs.flatMap(({ options }) => options.filter((option) => option.startsWith("--add-")));
+    const args = ["-J-XX:TieredStopAtLevel=1", "-g", "-d", classes, ...visible, ...programs.map(({ path }) => path)];
     expect(await run(join(home, "bin/javac"), args)).toMatchObject({ status: 0 });
   });
 
