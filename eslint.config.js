@@ -4,9 +4,10 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["dist", "build"] },
+  { ignores: ["dist", "build", "packages/**/*.d.ts"] },
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["packages/**/*.js"], languageOptions: { sourceType: "commonjs" } },
   {
     files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.recommended],

@@ -11,6 +11,7 @@ import { EMBEDDED_LIBRARY } from "../src/installation/installation.js";
 import { buildCoreModule } from "../src/engine/core-module.js";
 import { embedClassLibrary, type Sources } from "./class-library/embedding.js";
 import { condaJdk, downloadJdk, installedJdks, TEMURIN_API } from "./class-library/sources.js";
+import { API_BUNDLE, API_ENTRY, entryPoint } from "./package/entry-point.js";
 import { shipGraphics } from "./graphics/ship.js";
 import { shipSnapshots } from "./snapshots.js";
 import { shipCompilerCache } from "./compiler-cache.js";
@@ -55,22 +56,6 @@ async function bundle(entry: string, name: string): Promise<{ code: string; sour
   });
   const output = (suffix: string) => outputFiles.find((file) => file.path.endsWith(suffix))!.text;
   return { code: output(".cjs"), sourceMap: output(".map") };
-}
-
-/** What `import "dalgona"` gives in Node. */
-async function bundleApi(): Promise<string> {
-  const { outputFiles } = await build({
-    absWorkingDir: ROOT,
-    entryPoints: ["src/api/node/index.ts"],
-    write: false,
-    bundle: true,
-    platform: "node",
-    target: "node20",
-    format: "esm",
-    external: ["koffi"],
-    minifySyntax: true,
-  });
-  return outputFiles[0].text;
 }
 
 /** Adds the first line, which names the code cache. */
@@ -133,9 +118,11 @@ const [{ code, sourceMap }, worker, osThread, api] = await Promise.all([
   bundle("src/cli/main.ts", BUNDLE),
   bundle("src/api/node/sandbox-worker.ts", WORKER_BUNDLE),
   bundle("src/host/node/foreign/os-thread-worker.ts", OS_THREAD_BUNDLE),
-  bundleApi(),
+  bundle(API_ENTRY, API_BUNDLE),
 ]).catch(() => process.exit(1));
-publish("index.js", api);
+publish(API_BUNDLE, api.code);
+publish(`${API_BUNDLE}.map`, api.sourceMap);
+publish("index.js", await entryPoint(ROOT));
 publish(WORKER_BUNDLE, worker.code);
 publish(`${WORKER_BUNDLE}.map`, worker.sourceMap);
 publish(OS_THREAD_BUNDLE, osThread.code);

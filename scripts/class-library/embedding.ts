@@ -42,10 +42,14 @@ export async function embedClassLibrary(target: string, sources: Sources, say: (
   say(`Embedding the class library of JDK ${jdk.fullVersion} from ${jdk.home}${reason}`);
 
   const draft = `${target}.${process.pid}.tmp`;
-  for (const part of libraryParts(jdk.home)) copy(join(jdk.home, part), join(draft, part));
+  copyClassLibrary(jdk.home, draft);
   fs.writeFileSync(join(draft, ORIGIN), jdk.home);
   fs.rmSync(target, { recursive: true, force: true });
   fs.renameSync(draft, target);
+}
+
+export function copyClassLibrary(home: string, target: string): void {
+  for (const part of libraryParts(home)) copy(join(home, part), join(target, part));
 }
 
 /** Follows links, since distributions link a JDK's settings into /etc, and skips those that lead nowhere. */

@@ -1,8 +1,11 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** The inspector's page holds these and what they depend on. */
 const INSPECTOR_PACKAGES = ["preact", "wabt", "@codemirror/commands", "@codemirror/lang-java", "@codemirror/lint"];
+
+/** The same for the command line. */
+const COMMAND_PACKAGES = ["cross-spawn"];
 
 const GRAPHICS_LICENCES = [
   "freetype-wasm/LICENSE",
@@ -14,10 +17,10 @@ const GRAPHICS_LICENCES = [
 /** The licences of all that the package, or a folder of web assets, holds. */
 export function notices(root: string): string {
   const text = (path: string) => readFileSync(join(root, path), "utf8").trim();
-  const inspectorPackages = new Set(INSPECTOR_PACKAGES);
-  for (const name of inspectorPackages) {
+  const bundled = new Set([...INSPECTOR_PACKAGES, ...COMMAND_PACKAGES]);
+  for (const name of bundled) {
     const { dependencies = {} } = JSON.parse(text(`node_modules/${name}/package.json`)) as { dependencies?: object };
-    for (const dependency of Object.keys(dependencies)) inspectorPackages.add(dependency);
+    for (const dependency of Object.keys(dependencies)) bundled.add(dependency);
   }
   const section = (name: string, path: string) => `
 ${name}
@@ -25,7 +28,9 @@ ${"=".repeat(name.length)}
 
 ${text(`node_modules/${path}`)}
 `;
-  const inspectorNotices = Array.from(inspectorPackages, (name) => section(name, `${name}/LICENSE`));
+  const licenceOf = (name: string) =>
+    readdirSync(join(root, "node_modules", name)).find((file) => /^license$/i.test(file));
+  const bundledNotices = Array.from(bundled, (name) => section(name, `${name}/${licenceOf(name)}`));
   return `Dalgona
 =======
 
@@ -60,5 +65,5 @@ from @cornerstonejs/codec-libjpeg-turbo-8bit, under the ISC licence.
 
 Little CMS is (C) Marti Maria Saguer, under the MIT licence. HarfBuzz is (C) Behdad Esfahbod, Google and others, under
 the "Old MIT" licence. OpenJDK uses all four, and the texts of their licences are in the library's "legal/java.desktop".
-${GRAPHICS_LICENCES.map((path) => section(path.split("/")[0], path)).join("")}${inspectorNotices.join("")}`;
+${GRAPHICS_LICENCES.map((path) => section(path.split("/")[0], path)).join("")}${bundledNotices.join("")}`;
 }

@@ -8,6 +8,7 @@ import { helpText } from "./help.js";
 import { type GivenFiles, readGiven } from "./inspect/given.js";
 import { type InspectOptions, parseInspectOptions } from "./inspect/options.js";
 import { checkJar } from "../installation/jar-check.js";
+import { withJava } from "../installation/java-environment.js";
 import { findJavaHome, HOME_COMMAND_OPTION, homeOfCommand, type JavaHome } from "../installation/java-home.js";
 import { checkedExtraOptions, parseLauncherArguments } from "./launcher-arguments.js";
 import { launcherError, Refusal } from "../vm/arguments/refusal.js";
@@ -20,6 +21,7 @@ import { splitQuoted } from "./words.js";
 
 export type Command =
   | { kind: "print"; stream: OutputStream; text: string }
+  | { kind: "exec"; words: readonly string[]; env: NodeJS.ProcessEnv }
   | { kind: "web-assets"; home: JavaHome; folder: string }
   | { kind: "inspect"; home: JavaHome; options: InspectOptions; given: GivenFiles | null }
   | { kind: "run"; home: JavaHome; options: VmOptions; launch: Launch };
@@ -31,12 +33,17 @@ export function parseCommandLine(args: readonly string[], surroundings: Surround
   const home = findJavaHome(surroundings.env);
   if (args[0] === "home" && args.length === 1) return { kind: "print", stream: "stdout", text: `${home.path}\n` };
   if (args[0] === "cache") return { kind: "print", stream: "stdout", text: runCacheCommand(args.slice(1), home) };
+  if (args[0] === "exec") {
+    const words = args.slice(args[1] === "--" ? 2 : 1);
+    if (!words[0] || words[0].startsWith("-")) throw new Refusal("Usage: dalgona exec <command> [args...]\n");
+    return { kind: "exec", words, env: withJava(surroundings.env, home) };
+  }
   if (args[0] === "web-assets") {
     if (args.length !== 2 || /^(-|$)/.test(args[1])) throw new Refusal("Usage: dalgona web-assets <folder>\n");
     return { kind: "web-assets", home, folder: args[1] };
   }
   if (args[0] === "inspect") return parseInspection(args.slice(1), home, surroundings);
-  return TOOLS.has(args[0])
+  return args[0] === "java" || TOOLS.has(args[0])
     ? parseCommand(args[0], args.slice(1), home, surroundings)
     : parseCommand("java", args, home, surroundings);
 }

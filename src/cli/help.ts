@@ -8,6 +8,7 @@ export function helpText(): string {
    or  dalgona <tool> [-J<option>...] [args...]
    or  dalgona inspect [--no-open] [--port <n>] [java arguments]
    or  dalgona inspect --site <folder>
+   or  dalgona exec <command> [args...]
    or  dalgona home
    or  dalgona cache [clear]
    or  dalgona web-assets <folder>
@@ -15,6 +16,7 @@ export function helpText(): string {
 Dalgona is a Java Virtual Machine that takes java's arguments.
 Tools: ${[...TOOLS.keys()].join(", ")}
 "inspect" shows a program running, step by step, on a web page; --site writes that page for a static host.
+"exec" runs any command with Dalgona as the java on PATH, and JAVA_HOME set.
 "home" prints a folder to use as JAVA_HOME, whose java and tools run on Dalgona.
 "cache" shows where, and how much, runs keep for later ones; -Xshare:off runs without it.
 "web-assets" fills a folder with what a web page needs to run Java.

@@ -5,6 +5,7 @@ import { disarmDebugSignal } from "../host/node/node-signals.js";
 import { initializationError } from "../vm/arguments/refusal.js";
 import { Memory } from "../memory/memory.js";
 import { parseCommandLine } from "./command-line.js";
+import { exec } from "./exec-command.js";
 import { fail, print } from "./failure.js";
 import { inspect } from "./inspect/inspect.js";
 import { runVm } from "./run-vm.js";
@@ -29,6 +30,7 @@ async function main(reserved: WebAssembly.Memory[], willRun: (flags: Flags) => v
     willRun(flags);
     return runVm({ host, newMemory: () => new Memory(reserved.pop()) }, command.home, command.options, command.launch);
   }
+  if (command.kind === "exec") return exec(command.words, command.env);
   if (command.kind === "web-assets") print("stdout", await writeWebAssets(command.folder, command.home.library));
   else if (command.kind === "inspect")
     await inspect(command.home.library, command.options, command.given, (text) => print("stdout", text));

@@ -1,15 +1,14 @@
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { expectChart } from "../graphics/chart.js";
 import { ROOT, run } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
+import { bareMachine, QUIET, succeedIn } from "./bare-machine.js";
 
 const MB = 1_000_000;
-const TIMEOUT_MS = 550_000;
 const HELLO = join(ROOT, "examples/Hello.java");
-const QUIET = ["--no-audit", "--no-fund", "--no-update-notifier"];
 
 const USE = `import { runJava, DalgonaError, type RunResult } from "dalgona";
 const result: RunResult = await runJava({ jar: "a.jar", OPTION });
@@ -30,30 +29,8 @@ const scratch = scratchFolder({
   "words/달고나 recipe.txt": "sugar and baking soda\n",
 });
 
-/** A machine that has Node and a shell, but no Java. */
-const bare = {
-  PATH: join(scratch, "bin"),
-  HOME: join(scratch, "home"),
-  XDG_CACHE_HOME: "",
-  JAVA_HOME: "",
-  DALGONA_JAVA_HOME: "",
-  npm_config_cache: join(scratch, "home/.npm"),
-  npm_config_offline: "true",
-  npm_config_update_notifier: "false",
-};
-
-/** Gives its output, once it has succeeded. */
-async function succeed(cwd: string, [command, ...args]: string[], env: Record<string, string> = bare): Promise<string> {
-  const { status, stdout, stderr } = await run(command, args, { cwd, env, timeoutMs: TIMEOUT_MS });
-  expect(status, `${command} ${args.join(" ")}\n${stdout}${stderr}`).toBe(0);
-  return stdout;
-}
-
-beforeAll(() => {
-  for (const folder of [bare.PATH, bare.HOME]) fs.mkdirSync(folder);
-  const commands = ["node", "npm", "npx"].map((name) => join(dirname(process.execPath), name));
-  for (const path of [...commands, "/bin/sh"]) fs.symlinkSync(path, join(bare.PATH, path.split("/").at(-1)!));
-});
+const bare = bareMachine(scratch);
+const succeed = (cwd: string, command: string[], env: Record<string, string> = bare) => succeedIn(env, cwd, command);
 
 describe.concurrent("the package", () => {
   describe.sequential("from its tarball, with no network and no install scripts, in a read-only folder", () => {

@@ -11,6 +11,7 @@ export { JavaException } from "../calls/java-exception.js";
 export type { AsyncView, Callback, JavaArgument, JavaObject, JavaType, Jvm, JvmOptions } from "../calls/types.js";
 export { DalgonaError, type ErrorCode } from "../errors.js";
 export type { CommonOptions, OutputListener, RunOptions, RunResult, Size } from "../options.js";
+export { javaEnv, type JavaEnvOptions, spawnJava } from "./spawn-java.js";
 
 /** All runs share it, as they do the processors. It holds nothing of any VM. */
 const starts = new StartQueue();
