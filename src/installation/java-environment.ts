@@ -1,6 +1,6 @@
 import { delimiter, join } from "node:path";
 import type { JavaHome } from "./java-home.js";
-import { launcherError } from "./refusal.js";
+import { launcherError } from "../vm/arguments/refusal.js";
 import type { Surroundings } from "./surroundings.js";
 
 /** Where `execvp` looks when there is no `PATH`. */

@@ -9,7 +9,7 @@ import { join, resolve } from "node:path";
 import { INSTALLATION } from "../../installation/installation.js";
 import { hasCommands, withJava } from "../../installation/java-environment.js";
 import { findJavaHome } from "../../installation/java-home.js";
-import { Refusal } from "../../installation/refusal.js";
+import { Refusal } from "../../vm/arguments/refusal.js";
 import { DalgonaError, describeValue } from "../errors.js";
 
 export interface JavaEnvOptions {
