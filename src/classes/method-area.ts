@@ -16,6 +16,7 @@ import type { Field } from "./field.js";
 import { JavaClass } from "./java-class.js";
 import { LoaderConstraints } from "./linking/loader-constraints.js";
 import { createArrayClass, createPrimitiveTypes } from "./loading/array-classes.js";
+import { PackageAccess } from "./loading/package-access.js";
 import { findBootClass } from "./loading/bootstrap-loader.js";
 import type { DirectSource } from "./loading/direct-loading.js";
 import { Method } from "./method.js";
@@ -81,6 +82,7 @@ export class MethodArea {
   readonly metaspaceLimit: MetaspaceLimit | null;
   readonly passedChecks: PassedChecks | undefined;
   readonly constraints = new LoaderConstraints();
+  readonly packageAccess = new PackageAccess(this);
   /** By name: `int`, `void`. */
   readonly primitives: ReadonlyMap<string, JavaClass>;
 

@@ -33,10 +33,9 @@ export class BuiltInPaths implements DirectSource {
 
   /** The inspector shows each loader's part, a transformer runs within it, and a security manager is asked about each package. */
   get isUsable(): boolean {
-    const { area, memory } = this.env;
-    const manager = area.bootClass("java/lang/System").findField("security");
+    const { area } = this.env;
     const { loaderAsked, classFileRead } = area.events;
-    return !loaderAsked && !classFileRead && (!manager || memory.word(manager.offset) === 0);
+    return !loaderAsked && !classFileRead && !area.packageAccess.hasManager;
   }
 
   readFromModule(name: string, { module, source }: JavaClass): FoundBytes | null {

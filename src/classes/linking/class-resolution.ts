@@ -80,12 +80,16 @@ export function resolveLoadedClass(from: JavaClass, index: number): JavaClass | 
   const { file, loader, failures } = from;
   const type = index === file.thisClass ? from : loader.classes.get(file.pool.className(index));
   if (!type || failures?.has(index) || classAccessProblem(from, type) !== null) return null;
+  if (type !== from && from.area.packageAccess.isCheckedFor(loader)) return null;
   setResolvedEntry(from, index, type.address);
   return type;
 }
 
 function* loadAccessible(from: JavaClass, index: number): Routine<number> {
-  const type = yield* loadClass(from.area, from.loader, from.file.pool.className(index));
+  const { area, loader, file } = from;
+  const type = yield* loadClass(area, loader, file.pool.className(index));
+  if (area.packageAccess.isCheckedFor(loader))
+    yield* area.packageAccess.check(loader, type, from.mirror.getObject("protectionDomain"));
   checkClassAccess(from, type);
   return type.address;
 }

@@ -149,7 +149,11 @@ export function* defineClass(area: MethodArea, definition: ClassDefinition): Rou
 }
 
 /** The direct superinterfaces, then the superclass. */
-function* loadSupertypes(area: MethodArea, { loader, hidden }: ClassDefinition, file: ClassFile): Routine<JavaClass[]> {
+function* loadSupertypes(
+  area: MethodArea,
+  { loader, hidden, protectionDomain }: ClassDefinition,
+  file: ClassFile,
+): Routine<JavaClass[]> {
   if (!loader.isPrivileged && file.name.startsWith("java/")) {
     const problem = `tried to load prohibited package name: ${externalName(packageOf(file.name))}`;
     throw javaLang("SecurityException", `Class loader (instance of): ${loader.description} ${problem}`);
@@ -165,6 +169,8 @@ function* loadSupertypes(area: MethodArea, { loader, hidden }: ClassDefinition, 
   } finally {
     done?.();
   }
+  if (area.packageAccess.isCheckedFor(loader))
+    for (const each of supertypes) yield* area.packageAccess.check(loader, each, protectionDomain);
   return supertypes;
 }
 

@@ -15,9 +15,17 @@ import { nativesOf } from "../../native-method.js";
 /** A binary name in internal form (JVMS §4.2.1), or an array class's name. */
 const CLASS_NAME = /^(?:[^/;[]+(?:\/[^/;[]+)*\/?|\[+(?:[ZBCSIJFD]|L[^/;[]+(?:\/[^/;[]+)*\/?;))$/;
 
-function* forName(env: NativeEnv, loader: ClassLoader, name: string, initializes: boolean): Routine<Handle> {
+function* forName(
+  env: NativeEnv,
+  loader: ClassLoader,
+  name: string,
+  initializes: boolean,
+  caller: Handle,
+): Routine<Handle> {
   const type = CLASS_NAME.test(name) ? yield* findClass(env.area, loader, name) : null;
   if (!type) throw javaLang("ClassNotFoundException", name);
+  if (!caller.isNull && env.area.packageAccess.isCheckedFor(loader))
+    yield* env.area.packageAccess.check(loader, type, caller.getObject("protectionDomain"));
   if (initializes) yield* initialize(type);
   return type.mirror;
 }
@@ -35,13 +43,16 @@ export const classNatives = nativesOf("java/lang/Class", {
     binaryName,
     initializes,
     loaderObject,
+    caller,
   ) {
     const { text } = binaryName;
     if (text.includes("/")) throw javaLang("ClassNotFoundException", text);
     const name = text.replaceAll(".", "/");
     const loader = env.area.loaderOf(loaderObject);
-    const known = loader.classes.get(name);
-    return known && (!initializes || known.isInitialized) ? known.mirror : forName(env, loader, name, initializes);
+    const known = !env.area.packageAccess.isCheckedFor(loader) && loader.classes.get(name);
+    return known && (!initializes || known.isInitialized)
+      ? known.mirror
+      : forName(env, loader, name, initializes, caller);
   },
 
   "static getPrimitiveClass(Ljava/lang/String;)Ljava/lang/Class;"({ area }, name) {
