@@ -6,7 +6,7 @@ import type { ClassFile, MethodInfo } from "../src/classfile/class-file.js";
 import { parseClassFile } from "../src/classfile/parser.js";
 import { findClassLibrary } from "../src/installation/class-library.js";
 import { INTRINSICS } from "../src/engine/intrinsics/intrinsics.js";
-import { NodeHost } from "../src/host/node/node-host.js";
+import { SystemHost } from "../src/host/node/this-system.js";
 import { RuntimeImage } from "../src/host/runtime-image.js";
 import { nativeCodeOf } from "../src/natives/registry.js";
 
@@ -24,12 +24,12 @@ function nativeMethodsOf(file: ClassFile): { name: string; isBound: boolean }[] 
       const signature = method.name + method.descriptor;
       const name = `${file.name}.${signature}`;
       const key = method.accessFlags & Access.static ? `static ${signature}` : signature;
-      return { name, isBound: intrinsics.has(name) || nativeCodeOf(file.name, key) !== undefined };
+      return { name, isBound: intrinsics.has(name) || nativeCodeOf(file.name, key, image.isWindows) !== undefined };
     });
 }
 
 const library = findClassLibrary(process.env);
-const image = new RuntimeImage(new NodeHost(), library.home);
+const image = new RuntimeImage(new SystemHost(), library.home);
 for (const module of process.argv.length > 2 ? process.argv.slice(2) : ["java.base"]) {
   const classFiles = image.list(module).filter((path) => path.endsWith(".class") && path !== "module-info.class");
   const natives = classFiles.flatMap((path) => nativeMethodsOf(parseClassFile(image.read(module, path)!)));

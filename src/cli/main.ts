@@ -1,6 +1,6 @@
 // The `dalgona` command.
 import type { Flags } from "../flags/flags.js";
-import { NodeHost } from "../host/node/node-host.js";
+import { SystemHost } from "../host/node/this-system.js";
 import { disarmDebugSignal } from "../host/node/node-signals.js";
 import { initializationError } from "../vm/arguments/refusal.js";
 import { Memory } from "../memory/memory.js";
@@ -14,7 +14,7 @@ import { writeWebAssets } from "./web-assets/web-assets.js";
 
 async function main(reserved: WebAssembly.Memory[], willRun: (flags: Flags) => void): Promise<number> {
   checkWorkingFolder();
-  const host = new NodeHost();
+  const host = new SystemHost();
   const command = parseCommandLine(process.argv.slice(2), {
     env: process.env,
     physicalMemory(heedsContainer) {

@@ -3,6 +3,7 @@ import type { Descriptor } from "./descriptor.js";
 /** The operations of `Selector.control`, and a bit of its interest, with epoll(7)'s values. */
 export const EPOLL_CTL_ADD = 1;
 export const EPOLL_CTL_DEL = 2;
+export const EPOLL_CTL_MOD = 3;
 export const EPOLLONESHOT = 1 << 30;
 
 /** A level-triggered epoll(7). It is readable while it has something to report, so one may watch another. */

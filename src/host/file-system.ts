@@ -46,8 +46,8 @@ export interface OpenOptions {
 
 export type LockKind = "shared" | "exclusive" | "none";
 
-/** Writes to a `shared` mapping reach the file. Writes to a `private` one do not. */
-export type MappingKind = "shared" | "private";
+/** Writes to a `shared` mapping reach the file. Writes to a `private` one do not, and a `readOnly` one has none. */
+export type MappingKind = "shared" | "private" | "readOnly";
 
 /**
  * A mapped page that the file no longer has was touched. Until `repair` is called, it is ordinary memory.
@@ -107,6 +107,17 @@ export abstract class OpenFile extends Descriptor {
   /** Whether `map` takes a length in place of pages, and then finds room outside the VM's memory. */
   get canMapAnywhere(): boolean {
     return false;
+  }
+
+  /** Whether `map` takes pages at all. */
+  get canMapInPlace(): boolean {
+    return true;
+  }
+
+  /** Writes at the end, whatever the file was opened for. */
+  append(bytes: Uint8Array): number {
+    this.seek(this.status().size);
+    return this.write(bytes);
   }
 }
 

@@ -5,6 +5,7 @@ import type { ForeignCode } from "./foreign-code.js";
 import type { Network } from "./network.js";
 import type { Processes } from "./processes.js";
 import type { System } from "./system.js";
+import type { Win32 } from "./windows/win32.js";
 
 export type AesMode = "ecb" | "cbc" | "ctr";
 
@@ -27,6 +28,8 @@ export interface Host {
   readonly processes: Processes;
   readonly events: Events;
   readonly foreignCode: ForeignCode;
+  /** Windows itself. Without it, the Windows library gets an emulation over `files`. */
+  readonly win32?: Win32;
   /** What the program has open. Standard input, output and error are 0, 1 and 2. */
   readonly descriptors: DescriptorTable;
 

@@ -43,7 +43,8 @@ export type SocketOption = keyof typeof SOCKET_OPTIONS;
 /** An `ipv6` socket reaches IPv4 addresses too. A host that cannot do something at once answers with a promise. */
 export interface Socket extends Descriptor {
   readonly family: Family;
-  bind(local: Endpoint): Promise<void> | void;
+  /** `isExclusive` is for Windows, where another socket could otherwise take the address over. */
+  bind(local: Endpoint, isExclusive?: boolean): Promise<void> | void;
   localEndpoint(): Endpoint;
   remoteEndpoint(): Endpoint;
   option(name: SocketOption): number;

@@ -1,7 +1,7 @@
 import type { Descriptor } from "./descriptor.js";
 
 export interface SpawnRequest {
-  /** Looked up on this process's `PATH` if it has no slash. */
+  /** Looked up on this process's `PATH` if it has no slash. On Windows it is the whole command line, without `args`. */
   readonly program: string;
   readonly args: readonly string[];
   /** Null inherits, as for `directory`. */
@@ -17,6 +17,8 @@ export interface Child {
   readonly pid: number;
   /** This process's end of each pipe that was asked for. */
   readonly pipes: readonly (Descriptor | null)[];
+  /** On Windows, the process's handle, which is readable once it has ended. */
+  readonly handle?: Descriptor;
 }
 
 export interface ProcessStatus {

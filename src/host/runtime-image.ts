@@ -62,6 +62,8 @@ export class RuntimeImage {
   /** The keys and values of the JDK's `release` file. */
   readonly release = new Map<string, string>();
   readonly featureVersion: number;
+  /** Whether this is the library for Windows, and not that for Linux. */
+  readonly isWindows: boolean;
   private readonly file: OpenFile;
   private readonly sizes: { readonly table: number; readonly locations: number; readonly strings: number };
   private knownTables: Tables | undefined;
@@ -91,6 +93,9 @@ export class RuntimeImage {
     this.sizes = { table: tableLength, locations: locationsSize, strings: stringsSize };
     if (file.status().size < HEADER_SIZE + 8 * tableLength + locationsSize + stringsSize)
       throw new RuntimeImageError(`${this.path} is cut short`);
+    // An image made by jlink does not name its system.
+    const system = this.release.get("OS_NAME");
+    this.isWindows = system ? system === "Windows" : this.read("java.base", "java/io/WinNTFileSystem.class") !== null;
   }
 
   /** The start of the file, up to the first resource. */

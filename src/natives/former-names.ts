@@ -10,10 +10,14 @@ const WRAPPED: Readonly<Record<string, string>> = {
   "java/io/UnixFileSystem":
     "checkAccess createDirectory createFileExclusively getLastModifiedTime getLength getSpace list " +
     "setLastModifiedTime setPermission setReadOnly",
+  "java/io/WinNTFileSystem":
+    "checkAccess createDirectory createFileExclusively getBooleanAttributes getLastModifiedTime getLength list " +
+    "setLastModifiedTime setPermission setReadOnly",
   "java/lang/Object": "wait",
   "java/lang/Thread": "yield",
   "sun/nio/ch/NativeThread": "current signal",
   "sun/nio/fs/UnixNativeDispatcher": "fchmod fchown fstat futimens futimes read readdir write",
+  "sun/nio/fs/WindowsNativeDispatcher": "FindNextFile FindNextStream GetFileInformationByHandle SetFileTime",
 };
 
 /** The classes that took methods over, each with the class that had them. */

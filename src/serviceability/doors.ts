@@ -13,6 +13,7 @@ const PUBLISH_AFTER_MS = 150;
 /** How the outside looks into a VM: `SIGQUIT`, and for one that has a process to itself, the JDK's tools. */
 export class Doors {
   private readonly listener: AttachListener | null;
+  private readonly isKnownToTools: boolean;
   private perfDataPath: string | null = null;
   private isOpen = false;
   private wasKnockedAt = false;
@@ -20,18 +21,20 @@ export class Doors {
   /** From here on `SIGQUIT` does not end the process. */
   constructor(private readonly env: NativeEnv) {
     const { flags, command } = env.options;
-    this.listener = command && !flags.DisableAttachMechanism ? new AttachListener(env) : null;
+    // The Windows library's tools attach by starting a thread of HotSpot's in the process.
+    this.isKnownToTools = command !== undefined && !env.image.isWindows;
+    this.listener = this.isKnownToTools && !flags.DisableAttachMechanism ? new AttachListener(env) : null;
     if (!flags.ReduceSignalUsage) env.host.processes.onSignal("SIGQUIT", () => this.answerQuit());
   }
 
   /** Once the library has booted. */
   *open(): Routine {
     const { env } = this;
-    const { flags, command } = env.options;
+    const { flags } = env.options;
     this.isOpen = true;
     if (this.wasKnockedAt) this.answerQuit();
     if (this.listener && (flags.StartAttachListener || flags.ReduceSignalUsage)) yield* this.listener.start();
-    if (command && flags.UsePerfData && !flags.PerfDisableSharedMem)
+    if (this.isKnownToTools && flags.UsePerfData && !flags.PerfDisableSharedMem)
       env.host.setTimer(PUBLISH_AFTER_MS, () => (this.perfDataPath = orElse(() => publishPerfData(env), null)));
   }
 

@@ -269,12 +269,12 @@ export class Scheduler {
   }
 
   /** Like `block`, for a thread that the host will wake. */
-  *blockOnHost(timeoutMs: number): Routine {
+  *blockOnHost(timeoutMs: number, isInterruptible = false): Routine {
     const thread = this.current;
     this.hostWaits++;
     thread.waitsForHost = true;
     try {
-      yield* this.block(ThreadStatus.runnable, false, timeoutMs);
+      yield* this.block(ThreadStatus.runnable, isInterruptible, timeoutMs);
     } finally {
       this.hostWaits--;
       thread.waitsForHost = false;

@@ -5,6 +5,7 @@ import type { Handle } from "../classes/objects/handle.js";
 import { orElse } from "../host/host-error.js";
 import { ABSENT, ZipDirectory } from "../host/zip-directory.js";
 import type { NativeEnv } from "../natives/env.js";
+import { hostPathOf } from "../natives/windows/paths.js";
 import { OpenJar } from "./open-jar.js";
 import type { VmOptions } from "./options.js";
 
@@ -90,7 +91,7 @@ export class BuiltInPaths implements DirectSource {
     const slotOf = (field: string) => this.env.area.bootLoader.arena.allocateRoot(loader.getObject(field).address);
     const { name } = loader.class;
     if (name === "jdk/internal/loader/URLClassPath$FileLoader")
-      return { place: loader.getObject("dir").getObject("path").text, urlSlot: slotOf("base") };
+      return { place: hostPathOf(this.env, loader.getObject("dir").getObject("path").text), urlSlot: slotOf("base") };
     if (name !== "jdk/internal/loader/URLClassPath$JarLoader" || loader.getObject("jar").isNull) return null;
     // Until Java 21, a jar's index could lead to other jars.
     if (loader.class.findField("index") && !loader.getObject("index").isNull) return null;

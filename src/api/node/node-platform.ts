@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { Libc } from "../../host/node/libc.js";
 import { NodeClock } from "../../host/node/node-clock.js";
-import { NodeHost } from "../../host/node/node-host.js";
+import { SystemHost } from "../../host/node/this-system.js";
 import { releasePages } from "../../host/node/release-pages.js";
 import { NodeMount } from "../../host/node/node-mount.js";
 import { portableIdentityOf } from "../../installation/class-library.js";
@@ -37,7 +37,7 @@ export function nodePlatform(): Platform {
     cacheFor: (options, main, isSandboxed) => (isSandboxed ? shippedCacheFor : cacheFor)(home, options, main),
     print: (fd, text) => void (fd === 1 ? process.stdout : process.stderr).write(text),
     fullPowers: {
-      createHost: (streams) => ({ host: new NodeHost(streams), libraryHome: home.library.home, javaHome: home.path }),
+      createHost: (streams) => ({ host: new SystemHost(streams), libraryHome: home.library.home, javaHome: home.path }),
       pathsOf,
     },
   };

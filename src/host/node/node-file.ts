@@ -214,7 +214,7 @@ export class NodeFile extends OpenFile {
   }
 
   map(kind: MappingKind, pages: Uint8Array | number, position: number, onFault: FaultListener): Mapping {
-    if (kind === "private" && !this.canMapAnywhere) return copyFile(this, pages as Uint8Array, position);
+    if (kind !== "shared" && !this.canMapAnywhere) return copyFile(this, pages as Uint8Array, position);
     return mapFile(this.kernel, this.fd, kind, pages, position, onFault);
   }
 

@@ -17,7 +17,7 @@ export class NodeSignals {
   private readonly ignoresHangUp: boolean;
 
   constructor(private readonly libc: Libc) {
-    this.ignoresHangUp = beganIgnoringHangUp(libc);
+    this.ignoresHangUp = process.platform !== "win32" && beganIgnoringHangUp(libc);
     if (this.ignoresHangUp) this.set("SIGHUP", "ignore");
   }
 

@@ -14,7 +14,10 @@ export const RETRY_MS = 10;
 export type Fd = number | Handle;
 
 export function numberOf(fd: Fd): number {
-  return typeof fd === "number" ? fd : fd.getInt("fd");
+  if (typeof fd === "number") return fd;
+  const number = fd.getInt("fd");
+  // The Windows library keeps a file's in another field than a socket's.
+  return number === -1 ? Number(fd.getLong("handle")) : number;
 }
 
 export function descriptorOf(env: NativeEnv, fd: Fd): Descriptor {

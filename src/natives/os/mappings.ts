@@ -31,7 +31,7 @@ export class Mappings {
     const length = toPages(size);
     const isRoomy = offHeap.freeBytes - length > RESERVED_SHARE * (offHeap.freeBytes + offHeap.usedBytes);
     // A page more, so that whole pages fit wherever the block starts and none holds the allocator's own words.
-    const block = isRoomy || !file.canMapAnywhere ? offHeap.allocate(length + pageSize) : 0;
+    const block = (isRoomy && file.canMapInPlace) || !file.canMapAnywhere ? offHeap.allocate(length + pageSize) : 0;
     if (block === 0 && !file.canMapAnywhere) throw javaLang("OutOfMemoryError", "Map failed");
     try {
       const pages = block === 0 ? length : memory.bytes(toPages(block), length);

@@ -22,8 +22,8 @@ export const fileDescriptorNatives = reporting(
   ioException,
   nativesOf("java/io/FileDescriptor", {
     "static initIDs()V"() {},
-    /** Only Windows has handles. */
-    "static getHandle(I)J": () => -1n,
+    /** Only the Windows library has handles. They are descriptors' numbers too. */
+    "static getHandle(I)J": (env, fd) => (env.image.isWindows ? BigInt(fd) : -1n),
     /** Asked of the standard streams. The host leaves their position to the system, appended to or not. */
     "static getAppend(I)Z": () => false,
     "sync()V"(env, self) {
@@ -37,6 +37,7 @@ export const fileDescriptorNatives = reporting(
       const fd = numberOf(self);
       if (fd === -1) return;
       self.setInt("fd", -1);
+      self.setLong("handle", -1n);
       if (fd <= STANDARD_ERROR) env.host.descriptors.replace(fd, new NullDevice());
       else env.host.descriptors.close(fd);
     },
@@ -46,8 +47,8 @@ export const fileDescriptorNatives = reporting(
 export const fileCleanableNatives = reporting(
   ioException,
   nativesOf("java/io/FileCleanable", {
-    "static cleanupClose0(IJ)V"(env, fd) {
-      if (fd !== -1) env.host.descriptors.close(fd);
+    "static cleanupClose0(IJ)V"(env, fd, handle) {
+      if (fd !== -1 || handle !== -1n) env.host.descriptors.close(fd === -1 ? Number(handle) : fd);
     },
   }),
 );

@@ -12,9 +12,7 @@ import { ioException, reporting } from "../../os/host-errors.js";
 import { awaitChange, catchUp } from "../../os/waiting.js";
 
 /** The bits of `RandomAccessFile`'s mode. */
-const READ_WRITE = 2;
-const SYNC = 4;
-const DATA_SYNC = 8;
+export const Mode = { readWrite: 2, sync: 4, dataSync: 8, temporary: 16 } as const;
 
 const END = -1;
 const MAX_INT = 2 ** 31 - 1;
@@ -144,8 +142,8 @@ export const randomAccessFileNatives = reporting(
   nativesOf("java/io/RandomAccessFile", {
     "static initIDs()V"() {},
     "open0(Ljava/lang/String;I)V"(env, self, path, mode) {
-      const write = (mode & READ_WRITE) !== 0;
-      const sync = mode & SYNC ? "all" : mode & DATA_SYNC ? "data" : undefined;
+      const write = (mode & Mode.readWrite) !== 0;
+      const sync = mode & Mode.sync ? "all" : mode & Mode.dataSync ? "data" : undefined;
       return openStream(env, self, path.text, { read: true, write, create: write, sync });
     },
     "read0()I": readByte,

@@ -13,11 +13,14 @@ export const systemNatives = nativesOf("java/lang/System", {
   "static setErr0(Ljava/io/PrintStream;)V": (env, stream) => setStream(env, "err", stream),
   "static arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V": (_env, ...args) => failArrayCopy(...args),
 
-  "static mapLibraryName(Ljava/lang/String;)Ljava/lang/String;"(_env, { text }) {
+  "static mapLibraryName(Ljava/lang/String;)Ljava/lang/String;"(env, { text }) {
     if (text.length > MAX_LIBRARY_NAME_LENGTH) throw javaLang("IllegalArgumentException", "name too long");
-    return `lib${text}.so`;
+    return libraryFileName(env, text);
   },
 });
+
+export const libraryFileName = ({ image }: NativeEnv, name: string): string =>
+  image.isWindows ? `${name}.dll` : `lib${name}.so`;
 
 export function nanoseconds(milliseconds: number): bigint {
   return BigInt(Math.round(milliseconds * 1e6));

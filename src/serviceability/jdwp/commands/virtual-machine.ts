@@ -101,7 +101,7 @@ export const virtualMachineCommands = (): CommandSet => ({
   12: ({ out }) => writeCapabilities(out, 7),
 
   13: function* classPaths({ out, env }) {
-    const entries = (yield* property(env, "java.class.path"))?.split(":") ?? [];
+    const entries = (yield* property(env, "java.class.path"))?.split(env.image.isWindows ? ";" : ":") ?? [];
     out
       .text(yield* property(env, "user.dir"))
       .list(entries, (entry) => out.text(entry))

@@ -2,6 +2,7 @@ import type { Handle } from "../../../../classes/objects/handle.js";
 import { javaLang } from "../../../../control/java-error.js";
 import type { Routine } from "../../../../control/routine.js";
 import type { NativeEnv } from "../../../env.js";
+import { libraryFileName } from "../../../java/lang/system.js";
 import { nativesOf } from "../../../native-method.js";
 
 /** The JDK's C libraries whose native methods are part of this VM. The handle of each is its place here, from 1. */
@@ -30,8 +31,8 @@ const BUILT_IN: readonly string[] = [
 const JNI_VERSION_1_8 = 0x10008;
 
 export const nativeLibrariesNatives = nativesOf("jdk/internal/loader/NativeLibraries", {
-  "static findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;": (_env, { text: fileName }) =>
-    BUILT_IN.find((name) => fileName === `lib${name}.so`) ?? null,
+  "static findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;": (env, { text: fileName }) =>
+    BUILT_IN.find((name) => fileName === libraryFileName(env, name)) ?? null,
 
   "static load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZZ)Z": (
     env,

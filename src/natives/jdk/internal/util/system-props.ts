@@ -2,6 +2,8 @@ import { majorVersionOf } from "../../../../classfile/version.js";
 import type { Host } from "../../../../host/host.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
+import { libraryPathOf } from "../../../windows/paths.js";
+import { consoleEncoding, regionalSettings, temporaryFolder } from "../../../windows/settings.js";
 import { localesOf, type PosixLocale } from "./posix-locale.js";
 
 /** Scripts look for "64-Bit" and "Server VM" in the name. */
@@ -19,7 +21,11 @@ export const systemPropsNatives = nativesOf(RAW, {
   "static platformProperties()[Ljava/lang/String;"(env) {
     const raw = env.area.bootClass(RAW);
     const values = new Array<string | null>(env.memory.int(raw.field("FIXED_LENGTH").offset)).fill(null);
-    for (const [name, value] of Object.entries(platformProperties(env.host))) {
+    const properties = {
+      ...platformProperties(env.host),
+      ...(env.image.isWindows ? windowsProperties(env) : posixProperties(env.host)),
+    };
+    for (const [name, value] of Object.entries(properties)) {
       const place = raw.findField(`_${name}_NDX`);
       if (place) values[env.memory.int(place.offset)] = value;
     }
@@ -27,14 +33,17 @@ export const systemPropsNatives = nativesOf(RAW, {
   },
 });
 
-export function vmProperties({ options, image, host }: NativeEnv): ReadonlyMap<string, string> {
+export function vmProperties(env: NativeEnv): ReadonlyMap<string, string> {
+  const { options, image, host } = env;
+  const home = libraryPathOf(env, options.javaHome);
   const libraryPath = () => [host.system.environment().get("LD_LIBRARY_PATH"), SYSTEM_LIBRARY_PATH].filter(Boolean);
   const defaults = {
-    "java.home": options.javaHome,
+    "java.home": home,
     "java.class.path": "",
-    "java.library.path": options.properties.get("java.library.path") ?? libraryPath().join(":"),
+    "java.library.path":
+      options.properties.get("java.library.path") ?? (image.isWindows ? "." : libraryPath().join(":")),
     "java.vm.vendor": "Dalgona",
-    "sun.boot.library.path": `${options.javaHome}/lib`,
+    "sun.boot.library.path": home + (image.isWindows ? "\\bin" : "/lib"),
     ...(options.execution === "interpreted" ? {} : { "sun.management.compiler": "Dalgona Wasm Compiler" }),
   };
   const fixed = {
@@ -51,40 +60,72 @@ export function vmProperties({ options, image, host }: NativeEnv): ReadonlyMap<s
   return new Map([...Object.entries(defaults), ...options.properties, ...Object.entries(fixed)]);
 }
 
-function platformProperties(host: Host): Record<string, string | null> {
-  const { system } = host;
+function platformProperties({ system }: Host): Record<string, string | null> {
   const platform = system.platform();
   const user = system.user();
-  const { format, display } = localesOf(system);
-  const terminalEncoding = (fd: number) => (host.descriptors.find(fd)?.isTerminal ? format.encoding : null);
   return {
-    ...localeProperties("display", display),
-    ...localeProperties("format", format),
-    file_encoding: format.encoding,
-    file_separator: "/",
-    java_io_tmpdir: "/tmp",
-    line_separator: "\n",
-    native_encoding: format.encoding,
     os_arch: platform.arch,
     os_name: platform.name,
     os_version: platform.version,
-    path_separator: ":",
-    stdin_encoding: terminalEncoding(0),
-    stdout_encoding: terminalEncoding(1),
-    stderr_encoding: terminalEncoding(2),
     sun_arch_data_model: "64",
     sun_cpu_endian: "little",
     sun_io_unicode_encoding: "UnicodeLittle",
-    sun_jnu_encoding: format.encoding,
-    sun_stdout_encoding: terminalEncoding(1),
-    sun_stderr_encoding: terminalEncoding(2),
     user_dir: system.cwd(),
     user_home: user.home ?? "?",
     user_name: user.name ?? "?",
   };
 }
 
-function localeProperties(use: string, locale: PosixLocale): Record<string, string | null> {
+function posixProperties(host: Host): Record<string, string | null> {
+  const { format, display } = localesOf(host.system);
+  return {
+    ...localeProperties("display", display),
+    ...localeProperties("format", format),
+    ...encodingProperties(host, format.encoding, () => format.encoding),
+    file_separator: "/",
+    java_io_tmpdir: "/tmp",
+    line_separator: "\n",
+    path_separator: ":",
+  };
+}
+
+function windowsProperties(env: NativeEnv): Record<string, string | null> {
+  const { host } = env;
+  const { format, display, encoding } = regionalSettings(env);
+  const { home } = host.system.user();
+  return {
+    ...localeProperties("display", display),
+    ...localeProperties("format", format),
+    ...encodingProperties(host, encoding, (fd) => consoleEncoding(env, fd)),
+    file_separator: "\\",
+    java_io_tmpdir: temporaryFolder(env),
+    path_separator: ";",
+    sun_cpu_isalist: "amd64",
+    sun_os_patch_level: "",
+    user_dir: libraryPathOf(env, host.system.cwd()),
+    user_home: home === null ? "?" : libraryPathOf(env, home),
+    // A sandbox's output is the same on every machine.
+    ...(host.win32 ? { line_separator: "\r\n" } : { line_separator: "\n", os_name: "Windows 10", os_version: "10.0" }),
+  };
+}
+
+function encodingProperties(host: Host, encoding: string, ofTerminal: (fd: number) => string) {
+  const [stdin, stdout, stderr] = [0, 1, 2].map((fd) =>
+    host.descriptors.find(fd)?.isTerminal ? ofTerminal(fd) : null,
+  );
+  return {
+    file_encoding: encoding,
+    native_encoding: encoding,
+    stdin_encoding: stdin,
+    stdout_encoding: stdout,
+    stderr_encoding: stderr,
+    sun_jnu_encoding: encoding,
+    sun_stdout_encoding: stdout,
+    sun_stderr_encoding: stderr,
+  };
+}
+
+function localeProperties(use: string, locale: Omit<PosixLocale, "encoding">): Record<string, string | null> {
   const parts = ["language", "country", "script", "variant"] as const;
   return Object.fromEntries(parts.map((part) => [`${use}_${part}`, locale[part]]));
 }

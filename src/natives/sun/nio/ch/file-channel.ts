@@ -10,8 +10,8 @@ import { ioException, reporting } from "../../../os/host-errors.js";
 import { Mappings } from "../../../os/mappings.js";
 import { awaitChange, INTERRUPTED } from "../../../os/waiting.js";
 
-/** `FileChannelImpl.MAP_RW`. */
-const READ_WRITE = 1;
+/** By `FileChannelImpl`'s `MAP_` constants. */
+const MAPPING_KINDS = ["readOnly", "shared", "private"] as const;
 const TRANSFER_CHUNK = 256 * 1024;
 /** `IOStatus.UNSUPPORTED`, upon which the library does the work with reads and writes. */
 const UNSUPPORTED = -4n;
@@ -20,8 +20,7 @@ const pageSize = (env: NativeEnv) => BigInt(env.host.files.pageSize);
 
 function map(env: NativeEnv, fd: Handle, mode: number, position: bigint, size: bigint, isSync: boolean): bigint {
   if (isSync) throw new HostError("ENOTSUP", "map with mode MAP_SYNC unsupported");
-  const sharing = mode === READ_WRITE ? "shared" : "private";
-  return BigInt(env.state(Mappings).map(fileOf(env, fd), sharing, Number(position), Number(size)));
+  return BigInt(env.state(Mappings).map(fileOf(env, fd), MAPPING_KINDS[mode], Number(position), Number(size)));
 }
 
 function unmap(env: NativeEnv, address: bigint): number {

@@ -4,6 +4,7 @@ import type { Routine } from "../../../../control/routine.js";
 import { POLLERR, POLLHUP, POLLIN, POLLOUT } from "../../../../host/descriptor.js";
 import { HostError } from "../../../../host/host-error.js";
 import { isDatagramSocket, isStreamSocket, SOCKET_OPTIONS, type SocketOption } from "../../../../host/network.js";
+import { WINSOCK_OPTIONS } from "../../../../host/windows/constants.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { descriptorOf, numberOf } from "../../../os/descriptors.js";
@@ -24,9 +25,11 @@ import { POLLNVAL } from "./selectors.js";
 const SHUT_RD = 0;
 const SHUT_WR = 1;
 
-function optionNamed(level: number, number: number): SocketOption {
-  const names = Object.keys(SOCKET_OPTIONS) as SocketOption[];
-  const name = names.find((each) => SOCKET_OPTIONS[each][0] === level && SOCKET_OPTIONS[each][1] === number);
+/** The library has its own system's numbers. */
+function optionNamed({ image }: NativeEnv, level: number, number: number): SocketOption {
+  const options = image.isWindows ? WINSOCK_OPTIONS : SOCKET_OPTIONS;
+  const names = Object.keys(options) as SocketOption[];
+  const name = names.find((each) => options[each]![0] === level && options[each]![1] === number);
   if (name === undefined) throw new HostError("ENOPROTOOPT");
   return name;
 }
@@ -42,8 +45,8 @@ const { className, methods } = nativesOf("sun/nio/ch/Net", {
   "static initIDs()V"() {},
   "static isIPv6Available0()Z": hasIpV6,
   "static isReusePortAvailable0()Z": (env) => env.host.network.sharesPorts,
-  /** These two are for Windows. */
-  "static isExclusiveBindAvailable()I": () => -1,
+  "static isExclusiveBindAvailable()I": (env) => (env.image.isWindows ? 1 : -1),
+  /** Where that is needed, the host sees to it. */
   "static shouldShutdownWriteBeforeClose0()Z": () => false,
   "static pollinValue()S": () => POLLIN,
   "static polloutValue()S": () => POLLOUT,
@@ -56,12 +59,13 @@ const { className, methods } = nativesOf("sun/nio/ch/Net", {
     const { network, descriptors } = env.host;
     const family = prefersV6 && (yield* hasIpV6(env)) ? "ipv6" : "ipv4";
     const socket = isStream ? network.streamSocket(family) : network.datagramSocket(family);
-    if (reusesAddress) socket.setOption("reuseAddress", 1);
+    // On Windows the option would let this socket take an address that is in use.
+    if (reusesAddress && !env.image.isWindows) socket.setOption("reuseAddress", 1);
     return descriptors.add(socket);
   },
-  "static bind0(Ljava/io/FileDescriptor;ZZLjava/net/InetAddress;I)V"(env, fd, _prefersV6, _isExclusive, address, port) {
+  "static bind0(Ljava/io/FileDescriptor;ZZLjava/net/InetAddress;I)V"(env, fd, _prefersV6, isExclusive, address, port) {
     const socket = socketOf(env, fd);
-    return settled(env, socket.bind(endpointFor(env, socket, address, port)));
+    return settled(env, socket.bind(endpointFor(env, socket, address, port), isExclusive));
   },
   "static listen(Ljava/io/FileDescriptor;I)V": (env, fd, backlog) => streamSocketOf(env, fd).listen(backlog),
   *"static connect0(ZLjava/io/FileDescriptor;Ljava/net/InetAddress;I)I"(env, _prefersV6, fd, address, port) {
@@ -104,9 +108,9 @@ const { className, methods } = nativesOf("sun/nio/ch/Net", {
   "static remoteInetAddress(Ljava/io/FileDescriptor;)Ljava/net/InetAddress;": (env, fd) =>
     newInetAddress(env, socketOf(env, fd).remoteEndpoint().address),
   "static getIntOption0(Ljava/io/FileDescriptor;ZII)I": (env, fd, _converts, level, number) =>
-    socketOf(env, fd).option(optionNamed(level, number)),
+    socketOf(env, fd).option(optionNamed(env, level, number)),
   "static setIntOption0(Ljava/io/FileDescriptor;ZIIIZ)V": (env, fd, _converts, level, number, value) =>
-    socketOf(env, fd).setOption(optionNamed(level, number), value),
+    socketOf(env, fd).setOption(optionNamed(env, level, number), value),
 
   "static poll(Ljava/io/FileDescriptor;IJ)I": poll,
   "static available(Ljava/io/FileDescriptor;)I": (env, fd) => descriptorOf(env, fd).available(),

@@ -7,7 +7,7 @@ import { kernelFigures, kernelSize, UNAVAILABLE } from "../../../../os/kernel-fi
 const MS_PER_TICK = 10;
 
 /** A load is the share of the processors' time that was used since the last reading. */
-class LoadMeter {
+export class LoadMeter {
   private readonly last = new Map<string, readonly [busy: number, total: number]>();
 
   read(subject: string, busy: number, total: number): number {

@@ -1,0 +1,95 @@
+import { DescriptorTable } from "../../descriptor-table.js";
+import type { ForeignCode } from "../../foreign-code.js";
+import type { Host } from "../../host.js";
+import { MemoryEvents } from "../../memory-events/memory-events.js";
+import { descriptorsOf, type MemoryStreams } from "../../memory-streams.js";
+import type { Network } from "../../network.js";
+import { refusedForeignCode } from "../../sandbox/refusals.js";
+import { Libc } from "../libc.js";
+import { Kernel } from "../linux/kernel.js";
+import { NodeFileSystem } from "../node-file-system.js";
+import { NodeNetwork } from "../node-network.js";
+import { DIRECT_WAIT_MS, FIRST_SPARE_NUMBER, NodeServices } from "../node-services.js";
+import { NodeSignals } from "../node-signals.js";
+import { NodeWin32 } from "./node-win32.js";
+import { standardHandles } from "./standard-handles.js";
+import { adapters } from "./windows-interfaces.js";
+import { WindowsProcesses } from "./windows-processes.js";
+import { WindowsDatagramSocket, WindowsStreamSocket } from "./windows-sockets.js";
+import { WindowsSystem } from "./windows-system.js";
+import { Winsock } from "./winsock.js";
+
+/** Windows' timers tick every 15.6 ms unless a program asks for better, which it does once it waits for less than this. */
+const SHORT_WAIT_MS = 100;
+
+/** The host with all of `java`'s powers on Windows. The library's files go through `win32`, and the VM's own through Node. */
+export class WindowsHost extends NodeServices implements Host {
+  readonly win32 = new NodeWin32();
+  /** There is no C library to call here, so that the parts which are shared with other systems use Node's own modules. */
+  private readonly kernel = new Kernel(new Libc(), false);
+  private readonly winsock = new Winsock(this.win32, () => this.wake());
+  readonly system = new WindowsSystem(this.kernel.libc, this.win32);
+  readonly files = new NodeFileSystem(this.kernel);
+  readonly network = networkOver(this.winsock, new NodeNetwork(this.kernel));
+  readonly events: MemoryEvents = new MemoryEvents(this);
+  readonly foreignCode = memoryOnly(this.win32);
+  readonly processes: WindowsProcesses;
+  readonly descriptors: DescriptorTable;
+  private hasFineTimers = false;
+
+  constructor(streams?: MemoryStreams) {
+    super(streams);
+    this.processes = new WindowsProcesses(this.win32, this.system, streams ? null : new NodeSignals(this.kernel.libc));
+    const standard = streams ? descriptorsOf(streams) : standardHandles(this.win32);
+    this.descriptors = new DescriptorTable(standard, Infinity, FIRST_SPARE_NUMBER);
+  }
+
+  checkDescriptors(ms: number): boolean {
+    const { isWatched } = this.winsock;
+    this.winsock.dispatch(Math.max(0, Math.ceil(ms)));
+    return isWatched;
+  }
+
+  override idle(ms: number): Promise<void> {
+    if (ms <= 0) return super.idle(ms);
+    const { winsock, streams } = this;
+    if (!streams && (ms < SHORT_WAIT_MS || winsock.isWatched))
+      this.hasFineTimers ||= this.win32.c.timeBeginPeriod(1) === 0;
+    if (winsock.dispatch(streams || ms < DIRECT_WAIT_MS ? 0 : DIRECT_WAIT_MS)) return Promise.resolve();
+    winsock.waitInBackground();
+    return super.idle(ms);
+  }
+
+  override close(): void {
+    super.close();
+    this.descriptors.closeAll();
+    this.processes.close();
+    this.winsock.close();
+    this.win32.close();
+  }
+}
+
+function networkOver(winsock: Winsock, node: Network): Network {
+  return {
+    sharesPorts: false,
+    streamSocket: (family) => new WindowsStreamSocket(winsock, family),
+    datagramSocket: (family) => new WindowsDatagramSocket(winsock, family),
+    icmpSocket: () => null,
+    hasIpV6: () => node.hasIpV6(),
+    lookUp: (name) => node.lookUp(name),
+    nameOf: (address) => node.nameOf(address),
+    interfaces: () => adapters(winsock.system),
+  };
+}
+
+/** Java's addresses are the process's own, for mappings and the structures of the Windows API. */
+function memoryOnly({ koffi }: NodeWin32): ForeignCode {
+  const view = (address: number, length: number) => koffi.view(BigInt(address), length);
+  return {
+    ...refusedForeignCode("Dalgona loads no native libraries on Windows"),
+    addressOf: (memory) => Number(koffi.address(new Uint8Array(memory, 0, 1))),
+    view,
+    read: (address, into) => into.set(new Uint8Array(view(address, into.length))),
+    write: (address, bytes) => new Uint8Array(view(address, bytes.length)).set(bytes),
+  };
+}
