@@ -2,11 +2,13 @@ import { basename, join } from "node:path";
 import { isGiven } from "../flags/flags.js";
 import { VM_NAME } from "../natives/jdk/internal/util/system-props.js";
 import type { Launch, OutputStream, ProgramLaunch, VmOptions } from "../vm/options.js";
+import { LIBRARY_SYSTEM } from "../installation/class-library.js";
 import { expandWildcards } from "../installation/class-path.js";
 import { runCacheCommand } from "./cache-command.js";
 import { helpText } from "./help.js";
 import { type GivenFiles, readGiven } from "./inspect/given.js";
 import { type InspectOptions, parseInspectOptions } from "./inspect/options.js";
+import { IS_WINDOWS } from "../installation/installation.js";
 import { checkJar } from "../installation/jar-check.js";
 import { withJava } from "../installation/java-environment.js";
 import { findJavaHome, HOME_COMMAND_OPTION, homeOfCommand, type JavaHome } from "../installation/java-home.js";
@@ -28,8 +30,11 @@ export type Command =
 
 /** Decides what a command line asks for, or throws a `Refusal`. */
 export function parseCommandLine(args: readonly string[], surroundings: Surroundings): Command {
-  if (args[0] === HOME_COMMAND_OPTION && args.length > 1)
-    return parseCommand(basename(args[1]), args.slice(2), homeOfCommand(args[1], surroundings.env), surroundings);
+  if (args[0] === HOME_COMMAND_OPTION && args.length > 1) {
+    // A launcher on Windows passes its whole command line on, with the name that it was called by.
+    const rest = args.slice(IS_WINDOWS ? 3 : 2);
+    return parseCommand(basename(args[1], ".exe"), rest, homeOfCommand(args[1], surroundings.env), surroundings);
+  }
   const home = findJavaHome(surroundings.env);
   if (args[0] === "home" && args.length === 1) return { kind: "print", stream: "stdout", text: `${home.path}\n` };
   if (args[0] === "cache") return { kind: "print", stream: "stdout", text: runCacheCommand(args.slice(1), home) };
@@ -84,7 +89,8 @@ function parseCommand(name: string, args: readonly string[], home: JavaHome, sur
     ["command line", [...vmArguments, ...(program ? programArguments(program) : [])]],
     ["environment", optionsFromVariable("_JAVA_OPTIONS", surroundings)],
   ]);
-  if (home.path !== library.home) options.command = [join(home.path, "bin", name), ...args];
+  if (home.path !== library.home)
+    options.command = [join(home.path, "bin", IS_WINDOWS ? `${name}.exe` : name), ...args];
   const { flags } = options;
   if (flags.PrintFlagsInitial) return { kind: "print", stream: "stdout", text: optionReport(options) };
   if (!action) throw new Refusal(helpText(), optionReport(options));
@@ -102,7 +108,7 @@ function parseCommand(name: string, args: readonly string[], home: JavaHome, sur
 }
 
 function internalVersion({ library: { fullVersion } }: JavaHome): string {
-  const platform = `linux-${process.arch === "arm64" ? "aarch64" : "amd64"}`;
+  const platform = `${LIBRARY_SYSTEM.toLowerCase()}-${process.arch === "arm64" ? "aarch64" : "amd64"}`;
   return `${VM_NAME} (${fullVersion}) for ${platform} JRE (${fullVersion}), running on Node ${process.version}\n`;
 }
 

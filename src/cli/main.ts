@@ -1,6 +1,7 @@
 // The `dalgona` command.
 import type { Flags } from "../flags/flags.js";
 import { SystemHost } from "../host/node/this-system.js";
+import { WindowsHost } from "../host/node/windows/windows-host.js";
 import { disarmDebugSignal } from "../host/node/node-signals.js";
 import { initializationError } from "../vm/arguments/refusal.js";
 import { Memory } from "../memory/memory.js";
@@ -11,6 +12,7 @@ import { inspect } from "./inspect/inspect.js";
 import { runVm } from "./run-vm.js";
 import { optionReport } from "../vm/arguments/option-report.js";
 import { writeWebAssets } from "./web-assets/web-assets.js";
+import { unquotedPatterns } from "./windows-arguments.js";
 
 async function main(reserved: WebAssembly.Memory[], willRun: (flags: Flags) => void): Promise<number> {
   checkWorkingFolder();
@@ -28,6 +30,8 @@ async function main(reserved: WebAssembly.Memory[], willRun: (flags: Flags) => v
     const report = optionReport(command.options);
     if (report) print(flags.DisplayVMOutputToStderr ? "stderr" : "stdout", report);
     willRun(flags);
+    if (host instanceof WindowsHost && "args" in command.launch)
+      command.launch.patterns = unquotedPatterns(host.commandLine);
     return runVm({ host, newMemory: () => new Memory(reserved.pop()) }, command.home, command.options, command.launch);
   }
   if (command.kind === "exec") return exec(command.words, command.env);

@@ -2,12 +2,16 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { GRAPHICS_FOLDER } from "../natives/graphics/graphics-folder.js";
 import { hashOfText } from "./hashes.js";
-import { EMBEDDED_LIBRARY, INSTALLATION } from "./installation.js";
+import { EMBEDDED_LIBRARY, INSTALLATION, IS_WINDOWS } from "./installation.js";
 import { launcherError } from "../vm/arguments/refusal.js";
 import type { Surroundings } from "./surroundings.js";
 
 /** The feature releases whose class libraries this VM runs, in the order that the build prefers them. */
 export const SUPPORTED_RELEASES: readonly number[] = [25, 21, 17];
+
+export const LIBRARY_SYSTEM = IS_WINDOWS ? "Windows" : "Linux";
+/** The file by which each system's JDK is known. */
+export const NATIVE_CODE = { Linux: "lib/libjava.so", Windows: "bin/java.dll" };
 
 /** A JDK's run-time image, as its `release` file describes it. */
 export interface ClassLibrary {
@@ -27,12 +31,13 @@ export function findClassLibrary({ DALGONA_JAVA_HOME: chosen }: Surroundings["en
     ? `a ${library.system} JDK ${library.release}`
     : "not a JDK (it needs the files release and lib/modules)";
   const releases = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(SUPPORTED_RELEASES.map(String).sort());
-  throw launcherError(`DALGONA_JAVA_HOME names ${chosen}, which is ${found}. Dalgona needs a Linux JDK ${releases}.`);
+  throw launcherError(
+    `DALGONA_JAVA_HOME names ${chosen}, which is ${found}. Dalgona needs a ${LIBRARY_SYSTEM} JDK ${releases}.`,
+  );
 }
 
-/** The natives are those of Linux's library, whatever system the VM itself runs on. */
 export function isSupported({ release, system }: ClassLibrary): boolean {
-  return SUPPORTED_RELEASES.includes(release) && system === "Linux";
+  return SUPPORTED_RELEASES.includes(release) && system === LIBRARY_SYSTEM;
 }
 
 export function describeLibrary(home: string): ClassLibrary | null {
@@ -47,7 +52,10 @@ export function describeLibrary(home: string): ClassLibrary | null {
     release: parseInt(version.replace(/^1\./, "")),
     fullVersion: field("JAVA_RUNTIME_VERSION") ?? version,
     // An image made by jlink does not name its system.
-    system: field("OS_NAME") ?? (existsSync(join(home, "lib/libjava.so")) ? "Linux" : "non-Linux"),
+    system:
+      field("OS_NAME") ??
+      Object.entries(NATIVE_CODE).find(([, file]) => existsSync(join(home, file)))?.[0] ??
+      `non-${LIBRARY_SYSTEM}`,
   };
 }
 

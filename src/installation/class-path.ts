@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import { delimiter } from "node:path";
+import { delimiter, sep } from "node:path";
 
 /** Replaces each entry `folder/*` with the folder's jars. An entry that matches none stays as it is. */
 export function expandWildcards(classPath: string): string {
@@ -7,7 +7,7 @@ export function expandWildcards(classPath: string): string {
 }
 
 export function expandEntry(entry: string): string[] {
-  if (!(entry === "*" || entry.endsWith("/*")) || existsSync(entry)) return [entry];
+  if (!(entry === "*" || entry.endsWith("/*") || entry.endsWith(`${sep}*`)) || existsSync(entry)) return [entry];
   const folder = entry.slice(0, -1);
   const jars = listFolder(folder || ".").filter((name) => /\.(jar|JAR)$/.test(name) && !name.includes(delimiter));
   return jars.length > 0 ? jars.map((name) => folder + name) : [entry];

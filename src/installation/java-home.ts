@@ -14,15 +14,16 @@ import {
   writeFileSync,
 } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { GRAPHICS_FOLDER } from "../natives/graphics/graphics-folder.js";
 import { type ClassLibrary, findClassLibrary, holderOf, libraryParts } from "./class-library.js";
 import { listFolder } from "./class-path.js";
 import { hashOfText } from "./hashes.js";
-import { INSTALLATION } from "./installation.js";
+import { INSTALLATION, IS_WINDOWS } from "./installation.js";
 import { launcherError } from "../vm/arguments/refusal.js";
 import type { Surroundings } from "./surroundings.js";
 import { TOOLS } from "./tools.js";
+import { libraryOfWindowsHome, mendWindowsHome } from "./windows-home.js";
 
 /** A home's command passes this, then its own path, before its arguments. */
 export const HOME_COMMAND_OPTION = "--home-command";
@@ -59,7 +60,8 @@ export function findJavaHome(env: Surroundings["env"]): JavaHome {
 /** The home that a command belongs to, whatever the environment says. */
 export function homeOfCommand(command: string, env: Surroundings["env"]): JavaHome {
   const path = join(command, "../..");
-  const home = { path, library: findClassLibrary({ DALGONA_JAVA_HOME: join(path, "library") }) };
+  const library = IS_WINDOWS ? libraryOfWindowsHome(path) : join(path, "library");
+  const home = { path, library: findClassLibrary({ DALGONA_JAVA_HOME: library }) };
   // It may be part of a read-only image, where what the command needs is still whole.
   succeeds(() => mend(home));
   removeOldSnapshots(env, dirname(path));
@@ -67,7 +69,10 @@ export function homeOfCommand(command: string, env: Surroundings["env"]): JavaHo
 }
 
 function cacheFolder(env: Surroundings["env"]): string {
-  return join(env.XDG_CACHE_HOME?.startsWith("/") ? env.XDG_CACHE_HOME : join(homedir(), ".cache"), "dalgona");
+  const chosen = [env.XDG_CACHE_HOME, IS_WINDOWS ? env.LOCALAPPDATA : undefined].find(
+    (path) => path && isAbsolute(path),
+  );
+  return join(chosen ?? join(homedir(), ".cache"), "dalgona");
 }
 
 function temporaryFolder(): string {
@@ -105,6 +110,8 @@ function removeOldSnapshots(env: Surroundings["env"], ...otherParents: string[])
 
 /** Makes each entry that is missing or wrong. An entry appears whole, however many processes do this at once. */
 function mend({ path: home, library }: JavaHome): void {
+  if (IS_WINDOWS)
+    return mendWindowsHome(home, library, [process.execPath, join(INSTALLATION, "bin/dalgona"), HOME_COMMAND_OPTION]);
   const ensure = (name: string, isRight: (path: string) => boolean, make: (draft: string) => void) => {
     const path = `${home}/${name}`;
     if (existsSync(path) && succeeds(() => isRight(path))) return;

@@ -3,6 +3,7 @@ import { call } from "../classes/calls.js";
 import { initialize } from "../classes/initialization.js";
 import type { JavaClass } from "../classes/java-class.js";
 import { selectMethod } from "../classes/linking/selection.js";
+import type { Handle } from "../classes/objects/handle.js";
 import { callStatic, construct } from "../classes/static-calls.js";
 import { externalName } from "../classfile/descriptors.js";
 import type { Routine } from "../control/routine.js";
@@ -62,7 +63,7 @@ function* printVersion(env: NativeEnv, stream: OutputStream): Routine {
   yield* callStatic(env.area.bootClass("java/lang/VersionProps"), "print(Z)V", stream === "stderr");
 }
 
-function* runProgram(env: NativeEnv, { mode, what, args, dryRun }: ProgramLaunch): Routine {
+function* runProgram(env: NativeEnv, { mode, what, args, patterns, dryRun }: ProgramLaunch): Routine {
   // If there is no fit main class, the helper says why and exits.
   const mirror = yield* callStatic(
     helper(env),
@@ -77,10 +78,20 @@ function* runProgram(env: NativeEnv, { mode, what, args, dryRun }: ProgramLaunch
   yield* initialize(mainClass);
   const { isStatic, takesArguments } = mainMethodForm(env);
   const descriptor = takesArguments ? "([Ljava/lang/String;)V" : "()V";
-  const passed = takesArguments ? [env.objects.arrayOf("java/lang/String", args)] : [];
+  const passed = takesArguments ? [yield* argumentsFor(env, args, patterns)] : [];
   if (isStatic) return void (yield* call(mainClass.method(`main${descriptor}`), ...passed));
   const declared = [mainClass, ...mainClass.allInterfaces].flatMap((type) => type.findMethod("main", descriptor) ?? []);
   yield* call(selectMethod(mainClass, declared[0]), yield* construct(mainClass, "()V"), ...passed);
+}
+
+/** The helper takes each argument after a letter that says whether to expand it. */
+function* argumentsFor(env: NativeEnv, args: readonly string[], patterns: readonly string[] = []): Routine<Handle> {
+  if (!args.some((arg) => patterns.includes(arg))) return env.objects.arrayOf("java/lang/String", args);
+  const marked = env.objects.arrayOf(
+    "java/lang/String",
+    args.map((arg) => (patterns.includes(arg) ? "T" : "F") + arg),
+  );
+  return yield* callStatic(helper(env), "expandArgs([Ljava/lang/String;)[Ljava/lang/String;", marked);
 }
 
 /** Java 25 has it under another name. */

@@ -94,6 +94,8 @@ export interface ProgramLaunch {
   /** A class name, a jar's path, `module[/class]`, or in source mode the `module/class` of the JDK's source launcher. */
   what: string;
   args: string[];
+  /** The arguments that stand for the files that match them, where no shell has seen to that. */
+  patterns?: string[];
   /** Loads the main class, but does not run it. */
   dryRun?: boolean;
 }

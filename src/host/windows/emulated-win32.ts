@@ -106,7 +106,9 @@ export class EmulatedWin32 implements Win32 {
   constructor(private readonly host: Host) {}
 
   call(name: Win32Function, ...args: Win32Argument[]): number {
-    const code = (this as Partial<Record<Win32Function, (...args: Win32Argument[]) => number | undefined>>)[name];
+    const code = (this as unknown as Partial<Record<Win32Function, (...args: Win32Argument[]) => number | undefined>>)[
+      name
+    ];
     if (!code) throw new Win32Error(WinError.notSupported, `The sandbox has no ${name}`);
     return code.apply(this, args) ?? 1;
   }

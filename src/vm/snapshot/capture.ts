@@ -5,12 +5,15 @@ import { callStatic, construct } from "../../classes/static-calls.js";
 import type { Routine } from "../../control/routine.js";
 import type { NativeFunction } from "../../engine/runtime/native-calls.js";
 import type { Clock } from "../../host/event-loop.js";
+import { RuntimeImage } from "../../host/runtime-image.js";
 import { type Mount, mountOfBytes } from "../../host/sandbox/mount.js";
 import { SandboxHost } from "../../host/sandbox/sandbox-host.js";
+import { toWindowsPath } from "../../host/windows/paths.js";
 import { GLOBALS_START, MB } from "../../memory/address-map.js";
 import { GLOBALS_END, HeapGlobals } from "../../memory/globals.js";
 import type { NativeEnv } from "../../natives/env.js";
 import { osNatives } from "../../natives/os-natives.js";
+import { asksWindows } from "../../natives/windows/windows-natives.js";
 import { defaultOptions, settleOptions, type VmOptions } from "../options.js";
 import { ImmediateExit } from "../out-of-memory.js";
 import { describeFailure, Vm } from "../vm.js";
@@ -39,6 +42,15 @@ const PLACEHOLDERS: Readonly<Record<string, string>> = {
   "java.io.tmpdir": "/./././././././.",
 };
 
+/** The Windows library would keep a copy of a path that is not in its own form. */
+const placeholdersFor = (isWindows: boolean): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(PLACEHOLDERS).map(([name, text]) => [
+      name,
+      isWindows && text.startsWith("/") ? toWindowsPath(text) : text,
+    ]),
+  );
+
 /** They may ask `Runtime` about the machine: one only tunes itself by the answer, and restoring has the other ask again. */
 const MAY_ASK_RUNTIME = ["java/util/concurrent/ConcurrentHashMap", "jdk/internal/misc/VM"];
 
@@ -46,7 +58,7 @@ const MAY_ASK_RUNTIME = ["java/util/concurrent/ConcurrentHashMap", "jdk/internal
 const DEFERRED = ["java/lang/Thread.start0", "jdk/internal/misc/Signal.handle0"];
 
 /** The only natives of the operating system that may run: they have no effect, and restoring asks again what could differ. */
-const HARMLESS = /^(initIDs|initNative|registerNatives|getHandle|getAppend|findSignal0)$/;
+const HARMLESS = /^(initIDs|initNative|registerNatives|getHandle|getAppend|findSignal0|setErrorMode)$/;
 
 /** Nothing but a placeholder can have been opened, and standard input is empty. */
 const READS_WARM_UP = /^java\/io\/File(InputStream|Descriptor)$/;
@@ -73,12 +85,17 @@ export async function captureSnapshot(
         return 0;
       };
     }
-    const asksSystem = holder === "java/lang/Runtime" || osNatives.some(({ className }) => className === holder);
+    const asksSystem =
+      holder === "java/lang/Runtime" ||
+      osNatives.some(({ className }) => className === holder) ||
+      (isWindows && asksWindows(holder));
     if (HARMLESS.test(method.name) || !asksSystem) return code;
     return (...args) => {
       const stack = stackOf(vm);
       const isAllowed =
-        args.some(namesPlaceholder) || READS_WARM_UP.test(holder) || MAY_ASK_RUNTIME.includes(stack[1].holder.name);
+        args.some((arg) => namesPlaceholder(arg, placeholders)) ||
+        READS_WARM_UP.test(holder) ||
+        MAY_ASK_RUNTIME.includes(stack[1].holder.name);
       if (!code || !isAllowed) throw new Unrepeatable(stack.join("\n\tfrom "));
       return code(...args);
     };
@@ -89,7 +106,17 @@ export async function captureSnapshot(
   const host = new SandboxHost({ clock, streams: { input: new Uint8Array(), output: refuse }, memorySize: HEAP_SIZE });
   host.mount(LIBRARY, library);
   host.mount(`${PLACEHOLDERS["user.dir"]}/WarmUp.class`, mountOfBytes(warmUp));
-  const vm: Vm = new Vm({ host, options: optionsOf(variant), core, intercept, stopsBeforeModules: !variant.layer });
+  const image = new RuntimeImage(host, LIBRARY);
+  image.close();
+  const { isWindows } = image;
+  const placeholders = placeholdersFor(isWindows);
+  const vm: Vm = new Vm({
+    host,
+    options: optionsOf(variant, placeholders),
+    core,
+    intercept,
+    stopsBeforeModules: !variant.layer,
+  });
   let bytes = null;
   try {
     await vm.run(function* () {
@@ -119,8 +146,11 @@ export async function captureSnapshot(
   return bytes;
 }
 
-function optionsOf({ layer, systemAssertions, previewEnabled, youngReservation }: Variant): VmOptions {
-  const given = { ...defaultOptions(LIBRARY), previewEnabled, properties: new Map(Object.entries(PLACEHOLDERS)) };
+function optionsOf(
+  { layer, systemAssertions, previewEnabled, youngReservation }: Variant,
+  placeholders: Record<string, string>,
+): VmOptions {
+  const given = { ...defaultOptions(LIBRARY), previewEnabled, properties: new Map(Object.entries(placeholders)) };
   given.assertions.system = systemAssertions;
   if (layer?.main) given.properties.set("jdk.module.main", layer.main);
   if (layer?.added.length) given.properties.set("jdk.module.addmods.0", layer.added.join());
@@ -128,12 +158,12 @@ function optionsOf({ layer, systemAssertions, previewEnabled, youngReservation }
 }
 
 /** What the library learns about the placeholder class path is dropped with it. */
-function namesPlaceholder(arg: Value): boolean {
+function namesPlaceholder(arg: Value, placeholders: Record<string, string>): boolean {
   if (typeof arg !== "object" || arg.isNull) return false;
   const path = arg.class.name === "java/io/File" ? arg.getObject("path") : arg;
   return (
     path.class.name === "java/lang/String" &&
-    Object.values(PLACEHOLDERS).some((placeholder) => path.text.startsWith(placeholder))
+    Object.values(placeholders).some((placeholder) => path.text.startsWith(placeholder))
   );
 }
 
@@ -193,7 +223,9 @@ function save(vm: Vm): Pick<SnapshotState, "ranges" | "area" | "mainThreadSlot" 
   if (vm.offHeap.usedBytes > 0) throw new Unrepeatable("off-heap memory is in use");
   const { start, used } = heap.spaces.old;
   const heapText = new TextDecoder("latin1").decode(memory.bytes(start, used));
-  const copied = Object.values(PLACEHOLDERS).find((text) => heapText.indexOf(text) !== heapText.lastIndexOf(text));
+  const copied = Object.values(placeholdersFor(vm.image.isWindows)).find(
+    (text) => heapText.indexOf(text) !== heapText.lastIndexOf(text),
+  );
   if (copied) throw new Unrepeatable(`${copied} was copied`);
   const saved = area.save();
   const consulted = consultedProperties(vm, saved.strings);

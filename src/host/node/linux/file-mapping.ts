@@ -29,7 +29,7 @@ export function mapFile(
     bytes + (offset % PAGE_SIZE),
   ];
   try {
-    address = map(MapFlag[kind], fd, position);
+    address = map(kind === "shared" ? MapFlag.shared : MapFlag.private, fd, position);
   } catch (error) {
     // A fixed mapping that fails may already have removed the old one.
     if (isFixed) unmap();

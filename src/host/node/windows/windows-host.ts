@@ -44,6 +44,11 @@ export class WindowsHost extends NodeServices implements Host {
     this.descriptors = new DescriptorTable(standard, Infinity, FIRST_SPARE_NUMBER);
   }
 
+  /** As the process was given it, quotes and all. */
+  get commandLine(): string {
+    return String(this.win32.c.GetCommandLineW());
+  }
+
   checkDescriptors(ms: number): boolean {
     const { isWatched } = this.winsock;
     this.winsock.dispatch(Math.max(0, Math.ceil(ms)));
