@@ -138,4 +138,4 @@ await buildInspector();
 // Reading a function from the cache costs every start, and compiling one only the runs that call it. So it holds what a start calls.
 const draft = join(DIST, `${cacheName}.${process.pid}.tmp`);
 dalgona(["-jar", join(DIST, "WarmUp.jar")], { DALGONA_WRITE_CODE_CACHE: draft, DALGONA_DEBUG: "" });
-renameSync(draft, join(DIST, cacheName));
+renameSync(draft, join(DIST, `${process.platform}-${process.arch}-${cacheName}`));

@@ -33,7 +33,7 @@ const LONG_PREFIX = "\\\\?\\";
 const DEVICE_PREFIX = "\\\\.\\";
 const DRIVE_NO_ROOT = 1;
 /** Why a part of a path may have no name to be found, which is no fault: not found, denied, or on no reachable volume. */
-const UNNAMED = [2, 3, 5, 21, 53, 65, 67, 123, 161, 267, 1231];
+const UNNAMED = [2, 3, 5, 21, 53, 65, 67, 267, 1231];
 
 /** A path as Windows takes it at any length. */
 function win32Path(env: NativeEnv, path: string): string {
