@@ -32,13 +32,16 @@ export async function* measureApi(): AsyncGenerator<[what: string, value: number
   }
   const jvm = await createJvm();
   const Integer = jvm.type("java.lang.Integer");
+  const Objects = jvm.type("java.util.Objects");
   const map = new (jvm.type("java.util.HashMap"))();
   const repeated = (call: () => unknown) => () => {
     for (let i = 0; i < CALLS; i++) call();
   };
   const batches = {
     "a static call with two ints": repeated(() => Integer.sum(1, 2)),
+    "a static call with two strings": repeated(() => Objects.toString("key", "value")),
     "a virtual call with two strings": repeated(() => map.put("key", "value")),
+    "a virtual call with two boxed ints": repeated(() => map.put(1, 2)),
     "a callback": () =>
       jvm
         .type("java.util.stream.IntStream")

@@ -2,6 +2,7 @@
 import type { Routine } from "../control/routine.js";
 import type { Clock } from "../host/event-loop.js";
 import { hasType, S_IFDIR } from "../host/file-system.js";
+import { HostError } from "../host/host-error.js";
 import type { MemoryStreams } from "../host/memory-streams.js";
 import type { SandboxHost } from "../host/sandbox/sandbox-host.js";
 import { restoreSandbox, type SavedSandbox, saveSandbox } from "../host/sandbox/saved-sandbox.js";
@@ -16,6 +17,8 @@ import type { Platform } from "./platform.js";
 import {
   mountEntry,
   mountFolder,
+  PATH_OPTIONS,
+  type PathOption,
   prepareSurroundings,
   SANDBOX_LIBRARY,
   type Surroundings,
@@ -26,7 +29,7 @@ const FORMAT = "Dalgona checkpoint";
 const LENGTH_BYTES = 4;
 
 /** The options that have shaped the VM's state, and so hold for its copies. */
-const FIXED = ["properties", "enableAssertions", "maxHeap", "maxOffHeap"] as const;
+const FIXED = ["jvmOptions", "properties", "cwd", "env", "enableAssertions", "maxHeap", "maxOffHeap"] as const;
 
 interface Header {
   readonly format: typeof FORMAT;
@@ -36,6 +39,8 @@ interface Header {
   readonly options: Pick<CommonOptions, (typeof FIXED)[number]>;
   /** The entries that are not among the sandbox's own files, as the guest names them, and the identity of each. */
   readonly classPath: Readonly<Record<string, string | undefined>>;
+  /** Where the guest has its granted folders. */
+  readonly folders: readonly string[];
   readonly clocks: { readonly monotonicMs: number; readonly epochMs: number };
   readonly sandbox: SavedSandbox;
 }
@@ -44,7 +49,7 @@ const unfit = (problem: string) => new DalgonaError("BAD_CHECKPOINT", `The check
 export const busy = (activity: string) => new DalgonaError("BUSY", `The VM cannot be saved while ${activity}`);
 
 export function* saveCheckpoint(vm: Vm, host: SandboxHost, platform: Platform): Routine<Uint8Array> {
-  const { properties, assertions, heap, limits } = vm.options;
+  const { properties, assertions, heap, limits, inputArguments } = vm.options;
   let memory;
   try {
     memory = yield* takeCheckpoint(vm);
@@ -59,7 +64,10 @@ export function* saveCheckpoint(vm: Vm, host: SandboxHost, platform: Platform): 
     build: platform.buildId(),
     length: parts.reduce((sum, { length }) => sum + length, 0),
     options: {
+      jvmOptions: inputArguments,
       properties: Object.fromEntries(properties),
+      cwd: host.system.cwd(),
+      env: Object.fromEntries(host.system.environment()),
       enableAssertions: assertions.user,
       maxHeap: heap.maxSize,
       // JSON has no Infinity.
@@ -68,6 +76,7 @@ export function* saveCheckpoint(vm: Vm, host: SandboxHost, platform: Platform): 
     classPath: Object.fromEntries(
       host.mountPoints.filter((path) => path !== SANDBOX_LIBRARY).map((path) => [path, identityOf(host, path)]),
     ),
+    folders: host.grantPoints.toSorted(),
     clocks: { monotonicMs: host.monotonicMs(), epochMs: host.epochMs() },
     sandbox: sandbox.saved,
   };
@@ -91,7 +100,7 @@ export async function openCheckpoint(
     throw unfit("is from another build of Dalgona or another class library. Make it again with this one");
   if (header.length !== bytes.length - at) throw unfit("is cut short, or has something after it");
 
-  const options = { ...given, ...header.options, classPath: [], files: {} };
+  const options = { ...given, ...header.options, classPath: [], modulePath: [], files: {} };
   const surroundings = await prepareSurroundings(
     { ...platform, clock: continued(platform.clock, header.clocks) },
     options,
@@ -100,12 +109,18 @@ export async function openCheckpoint(
   const host = surroundings.host as SandboxHost;
   try {
     const classPath = Object.keys(header.classPath);
-    for (const [index, entry] of (given.classPath ?? []).entries())
-      if (classPath.some((path) => path.startsWith(mountFolder(index)))) await mountEntry(platform, host, entry, index);
+    if (host.grantPoints.toSorted().join("\0") !== header.folders.join("\0"))
+      throw unfit(`needs its folders at the paths that it was made with: ${header.folders.join(", ") || "none"}`);
+    for (const option of Object.keys(PATH_OPTIONS) as PathOption[]) {
+      for (const [index, entry] of (given[option] ?? []).entries()) {
+        const folder = mountFolder(option, index);
+        if (classPath.some((path) => path.startsWith(folder))) await mountEntry(platform, host, entry, folder);
+      }
+    }
     const changed = classPath.find((path) => identityOf(host, path) !== header.classPath[path]);
     if (changed)
       throw unfit(
-        `needs the classPath that it was made with, but ${changed.split("/").at(-1)} is missing or has changed`,
+        `needs the ${changed.startsWith(PATH_OPTIONS.modulePath.folder) ? "modulePath" : "classPath"} that it was made with, but ${changed.split("/").at(-1)} is missing or has changed`,
       );
     host.limitFiles(Infinity);
     restoreSandbox(host, header.sandbox, take);
@@ -114,7 +129,7 @@ export async function openCheckpoint(
     return { ...surroundings, snapshot: decodeSnapshot<CheckpointState>(bytes.subarray(at)) };
   } catch (error) {
     host.close();
-    throw error;
+    throw error instanceof HostError ? unfit(`has a file open that cannot be opened again: ${error.message}`) : error;
   }
 }
 

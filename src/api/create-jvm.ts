@@ -1,14 +1,19 @@
 import type { Method } from "../classes/method.js";
+import { callStatic } from "../classes/static-calls.js";
+import type { MemoryStreams } from "../host/memory-streams.js";
 import { SandboxHost } from "../host/sandbox/sandbox-host.js";
+import { startManagementAgent } from "../vm/launcher.js";
 import { createAsyncView, Link } from "./calls/facades.js";
 import { referenceOf, References } from "./calls/references.js";
 import { exited } from "./calls/runner.js";
 import { Session } from "./calls/session.js";
-import type { JavaObject, Jvm, JvmOptions } from "./calls/types.js";
+import type { JavaObject, Jvm, JvmOptions, ToJsOptions } from "./calls/types.js";
 import { busy, openCheckpoint, saveCheckpoint } from "./checkpoints.js";
-import { DalgonaError, describeValue } from "./errors.js";
-import { Guest } from "./guest.js";
-import { checkOptions, COMMON_RULES, recordOf, type Rule } from "./options.js";
+import { ASYNC_DISPOSE, DISPOSE } from "./disposal.js";
+import { describeValue, disposed, unlessEnded } from "./errors.js";
+import { runGuest } from "./guest.js";
+import { BOOLEAN, checkOptions, COMMON_RULES, recordOf, type Rule, withLibraryDefaults } from "./options.js";
+import { Owner } from "./owner.js";
 import type { Platform } from "./platform.js";
 import { filesOf, prepareSurroundings, writeGivenFile } from "./surroundings.js";
 
@@ -18,41 +23,68 @@ export const JVM_RULES: Record<keyof JvmOptions, Rule> = {
   checkpoint: ["a Uint8Array", (value) => value instanceof Uint8Array],
 };
 
-/** Starts a VM on this JavaScript thread, for calls into its classes. Its output is not kept, so it has no default limit. */
-export async function startJvm(platform: Platform, given: JvmOptions): Promise<Jvm> {
+const TO_JS_RULES: Record<keyof ToJsOptions, Rule> = { objects: BOOLEAN };
+
+/** Starts a VM on this JavaScript thread, for calls into its classes. In a worker, `remote` leads to its owner's streams. */
+export async function startJvm(platform: Platform, given: JvmOptions, remote?: MemoryStreams): Promise<Jvm> {
   checkOptions(given, JVM_RULES);
-  const options: JvmOptions = {
-    ...given,
-    maxOutput: given.maxOutput ?? Infinity,
-    onStdout: given.onStdout ?? ((text) => platform.print?.(1, text)),
-    onStderr: given.onStderr ?? ((text) => platform.print?.(2, text)),
-  };
+  const options = withLibraryDefaults(given, (fd, text) => platform.print?.(fd, text));
   const link = new Link();
   const references = new References(link);
-  const guest = new Guest(platform, options, (reason) => link.end(reason));
-  const surroundings = await (options.checkpoint
-    ? openCheckpoint(platform, options.checkpoint, options, guest.streams)
-    : prepareSurroundings(platform, options, guest.streams));
+  const owner = new Owner(options);
+  const streams = remote ?? owner.streams;
   let session: Session | undefined;
+  const unlessSynchronous: MemoryStreams = {
+    input: streams.input,
+    output: (fd, bytes) => streams.output(fd, bytes),
+    // No stream can drain during a synchronous call.
+    congestion: (fd) => (session?.runner.isInCall ? null : (streams.congestion?.(fd) ?? null)),
+  };
   const findNative = (method: Method) => session?.callers.findNative(method) ?? session?.callbacks.findNative(method);
-  await new Promise<void>((resolve, reject) => {
-    const end = (reason: unknown) => {
-      link.end(reason);
+  const live = async (onReady: () => void) => {
+    const surroundings = await (options.checkpoint
+      ? openCheckpoint(platform, options.checkpoint, options, unlessSynchronous)
+      : prepareSurroundings(platform, options, unlessSynchronous));
+    return runGuest(platform, surroundings, { findNative, roots: references }, owner.stopped, function* (vm) {
+      if (vm.options.flags.ManagementServer) yield* startManagementAgent(vm);
+      session = new Session(vm, owner, link, references, platform, options);
+      link.connect(session);
+      yield* session.callers.serveAsMain(onReady);
+      return 0;
+    });
+  };
+  owner.onStop((reason) => link.end(reason));
+  const { promise: ready, resolve, reject } = promiseWithResolvers();
+  const ended = live(resolve)
+    .then(exited, (error: unknown) => error)
+    .then((reason) => {
+      session = undefined;
+      owner.stop(reason);
       reject(reason);
-    };
-    guest
-      .run(surroundings, { findNative, roots: references }, function* (vm) {
-        session = new Session(vm, guest, link, references, platform, options);
-        link.connect(session);
-        yield* session.callers.serveAsMain(resolve);
-        return 0;
-      })
-      .then((status) => end(exited(status)), end);
-  });
-  return jvmOf(link, platform);
+      void owner.close();
+      return owner.streams.end({});
+    });
+  await ready;
+  return jvmOf(link, platform, ended);
 }
 
-function jvmOf(link: Link, platform: Platform): Jvm {
+function promiseWithResolvers() {
+  let [resolve, reject] = [() => {}, (_reason: unknown) => {}];
+  const promise = new Promise<void>((...settlers) => ([resolve, reject] = settlers));
+  return { promise, resolve, reject };
+}
+
+/** `ended` resolves once the VM has released all that it held, and its output has been taken. */
+function jvmOf(link: Link, platform: Platform, ended: Promise<void>): Jvm {
+  const dispose = () => link.end(disposed());
+  const close = async () => {
+    if (link.isLive) {
+      const { vm, runner } = link.live;
+      const runHooks = () => callStatic(vm.area.bootClass("java/lang/Shutdown"), "shutdown()V");
+      await runner.runAsync(runHooks).catch(unlessEnded).finally(dispose);
+    }
+    await ended;
+  };
   return {
     type<Type>(name: string) {
       const { runner, operations } = link.live;
@@ -71,6 +103,11 @@ function jvmOf(link: Link, platform: Platform): Jvm {
       const { runner, operations } = link.live;
       return runner.run(() => operations.implement(type, implementation)) as JavaObject;
     },
+    toJs(value, options = {}) {
+      checkOptions(options, TO_JS_RULES);
+      const { runner, operations } = link.live;
+      return runner.run(() => operations.toJs(value, options));
+    },
     release: (object) => link.release(object),
     readFiles: () => filesOf(sandboxOf(link)),
     writeFile: (path, data) => writeGivenFile(sandboxOf(link), path, data),
@@ -80,7 +117,10 @@ function jvmOf(link: Link, platform: Platform): Jvm {
       if (!callers.isMainFree) throw busy("a call is in progress");
       return runner.run(() => saveCheckpoint(vm, sandboxOf(link), platform));
     },
-    dispose: () => link.end(new DalgonaError("DISPOSED", "The VM has been disposed of")),
+    dispose,
+    close,
+    [DISPOSE]: dispose,
+    [ASYNC_DISPOSE]: close,
   };
 }
 

@@ -36,6 +36,13 @@ export const timedOut = (ms: number, what = "Java") => new DalgonaError("TIMEOUT
 export const aborted = (signal: AbortSignal) =>
   new DalgonaError("ABORTED", "Java was aborted", { cause: signal.reason });
 
+export const disposed = () => new DalgonaError("DISPOSED", "The VM has been disposed of");
+
+/** For closing something, which the VM's own end does as well. */
+export function unlessEnded(error: unknown): void {
+  if (!(error instanceof DalgonaError && (error.code === "DISPOSED" || error.code === "EXITED"))) throw error;
+}
+
 export function crashed(cause: unknown): DalgonaError {
   const { message = String(cause) } = Object(cause) as { message?: string };
   return new DalgonaError("CRASHED", `The VM crashed: ${message}`, { cause });

@@ -1,67 +1,38 @@
 import type { Routine } from "../control/routine.js";
+import { optionReport } from "../vm/arguments/option-report.js";
 import { type Embedder, Vm } from "../vm/vm.js";
-import { aborted, crashed } from "./errors.js";
-import type { CommonOptions } from "./options.js";
-import { Streams } from "./output.js";
+import { crashed } from "./errors.js";
 import type { Platform } from "./platform.js";
 import type { Surroundings } from "./surroundings.js";
 
-const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
-
-/** Calls back after `ms`, which may be `Infinity`, and keeps the program alive until then or until it is cancelled. */
-export function setDeadline(ms: number, callback: () => void): () => void {
-  const timer = setInterval(() => ms <= LONGEST_TIMEOUT_MS && callback(), Math.min(ms, LONGEST_TIMEOUT_MS));
-  return () => clearInterval(timer);
-}
-
-/** A VM's life inside another program, from before its start to the release of all that it held. */
-export class Guest {
-  readonly streams: Streams;
-  /** Why it was stopped from outside, if it was. The first reason stands. */
-  stopped: { readonly reason: unknown } | null = null;
-  private vm: Vm | null = null;
-
-  constructor(
-    private readonly platform: Platform,
-    private readonly options: CommonOptions,
-    private readonly onStop?: (reason: unknown) => void,
-  ) {
-    this.streams = new Streams(options, (reason) => this.stop(reason));
-  }
-
-  stop(reason: unknown): void {
-    this.stopped ??= { reason };
-    this.vm?.scheduler.stop();
-    this.onStop?.(this.stopped.reason);
-  }
-
-  /** Runs `main` as `Vm.run` does, and closes the host afterwards. Rejects with the reason if the VM is stopped. */
-  async run(
-    { host, vmOptions, cache, snapshot: given }: Surroundings,
-    embedder: Embedder,
-    main: (vm: Vm) => Routine<number>,
-  ): Promise<number> {
-    const { signal } = this.options;
-    const abort = () => this.stop(aborted(signal!));
-    signal?.addEventListener("abort", abort);
-    if (signal?.aborted) abort();
-    let status = 0;
-    try {
-      const parts = { host, options: vmOptions, core: this.platform.core };
-      const snapshot = this.stopped ? undefined : (given ?? (await this.platform.snapshotFor?.(parts)));
-      if (!this.stopped) {
-        const vm = (this.vm = new Vm({ ...parts, snapshot, cache, embedder }));
-        status = await vm.run(() => main(vm));
-      }
-    } catch (error) {
-      this.stop(crashed(error));
-    }
-    signal?.removeEventListener("abort", abort);
-    this.vm?.image.close();
-    this.vm = null;
-    host.close();
-    this.streams.end();
-    if (this.stopped) throw this.stopped.reason;
+/** A VM's life inside another program. It runs `main` as `Vm.run` does, and releases all that it held. */
+export async function runGuest(
+  platform: Platform,
+  { host, vmOptions, cache, snapshot: given }: Surroundings,
+  embedder: Embedder,
+  stopped: AbortSignal | undefined,
+  main: (vm: Vm) => Routine<number>,
+): Promise<number> {
+  let vm: Vm | undefined;
+  const stop = () => vm?.scheduler.stop();
+  stopped?.addEventListener("abort", stop);
+  try {
+    const report = optionReport(vmOptions);
+    if (report) host.print(vmOptions.flags.DisplayVMOutputToStderr ? 2 : 1, report);
+    const parts = { host, options: vmOptions, core: platform.core };
+    stopped?.throwIfAborted();
+    const snapshot = given ?? (await platform.snapshotFor?.(parts));
+    stopped?.throwIfAborted();
+    vm = new Vm({ ...parts, snapshot, cache, embedder });
+    const status = await vm.run(() => main(vm!));
+    stopped?.throwIfAborted();
     return status;
+  } catch (error) {
+    throw stopped?.aborted ? stopped.reason : crashed(error);
+  } finally {
+    stopped?.removeEventListener("abort", stop);
+    vm?.image.close();
+    vm = undefined;
+    host.close();
   }
 }

@@ -1,89 +1,68 @@
 import type { JavaClass } from "../classes/java-class.js";
 import { orElse } from "../host/host-error.js";
+import type { MemoryStreams } from "../host/memory-streams.js";
 import { mountOfBytes } from "../host/sandbox/mount.js";
 import { SandboxHost } from "../host/sandbox/sandbox-host.js";
+import { SignalDispatcher } from "../natives/jdk/internal/misc/signal.js";
 import { launch, SOURCE_LAUNCHER } from "../vm/launcher.js";
 import type { ProgramLaunch } from "../vm/options.js";
-import { DalgonaError, timedOut } from "./errors.js";
-import { Guest, setDeadline } from "./guest.js";
-import { checkRunOptions, limitOf, type RunOptions, type RunResult } from "./options.js";
-import { toBytes } from "./output.js";
+import type { Vm } from "../vm/vm.js";
+import { runGuest } from "./guest.js";
+import type { RunOptions } from "./options.js";
 import type { Platform } from "./platform.js";
-import { filesOf, prepareSurroundings, type Surroundings } from "./surroundings.js";
+import { type Exit, Run, type Signal, SIGNALS, statusAfter } from "./run.js";
+import { toBytes } from "./streams/bytes.js";
+import { filesOf, prepareSurroundings, SANDBOX_SOURCE, type Surroundings } from "./surroundings.js";
 
-/** The limits on a run's time: one for starting the VM and compiling a source, and then one for the program. */
-export class RunTimer {
-  private cancelDeadline = () => {};
-
-  constructor(
-    private readonly options: RunOptions,
-    private readonly stop: (reason: DalgonaError) => void,
-  ) {
-    this.limit("compileTimeoutMs", options.source ? "Compiling" : "Starting Java");
-  }
-
-  programStarts(): void {
-    this.limit("timeoutMs", "Java");
-  }
-
-  cancel(): void {
-    this.cancelDeadline();
-  }
-
-  private limit(name: "timeoutMs" | "compileTimeoutMs", what: string): void {
-    const ms = limitOf(this.options, name);
-    this.cancel();
-    this.cancelDeadline = setDeadline(ms, () => this.stop(timedOut(ms, what)));
-  }
+/** A `Run`, or what stands for it in a worker, which is stopped by being ended. */
+interface Supervisor extends Pick<Run, "programStarts"> {
+  readonly streams: MemoryStreams;
+  readonly stopped?: AbortSignal;
 }
 
-/**
- * Runs a program on this JavaScript thread. Its time limit needs the VM to be sound, so untrusted code belongs in a worker,
- * whose owner keeps a `RunTimer` of its own. `onStart` tells it, at most once, that the program starts.
- */
-export async function runProgram(platform: Platform, options: RunOptions, onStart?: () => void): Promise<RunResult> {
-  checkRunOptions(options);
-  const guest = new Guest(platform, options);
-  const timer = new RunTimer(options, (reason) => guest.stop(reason));
+/** Runs a program on this JavaScript thread. Its time limit needs the VM to be sound, so untrusted code belongs in a worker. */
+export function runHere(platform: Platform, options: RunOptions): Run {
+  return new Run(options, (run) => {
+    run.vmStarts();
+    return executeProgram(platform, options, run);
+  });
+}
+
+export async function executeProgram(platform: Platform, options: RunOptions, supervisor: Supervisor): Promise<Exit> {
+  let vm: Vm;
   let hasStarted = false;
   const start = () => {
     hasStarted = true;
-    timer.programStarts();
-    onStart?.();
+    supervisor.programStarts((signal) => deliver(vm, signal));
   };
   // The source launcher has a loader of its own for the program's classes.
   const classLoaded = ({ loader }: JavaClass) =>
     !hasStarted && loader.description.includes("MemoryClassLoader") && start();
-  let source: SourceFile | undefined;
-  try {
-    const surroundings = await prepareSurroundings(platform, options, guest.streams);
-    if (options.source) source = writeSource(surroundings, options.source);
-    const program = describeProgram(surroundings, options, source);
-    const exitCode = await guest.run(surroundings, { classLoaded }, (vm) => {
-      if (!source) start();
-      return launch(vm, program);
-    });
-    source?.remove();
-    return { exitCode, ...guest.streams.kept, files: filesOf(surroundings.host) };
-  } catch (error) {
-    source?.remove();
-    throw error instanceof DalgonaError ? Object.assign(error, guest.streams.kept) : error;
-  } finally {
-    timer.cancel();
-  }
+  const surroundings = await prepareSurroundings(platform, options, supervisor.streams);
+  const source = options.source ? writeSource(surroundings, options.source) : undefined;
+  const program = describeProgram(surroundings, options, source);
+  const exitCode = await runGuest(platform, surroundings, { classLoaded }, supervisor.stopped, (booted) => {
+    vm = booted;
+    if (!source) start();
+    return launch(vm, program);
+  }).finally(() => source?.remove());
+  return { exitCode, files: filesOf(surroundings.host) };
+}
+
+function deliver(vm: Vm, signal: Signal): void {
+  if (!vm.state(SignalDispatcher).receive(SIGNALS[signal])) vm.scheduler.stop(statusAfter(signal));
 }
 
 function describeProgram(
-  { vmOptions, classPath }: Surroundings,
-  options: RunOptions,
+  { vmOptions: { properties }, classPath }: Surroundings,
+  { jar, mainClass, module, args = [] }: RunOptions,
   source?: SourceFile,
 ): ProgramLaunch {
-  const { jar, mainClass, args = [] } = options;
+  const mode = jar ? "jar" : module ? "module" : "class";
   const program: ProgramLaunch = source
     ? { mode: "source", what: SOURCE_LAUNCHER, args: [source.path, ...args] }
-    : { mode: jar ? "jar" : "class", what: jar ? classPath[0] : mainClass!, args: [...args] };
-  vmOptions.properties.set("sun.java.command", [program.what, ...program.args].join(" "));
-  if (source) vmOptions.properties.set("jdk.module.addmods.0", "ALL-DEFAULT");
+    : { mode, what: jar ? classPath[0] : (module ?? mainClass!), args: [...args] };
+  properties.set("sun.java.command", [program.what, ...program.args].join(" "));
   return program;
 }
 
@@ -95,7 +74,7 @@ interface SourceFile {
 /** The launcher takes a file. A guest may have removed it by the end. */
 function writeSource({ host }: Surroundings, text: string): SourceFile {
   const { files } = host;
-  const folder = host instanceof SandboxHost ? "/source" : `/tmp/dalgona-source-${crypto.randomUUID()}`;
+  const folder = host instanceof SandboxHost ? SANDBOX_SOURCE : `/tmp/dalgona-source-${crypto.randomUUID()}`;
   const path = `${folder}/Main.java`;
   if (host instanceof SandboxHost) host.mount(path, mountOfBytes(toBytes(text)));
   else {

@@ -20,6 +20,7 @@ export class Method {
   isRewritten = false;
   private knownName: string | null = null;
   private knownDescriptor: string | null = null;
+  private knownArguments: readonly string[] | null = null;
   private parsed: { parameters: readonly string[]; result: string } | null = null;
   private annotations: readonly string[] | null = null;
   private hidden: boolean | null = null;
@@ -104,7 +105,9 @@ export class Method {
 
   /** The descriptors of the receiver, if any, and the parameters. */
   get argumentTypes(): readonly string[] {
-    return this.isStatic ? this.parameterTypes : [this.holder.descriptor, ...this.parameterTypes];
+    return (this.knownArguments ??= this.isStatic
+      ? this.parameterTypes
+      : [this.holder.descriptor, ...this.parameterTypes]);
   }
 
   get argumentSlots(): number {

@@ -20,12 +20,25 @@ export interface Platform {
   readonly arch: string;
 }
 
+/** What a VM inside another program has in place of its process's own. */
+export interface ProcessSettings {
+  /** An absolute path. */
+  readonly cwd?: string;
+  readonly env?: Readonly<Record<string, string | undefined>>;
+}
+
+export function variablesOf(env: NonNullable<ProcessSettings["env"]>): Map<string, string> {
+  return new Map(Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined));
+}
+
 /** Facts about the machine and about this process. */
 export interface System {
   readonly pid: number;
   /** `LANG` and `TZ`, for a system that keeps them apart from its environment. */
   readonly regionalSettings?: ReadonlyMap<string, string>;
   cwd(): string;
+  /** A path of the program's as the process must name it, where the two may differ in their working directory. */
+  locate?(path: string): string;
   environment(): ReadonlyMap<string, string>;
   user(): User;
   /** The ids of the process's supplementary groups. */

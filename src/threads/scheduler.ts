@@ -188,8 +188,8 @@ export class Scheduler {
   }
 
   /** Ends the VM from outside, at the running thread's next poll. */
-  stop(): void {
-    this.exitStatus ??= STOPPED;
+  stop(status = STOPPED): void {
+    this.exitStatus ??= status;
     this.slices.end();
     this.host.wake();
   }
@@ -222,6 +222,13 @@ export class Scheduler {
     this.setStatus(thread, status);
     yield SUSPEND;
     this.setStatus(thread, ThreadStatus.runnable);
+  }
+
+  /** The quick form of `block`, for a thread that stays `RUNNABLE` until `wake`. The caller yields the result. */
+  rest(): typeof SUSPEND {
+    this.current.isBlocked = true;
+    this.current.isInterruptible = false;
+    return SUSPEND;
   }
 
   /** Ends a thread's `block`. It may be called from the event loop too. */

@@ -23,8 +23,7 @@ const TO_STDERR = true;
 
 /** Gives the exit status. An exception that leaves the program's `main` passes through. */
 export function* launch(env: NativeEnv, what: Launch): Routine<number> {
-  if (env.options.flags.ManagementServer)
-    yield* callStatic(env.area.bootClass("jdk/internal/agent/Agent"), "startAgent()V");
+  if (env.options.flags.ManagementServer) yield* startManagementAgent(env);
   yield* printPreamble(env, what);
   switch (what.mode) {
     case "version":
@@ -43,6 +42,10 @@ export function* launch(env: NativeEnv, what: Launch): Routine<number> {
       yield* runProgram(env, what);
   }
   return 0;
+}
+
+export function* startManagementAgent({ area }: NativeEnv): Routine {
+  yield* callStatic(area.bootClass("jdk/internal/agent/Agent"), "startAgent()V");
 }
 
 function helper(env: NativeEnv): JavaClass {

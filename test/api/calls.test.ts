@@ -71,6 +71,39 @@ describe("calls", () => {
     expect(Library.count([1, "a", [2]])).toBe(3);
   });
 
+  test("a repeated call chooses as the first one did, for each kind of value", () => {
+    const [Byte, Float, Character] = ["Byte", "Float", "Character"].map((name) => java(`lang.${name}`));
+    const builder = create("lang.StringBuilder", "s");
+    const outcomeOf = (call: () => unknown) => {
+      try {
+        return call();
+      } catch (error) {
+        return (error as Error).name;
+      }
+    };
+    for (let round = 0; round < 3; round++) {
+      const picked = [1, 2 ** 31, -0, 1n, "s", true, builder, Library].map((arg) => Library.pick(arg));
+      expect(picked.join(" ")).toBe("int double double long CharSequence Object CharSequence Object");
+      expect([127, 128, 1n, 128n].map((arg) => outcomeOf(() => Byte.toUnsignedInt(arg)))).toEqual([
+        127,
+        "TypeError",
+        1,
+        "TypeError",
+      ]);
+      expect([2n ** 24n, 2n ** 24n + 1n].map((arg) => outcomeOf(() => Float.sum(arg, 0)))).toEqual([
+        2 ** 24,
+        "TypeError",
+      ]);
+      expect(["1", "12"].map((arg) => outcomeOf(() => Character.isDigit(arg)))).toEqual([true, "TypeError"]);
+      expect(["1", "x", null].map((arg) => outcomeOf(() => Byte.parseByte(arg)))).toEqual([
+        1,
+        "JavaException",
+        "JavaException",
+      ]);
+      expect(builder.append("한").append(round).length()).toBe(3 + 2 * round);
+    }
+  });
+
   test("a call that is ambiguous or fits nothing lists the candidates", () => {
     expect(() => Library.crossed(1, 1)).toThrow(/ambiguous.*\n.*crossed\(int, long\)\n.*crossed\(long, int\)$/);
     expect(() => Library.small(128, 0, "c", 0)).toThrow(
@@ -130,6 +163,68 @@ describe("calls", () => {
     jvm.writeFile("later.txt", "later");
     expect(create("io.File", "later.txt").renameTo(create("io.File", "/tmp/moved"))).toBe(true);
     expect(Object.keys(jvm.readFiles())).toEqual(["given.txt", "/tmp/moved"]);
+  });
+});
+
+describe("conversions", () => {
+  const date = new Date("2020-02-03T04:05:06.789Z");
+
+  test("maps, sets, objects and dates are passed as copies", () => {
+    const value = { a: new Map([[1, new Set(["x"])]]), b: [date, { c: null }], left: undefined };
+    expect(java("lang.String").valueOf(value)).toBe("{a={1=[x]}, b=[2020-02-03T04:05:06.789Z, {c=null}]}");
+    expect(create("util.TreeMap", { b: 1, a: 2 }).firstKey()).toBe("a");
+    expect(Library.when(date)).toBe("Instant");
+    const calendar = java("util.Calendar").getInstance();
+    calendar.setTime(date);
+    expect(calendar.getTimeInMillis()).toBe(BigInt(date.getTime()));
+  });
+
+  test("what has no copy is refused", () => {
+    const ring: Record<string, unknown> = {};
+    ring.self = [ring];
+    expect(() => Library.pick(ring)).toThrow("contains itself");
+    for (const value of [new Date(NaN), { a: Symbol() }, new Set([() => {}]), /a/])
+      expect(() => Library.pick(value)).toThrow("fits none of");
+  });
+
+  test("toJs copies deeply, and keeps rings", () => {
+    const value = new Map<unknown, unknown>([
+      ["a", [new Set([1n]), date]],
+      [2, new Map([["__proto__", "x"]])],
+    ]);
+    const map = create("util.LinkedHashMap", value);
+    expect(jvm.toJs(map)).toEqual(value);
+    expect(Object.entries(jvm.toJs(map, { objects: true }).get(2))).toEqual([["__proto__", "x"]]);
+    expect(jvm.toJs([Library.point(), create("util.Date", 5n)])).toEqual([{ x: 1, tags: ["t"] }, new Date(5)]);
+    const list = create("util.ArrayList", [Library.class]);
+    list.add(list);
+    const copy = jvm.toJs(list);
+    expect([copy[0] === Library.class, copy[1] === copy]).toEqual([true, true]);
+  });
+
+  test("futures and promises stand for each other", async () => {
+    const Future = java("util.concurrent.CompletableFuture");
+    expect(await jvm.toJs(Future.supplyAsync(() => delay(5, [1])))).toEqual([1]);
+    expect(await jvm.toJs(Library.twiceLater(delay(5, 21)))).toBe(42);
+    await expect(jvm.toJs(Library.twiceLater(delay(5, "x")))).rejects.toMatchObject({
+      className: "java.lang.ClassCastException",
+    });
+    const mine = new RangeError("mine");
+    await expect(jvm.toJs(Library.twiceLater(Promise.reject(mine)))).rejects.toBe(mine);
+    const task = create("util.concurrent.FutureTask", () => date);
+    const later = jvm.toJs(task);
+    task.run();
+    expect(await later).toEqual(date);
+  });
+
+  test("more futures may be awaited than there are threads, until the VM ends", async () => {
+    const other = await createJvm({ maxThreads: 10 });
+    const futures = Array.from({ length: 50 }, () => new (other.type("java.util.concurrent.CompletableFuture"))());
+    const [never, ...promises] = other.toJs(futures);
+    for (const future of futures.slice(1).reverse()) future.complete("done");
+    expect(new Set(await Promise.all(promises))).toEqual(new Set(["done"]));
+    other.dispose();
+    await expect(never).rejects.toMatchObject({ code: "DISPOSED" });
   });
 });
 
@@ -235,6 +330,23 @@ describe("handles", () => {
   setFlagsFromString("--expose-gc");
   const collectJavaScript = runInNewContext("gc") as () => void;
 
+  test("using closes and releases them", async () => {
+    const closed: string[] = [];
+    const stream = (name: string) =>
+      java("util.stream.Stream")
+        .empty()
+        .onClose(() => void closed.push(name));
+    const plain = create("lang.Object");
+    {
+      using first = stream("sync");
+      await using second = stream("async");
+      using third = plain;
+      expect([first.count(), second.count(), third.equals(plain), closed]).toEqual([0n, 0n, true, []]);
+    }
+    expect(closed).toEqual(["async", "sync"]);
+    expect(() => plain.hashCode()).toThrow("released");
+  });
+
   test("they survive collections, and are released when dropped", async () => {
     const kept = create("lang.StringBuilder", "kept");
     const released = create("lang.Object");
@@ -269,6 +381,24 @@ describe("a VM's end", () => {
     other.dispose();
     await expect(spinning).rejects.toMatchObject({ code: "DISPOSED" });
     expect(() => Objects.hashCode(1)).toThrow("disposed");
+  });
+
+  test("await using runs the shutdown hooks, and using does not", async () => {
+    const ran: string[] = [];
+    const hooked = async (name: string) => {
+      const other = await ending();
+      const hook = new (other.type("java.lang.Thread"))(other.implement("java.lang.Runnable", () => ran.push(name)));
+      other.type("java.lang.Runtime").getRuntime().addShutdownHook(hook);
+      return other;
+    };
+    const both = [await hooked("using"), await hooked("await using")];
+    {
+      using first = both[0];
+      await using second = both[1];
+      expect(first).not.toBe(second);
+    }
+    expect(ran).toEqual(["await using"]);
+    for (const other of both) expect(() => other.type("int")).toThrow("disposed");
   });
 
   test("System.exit ends that VM only", async () => {

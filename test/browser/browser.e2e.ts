@@ -43,7 +43,7 @@ async function newPage(url = `${host.url}blank.html`): Promise<Page> {
   return page;
 }
 
-function run(options: Api.RunOptions, where = page) {
+function run(options: Omit<Api.RunOptions, "folders">, where = page) {
   return where.evaluate(
     (options) =>
       api.runJava(options).then(
@@ -157,6 +157,26 @@ describe("runJava", () => {
     expect(outcome).toEqual({ exitCode: 3, stdout: "", stderr: "hi", streamed: "달고나", written: "SUGAR" });
   });
 
+  test("a running program has web streams, the user's files, and options", async () => {
+    const outcome = await page.evaluate(async () => {
+      const folder = await navigator.storage.getDirectory();
+      const writable = await (await folder.getFileHandle("guest.jar", { create: true })).createWritable();
+      await (await fetch("guest.jar")).body!.pipeTo(writable);
+      const folders = { "/lib": folder, "in.txt": new File(["sugar"], "a") };
+      const java = api.startJava({ jar: "/lib/guest.jar", args: ["copy"], jvmOptions: ["-Dgreeting=hi"], folders });
+      const [, { size }, { exitCode, stderr, files }] = await Promise.all([
+        new Blob([new Uint8Array(3e6)]).stream().pipeTo(java.stdin),
+        new Response(java.stdout).blob(),
+        java.wait(),
+      ]);
+      const endless = api.startJava({ jar: "guest.jar", args: ["forever"] });
+      await endless.stdout.getReader().read();
+      await endless[Symbol.asyncDispose]();
+      return [size, exitCode, stderr, new TextDecoder().decode(files["out.txt"]), (await endless.wait()).exitCode];
+    });
+    expect(outcome).toEqual([3e6, 3, "hi", "SUGAR", 143]);
+  });
+
   test("threads that spin are pre-empted", async () => {
     expect(await guest("threads")).toEqual(printed("true 40\n"));
   });
@@ -246,6 +266,22 @@ describe("createJvm", () => {
     });
     const longs = ["9223372036854775807", "2305843009213693954"];
     expect(outcome).toEqual({ numbers: [1, 2, 3], longs, level: 7, runs: 1, isSame: true, copy: "sugar" });
+  });
+
+  test("copies collections, dates and promises, and closes what is disposed of", async () => {
+    const outcome = await page.evaluate(async () => {
+      const later = Promise.resolve(new Set([1]));
+      const map = await new (await jvm.type("java.util.TreeMap"))({ b: [new Date(5)], a: new Map([[1, later]]) });
+      const { a, b } = await jvm.toJs(map, { objects: true });
+      const reader = await new (await jvm.type("java.io.StringReader"))("");
+      const buffered = await new (await jvm.type("java.io.BufferedReader"))(reader);
+      await buffered[Symbol.asyncDispose]();
+      const other = await api.createJvm();
+      await other.close();
+      const failures = [reader.read(), other.type("int")].map((call) => call.catch(({ message }) => message));
+      return [[...(await a.get(1))], b[0].getTime(), ...(await Promise.all(failures))];
+    });
+    expect(outcome).toEqual([[1], 5, "java.io.IOException: Stream closed", "The VM has been disposed of"]);
   });
 
   test("errors cross in both directions", async () => {

@@ -1,5 +1,7 @@
+import { mountedInode } from "../../host/sandbox/inodes.js";
 import { mountOfBytes } from "../../host/sandbox/mount.js";
 import type { NamedMount, Platform } from "../platform.js";
+import { BlobMount } from "./blob-mount.js";
 import { BrowserClock } from "./browser-clock.js";
 import { browserSnapshot } from "./browser-snapshots.js";
 import { download } from "./download.js";
@@ -42,6 +44,13 @@ export async function browserPlatform(
     clock: new BrowserClock(),
     sleep,
     mountsOf: (entry) => mountsOf(entry, base),
+    async folderOf(source, volume, isWritable) {
+      if (typeof source === "string" || isWritable)
+        throw new TypeError('In a browser, the option "folders" takes directory handles and files, and only to read');
+      const mount = new BlobMount();
+      await mount.add(source as Blob | FileSystemHandle);
+      return mountedInode(volume, mount, "");
+    },
   };
   return platform;
 }

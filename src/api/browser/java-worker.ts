@@ -1,10 +1,9 @@
-import { aborted, crashed, DalgonaError } from "../errors.js";
-import type { CommonOptions } from "../options.js";
-import { Streams } from "../output.js";
-import type { PeerMessage } from "./calls/peer.js";
+import { crashed, DalgonaError } from "../errors.js";
+import type { Owner } from "../owner.js";
+import { StreamServer, wholeInputOf } from "../streams/remote-streams.js";
 import { download } from "./download.js";
 import { type Manifest, MANIFEST_FILE, WORKER_FILE } from "./manifest.js";
-import { type Copyable, type Report, restoreError, type Start, type Task } from "./messages.js";
+import { type Order, type Report, restoreError, type Start, type Task } from "./messages.js";
 import type { PageOptions } from "./options.js";
 
 /** The build fills these in. The second is a URL in the folder where the assets are unless an option says otherwise. */
@@ -13,52 +12,31 @@ declare const DEFAULT_ASSETS: string;
 
 const REMEDY = 'Fill the folder with "npx dalgona web-assets <folder>", and name it in the option "assets".';
 
-export interface WorkerListener {
-  report(report: Report): void;
-  /** The worker has been ended by `stop`. */
-  stopped(reason: unknown): void;
-}
-
-export function copyable<Options extends CommonOptions>(options: Options): Copyable<Options> {
-  const { signal, onStdout, onStderr, ...others } = options;
-  return others;
-}
-
-/** A page's hold on the worker of one VM. It can end the worker whatever that is doing. */
+/** The worker of one VM. It is ended when its owner stops, whatever it is doing. */
 export class JavaWorker {
-  readonly streams: Streams;
   private worker: Worker | undefined;
   private hasEnded = false;
-  private readonly abort = () => this.stop(aborted(this.options.signal!));
+  private readonly streams: StreamServer;
 
   constructor(
-    private readonly options: CommonOptions & PageOptions,
-    private readonly listener: WorkerListener,
+    readonly owner: Owner,
+    private readonly options: PageOptions,
+    task: Task,
+    private readonly listener: (report: Report) => void,
   ) {
-    if (options.host === "node") throw new TypeError('The option host: "node" works only in Node');
-    this.streams = new Streams(options, (reason) => this.stop(reason));
-  }
-
-  start(task: Task): void {
-    const { signal } = this.options;
-    if (signal?.aborted) return this.abort();
-    signal?.addEventListener("abort", this.abort);
-    this.spawn(task).catch((error) => this.stop(error));
+    this.streams = new StreamServer(owner.streams, owner.stopped, (reply) => this.post(reply));
+    owner.onStop(() => this.end());
+    if (!this.hasEnded) this.spawn(task).catch((error) => owner.stop(error));
   }
 
   /** Only after the worker has reported that it is loaded. */
-  post(message: PeerMessage): void {
-    this.worker!.postMessage(message);
+  post(order: Order): void {
+    this.worker!.postMessage(order);
   }
 
-  /** The first reason stands. */
-  stop(reason: unknown): void {
-    if (this.hasEnded) return;
+  end(): void {
     this.hasEnded = true;
     this.worker?.terminate();
-    this.options.signal?.removeEventListener("abort", this.abort);
-    this.streams.end();
-    this.listener.stopped(reason);
   }
 
   private async spawn(task: Task): Promise<void> {
@@ -76,20 +54,22 @@ export class JavaWorker {
     worker.onmessage = ({ data }: MessageEvent<Report>) => this.receive(data);
     worker.onerror = (event) => {
       event.preventDefault();
-      this.stop(event.message ? crashed(event) : new DalgonaError("NOT_FOUND", `Cannot load ${url.href}. ${REMEDY}`));
+      this.owner.stop(
+        event.message ? crashed(event) : new DalgonaError("NOT_FOUND", `Cannot load ${url.href}. ${REMEDY}`),
+      );
     };
-    worker.postMessage({ manifest, base, task } satisfies Start);
+    worker.postMessage({ manifest, base, task, input: wholeInputOf(this.owner.streams) } satisfies Start);
   }
 
   private receive(report: Report): void {
     if (this.hasEnded) return;
     try {
-      if (report.kind === "failed") this.stop(restoreError(report.error));
+      if (report.kind === "failed") this.owner.stop(restoreError(report.error));
       else if (report.kind === "progress") this.options.onProgress?.(report.progress);
-      else if (report.kind !== "output") this.listener.report(report);
-      else for (const [fd, bytes] of report.output) if (!this.hasEnded) this.streams.output(fd, bytes);
+      else if (report.kind === "output" || report.kind === "read") this.streams.receive(report);
+      else this.listener(report);
     } catch (error) {
-      this.stop(error);
+      this.owner.stop(error);
     }
   }
 }

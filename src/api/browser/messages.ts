@@ -1,33 +1,34 @@
 // What a page and its worker say to each other.
 import { DalgonaError, type ErrorCode } from "../errors.js";
-import type { CommonOptions, RunOptions, RunResult } from "../options.js";
+import type { CommonOptions, RunOptions } from "../options.js";
+import type { Copyable } from "../owner.js";
+import type { Exit, Signal } from "../run.js";
+import type { StreamReply, StreamReport } from "../streams/remote-streams.js";
 import type { PeerMessage } from "./calls/peer.js";
 import type { Manifest } from "./manifest.js";
 import type { Progress } from "./options.js";
 
-/** The options that can be copied to a worker. */
-export type Copyable<Options> = Omit<Options, "signal" | "onStdout" | "onStderr">;
-
 export type Task = { kind: "run"; options: Copyable<RunOptions> } | { kind: "serve"; options: Copyable<CommonOptions> };
 
-/** A worker's first message. It has one task in its life. Any later message is a `PeerMessage`. */
+/** A worker's first message. It has one task in its life. Any later message is an `Order`. */
 export interface Start {
   readonly manifest: Manifest;
   /** The page's base URL. */
   readonly base: string;
   readonly task: Task;
+  readonly input: Uint8Array | null;
 }
 
-export type Output = readonly [fd: 1 | 2, bytes: Uint8Array];
+export type Order = StreamReply | { kind: "signal"; signal: Signal } | { kind: "peer"; message: PeerMessage };
 
 export type Report =
   | { kind: "progress"; progress: Progress }
-  | { kind: "output"; output: readonly Output[] }
+  | StreamReport
   /** The packs have come, and the VM starts. */
   | { kind: "loaded" }
   | { kind: "started" }
   | { kind: "peer"; message: PeerMessage }
-  | { kind: "finished"; result: RunResult }
+  | { kind: "finished"; exit: Exit }
   | { kind: "failed"; error: CopiedError };
 
 /** Copying keeps the class of JavaScript's own errors only. */

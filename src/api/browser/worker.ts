@@ -1,34 +1,52 @@
 // The Web Worker that holds one VM. It lies in the same folder as the class library's pieces.
-import { runProgram } from "../run-java.js";
+import { executeProgram } from "../run-java.js";
+import type { Signal } from "../run.js";
+import { WorkerStreams } from "../streams/remote-streams.js";
 import { browserPlatform } from "./browser-platform.js";
-import type { PeerMessage } from "./calls/peer.js";
+import type { Peer } from "./calls/peer.js";
 import { WorkerSide } from "./calls/worker-side.js";
 import { STAGES } from "./manifest.js";
-import { copyError, type Start } from "./messages.js";
+import { copyError, type Order, type Report, type Start } from "./messages.js";
 import { PieceStore } from "./piece-store.js";
-import { Reporter } from "./reporter.js";
 
-async function work({ manifest, base, task }: Start): Promise<void> {
-  const reporter = new Reporter();
+/** A message for each write could keep the page busy. */
+const BATCH_MS = 20;
+
+async function work({ manifest, base, task, input }: Start): Promise<void> {
+  const streams = new WorkerStreams(input, BATCH_MS, (report) => postMessage(report));
+  const send = (report: Report) => {
+    streams.flush();
+    postMessage(report);
+  };
+  let peer: Peer;
+  let deliver: (signal: Signal) => void;
+  addEventListener("message", ({ data }: MessageEvent<Order>) => {
+    if (data.kind === "peer") peer.receive(data.message);
+    else if (data.kind === "signal") deliver(data.signal);
+    else streams.receive(data);
+  });
   const store = new PieceStore(
     new URL(".", location.href),
-    (progress) => reporter.send({ kind: "progress", progress }),
+    (progress) => send({ kind: "progress", progress }),
     !manifest.isLocal,
   );
   try {
     const compiles = task.kind === "run" && task.options.source !== undefined;
     const platform = await browserPlatform(manifest, store, compiles ? STAGES : ["boot"], base);
-    reporter.send({ kind: "loaded" });
-    const options = { ...task.options, ...reporter.listeners };
+    send({ kind: "loaded" });
     if (task.kind === "serve") {
-      const { peer } = new WorkerSide(platform, options, (message) => reporter.send({ kind: "peer", message }));
-      return addEventListener("message", ({ data }: MessageEvent<PeerMessage>) => peer.receive(data));
+      ({ peer } = new WorkerSide(platform, task.options, streams, (message) => send({ kind: "peer", message })));
+      return;
     }
-    const result = await runProgram(platform, options, () => reporter.send({ kind: "started" }));
+    const programStarts = (deliverer: typeof deliver) => {
+      deliver = deliverer;
+      send({ kind: "started" });
+    };
+    const exit = await executeProgram(platform, task.options, { streams, programStarts });
     await store.flush();
-    reporter.send({ kind: "finished", result });
+    send({ kind: "finished", exit });
   } catch (error) {
-    reporter.send({ kind: "failed", error: copyError(error) });
+    send({ kind: "failed", error: copyError(error) });
   }
 }
 

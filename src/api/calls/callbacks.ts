@@ -118,7 +118,7 @@ export class Callbacks {
   }
 
   /** JavaScript may throw a Java exception, or throw one on. Anything else crosses as a `RuntimeException`. */
-  private *throwableFor(error: unknown): Routine<Handle> {
+  *throwableFor(error: unknown): Routine<Handle> {
     const { vm, references, link } = this.session;
     const reference = referenceOf(error instanceof JavaException ? error.throwable : error);
     const object = vm.objects.handle(reference?.owner === link ? reference.address : 0);

@@ -12,6 +12,7 @@ import { becomeThread } from "../../vm/boot.js";
 import { applicationLoader } from "../../vm/snapshot/restore.js";
 import type { Vm } from "../../vm/vm.js";
 import { defineNativeClass } from "../../classes/loading/native-class.js";
+import type { Job } from "./job.js";
 
 /**
  * A callback that calls Java stays on V8's stack, which Java needs most of. Other threads' callbacks would pile up on it,
@@ -20,13 +21,6 @@ import { defineNativeClass } from "../../classes/loading/native-class.js";
 const NESTING = { fair: 8, most: 100 };
 
 const ENTRY_CLASS = "dalgona/JavaScript";
-
-export interface Job {
-  /** It throws nothing. */
-  run(): Routine;
-  /** Set when it starts. */
-  thread?: JavaThread;
-}
 
 /** A thread that waits for jobs: the main one, one of the pool, or one that has called JavaScript. */
 class Station {
@@ -133,20 +127,24 @@ export class Callers {
     yield* call(this.entry);
   }
 
+  /** Does the station's jobs, waiting for each, until it has none and `isDone`. */
   private *serve(station: Station, isDone: () => boolean): Routine {
+    const { scheduler, objects, thread } = this.vm;
     while (station.job || !isDone()) {
-      if (!station.job) yield* this.vm.scheduler.block(ThreadStatus.runnable, false);
-      if (station.job) yield* this.perform(station.job);
+      if (!station.job) yield scheduler.rest();
+      const { job } = station;
+      if (!job) continue;
+      const mark = objects.handles.length;
+      job.thread = thread;
+      try {
+        const work = job.start();
+        job.succeed("kind" in work ? yield work : yield* work);
+      } catch (error) {
+        yield* job.fail(error);
+      }
+      objects.releaseHandles(mark);
       station.job = null;
     }
-  }
-
-  private *perform(job: Job): Routine {
-    const { objects, thread } = this.vm;
-    const mark = objects.handles.length;
-    job.thread = thread;
-    yield* job.run();
-    objects.releaseHandles(mark);
   }
 
   private summon(): void {
@@ -178,11 +176,12 @@ export class Callers {
 
   private *serveQueue(): Routine {
     const { scheduler, thread } = this.vm;
+    const station = new Station(thread);
     for (;;) {
       this.isSummoned = false;
-      for (let job; (job = this.queue.shift());) {
+      while ((station.job = this.queue.shift() ?? null)) {
         this.summon();
-        yield* this.perform(job);
+        yield* this.serve(station, () => true);
       }
       this.idle.push(thread);
       while (this.idle.includes(thread)) yield* scheduler.block(ThreadStatus.runnable, false);

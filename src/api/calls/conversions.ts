@@ -1,13 +1,16 @@
 // Values on their way between the two languages.
-import { callVirtual } from "../../classes/calls.js";
+import { call, callVirtual } from "../../classes/calls.js";
 import { sizeShiftOf } from "../../classes/field.js";
+import { initialize } from "../../classes/initialization.js";
 import type { JavaClass } from "../../classes/java-class.js";
 import type { MethodArea } from "../../classes/method-area.js";
+import type { Method } from "../../classes/method.js";
 import { Handle } from "../../classes/objects/handle.js";
 import { unbox, type Value, wrapperClass, writeValue } from "../../classes/objects/values.js";
 import { callStatic, construct } from "../../classes/static-calls.js";
 import type { Routine } from "../../control/routine.js";
 import { ArrayHeader } from "../../memory/object-layout.js";
+import { entriesOf } from "./data.js";
 import type { JavaObject } from "./types.js";
 import { Cast, Context, TYPED_ARRAYS, type Typing } from "./typing.js";
 
@@ -17,21 +20,28 @@ export type Copies = { readonly java: Handle; readonly javaScript: Uint8Array }[
 interface Crossing {
   wrap(object: Handle): JavaObject;
   implement(type: JavaClass, target: object): Routine<Handle>;
+  futureOf(promise: Promise<unknown>): Routine<Handle>;
 }
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView) => new Uint8Array(buffer, byteOffset, byteLength);
 
-function toPrimitive(descriptor: string, value: unknown): Value {
+export function toPrimitive(descriptor: string, value: unknown): Value {
   const scalar = typeof value === "string" ? value.charCodeAt(0) : (value as number | bigint | boolean);
   return descriptor === "J" ? BigInt(scalar) : Number(scalar);
 }
 
 export class Conversions {
+  private readonly stringClass: JavaClass;
+  /** Each wrapper's `valueOf`, by its primitive's descriptor. */
+  private readonly boxers = new Map<string, Method>();
+
   constructor(
     private readonly area: MethodArea,
     private readonly typing: Typing,
     private readonly crossing: Crossing,
-  ) {}
+  ) {
+    this.stringClass = area.bootClass("java/lang/String");
+  }
 
   /** `what` names the value, should it not fit. */
   *checkedToJava(type: JavaClass, value: unknown, what: string, copies: Copies = []): Routine<Value> {
@@ -49,8 +59,8 @@ export class Conversions {
     if (own && typeof value !== "object" && typeof value !== "function") {
       const primitive = typing.primitiveOf(type) ?? typing.primitiveOf(own);
       if (!primitive) return area.objects.newString(value as string);
-      const wrapper = wrapperClass(area, primitive);
-      return (yield* callStatic(wrapper, `valueOf(${primitive})${wrapper.descriptor}`, toPrimitive(primitive, value)))!;
+      const valueOf = this.boxers.get(primitive) ?? (yield* this.findBoxer(primitive));
+      return (yield* call(valueOf, toPrimitive(primitive, value)))!;
     }
     if (ArrayBuffer.isView(value)) {
       const [java, javaScript] = [area.objects.newArray(own!, (value as Int8Array).length), bytesOf(value)];
@@ -58,13 +68,14 @@ export class Conversions {
       copies.push({ java, javaScript });
       return java;
     }
-    if (Array.isArray(value))
-      return yield* type.isArray ? this.toArray(type, value, copies) : this.toList(value, copies);
+    if (Array.isArray(value) && type.isArray) return yield* this.toArray(type, value, copies);
+    const copyClass = typing.copyClassOf(type, value as object);
+    if (copyClass) return yield* this.toCopy(copyClass, value as object, copies);
     return typing.objectOf(value) ?? (yield* this.crossing.implement(type, value as object));
   }
 
   /** It allocates nothing in Java, so no object moves meanwhile. */
-  toJavaScript(descriptor: string, value: Value | undefined, copies: Copies = []): unknown {
+  toJavaScript(descriptor: string, value: Value | undefined, copies?: Copies): unknown {
     if (!(value instanceof Handle)) return descriptor === "C" ? String.fromCharCode(value as number) : value;
     if (value.isNull || !value.class.isReferenceArray) return this.leafToJavaScript(value, copies);
     // Arrays may hold each other, to any depth.
@@ -79,14 +90,22 @@ export class Conversions {
     return arrays.get(value.address);
   }
 
-  private leafToJavaScript(object: Handle, copies: Copies): unknown {
+  private *findBoxer(primitive: string): Routine<Method> {
+    const wrapper = wrapperClass(this.area, primitive);
+    yield* initialize(wrapper);
+    const valueOf = wrapper.method(`valueOf(${primitive})${wrapper.descriptor}`);
+    this.boxers.set(primitive, valueOf);
+    return valueOf;
+  }
+
+  private leafToJavaScript(object: Handle, copies?: Copies): unknown {
     if (object.isNull) return null;
     const type = object.class;
-    if (type.name === "java/lang/String") return object.text;
+    if (type === this.stringClass) return object.text;
     if (type.name === "[Z") return Array.from(object.bytes(), Boolean);
     if (type.component) {
       const javaScript = object.bytes().slice();
-      copies.push({ java: object, javaScript });
+      copies?.push({ java: object, javaScript });
       return new TYPED_ARRAYS[type.component.descriptor as keyof typeof TYPED_ARRAYS](javaScript.buffer);
     }
     const primitive = this.typing.primitiveOf(type);
@@ -104,12 +123,24 @@ export class Conversions {
     return array;
   }
 
-  private *toList(values: readonly unknown[], copies: Copies): Routine<Handle> {
-    const list = yield* construct(this.area.bootClass("java/util/ArrayList"), "(I)V", values.length);
-    for (const value of [...values]) {
-      const element = yield* this.checkedToJava(this.area.bootClass("java/lang/Object"), value, "a list", copies);
-      yield* callVirtual(list, "add(Ljava/lang/Object;)Z", element);
+  private *toCopy(type: JavaClass, value: object, copies: Copies): Routine<Handle> {
+    if (value instanceof Promise) return yield* this.crossing.futureOf(value);
+    if (value instanceof Date) {
+      const ms = BigInt(value.getTime());
+      if (type.name === "java/util/Date") return yield* construct(type, "(J)V", ms);
+      return yield* callStatic(type, "ofEpochMilli(J)Ljava/time/Instant;", ms);
     }
-    return list;
+    const objectClass = this.area.bootClass("java/lang/Object");
+    const convert = (part: unknown) => this.checkedToJava(objectClass, part, "a collection", copies);
+    const copy = yield* construct(type, "()V");
+    if (Array.isArray(value) || value instanceof Set) {
+      for (const element of [...(value as Iterable<unknown>)])
+        yield* callVirtual(copy, "add(Ljava/lang/Object;)Z", yield* convert(element));
+    } else {
+      const put = "put(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;";
+      for (const [key, member] of entriesOf(value as Record<string, unknown>))
+        yield* callVirtual(copy, put, yield* convert(key), yield* convert(member));
+    }
+    return copy;
   }
 }

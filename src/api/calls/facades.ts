@@ -1,4 +1,5 @@
 // The JavaScript objects that stand for Java's. They reach the VM only through a `Link`, so that they do not keep it.
+import { ASYNC_DISPOSE, DISPOSE } from "../disposal.js";
 import { DalgonaError, type ErrorCode } from "../errors.js";
 import { CONSTRUCTOR } from "./members.js";
 import { referenceOf } from "./references.js";
@@ -13,6 +14,10 @@ export class Link {
   get live(): Session {
     if (this.session) return this.session;
     throw new DalgonaError(...this.ending!);
+  }
+
+  get isLive(): boolean {
+    return this.session !== null;
   }
 
   connect(session: Session): void {
@@ -50,8 +55,7 @@ const methodKey = (name: string) => (name === "then" || name === "prototype" ? `
 function defineMembers(link: Link, target: object, { methods, fields }: Shape, owner?: object): void {
   for (const name of methods) {
     const value = function (this: unknown, ...args: unknown[]) {
-      const { runner, operations } = link.live;
-      return runner.run(() => operations.invoke(owner ?? this, name, args));
+      return link.live.operations.call(owner ?? this, name, args);
     };
     Object.defineProperty(target, methodKey(name), { value, configurable: true });
   }
@@ -74,8 +78,30 @@ function* iterate(iterator: JavaObject): Generator<unknown> {
   while (iterator.hasNext()) yield iterator.next();
 }
 
-export function createPrototype(link: Link, shape: Shape, iteration: "iterable" | "iterator" | null): object {
-  const prototype: Record<symbol, unknown> = { [Symbol.toStringTag]: shape.className };
+export function createPrototype(
+  link: Link,
+  shape: Shape,
+  iteration: "iterable" | "iterator" | null,
+  isCloseable: boolean,
+): object {
+  const mustClose = (object: object) => isCloseable && link.isLive && referenceOf(object)!.address !== 0;
+  const prototype: Record<symbol, unknown> = {
+    [Symbol.toStringTag]: shape.className,
+    [DISPOSE](this: JavaObject) {
+      try {
+        if (mustClose(this)) this.close();
+      } finally {
+        link.release(this);
+      }
+    },
+    async [ASYNC_DISPOSE](this: JavaObject) {
+      try {
+        if (mustClose(this)) await createAsyncView(link, this).close();
+      } finally {
+        link.release(this);
+      }
+    },
+  };
   defineMembers(link, prototype, shape);
   if (iteration) {
     prototype[Symbol.iterator] = function (this: JavaObject) {

@@ -1,8 +1,14 @@
 // Which members of a class JavaScript sees.
+import { call, type CallArgument } from "../../classes/calls.js";
 import type { Field } from "../../classes/field.js";
 import type { JavaClass } from "../../classes/java-class.js";
+import { selectMethod } from "../../classes/linking/selection.js";
 import type { Method } from "../../classes/method.js";
+import type { Handle } from "../../classes/objects/handle.js";
+import type { ResultOf } from "../../classes/objects/values.js";
 import { Access } from "../../classfile/access-flags.js";
+import { javaLang } from "../../control/java-error.js";
+import type { Routine } from "../../control/routine.js";
 
 export const CONSTRUCTOR = "<init>";
 
@@ -56,11 +62,27 @@ export function abstractMethodsOf(type: JavaClass): Method[] {
   return methods.filter((method) => method.isAbstract && !methods.some(implemented(method)));
 }
 
+/** Calls a method of one of the library's interfaces on an object that implements it. */
+export function* callInterface<Signature extends string>(
+  receiver: Handle,
+  interfaceName: string,
+  signature: Signature,
+  ...args: readonly CallArgument[]
+): Routine<ResultOf<Signature>> {
+  const type = receiver.area.bootClass(interfaceName);
+  if (!receiver.class.isSubtypeOf(type))
+    throw javaLang("ClassCastException", `${receiver.class.typeName} is no ${type.typeName}`);
+  return (yield* call(selectMethod(receiver.class, type.method(signature)), receiver, ...args)) as ResultOf<Signature>;
+}
+
 /** Remembers a fact about each class, until the class is unloaded. */
 export function perClass<Fact>(find: (type: JavaClass) => Fact): (type: JavaClass) => Fact {
   const facts = new WeakMap<JavaClass, Fact>();
   return (type) => {
-    if (!facts.has(type)) facts.set(type, find(type));
-    return facts.get(type)!;
+    const known = facts.get(type);
+    if (known !== undefined || facts.has(type)) return known!;
+    const fact = find(type);
+    facts.set(type, fact);
+    return fact;
   };
 }

@@ -13,10 +13,15 @@ import { Access } from "../../classfile/access-flags.js";
 import type { Routine } from "../../control/routine.js";
 import { applicationLoader } from "../../vm/snapshot/restore.js";
 import { DalgonaError, describeValue } from "../errors.js";
+import { CallSite, type Plan } from "./call-site.js";
 import type { Copies } from "./conversions.js";
+import { DeepCopy } from "./deep-copy.js";
+import { DirectCall } from "./direct-call.js";
 import { CONSTRUCTOR } from "./members.js";
 import { chooseOverload, loadOverloads } from "./overloads.js";
+import { referenceOf } from "./references.js";
 import type { Session } from "./session.js";
+import type { ToJsOptions } from "./types.js";
 import { Cast } from "./typing.js";
 
 export class Operations {
@@ -53,6 +58,26 @@ export class Operations {
     return this.session.wrap(this.resolve(type).type.mirror);
   }
 
+  *toJs(value: unknown, options: ToJsOptions): Routine<unknown> {
+    return yield* new DeepCopy(this.session, options).of(value);
+  }
+
+  /** A synchronous `invoke`. One that has been made before with such arguments takes a shorter way. */
+  call(target: unknown, name: string, args: readonly unknown[]): unknown {
+    const { session } = this;
+    const { area, objects, memory } = session.vm;
+    const address = session.typing.addressOf(target);
+    if (address !== undefined) {
+      const { sites } =
+        typeof target === "function"
+          ? session.staticMembers(area.classAt(memory.word(address + objects.mirrorClassOffset)))
+          : session.instanceMembers(area.classOfObject(address));
+      const method = sites.get(name)?.branchFor(args)?.plan?.direct;
+      if (method) return session.runner.runJob(new DirectCall(session, method, target, args));
+    }
+    return session.runner.run(() => this.invoke(target, name, args));
+  }
+
   *invoke(target: unknown, name: string, args: readonly unknown[]): Routine<unknown> {
     const { typing, conversions } = this.session;
     const { type, receiver, members } = this.resolve(target);
@@ -60,8 +85,16 @@ export class Operations {
     if (name === CONSTRUCTOR && (!methods || type.is(Access.abstract)))
       throw new TypeError(`The ${type.kindName} ${type.typeName} has no constructor that JavaScript can call`);
     if (!methods) throw new TypeError(`${type.typeName} has no public ${receiver ? "" : "static "}method ${name}`);
-    if (!members.overloads.has(name)) members.overloads.set(name, yield* loadOverloads(methods));
-    const [{ method, parameters }, values] = chooseOverload(typing, type, members.overloads.get(name)!, args);
+    if (!members.sites.has(name)) members.sites.set(name, new CallSite(typing, yield* loadOverloads(methods)));
+    const site = members.sites.get(name)!;
+    const branch = site.branchFor(args);
+    const plan: Plan = branch?.plan ?? chooseOverload(typing, type, site.overloads, args);
+    if (branch) branch.plan = plan;
+    const { method, parameters, spreads } = plan;
+    const values = spreads ? [...args.slice(0, parameters.length - 1), args.slice(parameters.length - 1)] : args;
+    const needsNoBox = (arg: unknown, index: number) =>
+      parameters[index].isPrimitive ||
+      (typeof arg === "string" ? !typing.primitiveOf(parameters[index]) : arg === null || referenceOf(arg));
     const copies: Copies = [];
     const converted: Value[] = [];
     for (let i = 0; i < values.length; i++) converted.push(yield* conversions.toJava(parameters[i], values[i], copies));
@@ -72,9 +105,10 @@ export class Operations {
         return this.session.wrap(object);
       }
       if (!receiver && !method.holder.isInitialized) yield* initialize(method.holder);
-      const result = yield* receiver
-        ? call(selectMethod(type, method), receiver, ...converted)
-        : call(method, ...converted);
+      const selected = receiver ? selectMethod(type, method) : method;
+      if (branch && !spreads && (receiver || method.holder.isInitialized) && args.every(needsNoBox))
+        plan.direct = selected;
+      const result = yield* receiver ? call(selected, receiver, ...converted) : call(selected, ...converted);
       return conversions.toJavaScript(method.resultType, result);
     } finally {
       for (const { java, javaScript } of copies) javaScript.set(java.bytes());

@@ -38,13 +38,18 @@ export function* loadOverloads(methods: readonly Method[]): Routine<Overload[]> 
   return overloads;
 }
 
-/** Gives the overload, and one value for each of its parameters. Throws a `TypeError` that lists the candidates. */
+export interface Choice extends Overload {
+  /** Whether the last arguments make up an array. */
+  readonly spreads: boolean;
+}
+
+/** Throws a `TypeError` that lists the candidates. */
 export function chooseOverload(
   typing: Typing,
   type: JavaClass,
   overloads: readonly Overload[],
   args: readonly unknown[],
-): [Overload, readonly unknown[]] {
+): Choice {
   for (const { context, spreads } of PHASES) {
     const typeAt = ({ parameters }: Overload, index: number) =>
       spreads && index >= parameters.length - 1 ? parameters.at(-1)!.component! : parameters[index];
@@ -65,8 +70,7 @@ export function chooseOverload(
       const unbeaten = applicable.filter((one) => !applicable.some((other) => beats(other, one) && !beats(one, other)));
       throw refusal(typing, type, args, "is ambiguous. Choose with jvm.cast between", unbeaten);
     }
-    const fixed = best[0].parameters.length - 1;
-    return [best[0], spreads ? [...args.slice(0, fixed), args.slice(fixed)] : args];
+    return { ...best[0], spreads };
   }
   throw refusal(typing, type, args, "fits none of", overloads);
 }
@@ -79,6 +83,7 @@ function isAsSpecific(typing: Typing, one: JavaClass, other: JavaClass, arg: unk
   if (isAssignable(one, other)) return true;
   if (Array.isArray(arg) && one.component && other.component)
     return isAsSpecific(typing, one.component, other.component, arg[0]);
+  if (arg instanceof Date && other.name === "java/util/Date") return one.name === "java/time/Instant";
   if (typeof arg !== "function" || isAssignable(other, one)) return false;
   const [mine, theirs] = [one, other].map((type) => {
     const method = typing.functionOf(type);

@@ -2,15 +2,16 @@ import type { JavaClass } from "../../classes/java-class.js";
 import type { Handle } from "../../classes/objects/handle.js";
 import type { Routine } from "../../control/routine.js";
 import type { Vm } from "../../vm/vm.js";
-import type { Guest } from "../guest.js";
+import type { Owner } from "../owner.js";
 import type { Platform } from "../platform.js";
+import type { CallSite } from "./call-site.js";
 import { Callbacks } from "./callbacks.js";
 import { Callers } from "./callers.js";
 import { Conversions } from "./conversions.js";
 import { createPrototype, createType, type Link, type Shape } from "./facades.js";
+import { futureOf } from "./futures.js";
 import { CONSTRUCTOR, fieldsOf, methodsOf, perClass } from "./members.js";
 import { Operations } from "./operations.js";
-import type { Overload } from "./overloads.js";
 import type { References } from "./references.js";
 import { Runner } from "./runner.js";
 import type { JavaObject, JvmOptions } from "./types.js";
@@ -20,7 +21,7 @@ function membersOf(type: JavaClass, isStatic: boolean) {
   const [methods, fields] = [methodsOf(type, isStatic), fieldsOf(type, isStatic)];
   const methodNames = [...methods.keys()].filter((name) => name !== CONSTRUCTOR);
   const shape: Shape = { className: type.typeName, methods: methodNames, fields: [...fields.keys()] };
-  return { methods, fields, shape, overloads: new Map<string, Overload[]>() };
+  return { methods, fields, shape, sites: new Map<string, CallSite>() };
 }
 
 /** The parts of a VM that JavaScript calls, wired together. */
@@ -42,12 +43,12 @@ export class Session {
   private readonly prototypeOf = perClass((type) => {
     const is = (name: string) => type.isSubtypeOf(this.vm.area.bootClass(name));
     const iteration = is("java/lang/Iterable") ? "iterable" : is("java/util/Iterator") ? "iterator" : null;
-    return createPrototype(this.link, this.instanceMembers(type).shape, iteration);
+    return createPrototype(this.link, this.instanceMembers(type).shape, iteration, is("java/lang/AutoCloseable"));
   });
 
   constructor(
     readonly vm: Vm,
-    readonly guest: Guest,
+    readonly owner: Owner,
     readonly link: Link,
     readonly references: References,
     platform: Platform,
@@ -68,12 +69,16 @@ export class Session {
     return this.callbacks.implement(type, target);
   }
 
+  futureOf(promise: Promise<unknown>): Routine<Handle> {
+    return futureOf(this, promise);
+  }
+
   originOf(throwable: Handle): { readonly error: unknown } | undefined {
     return this.callbacks.originOf(throwable);
   }
 
   end(reason: unknown): void {
-    this.guest.stop(reason);
+    this.owner.stop(reason);
     this.runner.end(reason);
   }
 }

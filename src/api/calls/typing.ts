@@ -6,10 +6,11 @@ import type { Method } from "../../classes/method.js";
 import type { Handle } from "../../classes/objects/handle.js";
 import { wrapperClass } from "../../classes/objects/values.js";
 import { describeValue } from "../errors.js";
+import { entriesOf, isPlainData } from "./data.js";
 import { abstractMethodsOf, perClass } from "./members.js";
 import { referenceOf } from "./references.js";
 
-/** The contexts of JLS §5.3, and a last one for what JavaScript cannot spell: a `byte`, a `char`, a `float`, a list. */
+/** The contexts of JLS §5.3, and a last one for what JavaScript cannot spell: a `byte`, a `char`, a `float`, a collection. */
 export const Context = { strict: 0, loose: 1, lenient: 2 } as const;
 
 /** By the descriptor of the components. */
@@ -68,7 +69,23 @@ export function hasMethod(target: object, name: string): boolean {
   return typeof member === "function" && name !== "constructor" && member !== Reflect.get(Object.prototype, name);
 }
 
+/** The classes that a value may be copied to, the best first. */
+function copyClassesOf(value: object): readonly string[] {
+  if (Array.isArray(value)) return ["java/util/ArrayList"];
+  if (value instanceof Set) return ["java/util/LinkedHashSet"];
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? [] : ["java/time/Instant", "java/util/Date"];
+  if (value instanceof Promise) return ["java/util/concurrent/CompletableFuture"];
+  return value instanceof Map || isPlainData(value) ? ["java/util/LinkedHashMap"] : [];
+}
+
+function partsOf(value: object): unknown[] {
+  if (Array.isArray(value) || value instanceof Set) return [...(value as Iterable<unknown>)];
+  return value instanceof Map || isPlainData(value) ? entriesOf(value).flat() : [];
+}
+
 export class Typing {
+  /** The values whose parts are being looked at. */
+  private readonly enclosing = new Set<object>();
   private readonly abstractMethods = perClass(abstractMethodsOf);
 
   /** For a primitive type or its wrapper: the primitive's descriptor. */
@@ -83,11 +100,22 @@ export class Typing {
 
   /** The Java object of a handle or a type. */
   objectOf(value: unknown): Handle | undefined {
+    const address = this.addressOf(value);
+    return address === undefined ? undefined : this.area.objects.handle(address);
+  }
+
+  /** That object's class. It makes no `Handle`, so it may be asked between turns. */
+  classOf(value: unknown): JavaClass | undefined {
+    const address = this.addressOf(value);
+    return address === undefined ? undefined : this.area.classOfObject(address);
+  }
+
+  addressOf(value: unknown): number | undefined {
     const reference = referenceOf(value);
     if (!reference) return undefined;
     if (reference.owner !== this.owner) throw new TypeError("This Java object belongs to another VM");
     if (reference.address === 0) throw new TypeError("This Java object has been released");
-    return this.area.objects.handle(reference.address);
+    return reference.address;
   }
 
   /** The type that the value would have as a Java expression. Null, arrays, functions and objects have none. */
@@ -129,17 +157,34 @@ export class Typing {
         return true;
       return context === Context.lenient && fits(this.primitiveOf(type), value);
     }
-    if (Array.isArray(value)) {
-      const isList = context === Context.lenient && this.area.bootClass("java/util/ArrayList").isSubtypeOf(type);
-      const component = type.component ?? (isList ? this.area.bootClass("java/lang/Object") : null);
-      return component !== null && [...value].every((element) => this.accepts(component, element, context));
-    }
     if (typeof value === "function") return this.functionOf(type) !== undefined;
-    if (typeof value !== "object" || !type.isInterface || Symbol.iterator in value) return false;
+    if (typeof value !== "object") return false;
+    if (Array.isArray(value) && type.component) return this.acceptsParts(type.component, value, context);
+    if (context === Context.lenient && this.copyClassOf(type, value))
+      return this.acceptsParts(this.area.bootClass("java/lang/Object"), value, context);
+    if (!type.isInterface || Symbol.iterator in value) return false;
     const given = this.abstractMethods(type).map(({ name }) => hasMethod(value, name));
     return context === Context.lenient
       ? given.length === 0 || given.includes(true)
       : given[0] && !given.includes(false);
+  }
+
+  /** The class of the copy that a collection, a date or a promise is passed as, if the type takes one. */
+  copyClassOf(type: JavaClass, value: object): JavaClass | undefined {
+    if (type.isPrimitive || referenceOf(value)) return undefined;
+    return copyClassesOf(value)
+      .map((name) => this.area.bootClass(name))
+      .find((each) => each.isSubtypeOf(type));
+  }
+
+  private acceptsParts(type: JavaClass, value: object, context: number): boolean {
+    if (this.enclosing.has(value)) throw new TypeError("Cannot convert a value that contains itself");
+    this.enclosing.add(value);
+    try {
+      return partsOf(value).every((part) => this.accepts(type, part, context));
+    } finally {
+      this.enclosing.delete(value);
+    }
   }
 
   describe(value: unknown): string {

@@ -1,13 +1,23 @@
 import type { ErrorCode } from "../errors.js";
-import type { RunResult } from "../options.js";
+import type { RunOptions } from "../options.js";
+import type { Copyable } from "../owner.js";
+import type { Exit, Signal } from "../run.js";
+import type { StreamReply, StreamReport } from "../streams/remote-streams.js";
 
 /** The build's bundle of `sandbox-worker.ts`, in dist/. */
 export const WORKER_BUNDLE = "sandbox-worker.cjs";
 
+export interface WorkerData {
+  readonly options: Copyable<RunOptions>;
+  readonly input: Uint8Array | null;
+}
+
+export type OwnerMessage = StreamReply | { readonly kind: "signal"; readonly signal: Signal };
+
 /** What a worker that runs a program tells its owner. */
 export type WorkerMessage =
   | { readonly kind: "started" }
-  | { readonly kind: "output"; readonly fd: 1 | 2; readonly bytes: Uint8Array }
-  | ({ readonly kind: "ended" } & Pick<RunResult, "exitCode" | "files">)
+  | StreamReport
+  | ({ readonly kind: "ended" } & Exit)
   /** The code of a `DalgonaError`, or else the class of the error. */
   | { readonly kind: "failed"; readonly code: ErrorCode | "TypeError" | "Error"; readonly message: string };

@@ -12,7 +12,16 @@ const UTF16 = 1;
 
 /** `String.fromCharCode` takes its characters as arguments, of which there is a limit. */
 const CHARACTERS_AT_ONCE = 8192;
+/** Up to this many are quicker one by one. V8 keeps so short a text flat. */
+const FEW_CHARACTERS = 12;
 const RECENT_PLACES = 2 ** 15;
+
+interface Layout {
+  readonly type: JavaClass;
+  readonly byteArray: JavaClass;
+  readonly value: number;
+  readonly coder: number;
+}
 
 /** Converts between texts and `java.lang.String`, unpaired surrogates included, and keeps the interned strings. */
 export class Strings {
@@ -22,7 +31,7 @@ export class Strings {
   private texts: string[] = [];
   /** By a hash of its bytes: where a string was last found. It is only a guess. */
   private recentPlaces: Int32Array | null = null;
-  private layout: { type: JavaClass; value: number; coder: number } | null = null;
+  private layout: Layout | null = null;
 
   constructor(
     private readonly area: MethodArea,
@@ -31,11 +40,11 @@ export class Strings {
 
   create(text: string): Handle {
     const { memory } = this.area;
-    const { type, value, coder } = this.stringLayout();
+    const { type, byteArray, value, coder } = this.stringLayout();
     let bits = 0;
     for (let i = 0; i < text.length; i++) bits |= text.charCodeAt(i);
     const encoding = bits > 0xff ? UTF16 : LATIN1;
-    const bytes = this.objects.newArray("[B", text.length << encoding);
+    const bytes = this.objects.newArray(byteArray, text.length << encoding);
     const units = encoding === UTF16 ? memory.u16 : memory.u8;
     const start = (bytes.address + ArrayHeader.end) >>> encoding;
     for (let i = 0; i < text.length; i++) units[start + i] = text.charCodeAt(i);
@@ -54,6 +63,10 @@ export class Strings {
     const start = (bytes + ArrayHeader.end) >>> encoding;
     const end = start + Math.min(memory.int(bytes + ArrayHeader.length) >>> encoding, maxLength);
     let text = "";
+    if (end - start <= FEW_CHARACTERS) {
+      for (let at = start; at < end; at++) text += String.fromCharCode(units[at]);
+      return text;
+    }
     for (let at = start; at < end; at += CHARACTERS_AT_ONCE) {
       text += Reflect.apply(
         String.fromCharCode,
@@ -122,9 +135,10 @@ export class Strings {
     }
   }
 
-  private stringLayout(): { type: JavaClass; value: number; coder: number } {
+  private stringLayout(): Layout {
     if (this.layout) return this.layout;
     const type = this.area.bootClass("java/lang/String");
-    return (this.layout = { type, value: type.field("value").offset, coder: type.field("coder").offset });
+    const byteArray = this.area.bootClass("[B");
+    return (this.layout = { type, byteArray, value: type.field("value").offset, coder: type.field("coder").offset });
   }
 }

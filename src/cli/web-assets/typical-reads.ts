@@ -4,7 +4,7 @@ import type { Stage } from "../../api/browser/manifest.js";
 import { nodePlatform } from "../../api/node/node-platform.js";
 import type { RunOptions } from "../../api/options.js";
 import type { Platform } from "../../api/platform.js";
-import { runProgram } from "../../api/run-java.js";
+import { runHere } from "../../api/run-java.js";
 import type { Mount } from "../../host/sandbox/mount.js";
 import { built } from "../../installation/installation.js";
 import { launcherError } from "../../vm/arguments/refusal.js";
@@ -73,11 +73,11 @@ async function record(options: RunOptions) {
         parts,
       ),
   };
-  const { exitCode, stderr, files } = await runProgram(recording, {
+  const { exitCode, stderr, files } = await runHere(recording, {
     ...options,
     timeoutMs: Infinity,
     compileTimeoutMs: Infinity,
-  });
+  }).result;
   if (exitCode !== 0) throw launcherError(`The class library cannot compile and run a program:\n${stderr}`);
   return { reads, files };
 }

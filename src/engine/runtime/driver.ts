@@ -127,10 +127,11 @@ export class Driver {
     const fp = thread.stack.top + ROUTINE_FRAME_BYTES;
     memory.setWord(fp + FrameHeader.link, ROUTINE_FRAME_BYTES | Link.routine);
     let slot = fp;
-    method.argumentTypes.forEach((type, index) => {
-      writeSlot(memory, slot, type, request.args[index]);
-      slot += slotsOf(type) * WORD;
-    });
+    const types = method.argumentTypes;
+    for (let index = 0; index < types.length; index++) {
+      writeSlot(memory, slot, types[index], request.args[index]);
+      slot += slotsOf(types[index]) * WORD;
+    }
     this.core.invoke(fp, method.address);
   }
 

@@ -1,8 +1,11 @@
 import { DescriptorTable } from "../descriptor-table.js";
+import type { FileSystem } from "../file-system.js";
 import { orElse } from "../host-error.js";
 import type { Host } from "../host.js";
 import { MemoryEvents } from "../memory-events/memory-events.js";
 import { descriptorsOf, type MemoryStreams } from "../memory-streams.js";
+import { relocated } from "../relocated-files.js";
+import type { ProcessSettings } from "../system.js";
 import { ForeignDescriptors } from "./foreign/foreign-descriptors.js";
 import { NodeForeignCode } from "./foreign/node-foreign-code.js";
 import { Libc } from "./libc.js";
@@ -22,21 +25,23 @@ import { standardStreams } from "./standard-streams.js";
 /** The host with all of `java`'s powers. It loads Node's rarer modules, and koffi, only when a program needs them. */
 export class NodeHost extends NodeServices implements Host {
   private readonly libc = new Libc();
-  readonly system = new NodeSystem(this.libc);
+  readonly system: NodeSystem;
   private readonly kernel: Kernel;
-  readonly files: NodeFileSystem;
+  readonly files: FileSystem;
   readonly network: NodeNetwork;
   readonly events: NodeEvents;
   readonly processes: NodeProcesses;
   readonly foreignCode: NodeForeignCode;
   readonly descriptors: DescriptorTable;
 
-  constructor(streams?: MemoryStreams) {
+  constructor(streams?: MemoryStreams, settings: ProcessSettings = {}) {
     super(streams);
+    this.system = new NodeSystem(this.libc, settings);
     if (!streams) this.libc.reserveDescriptor();
     this.kernel = new Kernel(this.libc, !streams);
     this.foreignCode = new NodeForeignCode(this.kernel, !streams, () => this.shareDescriptors());
     this.files = new NodeFileSystem(this.kernel);
+    if (settings.cwd) this.files = relocated(this.files, (path) => this.system.locate(path));
     this.network = new NodeNetwork(this.kernel);
     this.events = new NodeEvents(this.kernel, new MemoryEvents(this));
     this.processes = new NodeProcesses(this.kernel, this.system, streams ? null : new NodeSignals(this.libc));

@@ -1,10 +1,9 @@
 import { accessSync, constants, existsSync, readdirSync, readlinkSync, statSync } from "node:fs";
 import type { Descriptor } from "../descriptor.js";
 import { HostError, orElse } from "../host-error.js";
-import { ForwardedOutput, GivenInput } from "../memory-streams.js";
+import { ForwardedOutput, GivenInput, StreamedInput } from "../memory-streams.js";
 import type { Child, Command, Processes, ProcessStatus, SignalAction, SpawnRequest } from "../processes.js";
-import type { System } from "../system.js";
-import { namelessFile, OutputRelay } from "./inherited-streams.js";
+import { InputRelay, namelessFile, OutputRelay } from "./inherited-streams.js";
 import { KernelEvents } from "./linux/kernel-events.js";
 import { KernelLauncher } from "./linux/kernel-launcher.js";
 import type { Kernel } from "./linux/kernel.js";
@@ -12,6 +11,7 @@ import { systemCall, toHostError } from "./node-errors.js";
 import { NodeFile } from "./node-file.js";
 import { nodePath, readText } from "./node-paths.js";
 import type { NodeSignals } from "./node-signals.js";
+import type { NodeSystem } from "./node-system.js";
 import { nodeLauncher } from "./portable/node-launcher.js";
 import { makePipe } from "./portable/node-pipe.js";
 import { readProcess } from "./process-table.js";
@@ -40,6 +40,7 @@ function findProgram({ program, directory }: SpawnRequest, searchPath = ":/bin:/
 export class NodeProcesses implements Processes {
   private readonly exits = new Map<number, Promise<number>>();
   private readonly relays = new Set<OutputRelay>();
+  private readonly feeders = new Set<InputRelay>();
   private readonly launcher: KernelLauncher;
   /** Read once: the kernel's figure moves when the clock is set, and start times must not. */
   private bootTime = 0;
@@ -47,22 +48,32 @@ export class NodeProcesses implements Processes {
   /** A VM inside another program has no `signals`. */
   constructor(
     private readonly kernel: Kernel,
-    private readonly system: System,
+    private readonly system: NodeSystem,
     private readonly signals: NodeSignals | null,
   ) {
     this.launcher = new KernelLauncher(kernel);
   }
 
-  async spawn(request: SpawnRequest): Promise<Child> {
-    const { kernel } = this;
+  async spawn(given: SpawnRequest): Promise<Child> {
+    const { kernel, system } = this;
+    const directory = given.directory === null ? (system.given.cwd ?? null) : system.locate(given.directory);
+    const request = { ...given, directory };
+    const newPipe = () => (kernel.libc.isSupported ? new KernelEvents(kernel).pipe() : makePipe());
+    let feeder: InputRelay | undefined;
+    const takeInputBack = () => feeder?.takeBack().then(() => this.feeders.delete(feeder!));
     const pipes: (Descriptor | null)[] = [null, null, null];
     const childEnds: Descriptor[] = [];
     try {
       const streams = request.streams.map((stream, fd) => {
         if (stream instanceof GivenInput)
           return stream.share((bytes) => new NodeFile(namelessFile(bytes), kernel, true)).fd;
+        if (stream instanceof StreamedInput) {
+          const pipe = newPipe();
+          this.feeders.add((feeder = new InputRelay(stream, pipe)));
+          return pipe.source.fd;
+        }
         if (stream !== null && !(stream instanceof ForwardedOutput)) return stream.fd;
-        const { source, sink } = kernel.libc.isSupported ? new KernelEvents(kernel).pipe() : makePipe();
+        const { source, sink } = newPipe();
         const [ours, theirs] = fd === 0 ? [sink, source] : [source, sink];
         if (stream === null) pipes[fd] = ours;
         else this.relay(ours, stream);
@@ -83,18 +94,22 @@ export class NodeProcesses implements Processes {
       // Whoever waits for a child expects its output to have come.
       this.exits.set(
         pid,
-        exit.finally(() => this.relays.forEach((relay) => relay.catchUp())),
+        exit.finally(() => {
+          for (const relay of this.relays) relay.catchUp();
+          return takeInputBack();
+        }),
       );
       return { pid, pipes };
     } catch (error) {
       for (const pipe of pipes) pipe?.close();
+      await takeInputBack();
       throw toHostError(error);
     } finally {
       for (const end of childEnds) end.close();
     }
   }
 
-  private relay(pipe: Descriptor, target: Descriptor): void {
+  private relay(pipe: Descriptor, target: ForwardedOutput): void {
     const relay: OutputRelay = new OutputRelay(pipe.fd!, target, () => this.relays.delete(relay));
     this.relays.add(relay);
   }
@@ -137,7 +152,9 @@ export class NodeProcesses implements Processes {
   }
 
   runShell(command: string): void {
-    process.getBuiltinModule("node:child_process").spawnSync(command, { shell: true, stdio: "inherit" });
+    process
+      .getBuiltinModule("node:child_process")
+      .spawnSync(command, { shell: true, stdio: "inherit", ...this.system.given });
   }
 
   onSignal(signal: string, action: SignalAction): void {
@@ -150,6 +167,7 @@ export class NodeProcesses implements Processes {
 
   close(): void {
     for (const relay of this.relays) relay.detach();
+    for (const feeder of this.feeders) feeder.stop();
     this.launcher.close();
   }
 }

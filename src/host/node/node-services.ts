@@ -5,6 +5,7 @@ import type { AesCipher } from "../host.js";
 import type { MemoryStreams } from "../memory-streams.js";
 import { NodeClock } from "./node-clock.js";
 import { systemCall } from "./node-errors.js";
+import type { NodeSystem } from "./node-system.js";
 import { writeFully } from "./standard-streams.js";
 
 /** Node makes a new buffer for each piece of output. */
@@ -16,6 +17,8 @@ export const DIRECT_WAIT_MS = 1;
 
 /** The part of a host that Node gives alike on every system. */
 export abstract class NodeServices extends EventLoop {
+  abstract readonly system: NodeSystem;
+
   /** With `streams`, the VM is inside another program, and leaves that program's streams and signals alone. */
   constructor(protected readonly streams?: MemoryStreams) {
     super(new NodeClock(!streams));
@@ -27,7 +30,7 @@ export abstract class NodeServices extends EventLoop {
   }
 
   readFile(path: string): Uint8Array | null {
-    const bytes = orElse(() => systemCall(() => readFileSync(path)), null);
+    const bytes = orElse(() => systemCall(() => readFileSync(this.system.locate(path))), null);
     // Not a Buffer, whose `slice` does not copy.
     return bytes && new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
   }

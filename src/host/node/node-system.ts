@@ -1,7 +1,16 @@
 import { readFileSync } from "node:fs";
+import { isAbsolute, sep } from "node:path";
 import { HostError, orElse } from "../host-error.js";
 import { decodeSystemText } from "../system-text.js";
-import type { Account, AccountKind, Platform, System, User } from "../system.js";
+import {
+  type Account,
+  type AccountKind,
+  type Platform,
+  type ProcessSettings,
+  type System,
+  type User,
+  variablesOf,
+} from "../system.js";
 import { findAccount } from "./accounts.js";
 import type { Libc } from "./libc.js";
 import { Tm } from "./linux/abi.js";
@@ -23,13 +32,23 @@ export class NodeSystem implements System {
   heedsContainer = true;
   private processorQuota: number | undefined;
 
-  constructor(private readonly libc: Libc) {}
+  constructor(
+    private readonly libc: Libc,
+    readonly given: ProcessSettings = {},
+  ) {}
 
   cwd(): string {
-    return systemCall(() => process.cwd());
+    return this.given.cwd ?? systemCall(() => process.cwd());
+  }
+
+  /** It is not normalised, as `..` may follow a link. */
+  locate(path: string): string {
+    const { cwd } = this.given;
+    return cwd === undefined || path === "" || isAbsolute(path) ? path : cwd + sep + path;
   }
 
   environment(): ReadonlyMap<string, string> {
+    if (this.given.env) return variablesOf(this.given.env);
     // A damaged name has no value, and is not enumerable.
     const entries = Object.getOwnPropertyNames(process.env).map((name) => [name, process.env[name]]);
     const variables = new Map(entries.filter((entry): entry is [string, string] => entry[1] !== undefined));

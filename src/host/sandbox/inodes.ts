@@ -1,5 +1,5 @@
 // What the sandbox's names lead to.
-import { type FileStatus, S_IFCHR, S_IFDIR, S_IFLNK, S_IFREG, splitTime } from "../file-system.js";
+import { type FileStatus, type OpenOptions, S_IFCHR, S_IFDIR, S_IFLNK, S_IFREG, splitTime } from "../file-system.js";
 import { HostError } from "../host-error.js";
 import type { Mount, MountedStatus } from "./mount.js";
 
@@ -10,10 +10,12 @@ const PERMISSIONS = 0o7777;
 
 const nanoseconds = (ms: number): bigint => BigInt(Math.floor(ms * 1000)) * 1000n;
 
-/** The room that files in memory share. A name costs a block, and a file the whole of its buffer. */
+/** The room that files share. A name costs a block, and a file in memory the whole of its buffer. */
 export class Volume {
   capacity = Infinity;
   used = 0;
+  /** For files outside memory: how many descriptors each has, by its number. */
+  readonly openFiles = new Map<bigint, number>();
   private inodes = 0;
 
   constructor(private readonly epochMs: () => number) {}
@@ -28,7 +30,7 @@ export class Volume {
 
   take(bytes: number): void {
     if (this.used + bytes > this.capacity) throw new HostError("ENOSPC");
-    this.used += bytes;
+    this.used = Math.max(0, this.used + bytes);
   }
 }
 
@@ -87,6 +89,12 @@ export abstract class Inode {
     [this.atime, this.mtime] = [atime, mtime];
   }
 
+  /** What a new descriptor is to use. */
+  open({ write, truncate }: OpenOptions): Inode {
+    if (write && truncate) this.truncate(0);
+    return this;
+  }
+
   /** Counts descriptors that open or close, and is told 0 when a name goes. */
   countOpeners(_change: number): void {}
 
@@ -100,7 +108,10 @@ export abstract class Inode {
 
   truncate(_size: number): void {}
 
-  private checkChangeable(): void {
+  /** Brings it to its device, if it has one. */
+  sync(): void {}
+
+  protected checkChangeable(): void {
     if (this.isReadOnly) throw new HostError("EROFS");
   }
 }
@@ -124,7 +135,8 @@ export class Directory extends Inode {
     return this.entries.get(name);
   }
 
-  add<Added extends Inode>(name: string, inode: Added): Added {
+  /** Gives what the name then leads to: a directory outside memory makes an entry of its own after the one given. */
+  add(name: string, inode: Inode): Inode {
     this.volume.take(BLOCK_SIZE);
     this.mtime = this.volume.now();
     return this.adopt(name, inode);
@@ -138,6 +150,9 @@ export class Directory extends Inode {
     inode.links--;
   }
 
+  /** For a directory outside memory, which renames by itself. The target is of the same volume. */
+  move?(name: string, target: Directory, newName: string | null): void;
+
   protected adopt<Added extends Inode>(name: string, inode: Added): Added {
     this.entries.set(name, inode);
     inode.links++;
@@ -150,8 +165,9 @@ export class SymbolicLink extends Inode {
   constructor(
     volume: Volume,
     readonly target: string,
+    isReadOnly = false,
   ) {
-    super(volume, S_IFLNK | 0o777);
+    super(volume, S_IFLNK | 0o777, isReadOnly);
   }
 
   override get size(): number {

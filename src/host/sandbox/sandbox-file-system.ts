@@ -38,19 +38,35 @@ export class SandboxFileSystem implements FileSystem {
   readonly hasStablePaths = false;
   private readonly root: Directory;
 
-  constructor(private readonly volume: Volume) {
+  constructor(
+    private readonly volume: Volume,
+    private readonly cwd: string,
+  ) {
     this.root = new Directory(volume, 0o755);
     this.root.links = 1;
     this.makeDirectory(WORKING_DIRECTORY, 0o777);
     this.makeDirectory("/tmp", 0o777);
   }
 
-  /** For the embedder: gives an inode a name, and makes the directories above it. */
-  install(path: string, inode: Inode): void {
-    for (let end = path.indexOf("/", 1); end > 0; end = path.indexOf("/", end + 1)) {
-      if (!this.locate(path.slice(0, end), true).inode) this.makeDirectory(path.slice(0, end), 0o777);
+  /** For the embedder: gives an inode a name, and makes the directories above it. One from outside replaces an empty one. */
+  install(given: string, inode: Inode): void {
+    const path = given.startsWith("/") ? given : `${this.cwd}/${given}`;
+    this.makeDirectories(path.replace(/[^/]*\/*$/, ""));
+    const { directory, name, inode: old, trail } = this.locate(path, false);
+    if (inode.volume !== this.volume) {
+      if (!this.isInMemory(old ?? directory)) throw new HostError("EBUSY");
+      if (old instanceof Directory && inode instanceof Directory) this.removeDirectory(`/${trail.join("/")}`);
+      else if (!name) throw new HostError("EISDIR");
     }
-    this.create(this.locate(path, false), inode);
+    this.create(this.locate(`/${trail.join("/")}`, false), inode);
+  }
+
+  /** For the embedder, as `mkdir -p`. */
+  makeDirectories(path: string): void {
+    for (const { index, 0: name } of path.matchAll(/[^/]+/g)) {
+      const part = path.slice(0, index + name.length);
+      if (!this.locate(part, true).inode) this.makeDirectory(part, 0o777);
+    }
   }
 
   mount(path: string, mount: Mount): void {
@@ -82,13 +98,13 @@ export class SandboxFileSystem implements FileSystem {
     return found;
   }
 
-  /** All but the mounts, by absolute path. A directory comes before its entries. */
+  /** All that is in memory, by absolute path. A directory comes before its entries. */
   *changeableEntries(): Generator<[string, Inode]> {
     const directories: [string, Directory][] = [["", this.root]];
     for (const [prefix, directory] of directories) {
       for (const name of directory.names()) {
         const [path, inode] = [`${prefix}/${name}`, directory.find(name)!];
-        if (inode.isReadOnly || path.length >= MAX_PATH) continue;
+        if (!this.isInMemory(inode) || path.length >= MAX_PATH) continue;
         if (inode instanceof Directory) directories.push([path, inode]);
         yield [path, inode];
       }
@@ -105,9 +121,8 @@ export class SandboxFileSystem implements FileSystem {
       if (inode instanceof SymbolicLink) throw new HostError("ELOOP");
       if (inode instanceof Directory && options.write) throw new HostError("EISDIR");
       inode.checkAccess((options.write ? WRITE : 0) | (options.read ? READ : 0));
-      if (options.write && options.truncate) inode.truncate(0);
     }
-    return new SandboxFile(inode, `/${place.trail.join("/")}`, options);
+    return new SandboxFile(inode.open(options), `/${place.trail.join("/")}`, options);
   }
 
   status(path: string, followLinks: boolean): FileStatus | null {
@@ -142,9 +157,9 @@ export class SandboxFileSystem implements FileSystem {
   }
 
   space(path: string): Space {
-    this.existing(path, true);
-    const { capacity, used } = this.volume;
-    const [totalBlocks, freeBlocks] = [capacity, capacity - used].map((bytes) => Math.floor(bytes / BLOCK_SIZE));
+    const { volume } = this.existing(path, true);
+    const capacity = Math.min(volume.capacity, Number.MAX_SAFE_INTEGER);
+    const [totalBlocks, freeBlocks] = [capacity, capacity - volume.used].map((bytes) => Math.floor(bytes / BLOCK_SIZE));
     return { blockSize: BLOCK_SIZE, totalBlocks, freeBlocks, usableBlocks: freeBlocks };
   }
 
@@ -159,8 +174,9 @@ export class SandboxFileSystem implements FileSystem {
   link(existing: string, path: string): void {
     const inode = this.existing(existing, false);
     if (inode instanceof Directory) throw new HostError("EPERM");
-    if (inode.isReadOnly) throw new HostError("EXDEV");
-    this.create(this.locate(path, false), inode);
+    const place = this.locate(path, false);
+    if (!this.isInMemory(inode) || place.directory.volume !== this.volume) throw new HostError("EXDEV");
+    this.create(place, inode);
   }
 
   symlink(target: string, path: string): void {
@@ -171,6 +187,8 @@ export class SandboxFileSystem implements FileSystem {
     const [source, target] = [this.removable(from), this.locate(to, false)];
     if (source.inode === target.inode) return;
     target.directory.checkAccess(WRITE);
+    if (source.directory.volume !== target.directory.volume) throw new HostError("EXDEV");
+    if (source.directory.move) return source.directory.move(source.name, target.directory, target.name);
     for (let above = target.directory; above !== this.root; above = above.parent) {
       if (above === source.inode) throw new HostError("EINVAL");
     }
@@ -211,7 +229,7 @@ export class SandboxFileSystem implements FileSystem {
 
   private locate(path: string, followsLastLink: boolean): Place {
     const namesOf = (text: string) => text.split("/").filter(Boolean).reverse();
-    const ahead = namesOf(checkedPath(path).startsWith("/") ? path : `${WORKING_DIRECTORY}/${path}`);
+    const ahead = namesOf(checkedPath(path).startsWith("/") ? path : `${this.cwd}/${path}`);
     const trail: string[] = [];
     let directory = this.root;
     for (let linksFollowed = 0, name; (name = ahead.pop()) !== undefined;) {
@@ -236,6 +254,10 @@ export class SandboxFileSystem implements FileSystem {
     return { directory, name: null, inode: directory, trail };
   }
 
+  private isInMemory(inode: Inode): boolean {
+    return inode.volume === this.volume && !inode.isReadOnly;
+  }
+
   private existing(path: string, followLinks: boolean): Inode {
     const { inode } = this.locate(path, followLinks);
     if (!inode) throw new HostError("ENOENT");
@@ -247,6 +269,7 @@ export class SandboxFileSystem implements FileSystem {
     if (!inode) throw new HostError("ENOENT");
     if (name === null) throw new HostError("EBUSY");
     if (inode.isReadOnly) throw new HostError("EROFS");
+    if (inode.volume !== directory.volume) throw new HostError("EBUSY");
     directory.checkAccess(WRITE);
     return { directory, name, inode };
   }

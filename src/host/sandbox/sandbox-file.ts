@@ -67,6 +67,7 @@ export class SandboxFile extends OpenFile {
   writeAt(bytes: Uint8Array, position: number): number {
     if (!this.options.write) throw new HostError("EBADF");
     this.inode.writeAt(bytes, checked(position));
+    if (this.options.sync) this.sync();
     return bytes.length;
   }
 
@@ -75,8 +76,9 @@ export class SandboxFile extends OpenFile {
     this.inode.truncate(checked(size));
   }
 
-  /** Memory is the device. */
-  sync(): void {}
+  sync(): void {
+    this.inode.sync();
+  }
 
   setMode(mode: number): void {
     this.inode.setMode(mode);
@@ -90,7 +92,7 @@ export class SandboxFile extends OpenFile {
     this.inode.setTimes(atime, mtime);
   }
 
-  /** Only another process could be in the way. */
+  /** The library keeps the guest's own locks apart, and the guest sees no other process. */
   tryLock(): boolean {
     return true;
   }

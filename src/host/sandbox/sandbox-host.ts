@@ -5,8 +5,8 @@ import { orElse } from "../host-error.js";
 import type { Host } from "../host.js";
 import { MemoryEvents } from "../memory-events/memory-events.js";
 import { descriptorsOf, type MemoryStreams } from "../memory-streams.js";
-import type { System } from "../system.js";
-import { Device, Volume } from "./inodes.js";
+import type { ProcessSettings, System } from "../system.js";
+import { Device, type Inode, Volume } from "./inodes.js";
 import type { Mount } from "./mount.js";
 import { noForeignCode, noNetwork, noProcesses } from "./refusals.js";
 import { SandboxFileSystem } from "./sandbox-file-system.js";
@@ -15,14 +15,14 @@ import { MAX_DESCRIPTORS, sandboxSystem } from "./sandbox-system.js";
 /** A 32 KB window, and no header. */
 const RAW_WINDOW_BITS = -15;
 
-export interface SandboxSettings extends Pick<Host, "releasePages"> {
+export interface SandboxSettings extends ProcessSettings, Pick<Host, "releasePages"> {
   readonly clock: Clock;
   readonly streams: MemoryStreams;
   /** What the guest is told its machine has. */
   readonly memorySize: number;
 }
 
-/** The host with no powers: files in memory, read-only mounts, three streams, the time and entropy. */
+/** The host with no powers: files in memory, read-only mounts, the folders that it is granted, three streams, the time and entropy. */
 export class SandboxHost extends EventLoop implements Host {
   readonly system: System;
   readonly files: SandboxFileSystem;
@@ -33,17 +33,21 @@ export class SandboxHost extends EventLoop implements Host {
   readonly events = new MemoryEvents(this);
   readonly releasePages: Host["releasePages"];
   readonly mountPoints: string[] = [];
+  /** Where the granted folders are. */
+  readonly grantPoints: string[] = [];
+  /** The room that they share. */
+  readonly grantedVolume = new Volume(() => this.epochMs());
   private readonly volume = new Volume(() => this.epochMs());
   private readonly streams: MemoryStreams;
   private readonly mounts: Mount[] = [];
 
-  constructor({ clock, streams, memorySize, releasePages }: SandboxSettings) {
+  constructor({ clock, streams, memorySize, releasePages, cwd, env }: SandboxSettings) {
     super(clock);
     this.streams = streams;
     this.releasePages = releasePages;
-    this.system = sandboxSystem(clock, memorySize);
+    this.system = sandboxSystem(clock, memorySize, { cwd, env });
     this.descriptors = new DescriptorTable(descriptorsOf(streams), MAX_DESCRIPTORS);
-    this.files = new SandboxFileSystem(this.volume);
+    this.files = new SandboxFileSystem(this.volume, this.system.cwd());
     this.files.install("/dev/null", new Device(this.volume));
     for (const name of ["random", "urandom"])
       this.files.install(`/dev/${name}`, new Device(this.volume, (bytes) => this.system.fillRandom(bytes)));
@@ -57,6 +61,12 @@ export class SandboxHost extends EventLoop implements Host {
     this.mountPoints.push(path);
     this.files.mount(path, mount);
     this.limitFiles(room);
+  }
+
+  /** `root` is of `grantedVolume`. */
+  grant(path: string, root: Inode): void {
+    this.files.install(path, root);
+    this.grantPoints.push(this.files.realPath(path));
   }
 
   /** From now on, files may take only this many bytes more than they do. */

@@ -1,6 +1,6 @@
 import type { Clock } from "../event-loop.js";
 import { HostError } from "../host-error.js";
-import type { System } from "../system.js";
+import { type ProcessSettings, type System, variablesOf } from "../system.js";
 import { GUEST_ID } from "./inodes.js";
 import { GUEST_PID } from "./refusals.js";
 import { WORKING_DIRECTORY } from "./sandbox-file-system.js";
@@ -10,16 +10,18 @@ export const MAX_DESCRIPTORS = 1024;
 const RANDOM_BYTES_AT_ONCE = 65536;
 
 /** The machine that a guest sees. It is the same everywhere, and says nothing of the real one. */
-export function sandboxSystem(clock: Clock, memorySize: number): System {
+export function sandboxSystem(
+  clock: Clock,
+  memorySize: number,
+  { cwd = WORKING_DIRECTORY, env = {} }: ProcessSettings = {},
+): System {
+  const variables = variablesOf(env);
   const started = clock.monotonicMs();
   return {
     pid: GUEST_PID,
-    regionalSettings: new Map([
-      ["LANG", "en_US.UTF-8"],
-      ["TZ", "UTC"],
-    ]),
-    cwd: () => WORKING_DIRECTORY,
-    environment: () => new Map(),
+    regionalSettings: new Map([["LANG", "en_US.UTF-8"], ["TZ", "UTC"], ...variables]),
+    cwd: () => cwd,
+    environment: () => variables,
     user: () => ({ uid: GUEST_ID, gid: GUEST_ID, name: "guest", home: WORKING_DIRECTORY }),
     groups: () => [GUEST_ID],
     account: (_kind, key) => (key === GUEST_ID || key === "guest" ? { id: GUEST_ID, name: "guest" } : undefined),

@@ -22,7 +22,17 @@ import type { NativeEnv } from "../env.js";
 import { Mode } from "../java/io/file-streams.js";
 import { type NativeClass, nativesOf } from "../native-method.js";
 import { ioException, reporting } from "../os/host-errors.js";
-import { finalPathOf, fullPathOf, newHandle, spaceOf, volumeOf, volumePathOf, win32, win32Of } from "./win32.js";
+import {
+  finalPathOf,
+  fullPathOf,
+  located,
+  newHandle,
+  spaceOf,
+  volumeOf,
+  volumePathOf,
+  win32,
+  win32Of,
+} from "./win32.js";
 
 /** The bits of `getBooleanAttributes`. */
 const Bit = { exists: 1, regular: 2, directory: 4, hidden: 8 } as const;
@@ -39,7 +49,7 @@ const UNNAMED = [2, 3, 5, 21, 53, 65, 67, 267, 1231];
 function win32Path(env: NativeEnv, path: string): string {
   if (path === "" || path.startsWith(LONG_PREFIX) || path.startsWith(DEVICE_PREFIX)) return path;
   const full = path.length <= LONGEST_PLAIN_PATH && /^.:\\/.test(path) ? path : fullPathOf(env, path);
-  if (full.length <= LONGEST_PLAIN_PATH) return path;
+  if (full.length <= LONGEST_PLAIN_PATH) return located(env, path);
   return LONG_PREFIX + full.replace(/^\\\\/, "UNC\\");
 }
 

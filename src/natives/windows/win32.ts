@@ -33,8 +33,11 @@ export const newHandle = (env: NativeEnv, descriptor: Descriptor): bigint =>
 export const wideTextAt = (env: NativeEnv, address: bigint): string =>
   wideText(env.memory.u8.subarray(offsetOf(env, address)));
 
+export const located = ({ host }: NativeEnv, path: string): string =>
+  (host.win32 && host.system.locate?.(path)) ?? path;
+
 export const fullPathOf = (env: NativeEnv, path: string): string =>
-  textFrom((buffer, capacity) => win32(env, "GetFullPathNameW", path, capacity, buffer, null));
+  textFrom((buffer, capacity) => win32(env, "GetFullPathNameW", located(env, path), capacity, buffer, null));
 
 export const finalPathOf = (env: NativeEnv, file: Descriptor): string =>
   textFrom((buffer, capacity) => win32(env, "GetFinalPathNameByHandleW", file, buffer, capacity, 0));

@@ -6,6 +6,14 @@ export class Refusal extends Error {
   ) {
     super(stdout + stderr);
   }
+
+  /** Without what `java` says of its own end. */
+  get problem(): string {
+    return this.message
+      .replace(NO_VM, "")
+      .replace(/^Error(: | occurred.*\n)/, "")
+      .trim();
+  }
 }
 
 /** A fault that `java` finds before it creates a VM. */

@@ -1,8 +1,9 @@
 // The page's end of its calls into a library.
 import { JavaException, ThrowableReport } from "../../calls/java-exception.js";
 import type { AsyncView, Callback, JavaObject as Handle } from "../../calls/types.js";
-import { DalgonaError, describeValue, type ErrorCode, timedOut } from "../../errors.js";
-import { setDeadline } from "../../guest.js";
+import { setDeadline } from "../../deadline.js";
+import { ASYNC_DISPOSE, DISPOSE } from "../../disposal.js";
+import { DalgonaError, describeValue, disposed, type ErrorCode, timedOut, unlessEnded } from "../../errors.js";
 import type { JavaWorker } from "../java-worker.js";
 import { Peer, type PeerMessage, type Shape, type Side } from "./peer.js";
 import type { JavaObject, Jvm } from "./types.js";
@@ -12,6 +13,11 @@ const FATAL: readonly ErrorCode[] = ["TIMEOUT", "OUTPUT_LIMIT", "EXITED", "CRASH
 
 /** Marks the stand-ins of every VM. */
 const STAND_IN = Symbol("Java stand-in");
+
+/** It stays in the page, where the value itself might be copied. */
+class Thrown {
+  constructor(readonly error: unknown) {}
+}
 
 export class PageSide implements Side {
   readonly peer = new Peer(this);
@@ -33,22 +39,32 @@ export class PageSide implements Side {
       (target: object, name: string) =>
       (...args: unknown[]) =>
         this.ask("invoke", target, name, args);
+    const { owner } = this.worker;
+    const dispose = () => owner.stop(disposed());
+    const close = async () => {
+      if (!owner.stopped.aborted) await this.ask("close").catch(unlessEnded).finally(dispose);
+      await owner.streams.end({});
+    };
     return {
       type: ask<never>("type"),
       async: asyncView,
       set: ask("set"),
       cast: ask("cast"),
       implement: ask("implement"),
+      toJs: ask("toJs"),
       release: ask("release"),
       readFiles: async () => Object.fromEntries(await ask<[string, Uint8Array][]>("readFiles")()),
       writeFile: ask("writeFile"),
       checkpoint: ask("checkpoint"),
-      dispose: () => this.worker.stop(new DalgonaError("DISPOSED", "The VM has been disposed of")),
+      dispose,
+      close,
+      [DISPOSE]: dispose,
+      [ASYNC_DISPOSE]: close,
     };
   }
 
   post(message: PeerMessage): void {
-    this.worker.post(message);
+    this.worker.post({ kind: "peer", message });
   }
 
   perform(operation: string, [target, second, args]: unknown[]): unknown {
@@ -77,18 +93,21 @@ export class PageSide implements Side {
     }
     // Two loaders may each have a class of one name.
     const key = JSON.stringify(shape);
-    if (!this.prototypes.has(key)) this.prototypes.set(key, this.withMembers(prototypeOf(shape), shape));
+    const dispose = (object: object) => this.ask("disposeOf", object).catch(unlessEnded);
+    if (!this.prototypes.has(key)) this.prototypes.set(key, this.withMembers(prototypeOf(shape, dispose), shape));
     return Object.create(this.prototypes.get(key)!) as object;
   }
 
   packError(error: unknown): unknown {
     if (error instanceof JavaException) return [error.throwable];
-    return error instanceof Error ? [error, error.name, error.message] : [error, "Error", describeValue(error)];
+    if (STAND_IN in Object(error)) return [error];
+    const thrown = new Thrown(error);
+    return error instanceof Error ? [thrown, error.name, error.message] : [thrown, "Error", describeValue(error)];
   }
 
   unpackError(value: unknown): unknown {
     const [kind, ...parts] = value as [string, ...unknown[]];
-    if (kind === "page") return parts[0];
+    if (kind === "page") return (parts[0] as Thrown).error;
     if (kind === "dalgona") return new DalgonaError(...(parts as [ErrorCode, string]));
     if (kind !== "java") return new (kind === "type" ? TypeError : Error)(parts[0] as string);
     const [className, headline, trace, throwable, packed] = parts as [string, string, string, Handle, unknown];
@@ -98,11 +117,11 @@ export class PageSide implements Side {
 
   /** The time limit is kept here, so that it holds whatever the guest has done to its VM. */
   private async ask(operation: string, ...args: unknown[]): Promise<unknown> {
-    const cancelDeadline = setDeadline(this.timeoutMs, () => this.worker.stop(timedOut(this.timeoutMs)));
+    const cancelDeadline = setDeadline(this.timeoutMs, () => this.worker.owner.stop(timedOut(this.timeoutMs)));
     try {
       return await this.peer.request(operation, ...args);
     } catch (error) {
-      if (error instanceof DalgonaError && FATAL.includes(error.code)) this.worker.stop(error);
+      if (error instanceof DalgonaError && FATAL.includes(error.code)) this.worker.owner.stop(error);
       throw error;
     } finally {
       cancelDeadline();
@@ -132,7 +151,7 @@ export class PageSide implements Side {
   }
 }
 
-function prototypeOf({ name, methods }: Shape): object {
+function prototypeOf({ name, methods }: Shape, dispose: (object: object) => Promise<unknown>): object {
   const isIterable = methods.includes("iterator");
   async function* iterate(this: JavaObject): AsyncGenerator<unknown> {
     const iterator = isIterable ? ((await this.iterator()) as JavaObject) : this;
@@ -140,6 +159,9 @@ function prototypeOf({ name, methods }: Shape): object {
   }
   return {
     [Symbol.toStringTag]: name,
+    [ASYNC_DISPOSE](this: object) {
+      return dispose(this);
+    },
     // Java's `toString` gives a promise here.
     [Symbol.toPrimitive]: () => `[object ${name}]`,
     ...((isIterable || methods.includes("hasNext")) && { [Symbol.asyncIterator]: iterate }),

@@ -1,4 +1,5 @@
 // Calls between a page and its worker. Each end has a `Peer`. Data is copied, and an object stays where it is.
+import { defineEntry, isPlainData } from "../../calls/data.js";
 
 /** What the other end needs to make a stand-in for an object. */
 export interface Shape {
@@ -8,13 +9,22 @@ export interface Shape {
   readonly fields: readonly string[];
 }
 
-/** An object in a message. All else there is a primitive value, a typed array, or an array of any of these. */
-type Mention = { readonly mine: number; readonly shape: Shape } | { readonly yours: number };
+/** An object in a message. A promise has no shape. */
+type Mention = { readonly mine: number; readonly shape: Shape | null } | { readonly yours: number };
+
+/** In `value`, a `Number` object stands for the mention with that index. No data is one. */
+interface Encoded {
+  readonly value: unknown;
+  readonly mentions: readonly Mention[];
+}
+
+/** The request that the stand-in for a promise makes. */
+const AWAIT = "await";
 
 export type PeerMessage =
-  | { kind: "request"; id: number; operation: string; args: unknown }
+  | { kind: "request"; id: number; operation: string; args: Encoded }
   /** `arrays` are the request's typed arrays, as the operation has left them. */
-  | { kind: "reply"; id: number; hasFailed: boolean; value: unknown; arrays: ArrayBufferView[] }
+  | { kind: "reply"; id: number; hasFailed: boolean; value: Encoded; arrays: ArrayBufferView[] }
   /** A stand-in is gone. A later mention of its object may be on the way, so the mentions are counted. */
   | { kind: "dropped"; object: number; mentions: number };
 
@@ -88,7 +98,8 @@ export class Peer {
       if (!this.ended) this.side.post({ kind: "reply", id, hasFailed, value: this.encode(value, []), arrays });
     };
     try {
-      reply(false, await this.side.perform(operation, this.decode(args, arrays) as unknown[]));
+      const values = this.decode(args, arrays) as unknown[];
+      reply(false, await (operation === AWAIT ? values[0] : this.side.perform(operation, values)));
     } catch (error) {
       reply(true, this.side.packError(error));
     }
@@ -103,21 +114,35 @@ export class Peer {
     else request.resolve(decoded);
   }
 
-  private encode(value: unknown, arrays: ArrayBufferView[]): unknown {
-    return mapObjects(value, arrays, (object): Mention => {
-      const yours = this.importIds.get(object);
-      if (yours !== undefined) return { yours };
-      const shape = this.side.shapeOf(object);
-      const id = this.exportIds.get(object) ?? ++this.lastId;
-      this.exportIds.set(object, id);
-      this.exports.set(id, { object, mentions: (this.exports.get(id)?.mentions ?? 0) + 1 });
-      return { mine: id, shape };
-    });
+  private encode(value: unknown, arrays: ArrayBufferView[]): Encoded {
+    const mentions: Mention[] = [];
+    return {
+      mentions,
+      value: mapObjects(value, arrays, (object) => Object(mentions.push(this.mention(object)) - 1) as object),
+    };
   }
 
-  private decode(value: unknown, arrays: ArrayBufferView[]): unknown {
+  private mention(object: object): Mention {
+    const yours = this.importIds.get(object);
+    if (yours !== undefined) return { yours };
+    const shape = object instanceof Promise ? null : this.side.shapeOf(object);
+    const id = this.exportIds.get(object) ?? ++this.lastId;
+    this.exportIds.set(object, id);
+    this.exports.set(id, { object, mentions: (this.exports.get(id)?.mentions ?? 0) + 1 });
+    // The other end is about to await it, and so takes its failure on.
+    if (object instanceof Promise) object.catch(() => {});
+    return { mine: id, shape };
+  }
+
+  private promiseStandIn(): Promise<unknown> {
+    const standIn: Promise<unknown> = Promise.resolve().then(() => this.request(AWAIT, standIn));
+    standIn.catch(() => {});
+    return standIn;
+  }
+
+  private decode({ value, mentions }: Encoded, arrays: ArrayBufferView[]): unknown {
     return mapObjects(value, arrays, (object) => {
-      const mention = object as Mention;
+      const mention = mentions[Number(object)];
       if ("yours" in mention) return this.exports.get(mention.yours)!.object;
       const known = this.imports.get(mention.mine);
       const kept = known?.standIn.deref();
@@ -125,7 +150,7 @@ export class Peer {
         known!.mentions++;
         return kept;
       }
-      const standIn = this.side.createStandIn(mention.shape);
+      const standIn = mention.shape ? this.side.createStandIn(mention.shape) : this.promiseStandIn();
       const entry = { id: mention.mine, standIn: new WeakRef(standIn), mentions: 1 };
       this.imports.set(entry.id, entry);
       this.importIds.set(standIn, entry.id);
@@ -135,21 +160,35 @@ export class Peer {
   }
 }
 
-/** Copies a value with its objects replaced, and lists its typed arrays in `arrays`. Arrays may hold each other. */
+/** Copies a value with all but its data replaced, and lists its typed arrays in `arrays`. Containers may hold each other. */
 function mapObjects(root: unknown, arrays: ArrayBufferView[], replace: (object: object) => object): unknown {
-  const copies = new Map<readonly unknown[], unknown[]>();
+  const copies = new Map<object, object>();
   const map = (value: unknown): unknown => {
     if (typeof value === "symbol") throw new TypeError(`Cannot convert ${value.toString()} to a Java value`);
-    if (Object(value) !== value) return value;
+    if (Object(value) !== value || value instanceof Date) return value;
     if (ArrayBuffer.isView(value)) {
       arrays.push(value);
       return value;
     }
-    if (!Array.isArray(value)) return replace(value as object);
-    if (!copies.has(value)) copies.set(value, []);
-    return copies.get(value);
+    const object = value as object;
+    const copy = copies.get(object) ?? emptyLike(object);
+    if (!copy) return replace(object);
+    copies.set(object, copy);
+    return copy;
   };
   const result = map(root);
-  for (const [array, copy] of copies) for (const element of array) copy.push(map(element));
+  for (const [original, copy] of copies) {
+    if (Array.isArray(copy)) for (const element of original as unknown[]) copy.push(map(element));
+    else if (copy instanceof Set) for (const element of original as Set<unknown>) copy.add(map(element));
+    else if (copy instanceof Map) for (const [key, value] of original as typeof copy) copy.set(map(key), map(value));
+    else for (const [key, value] of Object.entries(original)) defineEntry(copy, key, map(value));
+  }
   return result;
+}
+
+function emptyLike(object: object): object | null {
+  if (Array.isArray(object)) return [];
+  if (object instanceof Set) return new Set();
+  if (object instanceof Map) return new Map();
+  return isPlainData(object) ? {} : null;
 }

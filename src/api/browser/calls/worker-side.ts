@@ -1,8 +1,10 @@
 // The worker's end of a page's calls into a library.
+import type { MemoryStreams } from "../../../host/memory-streams.js";
 import { JavaException } from "../../calls/java-exception.js";
 import { referenceOf } from "../../calls/references.js";
 import type { JavaArgument, Jvm, JvmOptions } from "../../calls/types.js";
 import { startJvm } from "../../create-jvm.js";
+import { ASYNC_DISPOSE } from "../../disposal.js";
 import { DalgonaError } from "../../errors.js";
 import type { Platform } from "../../platform.js";
 import { Peer, type PeerMessage, type Shape, type Side } from "./peer.js";
@@ -18,6 +20,7 @@ const OPERATIONS: Record<string, (jvm: Jvm, ...args: never[]) => unknown> = {
       throw new TypeError(`jvm.set needs a Java object or class with a public field ${name}`);
     target[name] = value;
   },
+  disposeOf: (_jvm, target: AsyncDisposable) => target[ASYNC_DISPOSE](),
   readFiles: (jvm) => Object.entries(jvm.readFiles()).map(([path, bytes]) => [path, bytes.slice()]),
 };
 
@@ -29,6 +32,7 @@ export class WorkerSide implements Side {
   constructor(
     private readonly platform: Platform,
     private readonly options: JvmOptions,
+    private readonly streams: MemoryStreams,
     readonly post: (message: PeerMessage) => void,
   ) {}
 
@@ -36,11 +40,11 @@ export class WorkerSide implements Side {
     if (!this.jvm) {
       // The first request starts the VM, and has the native methods, which cannot be copied with the other options.
       const natives = Object.fromEntries(args as [string, () => unknown][]);
-      this.jvm = await startJvm(this.platform, { ...this.options, natives });
+      this.jvm = await startJvm(this.platform, { ...this.options, natives }, this.streams);
       return undefined;
     }
     if (operation in OPERATIONS) return OPERATIONS[operation](this.jvm, ...(args as never[]));
-    return Reflect.apply(this.jvm[operation as keyof Jvm], this.jvm, args);
+    return Reflect.apply(this.jvm[operation as keyof Jvm & string], this.jvm, args);
   }
 
   shapeOf(object: object): Shape {

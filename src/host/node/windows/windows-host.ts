@@ -4,7 +4,9 @@ import type { Host } from "../../host.js";
 import { MemoryEvents } from "../../memory-events/memory-events.js";
 import { descriptorsOf, type MemoryStreams } from "../../memory-streams.js";
 import type { Network } from "../../network.js";
+import { relocated } from "../../relocated-files.js";
 import { refusedForeignCode } from "../../sandbox/refusals.js";
+import type { ProcessSettings } from "../../system.js";
 import { Libc } from "../libc.js";
 import { Kernel } from "../linux/kernel.js";
 import { NodeFileSystem } from "../node-file-system.js";
@@ -28,8 +30,8 @@ export class WindowsHost extends NodeServices implements Host {
   /** There is no C library to call here, so that the parts which are shared with other systems use Node's own modules. */
   private readonly kernel = new Kernel(new Libc(), false);
   private readonly winsock = new Winsock(this.win32, () => this.wake());
-  readonly system = new WindowsSystem(this.kernel.libc, this.win32);
-  readonly files = new NodeFileSystem(this.kernel);
+  readonly system: WindowsSystem;
+  readonly files = relocated(new NodeFileSystem(this.kernel), (path) => this.system.locate(path));
   readonly network = networkOver(this.winsock, new NodeNetwork(this.kernel));
   readonly events: MemoryEvents = new MemoryEvents(this);
   readonly foreignCode = memoryOnly(this.win32);
@@ -37,8 +39,9 @@ export class WindowsHost extends NodeServices implements Host {
   readonly descriptors: DescriptorTable;
   private hasFineTimers = false;
 
-  constructor(streams?: MemoryStreams) {
+  constructor(streams?: MemoryStreams, settings: ProcessSettings = {}) {
     super(streams);
+    this.system = new WindowsSystem(this.kernel.libc, this.win32, settings);
     this.processes = new WindowsProcesses(this.win32, this.system, streams ? null : new NodeSignals(this.kernel.libc));
     const standard = streams ? descriptorsOf(streams) : standardHandles(this.win32);
     this.descriptors = new DescriptorTable(standard, Infinity, FIRST_SPARE_NUMBER);

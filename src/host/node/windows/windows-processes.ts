@@ -93,7 +93,7 @@ export class WindowsProcesses implements Processes {
       const flags = Create.unicodeEnvironment | (sharesConsole ? 0 : Create.noWindow);
       const variables = Array.from(environment ?? this.facts.environment(), ([name, value]) => `${name}=${value}\0`);
       const [commandLine, block] = [`${program}\0`, `${variables.join("")}\0\0`].map(wideBytes);
-      const folder = directory ?? this.facts.cwd();
+      const folder = directory === null ? this.facts.cwd() : this.facts.locate!(directory);
       system.call("CreateProcessW", null, commandLine, null, null, 1, flags, block, folder, startup, created);
     } catch (error) {
       for (const pipe of ours) pipe?.close();

@@ -1,4 +1,4 @@
-import type { Platform } from "../../system.js";
+import type { Platform, ProcessSettings } from "../../system.js";
 import type { Libc } from "../libc.js";
 import { NodeSystem } from "../node-system.js";
 import { standardHandle } from "./standard-handles.js";
@@ -13,8 +13,9 @@ export class WindowsSystem extends NodeSystem {
   constructor(
     libc: Libc,
     private readonly system: SystemLibraries,
+    settings: ProcessSettings,
   ) {
-    super(libc);
+    super(libc, settings);
   }
 
   override platform(): Platform {

@@ -33,6 +33,13 @@ export class SignalDispatcher {
     return this.thread.ensureStarted();
   }
 
+  /** For a signal that an embedder sends. False if it has its default action. */
+  receive(number: number): boolean {
+    const action = this.actions.get(number) ?? DEFAULT;
+    if (action !== DEFAULT && action !== IGNORE) this.post(number);
+    return action !== DEFAULT;
+  }
+
   post(number: number): void {
     this.thread.post(() => callStatic(this.env.area.bootClass("jdk/internal/misc/Signal"), "dispatch(I)V", number));
   }
