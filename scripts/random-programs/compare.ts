@@ -31,7 +31,8 @@ export async function comparePrograms(seeds: readonly number[], folder: string):
   const expected = reference.stdout.split("\n");
 
   const differences: Difference[] = [];
-  for (const [mode, options] of Object.entries(MODES)) {
+  // The last run starts with the code that the default mode has compiled.
+  for (const [mode, options] of Object.entries({ ...MODES, repeated: [] })) {
     const actual = await runBatch([...options, "-cp", folder, "Batch"], names);
     names.forEach((program, i) => {
       if (actual[i] !== expected[i]) differences.push({ program, mode, expected: expected[i], actual: actual[i] });

@@ -20,6 +20,17 @@ const folder = scratchFolder({
       }
     }
     class Sub extends Part { int value() { return 500; } }`,
+  "Twice.java": `
+    public class Twice {
+      static int depth(int n) { return n == 0 ? 0 : 3 + depth(n - 1); }
+      static int tooLargeToInline(int n) { ${"n = ~n; ".repeat(200)} return depth(n); }
+      static int twice(int n) { return tooLargeToInline(1) + (n == 0 ? 0 : tooLargeToInline(n)); }
+      public static void main(String[] args) {
+        int often = Integer.parseInt(args[0]);
+        for (int i = 0; i < 60_000; i++) twice(often & i);
+        System.out.println("result " + twice(9000));
+      }
+    }`,
   "Part.java": "class Part extends Base { int count = 20; int value() { return 1; } }",
   "Base.java": "class Base {}",
 });
@@ -56,4 +67,12 @@ test("stored code follows every change in what it counted on", async () => {
   const files = readdirSync(programs).map((name) => readFileSync(join(programs, name)));
   expect(files.length).toBeGreaterThan(0);
   expect(files.filter((file) => traces.some((trace) => file.includes(trace)))).toEqual([]);
+});
+
+test("the interpreter takes over at a call that only stored code has made", async () => {
+  await compile(folder, [join(folder, "Twice.java")]);
+  const env = { XDG_CACHE_HOME: join(folder, "other-cache") };
+  await dalgona(["-cp", folder, "Twice", "3"], { env });
+  const { stdout } = await dalgona(["-XX:+PrintCompilation", "-cp", folder, "Twice", "0"], { env });
+  expect(stdout).toMatch(/Twice::twice .* from the cache[^]*result 27003\n/);
 });

@@ -43,9 +43,9 @@ export class Invocation {
 
   parse(kind: InvocationKind): void {
     const { b, frame } = this;
-    const { method, askedAt, slots } = frame;
+    const { method, bci, slots } = frame;
     const resolved = frame.operand as Method;
-    const appendix = kind === "handle" || kind === "dynamic" ? b.vm.ask("appendix", method, askedAt) : 0;
+    const appendix = kind === "handle" || kind === "dynamic" ? b.vm.ask("appendix", method, bci) : 0;
     this.popped = resolved.argumentSlots - (appendix ? 1 : 0);
     const args = slots.slice(slots.length - this.popped);
     if (appendix) args.push(b.nodeOf(appendix));
@@ -62,7 +62,7 @@ export class Invocation {
 
     if (kind === "static" || kind === "dynamic") this.exact(resolved, args);
     else if (kind === "exact" || kind === "handle") this.exactOnReceiver(resolved, args);
-    else this.virtual(resolved, kind === "interface" ? b.vm.ask("namedInterface", method, askedAt) : null, args, true);
+    else this.virtual(resolved, kind === "interface" ? b.vm.ask("namedInterface", method, bci) : null, args, true);
     if (this.returns.length > 0) frame.complete(this.popped, b.resume(this.returns)[0]);
   }
 

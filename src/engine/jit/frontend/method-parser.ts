@@ -73,8 +73,6 @@ export class MethodParser implements ParsedFrame {
   slots: Slots = list();
   bci = 0;
   operand: Entity | null = null;
-  /** Where the instruction was asked about. Those that name the same entry in the same way share their answers. */
-  askedAt = 0;
 
   private block!: BytecodeBlock;
   private readonly incoming: Path[][];
@@ -293,13 +291,16 @@ export class MethodParser implements ParsedFrame {
       this.operand = vm.ask("classEntry", method, constantIndex(bytecode, bci));
       return this.operand ? MULTIANEWARRAY_3 : INSTRUCTIONS[opcode];
     }
-    const isUnique = opcode === Op.invokedynamic || opcode === Op.newarray || opcode === Op.multianewarray;
+    // Instructions that name the same entry in the same way share their answers. But the interpreter may take over in
+    // the middle of a call, so each call must have been resolved itself.
+    const isCall = opcode >= Op.invokevirtual && opcode <= Op.invokedynamic;
+    const isUnique = isCall || opcode === Op.newarray || opcode === Op.multianewarray;
     const use = isUnique ? ~bci : (constantIndex(bytecode, bci) << 8) | opcode;
-    this.askedAt = firstUses.get(use) ?? bci;
-    const quickForm = vm.ask("quickForm", method, this.askedAt);
+    const askedAt = firstUses.get(use) ?? bci;
+    const quickForm = vm.ask("quickForm", method, askedAt);
     if (quickForm === null) return INSTRUCTIONS[opcode];
-    firstUses.set(use, this.askedAt);
-    this.operand = vm.ask("operand", method, this.askedAt);
+    firstUses.set(use, askedAt);
+    this.operand = vm.ask("operand", method, askedAt);
     return INSTRUCTIONS[quickForm];
   }
 
