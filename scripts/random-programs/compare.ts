@@ -33,7 +33,7 @@ export async function comparePrograms(seeds: readonly number[], folder: string):
   const differences: Difference[] = [];
   // The last run starts with the code that the default mode has compiled.
   for (const [mode, options] of Object.entries({ ...MODES, repeated: [] })) {
-    const actual = await runBatch([...options, "-cp", folder, "Batch"], names);
+    const actual = await runBatch([...options, "-cp", folder, "Batch"], names, join(folder, "cache"));
     names.forEach((program, i) => {
       if (actual[i] !== expected[i]) differences.push({ program, mode, expected: expected[i], actual: actual[i] });
     });
@@ -42,10 +42,12 @@ export async function comparePrograms(seeds: readonly number[], folder: string):
 }
 
 /** Gives a line for each program. After one that ends its VM, a new VM runs the rest. */
-async function runBatch(command: readonly string[], names: readonly string[]): Promise<string[]> {
+async function runBatch(command: readonly string[], names: readonly string[], cache: string): Promise<string[]> {
   const lines: string[] = [];
   while (lines.length < names.length) {
-    const { status, stdout, stderr } = await dalgona([...command, ...names.slice(lines.length)]);
+    const { status, stdout, stderr } = await dalgona([...command, ...names.slice(lines.length)], {
+      env: { XDG_CACHE_HOME: cache },
+    });
     lines.push(...stdout.split("\n").slice(0, -1));
     if (lines.length < names.length) lines.push(`ended with ${status}: ${stderr.split("\n")[0]}`);
   }
