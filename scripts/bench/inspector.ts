@@ -4,6 +4,9 @@ import { serveInspector } from "../../test/inspector/server.js";
 import { median } from "./measure.js";
 
 const STEPS = 100;
+const EDITS = 9;
+/** How long a user looks at a pause. */
+const LOOKING_MS = 3000;
 
 const MILLION_OBJECTS = `public class Main {
   record Node(Node next) {}
@@ -34,13 +37,26 @@ function timePress(screen: Screen, name: string): Promise<number> {
   );
 }
 
+/** From the last key until the page is paused again, as the test's driver sees it. */
+async function timeEdit(screen: Screen, source: string): Promise<number> {
+  await screen.page.getByRole("textbox", { name: /^Source of/ }).fill(source);
+  const started = performance.now();
+  await untilPaused(screen);
+  return performance.now() - started;
+}
+
+const untilPaused = ({ page }: Screen) =>
+  page.waitForFunction(() => document.querySelector("main")?.ariaBusy === "false");
+
 /** The inspector's costs in Chromium, in milliseconds. */
 export async function* measureInspector(): AsyncGenerator<[what: string, ms: number]> {
   const [browser, server] = await Promise.all([launchChromium(), serveInspector()]);
   try {
+    const screen = new Screen(await browser.newPage());
     const started = performance.now();
-    const screen = await Screen.open(browser, `${server.url}#ageing`);
-    yield ["opening, compiling and starting", performance.now() - started];
+    await screen.page.goto(`${server.url}#ageing`);
+    await untilPaused(screen);
+    yield ["opening an example", performance.now() - started];
     async function* time(what: string, button: string, times: number): AsyncGenerator<[string, number]> {
       const samples = [];
       for (let i = 0; i < times; i++) samples.push(await timePress(screen, button));
@@ -52,13 +68,19 @@ export async function* measureInspector(): AsyncGenerator<[what: string, ms: num
     yield* time("Back", "Back", STEPS);
 
     await screen.choose("Playground");
-    await screen.write(MILLION_OBJECTS);
+    const edits = [];
+    for (let i = 0; i <= EDITS; i++) edits.push(await timeEdit(screen, `${MILLION_OBJECTS} // ${i}`));
+    yield ["the first edit, with the start of javac", edits[0]];
+    yield ["a later edit, median", median(edits.slice(1))];
     await screen.page.getByText("while").click();
     await screen.page.keyboard.press("F9");
     await screen.tab("Heap and collector");
     await screen.press("Run");
+    await screen.page.waitForTimeout(LOOKING_MS);
+    yield ["Back after the run, 1M objects", await timePress(screen, "Back")];
+    yield ["Back again at once, 1M objects", await timePress(screen, "Back")];
     yield* time("Step, 1M objects", "Step", STEPS);
-    yield* time("Back, 1M objects", "Back", 5);
+    yield* time("Back over a step, 1M objects", "Back", STEPS);
   } finally {
     server.stop();
     await browser.close();

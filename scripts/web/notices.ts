@@ -2,7 +2,15 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** The inspector's page holds these and what they depend on. */
-const INSPECTOR_PACKAGES = ["preact", "wabt", "@codemirror/commands", "@codemirror/lang-java", "@codemirror/lint"];
+const INSPECTOR_PACKAGES = [
+  "preact",
+  "wabt",
+  "@codemirror/commands",
+  "@codemirror/lang-java",
+  "@codemirror/lint",
+  "@dagrejs/dagre",
+  "d3-zoom",
+];
 
 /** The same for the command line. */
 const COMMAND_PACKAGES = ["cross-spawn"];

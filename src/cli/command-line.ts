@@ -6,7 +6,6 @@ import { LIBRARY_SYSTEM } from "../installation/class-library.js";
 import { expandWildcards } from "../installation/class-path.js";
 import { runCacheCommand } from "./cache-command.js";
 import { helpText } from "./help.js";
-import { type GivenFiles, readGiven } from "./inspect/given.js";
 import { type InspectOptions, parseInspectOptions } from "./inspect/options.js";
 import { IS_WINDOWS } from "../installation/installation.js";
 import { checkJar } from "../installation/jar-check.js";
@@ -25,7 +24,7 @@ export type Command =
   | { kind: "print"; stream: OutputStream; text: string }
   | { kind: "exec"; words: readonly string[]; env: NodeJS.ProcessEnv }
   | { kind: "web-assets"; home: JavaHome; folder: string }
-  | { kind: "inspect"; home: JavaHome; options: InspectOptions; given: GivenFiles | null }
+  | { kind: "inspect"; home: JavaHome; options: InspectOptions; program: { options: VmOptions; launch: Launch } | null }
   | { kind: "run"; home: JavaHome; options: VmOptions; launch: Launch };
 
 /** Decides what a command line asks for, or throws a `Refusal`. */
@@ -55,11 +54,9 @@ export function parseCommandLine(args: readonly string[], surroundings: Surround
 
 function parseInspection(args: readonly string[], home: JavaHome, surroundings: Surroundings): Command {
   const options = parseInspectOptions(args);
-  if (options.javaArguments.length === 0) return { kind: "inspect", home, options, given: null };
+  if (options.javaArguments.length === 0) return { kind: "inspect", home, options, program: null };
   const command = parseCommand("java", options.javaArguments, home, surroundings);
-  return command.kind === "run"
-    ? { kind: "inspect", home, options, given: readGiven(command.options, command.launch) }
-    : command;
+  return command.kind === "run" ? { kind: "inspect", home, options, program: command } : command;
 }
 
 /** `name` is `java` or a tool's. */

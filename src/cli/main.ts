@@ -8,7 +8,6 @@ import { Memory } from "../memory/memory.js";
 import { parseCommandLine } from "./command-line.js";
 import { exec } from "./exec-command.js";
 import { fail, print } from "./failure.js";
-import { inspect } from "./inspect/inspect.js";
 import { runVm } from "./run-vm.js";
 import { optionReport } from "../vm/arguments/option-report.js";
 import { writeWebAssets } from "./web-assets/web-assets.js";
@@ -36,9 +35,11 @@ async function main(reserved: WebAssembly.Memory[], willRun: (flags: Flags) => v
   }
   if (command.kind === "exec") return exec(command.words, command.env);
   if (command.kind === "web-assets") print("stdout", await writeWebAssets(command.folder, command.home.library));
-  else if (command.kind === "inspect")
-    await inspect(command.home.library, command.options, command.given, (text) => print("stdout", text));
-  else print(command.stream, command.text);
+  else if (command.kind === "inspect") {
+    // Loaded here, or every command would wait for it.
+    const { inspect } = await import("./inspect/inspect.js");
+    await inspect(command.home.library, command.options, command.program, (text) => print("stdout", text));
+  } else print(command.stream, command.text);
   return 0;
 }
 

@@ -1,22 +1,27 @@
 import type { JavaClass } from "../classes/java-class.js";
 import { SlotKind } from "../classfile/slot-frame.js";
+import type { Safepoint } from "../engine/jit/code-cache/stack-map-reader.js";
 import type { PlacedFrame } from "../engine/runtime/stack-editing.js";
 import { FrameHeader } from "../memory/frame-layout.js";
 import type { Memory } from "../memory/memory.js";
 import { WORD } from "../memory/record.js";
 import type { BacktraceFrame } from "../threads/backtrace.js";
 import type { FrameWalker } from "../threads/frames.js";
+import { type Position, readSource, Source, SOURCE_KINDS } from "../threads/stack-maps.js";
 
 /** A frame as it was when its stack was walked. `fp` is good until the thread runs or its stack is deoptimised. */
 export interface FrameCopy extends PlacedFrame {
-  readonly isCompiled: boolean;
+  /** Where compiled code keeps its values. Null for an interpreted or native frame. */
+  readonly compiled: { readonly position: Position; readonly safepoint: Safepoint } | null;
 }
 
 /** From the top down, with inlined methods as frames of their own. */
 export function listFrames(walker: FrameWalker): FrameCopy[] {
   const frames = [];
-  while (walker.next())
-    frames.push({ method: walker.method, bci: walker.bci, fp: walker.fp, isCompiled: walker.stackMap !== null });
+  while (walker.next()) {
+    const { method, bci, fp, position, stackMap } = walker;
+    frames.push({ method, bci, fp, compiled: position && { position, safepoint: stackMap as Safepoint } });
+  }
   return frames;
 }
 
@@ -24,6 +29,36 @@ export function listFrames(walker: FrameWalker): FrameCopy[] {
 export function slotKindsOf(memory: Memory, { method, bci, fp }: PlacedFrame): Uint8Array {
   const kinds = method.slots.kindsAt(bci, (slot) => memory.word(fp + slot * WORD));
   return kinds.subarray(0, memory.int(fp + FrameHeader.sp) / WORD);
+}
+
+/** A local or an operand that holds a value. */
+export interface Slot {
+  readonly index: number;
+  readonly kind: number;
+  /** Its word, and for a `long` or a `double` the next too. */
+  readonly low: number;
+  readonly high: number;
+  /** The class of an object that compiled code has done without. `low` is then 0. */
+  readonly virtual: JavaClass | null;
+}
+
+/** The values in a frame of either tier, read without deoptimising it. */
+export function readSlots(memory: Memory, frame: FrameCopy): Slot[] {
+  const { method, bci, fp, compiled } = frame;
+  const sources = compiled?.position.sources;
+  const virtualAt = (index: number): JavaClass | null =>
+    sources && sources[index] % SOURCE_KINDS === Source.virtual
+      ? compiled.safepoint.objects[Math.floor(sources[index] / SOURCE_KINDS)].type
+      : null;
+  const wordAt = (index: number): number =>
+    !sources ? memory.word(fp + index * WORD) : virtualAt(index) ? 0 : readSource(memory, fp, sources[index], []);
+  const kinds = sources ? method.slots.kindsAt(bci, wordAt).subarray(0, sources.length) : slotKindsOf(memory, frame);
+  const slots: Slot[] = [];
+  kinds.forEach((kind, index) => {
+    const high = kind === SlotKind.long || kind === SlotKind.double ? wordAt(index + 1) : 0;
+    if (kind !== SlotKind.unusable) slots.push({ index, kind, low: wordAt(index), high, virtual: virtualAt(index) });
+  });
+  return slots;
 }
 
 /** By `SlotKind`: the first letters of the descriptors whose values a slot of that kind holds. */

@@ -1,5 +1,6 @@
 import type { Method } from "../classes/method.js";
 import { lineNumberAt } from "../classfile/attributes.js";
+import { instructionsOf } from "../classfile/bytecode.js";
 
 /** An instruction that a thread is about to run. */
 export interface Spot {
@@ -15,6 +16,13 @@ export type Progress = "returned" | "called" | "left the line" | "looped" | "in 
 /** -1 if unknown. */
 export function lineOf(method: Method, bci: number): number {
   return method.isNative ? -1 : lineNumberAt(method.file, method.code, bci);
+}
+
+/** The first instruction of each stretch of a method that belongs to one of the lines. */
+export function startsOfLines(method: Method, lines: readonly number[]): number[] {
+  if (lines.length === 0 || method.isNative) return [];
+  const all = Array.from(instructionsOf(method.code), (bci) => ({ bci, line: lineOf(method, bci) }));
+  return all.filter(({ line }, index) => lines.includes(line) && all[index - 1]?.line !== line).map(({ bci }) => bci);
 }
 
 /** In code without line numbers, each instruction is a line. */

@@ -62,6 +62,10 @@ export class ZipArchive {
     return this.entries.size === 0;
   }
 
+  get names(): string[] {
+    return [...this.entries.keys()];
+  }
+
   /** A file that is no archive has no entries. */
   constructor(private readonly bytes: Uint8Array) {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

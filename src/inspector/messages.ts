@@ -1,24 +1,31 @@
 // What the page and its worker say to each other.
 import type { Manifest } from "../api/browser/manifest.js";
 import type { Settings } from "./project.js";
-import type { ObjectId, View } from "./view.js";
+import type { ObjectId, Timeline, View, VmEvent } from "./view.js";
+import type { Binaries } from "./work.js";
 
 /** A compiled program, ready to start. */
 export interface Program {
-  /** By path within the class path's one folder. */
-  readonly classes: Readonly<Record<string, Uint8Array>>;
-  readonly jars: Readonly<Record<string, Uint8Array>>;
-  /** The name of a class, or of one of `jars`. */
+  /** Class files and resources, by path within the class path's one folder. */
+  readonly classes: Binaries;
+  readonly jars: Binaries;
+  /** By path within the module path's one folder. */
+  readonly modules: Binaries;
+  /** The name of a class, of one of `jars`, or `module/class`. */
   readonly main: string;
   readonly settings: Settings;
 }
 
 export interface Breakpoint {
+  /** As `sourcePathOf` gives it. */
   readonly file: string;
   readonly line: number;
 }
 
 export type Panel = "areas" | "classes" | "heap" | "jit";
+
+/** The lists that are read a page at a time. */
+export type ListName = "threads" | "frames" | "classes" | "rows" | "compilations";
 
 /** What the user is looking at. None of it changes what the program does. */
 export interface Focus {
@@ -31,20 +38,26 @@ export interface Focus {
   readonly object?: ObjectId;
   readonly asksWhy?: boolean;
   readonly compilation?: number;
+  /** Whether collections are shown as the objects that they are made of, in place of their contents. */
+  readonly showsStructure?: boolean;
+  /** How many objects the graph may have. Without it, there is no graph. */
+  readonly graphSize?: number;
+  /** Where the page of each list begins. */
+  readonly firsts?: Readonly<Partial<Record<ListName, number>>>;
 }
-
-export type VmEvent = "class load" | "collection" | "compilation";
 
 /** Moves the program, forwards or back. */
 export type Move =
   | { readonly kind: "into" | "over"; readonly unit: "instruction" | "line" }
   | { readonly kind: "out" | "switch thread" | "back" }
   | { readonly kind: "run" }
+  | { readonly kind: "go to"; readonly step: number }
   | { readonly kind: "run to"; readonly event: VmEvent };
 
 export type Command =
   | Move
-  | { readonly kind: "load"; readonly program: Program }
+  /** It pauses at `main`, or at `step` if that is later. */
+  | { readonly kind: "load"; readonly program: Program; readonly step?: number }
   /** A program with these settings is being compiled, and the library can boot meanwhile. */
   | { readonly kind: "prepare"; readonly settings: Settings }
   | { readonly kind: "pause" }
@@ -58,10 +71,9 @@ export interface Start {
   readonly manifest: Manifest;
   /** The folder of the class library's pieces. */
   readonly pieces: string;
-  readonly steppingCore: string;
 }
 
 export type Report =
   /** `moves` counts the loads and moves that have ended. */
-  | { readonly kind: "view"; readonly view: View; readonly moves: number }
+  | { readonly kind: "view"; readonly view: View; readonly timeline: Timeline; readonly moves: number }
   | { readonly kind: "failed"; readonly message: string };

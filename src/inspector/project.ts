@@ -1,10 +1,11 @@
 // What a user works on. Links and saved work hold it as JSON, so its form changes only with `FORMAT_VERSION`.
 import { KB, MB } from "../memory/address-map.js";
+import { Problem } from "./text/problem.js";
 
 export const FORMAT_VERSION = 1;
 
 export interface Settings {
-  /** A class or a jar. Empty for the first one that has a `main`. */
+  /** A class, a jar or `module/class`. Empty for the first one that has a `main`. */
   readonly main: string;
   readonly args: readonly string[];
   readonly properties: Readonly<Record<string, string>>;
@@ -29,12 +30,16 @@ export interface Project {
   readonly settings: Settings;
 }
 
-/** What `dalgona inspect` tells its page of the files that it was given. File `i` is served as `given/<i>`. */
+/** What `dalgona inspect` tells its page of the files that it was given. Counting on through the lists, file `i` is served as `given/<i>`. */
 export interface GivenProgram {
   readonly files: readonly string[];
+  /** The rest of the class path, which cannot be edited: resources, and what manifests name. */
+  readonly extras: readonly string[];
+  readonly modules: readonly string[];
   readonly settings: Settings;
 }
 
+export const MODULE_INFO = "module-info.class";
 export const GIVEN_PROGRAM = "given.json";
 export const givenFile = (index: number): string => `given/${index}`;
 
@@ -59,32 +64,31 @@ export const LIMITS = {
 } as const;
 
 /** A file's name is also its path for `javac`. */
-export const isSourceName = (name: string): boolean => /^[^/\\\0:]{1,200}\.java$/.test(name);
+export const isSourceName = (name: string): boolean => /^([^/\\\0:.]+\/)*[^/\\\0:]{1,200}\.java$/.test(name);
 
 /** Says what is wrong with the settings, if anything is. */
-export function settingsProblem({ youngSize, maxHeapSize, tenuringThreshold }: Settings): string | null {
+export function settingsProblem({ youngSize, maxHeapSize, tenuringThreshold }: Settings): Problem | null {
   const isWithin = (value: number, [least, most]: readonly [number, number]) =>
     Number.isInteger(value) && value >= least && value <= most;
-  const range = ([least, most]: readonly [number, number]) => `from ${least / KB} KB to ${most / MB} MB`;
-  if (!isWithin(youngSize, LIMITS.youngSize)) return `The young generation's size must be ${range(LIMITS.youngSize)}.`;
-  if (!isWithin(maxHeapSize, LIMITS.maxHeapSize)) return `The heap's size must be ${range(LIMITS.maxHeapSize)}.`;
-  if (maxHeapSize - youngSize < 4 * MB) return "The heap must be at least 4 MB larger than the young generation.";
+  const range = ([least, most]: readonly [number, number]) => [`${least / KB} KB`, `${most / MB} MB`] as const;
+  if (!isWithin(youngSize, LIMITS.youngSize)) return new Problem("badYoungSize", ...range(LIMITS.youngSize));
+  if (!isWithin(maxHeapSize, LIMITS.maxHeapSize)) return new Problem("badHeapSize", ...range(LIMITS.maxHeapSize));
+  if (maxHeapSize - youngSize < 4 * MB) return new Problem("heapTooSmall");
   if (!isWithin(tenuringThreshold, LIMITS.tenuringThreshold))
-    return `The tenuring threshold must be from ${LIMITS.tenuringThreshold.join(" to ")}.`;
+    return new Problem("badThreshold", ...LIMITS.tenuringThreshold);
   return null;
 }
 
-/** Throws an `Error` whose message is for the user. */
+/** Throws a `Problem`. */
 export function parseProject(json: string): Project {
-  const damaged = new Error("it is damaged");
+  const damaged = new Problem("damaged");
   let project: Partial<Project> | null;
   try {
     project = JSON.parse(json) as Partial<Project> | null;
   } catch {
     throw damaged;
   }
-  if (typeof project?.version === "number" && project.version > FORMAT_VERSION)
-    throw new Error("it comes from a later version of Dalgona");
+  if (typeof project?.version === "number" && project.version > FORMAT_VERSION) throw new Problem("fromLaterVersion");
   const { version, sources, settings } = project ?? {};
   const isSound =
     version === FORMAT_VERSION && Array.isArray(sources) && sources.every(isSource) && isSettings(settings);

@@ -1,11 +1,21 @@
 // What the page shows. The worker reads all of it from the VM each time that it stops; the page works nothing out.
 import type { ClassPhase } from "../classes/class-events.js";
 import type { SpaceSizes } from "../heap/sizing.js";
+import type { Phrase } from "./text/phrases.js";
 
 export type SpaceName = keyof SpaceSizes;
 
 /** Names one object for its whole life, wherever it moves, and in every replay. */
 export type ObjectId = string;
+
+/** A part of a list that may be long. */
+export interface Page<Item> {
+  readonly items: readonly Item[];
+  readonly first: number;
+  readonly total: number;
+}
+
+export const PAGE_SIZE = 50;
 
 /** A local variable, a value on an operand stack, a field or an element. */
 export interface Cell {
@@ -13,6 +23,12 @@ export interface Cell {
   readonly type: string;
   readonly text: string;
   readonly object?: ObjectId;
+  /** The start of what an array or a collection holds. */
+  readonly contents?: string;
+  /** It is an object that compiled code has done without. */
+  readonly isVirtual?: boolean;
+  /** A local's index. */
+  readonly slot?: number;
   /** It is not what it was at the stop before. */
   readonly isChanged?: boolean;
 }
@@ -43,8 +59,7 @@ export interface ThreadSummary {
 /** The data areas that are one thread's own. */
 export interface ThreadView {
   readonly id: number;
-  readonly frames: readonly FrameView[];
-  readonly framesLeftOut: number;
+  readonly frames: Page<FrameView>;
   /** Null in a native method, where the register is undefined (JVMS §2.5.1). */
   readonly pc: {
     readonly method: string;
@@ -53,7 +68,7 @@ export interface ThreadView {
     readonly address: number | null;
   } | null;
   /** From the top down. */
-  readonly nativeStack: readonly string[];
+  readonly nativeStack: readonly { readonly activity: Phrase; readonly callee: string | null }[];
 }
 
 export interface InstructionView {
@@ -66,12 +81,12 @@ export interface InstructionView {
 export interface CodeView {
   readonly method: string;
   readonly depth: number;
-  /** Null for the JDK's code, and for a class file that names none. */
+  /** As `sourcePathOf` gives it. Null for the JDK's code, and for a class file that names none. */
   readonly sourceFile: string | null;
   readonly bci: number;
   readonly line: number;
   readonly instructions: readonly InstructionView[];
-  readonly sentence: string;
+  readonly sentences: readonly Phrase[];
 }
 
 export interface ClassSummary {
@@ -98,7 +113,7 @@ export interface PoolEntry {
   readonly text: string;
   /** Null for an entry that is no symbolic reference. */
   readonly state: "symbolic" | "resolved" | null;
-  readonly target: string;
+  readonly target: Phrase | null;
   readonly isChanged?: boolean;
 }
 
@@ -118,15 +133,18 @@ export interface Placement {
   readonly age: number;
 }
 
+/** The strongest way in which an object can be reached. A full collection frees only the last two. */
+export type Reach = "strong" | "soft" | "finalizer" | "weak" | "none";
+
 export interface ObjectView extends Placement {
   readonly id: ObjectId;
   readonly label: string;
   /** The objects in the view that it refers to. */
   readonly references: readonly ObjectId[];
   /** A variable outside the heap that holds it. */
-  readonly root: string | null;
+  readonly root: Phrase | null;
   /** Null in a heap too large to trace at every step. */
-  readonly isReachable: boolean | null;
+  readonly reach: Reach | null;
 }
 
 interface SpaceView {
@@ -173,20 +191,44 @@ export interface ObjectDetail {
         readonly label: string;
         readonly type: string;
         readonly size: number;
-        readonly fields: readonly Cell[];
-        readonly fieldsLeftOut: number;
+        readonly isCollection: boolean;
+        /** Its fields, its elements, or as a collection its contents. A map's have keys. */
+        readonly rows: Page<Cell & { readonly key?: Cell }>;
+        /** All the characters of a string. */
+        readonly text: string | null;
       })
     | null;
   readonly history: readonly { readonly collection: number; readonly from: Placement; readonly to: Placement | null }[];
-  /** From a root to the object: empty if there is no path, and null if none was asked for. */
-  readonly path: readonly Cell[] | null;
+  /** From a root to the object, if that was asked for. A link without a cell stands for many. */
+  readonly why: {
+    readonly reach: Reach;
+    readonly path: readonly { readonly via: Phrase; readonly cell: Cell | null }[];
+  } | null;
+}
+
+/** An object, with the values that lead nowhere as lines of text. */
+export interface GraphNode {
+  readonly id: ObjectId;
+  readonly label: string;
+  readonly lines: readonly string[];
+  readonly edges: readonly { readonly label: string; readonly to: ObjectId }[];
+  /** The program's variables that hold it. */
+  readonly variables: readonly string[];
+  /** How many of its fields or elements are neither a line nor an edge. */
+  readonly leftOut: number;
+}
+
+export interface GraphView {
+  readonly nodes: readonly GraphNode[];
+  /** Whether a larger graph would have more. */
+  readonly isCut: boolean;
 }
 
 interface CompilationView {
   readonly id: number;
   readonly method: string;
   readonly loopBci: number | null;
-  readonly state: string;
+  readonly state: Phrase;
   readonly wasmBytes: number;
 }
 
@@ -195,12 +237,17 @@ export interface JitView {
   readonly threshold: number;
   /** What a call adds to a counter. A turn of a loop adds 1. */
   readonly callWarmth: number;
-  readonly counters: readonly { readonly method: string; readonly heat: number; readonly isCompiled: boolean }[];
-  readonly compilations: readonly CompilationView[];
+  readonly counters: readonly {
+    readonly method: string;
+    readonly heat: number;
+    readonly code: "method" | "loop" | "inlined" | null;
+  }[];
+  readonly compilations: Page<CompilationView>;
+  /** `place` is null where all of the code was thrown away. */
   readonly deoptimizations: readonly {
     readonly id: number;
-    readonly place: string;
-    readonly cause: string;
+    readonly place: { readonly method: string; readonly line: number } | null;
+    readonly cause: Phrase;
     readonly count: number;
   }[];
   readonly chosen: {
@@ -216,21 +263,39 @@ export interface ConsolePart {
   readonly text: string;
 }
 
+export type VmEvent = "class load" | "collection" | "compilation";
+
+export interface Mark {
+  readonly event: VmEvent;
+  readonly what: Phrase;
+  readonly step: number;
+}
+
+/** The run so far. After going back, that includes what was undone, until the program goes on. */
+export interface Timeline {
+  readonly lastStep: number;
+  readonly marks: readonly Mark[];
+  readonly canGoBack: boolean;
+  /** Input that has been typed, but has yet to reach the program. */
+  readonly typedAhead: string;
+}
+
 export interface View {
   /** "waiting" is running, but with every thread blocked. */
   readonly status: "paused" | "running" | "waiting" | "ended";
-  /** Why it is paused, or how it ended. */
-  readonly reason: string;
+  /** Why it is paused, what it waits for, or how it ended. */
+  readonly reason: Phrase | null;
+  /** Some thread is reading the standard input, and there is none. */
+  readonly wantsInput: boolean;
   /** How many of the program's own instructions the interpreter has run. */
   readonly step: number;
-  readonly canGoBack: boolean;
   readonly console: readonly ConsolePart[];
-  readonly threads: readonly ThreadSummary[];
-  readonly threadsLeftOut: number;
+  readonly threads: Page<ThreadSummary>;
+  readonly jdkThreadsLeftOut: number;
   readonly thread: ThreadView | null;
   readonly code: CodeView | null;
   readonly classCount: number;
-  readonly classes: readonly ClassSummary[];
+  readonly classes: Page<ClassSummary>;
   readonly heap: HeapPicture;
   readonly collectionCount: number;
   readonly object: ObjectDetail | null;
@@ -241,6 +306,7 @@ export interface View {
     readonly census: Readonly<Record<SpaceName, Census>>;
     readonly collections: readonly CollectionSummary[];
     readonly latest: CollectionView | null;
+    readonly graph: GraphView | null;
   };
   readonly jitPanel?: JitView;
 }

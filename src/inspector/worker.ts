@@ -1,10 +1,14 @@
 // The Web Worker that holds the inspected VM.
 import { browserPlatform } from "../api/browser/browser-platform.js";
+import { download } from "../api/browser/download.js";
 import { PieceStore } from "../api/browser/piece-store.js";
 import { crashed, DalgonaError } from "../api/errors.js";
+import { captureSnapshot } from "../vm/snapshot/capture.js";
+import type { Variant } from "../vm/snapshot/variants.js";
 import { Debugger } from "./machine/debugger.js";
 import { Launcher } from "./machine/launcher.js";
 import type { Command, Report, Start } from "./messages.js";
+import { SITE, snapshotName } from "./site.js";
 
 const send = (report: Report): void => postMessage(report);
 
@@ -12,13 +16,18 @@ function fail(error: unknown): void {
   send({ kind: "failed", message: (error instanceof DalgonaError ? error : crashed(error)).message });
 }
 
-async function start({ manifest, pieces, steppingCore }: Start): Promise<Debugger> {
+async function start({ manifest, pieces }: Start): Promise<Debugger> {
   const store = new PieceStore(new URL(pieces), () => {}, !manifest.isLocal);
   const [platform, core] = await Promise.all([
     browserPlatform(manifest, store, ["boot"], pieces),
-    fetch(steppingCore).then(async (response) => WebAssembly.compile(await response.arrayBuffer())),
+    fetch(SITE.steppingCore).then(async (response) => WebAssembly.compile(await response.arrayBuffer())),
   ]);
-  return new Debugger(new Launcher(platform, core, WARM_UP), send, fail);
+  const snapshotOf = async (variant: Variant) => {
+    const make = () => captureSnapshot(platform, variant, WARM_UP);
+    const served = () => download(new URL(snapshotName(variant), location.href));
+    return (await (manifest.isLocal ? served() : store.keep(JSON.stringify(variant), make))) ?? make();
+  };
+  return new Debugger(new Launcher(platform, core, snapshotOf), send, fail);
 }
 
 /** The class file of the snapshots' warm-up program. The build fills it in. */

@@ -17,7 +17,7 @@ export class FrameWalker {
   fp: number;
   /** Null for an interpreted or native frame. */
   stackMap: StackMap | null = null;
-  private position: Position | null = null;
+  position: Position | null = null;
 
   constructor(
     private readonly area: MethodArea,

@@ -34,6 +34,8 @@ export interface GivenOptions {
   javaAgents: string[];
   /** It needs the stepping build of the core module, and no cache. */
   jdwp?: JdwpOptions;
+  /** A debugger reads the frames, so compiled code must keep every local. `jdwp` implies it. */
+  isDebugged?: boolean;
   /** The options as `RuntimeMXBean.getInputArguments` reports them. */
   inputArguments: string[];
   /** The program and arguments that would start this VM again, if it has a process to itself. */

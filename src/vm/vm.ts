@@ -117,6 +117,7 @@ export class Vm implements NativeEnv {
     stopsBeforeModules,
   }: VmParts) {
     const { offHeap = Infinity, metadata = Infinity, threads = Infinity } = options.limits ?? {};
+    const isDebugged = options.isDebugged ?? options.jdwp !== undefined;
     this.embedder = embedder;
     const memory = (this.memory = snapshot?.memory ?? newMemory?.() ?? new Memory());
     this.restored = snapshot?.state;
@@ -136,7 +137,7 @@ export class Vm implements NativeEnv {
     this.offHeap = new Allocator(
       memory,
       this.heap.end,
-      Math.min(this.heap.end + offHeap, OWN_MEMORY_END, options.jdwp ? STOP_MAP : Infinity),
+      Math.min(this.heap.end + offHeap, OWN_MEMORY_END, isDebugged ? STOP_MAP : Infinity),
       release,
     );
     this.area = new MethodArea(
@@ -159,8 +160,8 @@ export class Vm implements NativeEnv {
       compileThresholdScaling: options.flags.CompileThresholdScaling,
       printIr: options.flags.PrintIR || null,
       verifyIr: options.flags.VerifyIR,
-      omitStackTraceInFastThrow: options.flags.OmitStackTraceInFastThrow && !options.jdwp,
-      isDebugged: options.jdwp !== undefined,
+      omitStackTraceInFastThrow: options.flags.OmitStackTraceInFastThrow && !isDebugged,
+      isDebugged,
       core,
       host,
       nativeMemory: this.nativeMemory,

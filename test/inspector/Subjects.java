@@ -1,8 +1,8 @@
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.security.SecureRandom;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.*;
+import java.util.concurrent.*;
 
 /** Everything that could differ between two runs: clocks, entropy, input, thread switches, collections and the JIT. */
 class Chaos {
@@ -83,5 +83,88 @@ class Deadlock {
             other.start();
             other.join();
         }
+    }
+}
+
+class Unread {
+    public static void main(String[] args) {
+        int limit = 42;
+        String name = "kim";
+        int i = 0;
+        while (true) i++;
+    }
+}
+
+class Plain {
+    int value() { return 1; }
+}
+
+class Fancy extends Plain {
+    int value() { return 2; }
+}
+
+class Overriding {
+    static int twice(Plain plain) { return 2 * plain.value(); }
+
+    public static void main(String[] args) throws Exception {
+        Plain plain = new Plain();
+        for (int i = 0; i < 200_000; i++) twice(plain);
+        Class.forName("Fancy");
+    }
+}
+
+class Embrace {
+    public static void main(String[] args) {
+        Object monitor = new Object();
+        var lock = new java.util.concurrent.locks.ReentrantLock();
+        Thread other = new Thread(() -> { lock.lock(); synchronized (monitor) {} }, "other");
+        synchronized (monitor) {
+            other.start();
+            while (!lock.isLocked()) Thread.yield();
+            lock.lock();
+        }
+    }
+}
+
+class Echo {
+    public static void main(String[] args) throws Exception {
+        int read = System.in.read();
+        System.out.println(read);
+    }
+}
+
+class Holders {
+    public static void main(String[] args) {
+        var two = List.of(1, 2);
+        var one = Set.of(5);
+        var three = List.of(3, 1, 2);
+        var pair = Map.of(1, 2);
+        var array = new ArrayList<>(three);
+        var linked = new LinkedList<>(three);
+        var stack = new Stack<Integer>();
+        var deque = new ArrayDeque<>(two);
+        var heap = new PriorityQueue<>(three);
+        var hashed = new HashMap<>(Map.of(1, 2, 17, 3, 4, 5));
+        var empty = new HashMap<>();
+        var ordered = new LinkedHashMap<>(Map.of(9, 1));
+        var tree = new TreeMap<>(hashed);
+        var table = new Hashtable<>(pair);
+        var concurrent = new ConcurrentHashMap<>(hashed);
+        var set = new HashSet<>(three);
+        var sorted = new TreeSet<>(three);
+        var wrapped = Collections.unmodifiableList(Arrays.asList(7, null));
+        var copied = new CopyOnWriteArrayList<>(two);
+        var many = new ArrayList<Integer>();
+        var text = "가".repeat(500);
+        stack.push(4);
+        deque.addFirst(0);
+        ordered.put(1, 1);
+        fill(many, two, one, three, pair, array, linked, stack, deque, heap, hashed, empty, ordered, tree, table,
+            concurrent, set, sorted, wrapped, copied);
+    } // All are full.
+
+    static void fill(List<Integer> many, Object... printed) {
+        for (int i = 0; i < 1000; i++) many.add(i);
+        for (Object each : printed) System.out.println(each);
     }
 }

@@ -14,6 +14,7 @@ const folder = scratchFolder({
   "Other.java": "class Other {}",
   "secret.txt": "open sesame",
   "out/secret.txt": "open sesame",
+  "out/.env": "open sesame",
   "Binary.java": "\0\0\0",
   "Fake.class": "not a class",
   "fake.jar": "not a jar",
@@ -85,9 +86,10 @@ test("sources, options and arguments reach the page", async () => {
 });
 
 test.each([[["-cp", "out", "app.Main"]], [["out/app/Main.class"]]])(
-  "%j serves class files and nothing else",
+  "%j serves class files, and resources only of a folder that it names",
   async (args) => {
-    const { files, settings } = await givenAt(await serve(...args));
+    const { files, extras, settings } = await givenAt(await serve(...args));
+    expect(extras).toEqual(args[0] === "-cp" ? ["secret.txt"] : []);
     expect([[...new Set(files)].sort(), settings.main]).toEqual([["app/Helper.class", "app/Main.class"], "app.Main"]);
   },
 );
@@ -101,7 +103,7 @@ test.each([
   [["Absent"], "Cannot find the class Absent"],
   [["--port", "many"], "--port needs a number"],
   [["-Xmx2g", "Other.java"], "The heap's size must be from"],
-  [["-m", "jdk.jartool"], "The inspector takes source files, a main class or a jar"],
+  [["-m", "jdk.jartool"], "Cannot find the module jdk.jartool"],
 ])("%j is refused", async (args, message) => {
   const { status, stderr } = await dalgona(["inspect", "--no-open", ...args], { cwd: folder });
   expect([status, stderr]).toEqual([1, expect.stringContaining(message)]);

@@ -1,83 +1,23 @@
-// The inspector's worker, without a page.
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { nodePlatform } from "../../src/api/node/node-platform.js";
-import { Debugger } from "../../src/inspector/machine/debugger.js";
-import { Launcher } from "../../src/inspector/machine/launcher.js";
-import type { Command, Focus, Move } from "../../src/inspector/messages.js";
-import { DEFAULT_SETTINGS } from "../../src/inspector/project.js";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { floatText } from "../../src/inspector/machine/views/values.js";
+import type { Move } from "../../src/inspector/messages.js";
 import type { View } from "../../src/inspector/view.js";
-import { built } from "../../src/installation/installation.js";
-import { compile } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
+import { localsOf, outputOf, reasonOf, sentenceOf, Subjects } from "./subject.js";
 
-const SOURCE = join(import.meta.dirname, "Subjects.java");
 const STEP: Move = { kind: "into", unit: "instruction" };
 const LINE: Move = { kind: "over", unit: "line" };
 const BACK: Move = { kind: "back" };
 const RUN: Move = { kind: "run" };
 
-const folder = scratchFolder();
-let launcher: Launcher;
-/** Added to the clock at each reading. */
-let slownessMs = 0;
+const subjects = new Subjects(scratchFolder(), "Subjects.java");
+const inspect = subjects.inspect.bind(subjects);
+const breakpointAt = subjects.breakpointAt.bind(subjects);
 
-beforeAll(async () => {
-  await compile(folder, ["-g", "-encoding", "UTF-8", SOURCE]);
-  const steppingCore = new WebAssembly.Module(built("inspector/stepping-core.wasm"));
-  const platform = nodePlatform();
-  let lagMs = 0;
-  const clock = Object.assign(Object.create(platform.clock), {
-    monotonicMs: () => performance.now() + (lagMs += slownessMs),
-  });
-  launcher = new Launcher({ ...platform, clock }, steppingCore, built("WarmUp.class"));
-});
-
-function breakpointAt(text: string): Command {
-  const line =
-    readFileSync(SOURCE, "utf8")
-      .split("\n")
-      .findIndex((each) => each.includes(text)) + 1;
-  return { kind: "breakpoints", breakpoints: [{ file: "Subjects.java", line }] };
-}
-
-async function inspect(main: string, focus: Partial<Focus> = {}) {
-  const latest = { view: null as unknown as View, moves: 0, error: null as unknown };
-  const subject = new Debugger(
-    launcher,
-    (report) => Object.assign(latest, report),
-    (error) => (latest.error = error),
-  );
-  let moves = 0;
-  const until = async (condition: (view: View) => boolean) => {
-    while (!latest.error && !(latest.view && condition(latest.view)))
-      await new Promise((resolve) => setTimeout(resolve, 1));
-    if (latest.error) throw latest.error;
-    return latest.view;
-  };
-  const begin = (move: Command) => (moves++, subject.obey(move));
-  const settled = () => until(() => latest.moves === moves);
-  const go = (...list: Command[]) => (list.forEach(begin), settled());
-  const look = (more: Partial<Focus>) => (
-    subject.obey({ kind: "focus", focus: { panel: "heap", showsJdk: false, ...focus, ...more } }),
-    latest.view
-  );
-  const classes = Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
-  look({});
-  await go({
-    kind: "load",
-    program: { classes, jars: {}, main, settings: { ...DEFAULT_SETTINGS, youngSize: 1 << 20 } },
-  });
-  return { go, begin, settled, until, look, tell: (command: Command) => subject.obey(command) };
-}
-
-const localsOf = (view: View) =>
-  view.thread!.frames[0].slots!.locals.map(({ type, name, text }) => `${type} ${name} = ${text}`);
-const outputOf = (view: View) => view.console.map(({ text }) => text).join("");
+beforeAll(() => subjects.prepare());
 
 test("going back repeats clocks, entropy, input, thread switches, collections and compilations", async () => {
-  const { go, begin, settled, until, tell } = await inspect("Chaos");
+  const { go, begin, settled, until, look, tell } = await inspect("Chaos");
   tell(breakpointAt("int hash ="));
   begin(RUN);
   await until(({ status }) => status === "waiting");
@@ -86,13 +26,18 @@ test("going back repeats clocks, entropy, input, thread switches, collections an
   expect(views[0].collectionCount).toBeGreaterThan(10);
   expect(localsOf(views[0])).toContain('String line = "typed"');
   expect(outputOf(views[3])).toMatch(/^typed\n-?\d+\n$/);
-  for (const view of views.slice(0, -1).reverse()) expect(await go(BACK)).toEqual(view);
+  for (const view of views.slice(0, -1).reverse()) {
+    expect(await go(BACK)).toEqual(view);
+    // That was remembered. Looking at something else takes a replay.
+    await look({ panel: "jit" });
+    expect(await look({})).toEqual(view);
+  }
   expect(await go(LINE)).toEqual(views[1]);
 });
 
 test("on a slow machine, the event loop turns before the first thread has run", async () => {
-  slownessMs = 101;
-  onTestFinished(() => void (slownessMs = 0));
+  subjects.slownessMs = 101;
+  onTestFinished(() => void (subjects.slownessMs = 0));
   const { go } = await inspect("Values");
   expect((await go(STEP)).step).toBe(1);
 });
@@ -119,7 +64,7 @@ test("into, out and over", async () => {
   await go(RUN);
   expect(place(await go({ kind: "into", unit: "line" }))).toBe("Values.twice(int) iload_0");
   expect(place(await go({ kind: "out" }))).toBe("Values.main(String[]) invokestatic");
-  expect((await go({ kind: "over", unit: "instruction" })).code!.sentence).toBe("Pops 4 into local 9 (result).");
+  expect(sentenceOf(await go({ kind: "over", unit: "instruction" }))).toBe("Pops 4 into local 9 (result).");
   expect(outputOf(await go(LINE, { kind: "into", unit: "line" }))).toBe("4\n");
 });
 
@@ -133,15 +78,15 @@ test("the JDK's code is stepped into only when that is asked for", async () => {
 
 test("from the end, Back goes to the last instruction", async () => {
   const { go } = await inspect("Values");
-  expect(await go(RUN)).toMatchObject({ status: "ended", reason: "with exit status 0" });
-  expect((await go(BACK)).code!.sentence).toBe("Ends this frame, and the caller goes on.");
+  expect(await go(RUN)).toMatchObject({ status: "ended", reason: ["exitStatus", 0] });
+  expect(sentenceOf(await go(BACK))).toBe("Ends this frame, and the caller goes on.");
 });
 
 test("a compiled endless loop can be paused, stepped, and stopped at a new breakpoint", async () => {
   const { go, begin, settled, until, tell } = await inspect("Endless", { panel: "jit" });
-  const turnsOf = (view: View) => Number(view.thread!.frames.at(-1)!.slots!.locals[1].text);
+  const turnsOf = (view: View) => Number(view.thread!.frames.items.at(-1)!.slots!.locals[1].text);
   begin(RUN);
-  await until((view) => view.jitPanel!.compilations.some(({ loopBci }) => loopBci !== null));
+  await until((view) => view.jitPanel!.compilations.items.some(({ loopBci }) => loopBci !== null));
   tell({ kind: "pause" });
   await settled();
   const before = turnsOf(await go(LINE, LINE));
@@ -151,7 +96,7 @@ test("a compiled endless loop can be paused, stepped, and stopped at a new break
   await until((view) => view.status === "running");
   tell(breakpointAt("return turns + 1"));
   const first = await settled();
-  expect(first).toMatchObject({ reason: "at a breakpoint", code: { method: "Endless.next(long)" } });
+  expect(first).toMatchObject({ reason: ["atBreakpoint"], code: { method: "Endless.next(long)" } });
   expect(turnsOf(await go(RUN))).toBe(turnsOf(first) + 1);
 });
 
@@ -161,8 +106,8 @@ test("a full collection frees one object and slides the next over it", async () 
   const own = (view: View) => view.heap.objects.filter(({ label }) => label.startsWith("Compaction"));
   const [first, second] = own(await go(collection));
   expect([first.space, second.space, second.address - first.address]).toEqual(["old", "old", 8]);
-  expect(own(await go(LINE)).map(({ isReachable }) => isReachable)).toEqual([false, true]);
-  expect(look({ object: first.id, asksWhy: true }).object!.path).toEqual([]);
+  expect(own(await go(LINE)).map(({ reach }) => reach)).toEqual(["none", "strong"]);
+  expect((await look({ object: first.id, asksWhy: true })).object!.why!.path).toEqual([]);
 
   const view = await go(collection);
   expect(view.object).toMatchObject({ now: null, history: [{ to: { space: "old" } }, { to: null }] });
@@ -171,12 +116,100 @@ test("a full collection frees one object and slides the next over it", async () 
 });
 
 test("a deadlock shows who waits for whom, and Back leaves it", async () => {
-  const { go, begin, until } = await inspect("Deadlock");
+  const { go, begin, until, look } = await inspect("Deadlock");
   begin(RUN);
   const { threads } = await until(({ status }) => status === "waiting");
-  expect(threads).toMatchObject([
+  expect(sentenceOf(await look({ thread: threads.items[1].id }))).toMatch(
+    /^This thread is blocked: it wants the monitor of Object #\d+, which main holds/,
+  );
+  await look({});
+  expect(threads.items).toMatchObject([
     { name: "main", state: "WAITING", holds: [{ type: "Object" }] },
     { name: "other", state: "BLOCKED", waitsFor: { owner: "main" } },
   ]);
-  expect((await go(BACK)).code!.sentence).toMatch(/^Takes the monitor of Object #\d+/);
+  expect(sentenceOf(await go(BACK))).toMatch(/^Takes the monitor of Object #\d+/);
+});
+
+test("locals that compiled code never reads again keep their values", async () => {
+  const { begin, settled, until, tell } = await inspect("Unread", { panel: "jit" });
+  begin(RUN);
+  await until((view) => view.jitPanel!.compilations.total > 0);
+  tell({ kind: "pause" });
+  expect(localsOf(await settled()).slice(1, 3)).toEqual(["int limit = 42", 'String name = "kim"']);
+});
+
+test("a subclass that throws code away is named, and the class that was loaded is on show", async () => {
+  const { go, look } = await inspect("Overriding", { panel: "classes" });
+  const load: Move = { kind: "run to", event: "class load" };
+  expect((await go(load)).classPanel!.chosen!.name).toBe("Plain");
+  await go(RUN);
+  expect((await look({ panel: "jit" })).jitPanel!.deoptimizations).toContainEqual(
+    expect.objectContaining({ place: null, cause: ["methodOverridden", "Fancy", "Plain.value"] }),
+  );
+});
+
+test("two threads that want each other's locks are a deadlock", async () => {
+  const { begin, until } = await inspect("Embrace");
+  begin(RUN);
+  expect(reasonOf(await until(({ status }) => status === "waiting"))).toMatch(/^Deadlock: main and other each want/);
+});
+
+test("input that Back has undone is asked for again", async () => {
+  const { go, begin, settled, until, tell } = await inspect("Echo");
+  const type = async (text: string) => {
+    begin(LINE);
+    expect(await until(({ status }) => status === "waiting")).toMatchObject({
+      reason: ["waitsForInput"],
+      wantsInput: true,
+    });
+    tell({ kind: "input", text });
+    return localsOf(await settled())[1];
+  };
+  expect(await type("a")).toBe("int read = 97");
+  expect(outputOf(await go(BACK))).toBe("");
+  expect(await type("b")).toBe("int read = 98");
+});
+
+test("collections are shown as their contents, a page at a time", async () => {
+  const { go, look, tell } = await inspect("Holders");
+  tell(breakpointAt("// All are full."));
+  const locals = (await go(RUN)).thread!.frames.items[0].slots!.locals.slice(1);
+  const [shown, printed] = [locals.slice(0, -2).map(({ contents }) => contents), outputOf(await look({}))];
+  expect(shown).toEqual(printed.trim().split("\n"));
+  const { object } = locals.at(-2)!;
+  const { rows } = (await look({ object, firsts: { rows: 990 } })).object!.now!;
+  expect([rows.total, rows.items.length, rows.items[9].text]).toEqual([1000, 10, expect.stringMatching(/\(999\)$/)]);
+  expect((await look({ object, showsStructure: true })).object!.now!.rows.items.map(({ name }) => name)).toContain(
+    "elementData",
+  );
+  expect((await look({ object: locals.at(-1)!.object })).object!.now!.text).toBe("가".repeat(500));
+});
+
+test("the timeline goes back and forth over one run, from a second VM that has followed it", async () => {
+  const { worker, latest, go } = await inspect("Unread");
+  subjects.slownessMs = 101;
+  onTestFinished(() => void (subjects.slownessMs = 0));
+  const last = await go({ kind: "run to", event: "compilation" });
+  const { marks, lastStep } = latest.timeline;
+  expect([marks.map(({ event }) => event), lastStep]).toEqual([["class load", "compilation"], last.step]);
+  await vi.waitUntil(() => worker["run"].understudy["replay"]!.execution.programTime > lastStep / 2, 20_000);
+  const understudy = worker["run"].understudy["replay"]!.execution;
+  expect((await go(BACK)).step).toBe(lastStep - 1);
+  expect(worker["execution"]).toBe(understudy);
+  expect(localsOf(await go({ kind: "go to", step: 2 }))).toEqual(["String[] args = String[0]", "int limit = 42"]);
+  expect(localsOf(await go({ kind: "go to", step: lastStep }))).toEqual(localsOf(last));
+  await go({ kind: "go to", step: 2 }, STEP);
+  expect(latest.timeline.lastStep).toBe(3);
+});
+
+test("floating-point values are written as Java writes them", () => {
+  expect([1e7, 1.5e-4, 100, 0.001, -0, NaN, 4.9e-324].map((each) => floatText(each, false))).toEqual([
+    "1.0E7",
+    "1.5E-4",
+    "100.0",
+    "0.001",
+    "-0.0",
+    "NaN",
+    "4.9E-324",
+  ]);
 });

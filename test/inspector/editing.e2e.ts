@@ -1,19 +1,29 @@
-// A user's own programs in the inspector, in Chromium.
-import { readFileSync } from "node:fs";
+// A user's own programs in the inspector.
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "../browser/chromium.js";
 import { StaticHost } from "../browser/static-host.js";
 import { compile, dalgona, hotSpot, ROOT } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
-import { Screen } from "./screen.js";
+import { launchBrowser, Screen } from "./screen.js";
 import { type Served, serveInspector } from "./server.js";
 
 const folder = scratchFolder({
   "내 폴더/greet me.java":
     "public class Greeter {\r\n  public static void main(String[] args) {\r\n    System.out.println(Words.HELLO + args[0]);\r\n  }\r\n}\r\n",
   "내 폴더/Words.java": 'class Words { static String HELLO = "안녕 "; }',
+  "Solo.java": 'class Solo { public static void main(String[] args) { System.out.print("solo"); } }',
+  "a/Util.java": 'package a; public class Util {\n public static String name() {\n return "a"; } }',
+  "b/Util.java": 'package b; public class Util {\n public static String name() {\n return "b"; } }',
+  "shop/pom.xml": "<project/>",
+  "shop/src/main/java/module-info.java": "module shop {}",
+  "shop/src/main/java/shop/Shop.java": `package shop; public class Shop { public static void main(String[] args) throws Exception {
+    System.out.print(Shop.class.getModule().getName() + " " + new String(Shop.class.getResourceAsStream("/data/price.txt").readAllBytes())); } }`,
+  "shop/src/main/resources/data/price.txt": "42",
+  "shop/src/test/java/ShopTest.java": "class ShopTest { org.junit.Test missing; }",
+  "built/data/price.txt": "43",
+  "manifest.txt": "Main-Class: shop.Shop\nClass-Path: built/\n",
 });
 let browser: Browser;
 let server: Served;
@@ -21,11 +31,17 @@ let screen: Screen;
 
 beforeAll(async () => {
   [browser, server] = await Promise.all([
-    launchChromium(),
+    launchBrowser(),
     serveInspector(),
     compile(folder, [join(ROOT, "examples/Hello.java")]),
   ]);
   await hotSpot("jar", ["cfe", join(folder, "hello.jar"), "Hello", "-C", folder, "Hello.class"]);
+  await hotSpot("jar", ["cfM", join(folder, "plain.jar"), "-C", folder, "Hello.class"]);
+  await hotSpot("jar", ["cfm", join(folder, "thin.jar"), join(folder, "manifest.txt")]);
+  await compile(
+    join(folder, "built"),
+    ["module-info.java", "shop/Shop.java"].map((name) => join(folder, "shop/src/main/java", name)),
+  );
   screen = await Screen.open(browser, server.url);
 });
 
@@ -39,6 +55,22 @@ afterAll(async () => {
 const program = (body: string) =>
   `public class Main {\npublic static void main(String[] args) throws Exception {\n${body}\n}\n}`;
 const poll = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 60_000 });
+
+const tabs = () => screen.page.getByRole("tablist", { name: "Files" }).getByRole("tab").allTextContents();
+const editor = (name: string) => screen.page.getByRole("textbox", { name: `Source of ${name}` });
+
+const add = (to: Screen, ...names: string[]) =>
+  to.awaiting(() =>
+    to.page
+      .locator("input[type=file]")
+      .first()
+      .setInputFiles(names.map((name) => join(folder, name))),
+  );
+
+async function setBreakpoint(text: string): Promise<void> {
+  await screen.page.locator(".cm-line", { hasText: text }).click();
+  await screen.page.keyboard.press("F9");
+}
 
 async function drop(name: string, bytes: Uint8Array): Promise<void> {
   const dataTransfer = await screen.page.evaluateHandle(
@@ -66,10 +98,9 @@ test("the console takes input", async () => {
     ),
   );
   await screen.button("Run").click();
-  await poll(() => screen.status()).toMatch(/^Waiting/);
+  await poll(() => screen.status()).toMatch(/^Waiting for input/);
   const input = screen.page.getByRole("textbox", { name: "Standard input" });
-  await input.fill("21");
-  await input.press("Enter");
+  await screen.page.keyboard.type("21\n");
   await poll(() => screen.output()).toBe("21\n42\n");
   await input.press("Control+d");
   await poll(() => screen.status()).toMatch(/^Ended with exit status 0/);
@@ -193,9 +224,7 @@ test("a link opens the same sources elsewhere, beside the work that is there", a
 });
 
 test.each(["Hello.class", "hello.jar"])("a dropped %s runs", async (name) => {
-  await drop(name, readFileSync(join(folder, name)));
-  await screen.page.locator("main[aria-busy=true]").waitFor();
-  await screen.settled();
+  await screen.awaiting(() => drop(name, readFileSync(join(folder, name))));
   expect(await screen.region("Bytecode").textContent()).toContain("Hello.main(String[])");
   await screen.press("Run");
   expect(await screen.output()).toBe("Hello, world!\n");
@@ -206,17 +235,184 @@ test("sources and jars survive a reload, and a visit to an example", async () =>
   await screen.page.reload();
   await screen.settled();
   await screen.choose("Playground");
-  expect(await screen.page.getByRole("tablist", { name: "Files" }).getByRole("tab").allTextContents()).toEqual([
-    "Main.java",
-    "Extra.java",
-    "Classes and jars",
-  ]);
+  expect(await tabs()).toEqual(["Main.java", "Extra.java", "Classes and jars"]);
+  await screen.tab("Main.java");
   expect(await screen.region("Source").textContent()).toContain("new Extra()");
   await screen.press("Run");
   expect(await screen.output()).toBe("Hello, world!\n");
 
-  await screen.button("Undo edits").click();
-  await poll(() => screen.region("Source").textContent()).toContain("sum += i");
+  await screen.press("Undo edits");
+  expect(await screen.region("Source").textContent()).toContain("sum += i");
+  await screen.press("Undo: Go back to the original program");
+  expect(await tabs()).toEqual(["Main.java", "Extra.java", "Classes and jars"]);
+  await screen.press("Undo edits");
+});
+
+test("a class that is made for an error keeps the editor, where Tab indents", async () => {
+  await screen.write(program("System.out.print(new Extra().value);"));
+  await screen.press("New");
+  for (const key of ["Control+Home", "End", "Enter", "Tab"]) await screen.page.keyboard.press(key);
+  await screen.awaiting(() => screen.page.keyboard.type("int value = 5;"));
+  expect(await editor("Extra.java").textContent()).toBe("class Extra {        int value = 5;}");
+  await screen.press("Run");
+  expect(await screen.output()).toBe("5");
+
+  await screen.tab("Extra.java");
+  await screen.press("Remove");
+  await screen.press("Undo: Remove Extra.java");
+  await screen.press("Run");
+  expect(await screen.output()).toBe("5");
+});
+
+test("an added program is shown, and helpers from two packages leave it chosen", async () => {
+  await screen.write(program("System.out.print(1);"));
+  await add(screen, "Solo.java");
+  expect(await screen.region("Source").locator("[aria-current]").textContent()).toContain("solo");
+  await screen.button("Settings").click();
+  await screen.page.getByLabel("Main class or jar").selectOption("Main");
+  await screen.press("Apply and start again");
+  await add(screen, "a/Util.java", "b/Util.java");
+  expect(await tabs()).toEqual(["a/Util.java", "b/Util.java", "Solo.java", "Main.java", "Extra.java"]);
+  await screen.write(program("System.out.print(a.Util.name() + b.Util.name());"));
+
+  await screen.tab("b/Util.java");
+  await setBreakpoint("public static");
+  await screen.press("Run");
+  expect(await editor("b/Util.java").locator("[aria-current]").textContent()).toContain('return "b"');
+  await screen.press("Undo edits");
+});
+
+test("a breakpoint moves to code, or says that there is none, and stops in a static block", async () => {
+  await screen.write(
+    `public class Main {\nstatic int a;\nstatic {\n// first\na = 1;\n}\npublic static void main(String[] args) {\nint b;\n\nb = a;\n}\n}\n// last`,
+  );
+  await setBreakpoint("// first");
+  await poll(() => screen.status()).toBe("Paused at a breakpoint · step 0");
+  await setBreakpoint("int b;");
+  await screen.settled();
+  await screen.press("Run");
+  expect(await screen.region("Source").locator("[aria-current]").textContent()).toBe("b = a;");
+  await setBreakpoint("// last");
+  expect(await screen.page.getByRole("alert").textContent()).toContain("no code at or after line 13");
+  await screen.button("Dismiss").click();
+  await screen.press("Undo edits");
+});
+
+test("an exception's name stays in view, and every frame can be reached", async () => {
+  await screen.write(
+    "public class Main {\nstatic int f(int n) {\nreturn n > 0 ? f(n - 1) : 1 / n;\n}\npublic static void main(String[] args) {\nf(200);\n}\n}",
+  );
+  await screen.press("Run");
+  const [log, name] = [
+    await screen.page.getByRole("log").boundingBox(),
+    await screen.page.getByText("Exception in thread").boundingBox(),
+  ];
+  expect([name!.y - log!.y >= -2, name!.y - log!.y < 30, log!.height > 100]).toEqual([true, true, true]);
+  await screen.press("Back");
+  await screen.tab("Data areas");
+  expect(await screen.sentence()).toContain("throws an ArithmeticException");
+  await screen.page.getByLabel("First one shown").fill("200");
+  await screen.page.keyboard.press("Enter");
+  await poll(() => screen.items("Local variables")).toEqual(["int n = 200"]);
+  await screen.press("Back");
+  expect((await screen.region("Operand stack").boundingBox())!.y).toBeLessThan(400);
+});
+
+test("a tree and a map are drawn without overlap, and can be searched and zoomed", async () => {
+  await screen.write(`public class Main {
+static class Tree { int key; Tree left, right; }
+static Tree grow(int low, int high) {
+  if (low > high) return null;
+  Tree tree = new Tree();
+  tree.key = (low + high) / 2;
+  tree.left = grow(low, tree.key - 1);
+  tree.right = grow(tree.key + 1, high);
+  return tree;
+}
+public static void main(String[] args) {
+  Tree root = grow(1, 15);
+  var ages = new java.util.HashMap<>(java.util.Map.of("kim", 20, "lee", 31));
+}
+}`);
+  await screen.press("Run");
+  await screen.press("Back");
+  expect((await screen.items("Local variables"))[2]).toMatch(/ages = HashMap #\d+ \{"\w+"=\d+, "\w+"=\d+\}$/);
+  await screen.tab("Heap and collector");
+  await screen.tab("Graph");
+  const nodes = screen.page.getByRole("group", { name: "Graph" }).getByRole("button");
+  await poll(() => nodes.count()).toBe(17);
+  await screen.photograph("graph");
+  const boxes = await nodes.evaluateAll((all) => all.map((node) => node.getBoundingClientRect().toJSON() as DOMRect));
+  const overlaps = (one: DOMRect) =>
+    boxes.some(
+      (other) =>
+        other !== one &&
+        one.left < other.right &&
+        other.left < one.right &&
+        one.top < other.bottom &&
+        other.top < one.bottom,
+    );
+  expect(boxes.filter(overlaps)).toEqual([]);
+  await screen.button("Zoom in").click();
+  expect((await nodes.first().boundingBox())!.width).toBeGreaterThan(boxes[0].width * 1.3);
+  await screen.page.getByRole("searchbox").fill("lee");
+  await screen.page.locator(".found").click();
+  await poll(async () => (await screen.items("Contents")).sort()).toEqual([
+    expect.stringMatching(/^"kim" → .*20/),
+    expect.stringMatching(/^"lee" → .*31/),
+  ]);
+  await screen.button("Real structure").first().click();
+  await poll(() => screen.items("Fields")).toContain("int size = 2");
+  await screen.button("Real structure").first().click();
+  await screen.tab("Spaces");
+});
+
+test("a class file that a source hides is named, and a jar needs no Main-Class", async () => {
+  await screen.write("class Hello { public static void main(String[] args) {} }");
+  await add(screen, "Hello.class");
+  expect(await screen.page.getByRole("alert").textContent()).toContain("Hello.class will not be used");
+  await screen.press("Undo: Add Hello.class");
+  await screen.press("Remove");
+  await add(screen, "plain.jar");
+  await screen.press("Run");
+  expect(await screen.output()).toBe("Hello, world!\n");
+});
+
+test("jars that are added in two tabs are both kept", async () => {
+  const other = new Screen(await screen.page.context().newPage());
+  await other.page.goto(server.url);
+  await other.settled();
+  writeFileSync(join(folder, "copy.jar"), readFileSync(join(folder, "plain.jar")));
+  await Promise.all([add(other, "hello.jar"), add(screen, "copy.jar")]);
+  await other.page.reload();
+  await poll(async () =>
+    (await other.items("Classes and jars"))
+      .join()
+      .match(/\w+\.jar/g)
+      ?.sort(),
+  ).toEqual(["copy.jar", "hello.jar", "plain.jar"]);
+  await other.page.close();
+});
+
+test("a project's folder runs as a module, with its resources", async () => {
+  await screen.press("Undo edits");
+  await screen.press("Remove");
+  await screen.awaiting(() => screen.page.locator("input[webkitdirectory]").setInputFiles(join(folder, "shop")));
+  await screen.press("Run");
+  expect(await screen.output()).toBe("shop 42");
+});
+
+test.each([
+  [["-cp", "built", "shop.Shop"], "null 43"],
+  [["-jar", "thin.jar"], "null 43"],
+  [["-p", "built", "-m", "shop/shop.Shop"], "shop 43"],
+])("the command line's %j finds its classes and resources", async (args, output) => {
+  const given = await serveInspector(args, folder);
+  onTestFinished(given.stop);
+  const other = await Screen.open(browser, given.url);
+  await other.press("Run");
+  expect(await other.output()).toBe(output);
+  await other.page.context().close();
 });
 
 test.each([
@@ -234,7 +430,7 @@ test.each([
   await other.page.context().close();
 });
 
-test("the static site works from the plainest of hosts", async () => {
+test("the static site works from the plainest of hosts, and in a frame", async () => {
   const host = new StaticHost(folder);
   expect(await dalgona(["inspect", "--site", join(folder, "site")], { timeoutMs: 500_000 })).toMatchObject({
     status: 0,
@@ -246,5 +442,20 @@ test("the static site works from the plainest of hosts", async () => {
   await other.stepTo("iadd");
   await other.press("Back");
   expect([await other.items("Operands"), other.errors]).toEqual([["int 2"], []]);
+
+  await other.button("Share").click();
+  await other.page.getByRole("checkbox", { name: "Bytecode" }).uncheck();
+  const code = other.page.getByRole("textbox", { name: "HTML to paste" });
+  await poll(() => code.inputValue()).toMatch(/^<iframe .*<\/iframe>$/);
+  writeFileSync(join(folder, "blog.html"), `<!doctype html><body style="width: 760px">${await code.inputValue()}`);
+  await other.page.goto(`${host.url}blog.html`);
+  const frame = other.page.frameLocator("iframe");
+  await poll(() => frame.getByRole("status").textContent()).toBe("Paused · step 6");
+  expect(await frame.getByRole("list", { name: "Operands" }).first().textContent()).toBe("int 2");
+  expect([
+    await frame.getByRole("region", { name: "Bytecode" }).count(),
+    await frame.getByRole("tab").allTextContents(),
+  ]).toEqual([0, ["Call.java", "Data areas"]]);
+  await other.photograph("embedded");
   await other.page.context().close();
 });

@@ -1,18 +1,32 @@
-import type { Browser, Locator, Page } from "playwright-core";
+import { join } from "node:path";
+import { type Browser, type BrowserContextOptions, firefox, type Locator, type Page } from "playwright-core";
+import { en } from "../../src/inspector/text/en.js";
+import { ko } from "../../src/inspector/text/ko.js";
+import type { Catalogue } from "../../src/inspector/text/phrases.js";
+import { launchChromium } from "../browser/chromium.js";
+
+/** Chromium, or in the mode "firefox" the one that `FIREFOX` names, by default Debian's. */
+export function launchBrowser(): Promise<Browser> {
+  if (process.env.MODE !== "firefox") return launchChromium();
+  return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr" });
+}
 
 /** The inspector as its user meets it: by the names of its buttons and regions. */
 export class Screen {
   readonly errors: string[] = [];
 
-  private constructor(readonly page: Page) {
+  constructor(
+    readonly page: Page,
+    readonly text: Catalogue = en,
+  ) {
     page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => this.errors.push(error.message));
     page.on("dialog", (dialog) => void dialog.accept(dialog.type() === "prompt" ? "Extra" : undefined));
   }
 
-  static async open(browser: Browser, url: string): Promise<Screen> {
-    const context = await browser.newContext({ viewport: { width: 1366, height: 768 } });
-    const screen = new Screen(await context.newPage());
+  static async open(browser: Browser, url: string, options: BrowserContextOptions = {}): Promise<Screen> {
+    const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, ...options });
+    const screen = new Screen(await context.newPage(), options.locale?.startsWith("ko") ? ko : en);
     await screen.page.goto(url);
     await screen.settled();
     return screen;
@@ -23,9 +37,25 @@ export class Screen {
   }
 
   async choose(title: string): Promise<void> {
-    await this.page.getByRole("combobox", { name: "Program" }).selectOption({ label: title });
-    await this.page.locator("main[aria-busy=true]").waitFor();
-    await this.settled();
+    await this.awaiting(() =>
+      this.page.getByRole("combobox", { name: this.text.program }).selectOption({ label: title }),
+    );
+  }
+
+  /** For what makes the page busy only a little later, and perhaps briefly. */
+  async awaiting(action: () => Promise<unknown>): Promise<void> {
+    await this.page.locator("main").evaluate((main: HTMLElement) => {
+      delete main.dataset.wasBusy;
+      new MutationObserver(() => (main.dataset.wasBusy = "")).observe(main, { attributeFilter: ["aria-busy"] });
+    });
+    await action();
+    await this.page.locator("main[data-was-busy][aria-busy=false]").waitFor();
+  }
+
+  /** If `SCREENSHOTS` names a folder. */
+  async photograph(name: string): Promise<void> {
+    const { SCREENSHOTS } = process.env;
+    if (SCREENSHOTS) await this.page.screenshot({ path: join(SCREENSHOTS, `${name}.png`) });
   }
 
   button(name: string): Locator {
@@ -62,7 +92,7 @@ export class Screen {
   }
 
   sentence(): Promise<string | null> {
-    return this.note("What the instruction does");
+    return this.note(this.text.sentence);
   }
 
   output(): Promise<string | null> {
@@ -72,13 +102,11 @@ export class Screen {
   async stepTo(mnemonic: string): Promise<void> {
     for (let steps = 0; !(await this.sentence())!.startsWith(mnemonic); steps++) {
       if (steps === 50) throw new Error(`No ${mnemonic} came`);
-      await this.press("Step");
+      await this.press(this.text.actions.step[0]);
     }
   }
 
   async write(source: string): Promise<void> {
-    await this.page.getByRole("textbox", { name: /^Source of/ }).fill(source);
-    await this.page.locator("main[aria-busy=true]").waitFor();
-    await this.settled();
+    await this.awaiting(() => this.page.getByRole("textbox", { name: /^Source of/ }).fill(source));
   }
 }

@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { SITE } from "../../inspector/site.js";
 import type { ClassLibrary } from "../../installation/class-library.js";
 import { launcherError } from "../../vm/arguments/refusal.js";
+import type { Launch, VmOptions } from "../../vm/options.js";
 import { writeWebAssets } from "../web-assets/web-assets.js";
-import type { GivenFiles } from "./given.js";
+import { readGiven } from "./given.js";
 import type { InspectOptions } from "./options.js";
 import { pageFiles, servedFiles } from "./served-files.js";
 import { serve } from "./server.js";
@@ -19,12 +20,16 @@ const LEADING_PAGE_MS = 60_000;
 export async function inspect(
   library: ClassLibrary,
   options: InspectOptions,
-  given: GivenFiles | null,
+  program: { options: VmOptions; launch: Launch } | null,
   print: (text: string) => void,
 ): Promise<void> {
   if (options.site !== null) return print(await writeSite(library, options.site));
+  const namesClassPath = options.javaArguments.some((each) => /^(-cp|-classpath|--class-path)(=|$)/.test(each));
+  const given = program && readGiven(program.options, program.launch, namesClassPath);
   const url = await serve(await servedFiles(library, given), options.port);
   print(`${url}\nThe inspector is at this address until you press Ctrl+C.\n`);
+  if (given?.leftOut.length)
+    print(`For lack of room, it goes without ${given.leftOut.length} resources, such as ${given.leftOut[0]}.\n`);
   if (options.opens) await openBrowser(url).catch(() => print("No browser could be opened from here.\n"));
   await new Promise(() => {});
 }

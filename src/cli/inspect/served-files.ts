@@ -1,5 +1,5 @@
 // All that the inspector's server can answer with. A request's path is only ever looked up here, and never reaches a file system.
-import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import {
   BLOCK_SIZE,
@@ -9,10 +9,12 @@ import {
   type Span,
   WORKER_FILE,
 } from "../../api/browser/manifest.js";
-import { GIVEN_PROGRAM, givenFile, type GivenProgram } from "../../inspector/project.js";
-import { HAS_GIVEN_PROGRAM, SITE } from "../../inspector/site.js";
+import { SizingPolicy } from "../../heap/sizing.js";
+import { DEFAULT_SETTINGS, GIVEN_PROGRAM, givenFile, type GivenProgram } from "../../inspector/project.js";
+import { HAS_GIVEN_PROGRAM, SITE, snapshotName } from "../../inspector/site.js";
 import { type ClassLibrary, holderOf } from "../../installation/class-library.js";
 import { built, INSTALLATION } from "../../installation/installation.js";
+import { fileNameOf, shippedFolder } from "../../installation/snapshots.js";
 import { CORE_FILE, archiveFiles } from "../web-assets/archive-files.js";
 import type { GivenFiles } from "./given.js";
 
@@ -27,16 +29,30 @@ export function pageFiles(): ServedFiles {
 }
 
 export async function servedFiles(library: ClassLibrary, given: GivenFiles | null): Promise<ServedFiles> {
-  const files = new Map([...pageFiles(), ...(await libraryFiles(library))]);
+  const files = new Map([...pageFiles(), ...(await libraryFiles(library)), ...snapshotFiles(library)]);
   const page = built(`inspector/${SITE.page}`).toString();
   files.set("", () => (given ? page.replace("<body", `<body ${HAS_GIVEN_PROGRAM}`) : page));
   files.delete(SITE.page);
   if (given) {
-    const program: GivenProgram = { files: given.files.map(({ name }) => name), settings: given.settings };
+    const lists = [given.files, given.extras, given.modules];
+    const [names, extras, modules] = lists.map((list) => list.map(({ name }) => name));
+    const program: GivenProgram = { files: names, extras, modules, settings: given.settings };
     files.set(GIVEN_PROGRAM, () => JSON.stringify(program));
-    given.files.forEach(({ bytes }, index) => files.set(givenFile(index), () => bytes));
+    lists.flat().forEach(({ bytes }, index) => files.set(givenFile(index), () => bytes));
   }
   return files;
+}
+
+/** Over loopback, getting the build's snapshots is much quicker than booting. */
+function snapshotFiles(library: ClassLibrary): ServedFiles {
+  const { youngReservation } = new SizingPolicy({ maxSize: DEFAULT_SETTINGS.maxHeapSize });
+  return new Map(
+    [{ main: null, added: [] }, null].flatMap((layer) => {
+      const variant = { layer, systemAssertions: false, previewEnabled: false, youngReservation };
+      const path = join(shippedFolder(library), fileNameOf(library, variant));
+      return existsSync(path) ? [[snapshotName(variant), () => readFileSync(path)]] : [];
+    }),
+  );
 }
 
 /** What `dalgona web-assets` would write, but made on demand: no packs, and blocks in zlib's format that are only stored. */

@@ -1,6 +1,7 @@
 import type { Method } from "../../classes/method.js";
 import type { InstalledCode } from "./code-cache/installed-code.js";
 import type { Safepoint } from "./code-cache/stack-map-reader.js";
+import type { Dependency } from "./vm-interface/symbols.js";
 
 /** One attempt to compile a method, or one of its loops. */
 export interface Compilation {
@@ -20,8 +21,8 @@ export interface JitEvents {
   /** The method, or the loop, stays in the interpreter. */
   skipped(compilation: Compilation, reason: string): void;
   deoptimized(safepoint: Safepoint): void;
-  /** Code that was in use will not be entered again. */
-  retired(code: InstalledCode, reason: Retirement): void;
+  /** Code that was in use will not be entered again. `broken` is what it counted on, if it was invalidated. */
+  retired(code: InstalledCode, reason: Retirement, broken?: Dependency): void;
 }
 
 export function compilationName({ method, loopBci }: Omit<Compilation, "id">): string {

@@ -27,7 +27,7 @@ export interface JitSettings extends SupplySettings {
   /** Multiplies the heat at which a method is compiled. */
   readonly compileThresholdScaling: number;
   readonly omitStackTraceInFastThrow: boolean;
-  /** Compiled code must keep the variables that are in scope, and leave throwing to the interpreter. */
+  /** Compiled code must keep every local that has a value, and leave throwing to the interpreter. */
   readonly isDebugged: boolean;
   uptimeMs(): number;
 }
@@ -152,7 +152,8 @@ export class Jit {
   /** Only the running thread has Wasm activations. Other frames of the code will go on in the interpreter. */
   invalidateDependents(dependency: Dependency): void {
     const codes = this.cache.invalidate(dependency);
-    for (const { code, was } of codes) if (was !== "not entrant") this.retired(code, "invalidated", was === "in use");
+    for (const { code, was } of codes)
+      if (was !== "not entrant") this.retired(code, "invalidated", was === "in use", dependency);
     if (codes.length > 0 && this.cache.runsInvalidCode(this.scheduler.current)) this.engine.unwindSoon();
   }
 
@@ -252,14 +253,14 @@ export class Jit {
   }
 
   /** The method goes back to the interpreter for a while, which brings its profile up to date. */
-  private retired(code: InstalledCode, reason: Retirement, wasInUse = true): void {
+  private retired(code: InstalledCode, reason: Retirement, wasInUse = true, broken?: Dependency): void {
     const history = this.histories.of(code.method);
     const point = history.entryPoint(code.loopBci);
     const reprofiling = Math.min(this.thresholds.heat / 2, this.thresholds.limits.linkDelay || Infinity);
     point.code = null;
     history.profiledAt = history.heat + reprofiling;
     history.wait(history.stored?.length ? STORED_HEAT : reprofiling);
-    if (wasInUse) this.events.retired?.(code, reason);
+    if (wasInUse) this.events.retired?.(code, reason, broken);
   }
 
   private unpack(top: number, safepoint: Safepoint): number {

@@ -1,9 +1,10 @@
 import type { Breakpoint, Command, Focus, Move, Program, Report } from "../messages.js";
-import type { View } from "../view.js";
+import type { Timeline, View } from "../view.js";
 import { Execution } from "./execution.js";
 import { AT_ONCE, type Goal, type Moment, NEVER, replayTo, returnToProgram, START_OF_MAIN, stepFrom } from "./goals.js";
-import { type Decision, Journal } from "./journal.js";
+import type { Decision } from "./journal.js";
 import type { Launcher } from "./launcher.js";
+import { Run, viewOf, type Visit } from "./run.js";
 import { Changes } from "./views/changes.js";
 import { readView } from "./views/read-view.js";
 
@@ -12,30 +13,18 @@ const REFRESH_MS = 200;
 
 const STEPPING: Decision = { interpreted: "all", continuation: "same thread" };
 
-/** A stop that the user has seen, and the one before it, against which changes were marked. */
-interface Visit {
-  readonly time: number;
-  readonly before: number | null;
-  readonly reason: string;
-}
-
-/** One program's run, through any number of VMs. */
-interface Run {
-  readonly program: Program;
-  readonly journal: Journal;
-  /** The stops from which the user has stepped, since the program last ran freely. */
-  readonly trail: Visit[];
-  visit: Visit | null;
-}
+/** "look" brings a VM to the stop that is shown, as the user wants to see more of it. */
+type Task = Move | Extract<Command, { kind: "load" }> | { readonly kind: "look" };
 
 /** Carries out the page's commands, one move at a time. */
 export class Debugger {
-  private run: Run | null = null;
+  private run!: Run;
+  /** If it is abandoned while nothing is under way, the stop is shown from memory. */
   private execution: Execution | null = null;
   private focus: Focus = { panel: "areas", showsJdk: false };
   private breakpoints: readonly Breakpoint[] = [];
   private changes = new Changes();
-  private readonly queue: (Move | Extract<Command, { kind: "load" }>)[] = [];
+  private readonly queue: Task[] = [];
   private activity: "none" | "replaying" | "stepping" | "running" = "none";
   /** Why the running program has been asked to stop. */
   private interruption: "pause" | "breakpoints" | null = null;
@@ -58,82 +47,107 @@ export class Debugger {
         this.focus = command.focus;
         return this.report();
       case "input":
-        return execution?.host.type(command.text);
+        execution?.host.type(command.text);
+        return this.activity === "none" ? this.report() : undefined;
       case "breakpoints":
         this.breakpoints = command.breakpoints;
-        execution?.code.setBreakpoints(command.breakpoints);
+        if (execution && !execution.isAbandoned) execution.code.setBreakpoints(command.breakpoints);
         // Compiled code may have run past the new one.
         return this.activity === "running" ? this.interrupt("breakpoints") : undefined;
       case "pause":
-        this.moves += this.queue.length - this.keepOnlyLoads();
+        this.dropTasks(({ kind }) => kind !== "load");
         return this.interrupt("pause");
       default:
         // These do not wait for a move that may never end.
-        if (command.kind === "load" || (command.kind === "back" && this.isWaiting)) {
-          this.moves += this.queue.splice(0).length;
-          if (this.activity !== "none") this.execution?.abandon();
+        if (command.kind === "load" || ((command.kind === "back" || command.kind === "go to") && this.isWaiting)) {
+          this.dropTasks(() => true);
+          if (this.activity !== "none") execution?.abandon();
         }
-        this.queue.push(command);
-        if (this.activity === "none") this.work().catch(this.fail);
+        this.enqueue(command);
     }
   }
 
-  private keepOnlyLoads(): number {
-    const loads = this.queue.splice(0).filter(({ kind }) => kind === "load");
-    return this.queue.push(...loads);
+  private enqueue(task: Task): void {
+    this.queue.push(task);
+    if (this.activity === "none") this.work().catch(this.fail);
+  }
+
+  private dropTasks(isDropped: (task: Task) => boolean): void {
+    for (const task of this.queue.splice(0)) {
+      if (!isDropped(task)) this.queue.push(task);
+      else if (task.kind !== "look") this.moves++;
+    }
   }
 
   private interrupt(why: "pause" | "breakpoints"): void {
-    if (this.activity === "none" || this.activity === "replaying") return;
+    if (this.activity === "none") return;
     if (this.interruption !== "pause") this.interruption = why;
-    this.execution?.redirect(AT_ONCE);
+    if (this.activity !== "replaying") this.execution?.redirect(AT_ONCE);
   }
 
   private async work(): Promise<void> {
-    for (let command; (command = this.queue.shift());) {
-      this.interruption = null;
-      if (command.kind === "load") await this.load(command.program);
-      else if (command.kind === "back") await this.goBack();
-      else if (this.execution?.place) await this.goOn(this.execution, command);
-      [this.activity, this.isWaiting] = ["none", false];
-      this.moves++;
-      this.report();
+    for (let task; (task = this.queue.shift());) {
+      [this.activity, this.interruption] = ["replaying", null];
+      if (task.kind === "load") await this.load(task.program, task.step ?? 0);
+      else if (task.kind === "back") await this.goBack();
+      else if (task.kind === "go to") await this.goTo(task.step);
+      else {
+        const { visit } = this.run;
+        if (visit && this.execution!.isAbandoned) await this.replay(visit, visit);
+        if (task.kind !== "look" && !this.interruption) await this.goOn(this.execution!, task);
+      }
+      this.isWaiting = false;
+      if (task.kind !== "look") this.moves++;
+      if (this.queue.length > 0) this.sendView(true);
     }
+    this.activity = "none";
+    this.report();
+    this.prepareBack();
   }
 
-  private async load(program: Program): Promise<void> {
-    this.run = { program, journal: new Journal(), trail: [], visit: null };
-    const execution = await this.restart();
+  private async load(program: Program, step: number): Promise<void> {
+    this.execution?.abandon();
+    if (this.execution) this.run.understudy.dropUnlessBefore(0);
+    const launch = await this.launcher.launcherOf(program);
+    this.run = new Run((journal) => {
+      const execution = new Execution(launch(journal), journal, this.breakpoints, this.fail);
+      execution.host.acceptsInput = false;
+      execution.heap.followed = this.focus.object;
+      return execution;
+    });
     if (this.queue.some(({ kind }) => kind === "load")) return;
     // A class initialiser may run, or wait for input, before `main`.
-    this.activity = "stepping";
-    await execution.advance(START_OF_MAIN);
+    const { execution, arrival } = this.run.understudy.take(0, step > 0 ? replayTo({ programTime: 1 }) : START_OF_MAIN);
+    this.lead(execution, new Changes());
+    execution.forgetFuture();
+    [this.activity, this.interruption] = ["stepping", null];
+    await arrival;
+    if (step > 0 && execution.place) await this.runFreely(execution, replayTo({ programTime: step + 1 }));
     if (this.interruption) await this.reachVisibleCode(execution);
-    this.arrive(execution, null);
+    this.arrive(execution);
   }
 
-  private async restart(): Promise<Execution> {
-    const { program, journal } = this.run!;
-    this.activity = "replaying";
-    this.execution?.abandon();
-    this.changes = new Changes();
-    const listener = { idling: (ms: number) => this.idling(ms), failed: this.fail };
-    this.execution = new Execution(await this.launcher.launch(program, journal), journal, this.breakpoints, listener);
-    this.execution.heap.followed = this.focus.object;
-    return this.execution;
+  private lead(execution: Execution, changes: Changes): void {
+    [this.execution, this.changes] = [execution, changes];
+    execution.listener = { idling: (ms) => this.idling(ms) };
+    execution.code.setBreakpoints(this.breakpoints);
   }
 
   private async goOn(execution: Execution, move: Move): Promise<void> {
-    const run = this.run!;
-    const from = execution.place!;
+    const { run } = this;
+    const from = execution.place;
+    if (!from || execution.isAbandoned) return;
     const { showsJdk } = this.focus;
+    run.understudy.hold();
+    run.future = null;
+    execution.forgetFuture();
     this.changes = this.changes.next();
     execution.showsJdk = showsJdk;
     if (move.kind === "run" || move.kind === "run to") {
-      run.trail.length = 0;
+      [run.trail.length, run.visit] = [0, null];
       await this.runFreely(execution, move.kind === "run" ? NEVER : { ...NEVER, event: move.event });
     } else {
-      run.trail.push(run.visit!);
+      run.stepAway();
       this.activity = "stepping";
       const goal = stepFrom(from, move, showsJdk, (thread) => execution.vm.scheduler.threads.has(thread));
       await execution.advance(
@@ -142,7 +156,7 @@ export class Debugger {
       );
     }
     await this.reachVisibleCode(execution);
-    this.arrive(execution, from.time);
+    this.arrive(execution);
   }
 
   private async runFreely(execution: Execution, goal: Goal): Promise<void> {
@@ -150,12 +164,7 @@ export class Debugger {
     do {
       this.interruption = null;
       await execution.advance(goal, { interpreted: this.breakpoints, continuation: "same thread" });
-    } while (
-      this.interruption === "breakpoints" &&
-      execution.place &&
-      execution.reason === "" &&
-      !execution.isAbandoned
-    );
+    } while (this.interruption === "breakpoints" && execution.place && !execution.reason && !execution.isAbandoned);
   }
 
   private async reachVisibleCode(execution: Execution): Promise<void> {
@@ -163,40 +172,68 @@ export class Debugger {
     if (!place || place.isProgram || this.focus.showsJdk || execution.isAbandoned) return;
     this.activity = "stepping";
     await execution.advance(returnToProgram(place), STEPPING);
-    execution.reason ||= reason;
+    if (execution.place) execution.reason ??= reason;
   }
 
-  private arrive({ place, reason }: Execution, before: number | null): void {
-    this.run!.visit = place && { time: place.time, before, reason };
+  private arrive({ place, reason }: Execution): void {
+    const { changes } = this;
+    this.run.visit = place && {
+      time: place.time,
+      programTime: place.programTime,
+      isProgram: place.isProgram,
+      reason,
+      changes,
+      shown: null,
+    };
   }
 
-  /** Undoes the last step. After a free run there is none, and it goes to the instruction before this one. */
+  /** The last step's start. After a free run there is none, and it is the instruction before this one. */
+  private previousMoment(): Moment | null {
+    const { journal, trail, visit } = this.run;
+    if (journal.isFull) return null;
+    const { programTime } = visit ?? this.execution!;
+    const previous = visit?.isProgram ? programTime - 1 : programTime;
+    if (trail.length > 0 || previous === 0) return trail.at(-1) ?? null;
+    return visit && this.focus.showsJdk ? { programTime: previous, time: visit.time - 1 } : { programTime: previous };
+  }
+
   private async goBack(): Promise<void> {
-    const { run } = this;
-    if (!run || !this.canGoBack()) return;
-    const { time, programTime, place } = this.execution!;
-    const visit = run.trail.pop();
-    const previous = place?.isProgram ? programTime - 1 : programTime;
-    const moment: Moment = visit ?? (this.focus.showsJdk && place ? { time: time - 1 } : { programTime: previous });
-
-    const execution = await this.restart();
-    execution.host.acceptsInput = false;
-    if (visit?.before) {
-      await execution.advance(replayTo({ time: visit.before }));
-      if (execution.isAbandoned) return;
-      this.read(execution);
-      this.changes = this.changes.next();
-    }
-    await execution.advance(replayTo(moment));
-    if (execution.isAbandoned) return;
-    execution.forgetFuture();
-    execution.reason = visit?.reason ?? "";
-    this.arrive(execution, visit?.before ?? null);
+    const moment = this.previousMoment();
+    if (!moment) return;
+    const visit = this.run.trail.pop();
+    this.leavePresent();
+    if (visit && viewOf(visit, this.focus)) this.run.visit = visit;
+    else await this.replay(moment, visit);
   }
 
-  private canGoBack(): boolean {
-    const { programTime, place } = this.execution!;
-    return !this.run!.journal.isFull && (this.run!.trail.length > 0 || programTime > (place?.isProgram ? 1 : 0));
+  private async goTo(step: number): Promise<void> {
+    const { run } = this;
+    if (run.journal.isFull || this.execution!.programTime === 0) return;
+    run.trail.length = 0;
+    this.leavePresent();
+    await this.replay({ programTime: Math.min(Math.max(step, 0) + 1, run.future!.programTime) });
+  }
+
+  private leavePresent(): void {
+    const execution = this.execution!;
+    this.run.future ??= { programTime: execution.programTime, marks: execution.marks.all };
+    this.run.journal.typedAhead.length = 0;
+    execution.abandon();
+  }
+
+  private async replay(moment: Moment, visit?: Visit): Promise<void> {
+    const { execution, arrival } = this.run.understudy.take(moment.programTime, replayTo(moment));
+    this.lead(execution, visit?.changes ?? new Changes());
+    await arrival;
+    if (execution.isAbandoned) return;
+    execution.reason = visit?.reason ?? null;
+    this.arrive(execution);
+  }
+
+  private prepareBack(): void {
+    if (this.activity !== "none" || !this.execution) return;
+    const { visit, understudy } = this.run;
+    understudy.follow((this.execution.isAbandoned ? visit : this.previousMoment())?.programTime ?? 0);
   }
 
   private idling(ms: number): void {
@@ -206,22 +243,39 @@ export class Debugger {
   }
 
   private report(): void {
-    const { execution } = this;
-    if (!execution?.isReadable || this.activity === "replaying") return;
-    this.send({ kind: "view", view: this.read(execution), moves: this.moves });
-    this.lastReportMs = performance.now();
+    if (this.activity === "replaying") return;
+    const isAtRest = this.activity === "none";
+    if (!this.sendView(isAtRest) && isAtRest && this.execution && this.run.visit) this.enqueue({ kind: "look" });
   }
 
-  private read(execution: Execution): View {
-    const { place, exitStatus, reason } = execution;
-    const isPaused = place !== null && this.activity === "none";
-    const status = exitStatus !== null ? "ended" : isPaused ? "paused" : this.isWaiting ? "waiting" : "running";
+  /** False if there is neither a VM to read nor a view to remember. */
+  private sendView(isAtRest: boolean): boolean {
+    const { execution, focus } = this;
+    if (!execution) return false;
+    const visit = isAtRest ? this.run.visit : null;
+    const view = execution.isReadable ? this.read(execution, isAtRest) : visit && viewOf(visit, focus);
+    if (!view) return false;
+    if (visit) visit.shown = { focus: JSON.stringify(focus), view };
+    this.send({ kind: "view", view, timeline: this.timeline(execution), moves: this.moves });
+    this.lastReportMs = performance.now();
+    return true;
+  }
+
+  private read(execution: Execution, isAtRest: boolean): View {
+    const { place, exitStatus } = execution;
+    const status =
+      exitStatus !== null ? "ended" : place && isAtRest ? "paused" : this.isWaiting ? "waiting" : "running";
     execution.heap.followed = this.focus.object;
+    return readView(execution, status, this.focus, place ? this.changes : new Changes());
+  }
+
+  private timeline(execution: Execution): Timeline {
+    const { future, journal } = this.run;
     return {
-      ...readView(execution, this.focus, place ? this.changes : new Changes()),
-      status,
-      reason: exitStatus === null ? reason : `with exit status ${exitStatus}`,
-      canGoBack: this.canGoBack(),
+      lastStep: Math.max((future ?? execution).programTime - 1, 0),
+      marks: [...(future?.marks ?? execution.marks.all)],
+      canGoBack: this.previousMoment() !== null,
+      typedAhead: journal.typedAhead.join(""),
     };
   }
 }

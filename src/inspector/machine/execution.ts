@@ -5,16 +5,20 @@ import type { Continuation, StepObserver } from "../../engine/stepping.js";
 import { InterpreterGlobals } from "../../memory/globals.js";
 import { launch } from "../../vm/launcher.js";
 import type { Vm } from "../../vm/vm.js";
-import type { Breakpoint, VmEvent } from "../messages.js";
+import type { Breakpoint } from "../messages.js";
 import type { Goal, Place } from "./goals.js";
 import { HeapLog } from "./heap/heap-log.js";
-import type { JournalHost } from "./journal-host.js";
+import type { IdleListener, JournalHost } from "./journal-host.js";
 import type { Decision, Journal } from "./journal.js";
 import type { Launched } from "./launcher.js";
 import { ClassLog } from "./logs/class-log.js";
 import { JitLog } from "./logs/jit-log.js";
+import { Marks, type Occurrence } from "./logs/occurrences.js";
 import type { Transcript } from "./logs/transcript.js";
 import { breakpointsIn, ProgramCode, Stop } from "./program-code.js";
+
+/** What ended a move, if its goal did not. */
+export type Reason = Occurrence | "breakpoint" | null;
 
 /** One VM's run of the program, from its start. It pauses where its goal says, and where the journal says that it did before. */
 export class Execution implements StepObserver {
@@ -25,10 +29,11 @@ export class Execution implements StepObserver {
   readonly classes: ClassLog;
   readonly heap: HeapLog;
   readonly jit: JitLog;
+  readonly marks = new Marks();
+  listener: IdleListener | undefined;
   /** Null unless it is paused. */
   place: Place | null = null;
-  /** What ended the last move, if its goal did not. */
-  reason = "";
+  reason: Reason = null;
   exitStatus: number | null = null;
   showsJdk = false;
   isAbandoned = false;
@@ -36,9 +41,10 @@ export class Execution implements StepObserver {
   private readonly all: Odometer;
   private readonly program: Odometer;
   private goal!: Goal;
-  private hasSeenEvent = false;
   private hasBegun = false;
   private pausesPassed = 0;
+  /** How many times the scheduler has idled. */
+  idlings = 0;
   private arrive = () => {};
   private resume: (continuation: Continuation) => void;
 
@@ -46,29 +52,30 @@ export class Execution implements StepObserver {
     { vm, host, transcript, what }: Launched,
     private readonly journal: Journal,
     breakpoints: readonly Breakpoint[],
-    listener: { idling(ms: number): void; failed(error: unknown): void },
+    fail: (error: unknown) => void,
   ) {
     [this.vm, this.host, this.transcript] = [vm, host, transcript];
     this.all = new Odometer(vm.memory, InterpreterGlobals.instructionsLeft);
     this.program = new Odometer(vm.memory, InterpreterGlobals.watchedLeft);
     this.code = new ProgramCode(breakpoints);
-    const events = (event: VmEvent) => (what: string, isProgram: boolean) => this.happened(event, what, isProgram);
-    this.classes = new ClassLog(() => this.program.count, events("class load"));
-    this.heap = new HeapLog(vm, events("collection"));
-    this.jit = new JitLog(events("compilation"));
+    const announce = (occurrence: Occurrence) => this.happened(occurrence);
+    this.classes = new ClassLog(() => this.program.count, announce);
+    this.heap = new HeapLog(vm, announce);
+    this.jit = new JitLog(announce);
     for (const log of [this.classes, this.heap, this.jit]) vm.subscribe(log);
     vm.engine.observeSteps(this);
     host.listener = {
       idling: (ms) => {
         this.heap.numbers.catchUp();
-        listener.idling(ms);
+        journal.idlings[this.idlings++] = this.programTime;
+        return this.listener?.idling(ms);
       },
     };
     const end = (status: number) => {
-      [this.exitStatus, this.reason] = [status, ""];
+      [this.exitStatus, this.reason] = [status, null];
       this.arrive();
     };
-    this.resume = () => void vm.run((env) => launch(env, what)).then(end, listener.failed);
+    this.resume = () => void vm.run((env) => launch(env, what)).then(end, fail);
   }
 
   /** While the library boots and the launcher runs, there may not even be a thread to look at. */
@@ -90,7 +97,7 @@ export class Execution implements StepObserver {
     const { place, resume } = this;
     if (place && decision) pauses.splice(this.pausesPassed, Infinity, { ...decision, time: place.time });
     const continuation = place ? this.passPause() : "same thread";
-    [this.place, this.reason, this.hasSeenEvent] = [null, "", false];
+    [this.place, this.reason] = [null, null];
     this.redirect(goal);
     return new Promise((resolve) => {
       this.arrive = resolve;
@@ -107,6 +114,7 @@ export class Execution implements StepObserver {
   /** The replay is over, and the future is open again. */
   forgetFuture(): void {
     this.journal.pauses.length = this.pausesPassed;
+    this.journal.idlings.length = this.idlings;
     this.host.forgetLaterInput();
     this.host.acceptsInput = true;
   }
@@ -147,7 +155,7 @@ export class Execution implements StepObserver {
       isProgram,
     };
     const isAtBreakpoint = (flags & Stop.breakpoint) !== 0 && !goal.ignoresBreakpoints;
-    const stops = isAtBreakpoint || this.hasSeenEvent || goal.isReached(place);
+    const stops = isAtBreakpoint || this.reason !== null || goal.isReached(place);
     if (!stops && this.journal.pauses[this.pausesPassed]?.time !== time) {
       this.setCounters();
       return null;
@@ -163,7 +171,7 @@ export class Execution implements StepObserver {
       });
     }
     this.place = place;
-    if (isAtBreakpoint) this.reason = "at a breakpoint";
+    if (isAtBreakpoint) this.reason = "breakpoint";
     this.host.stopClock();
     this.arrive();
     return new Promise<Continuation>((resolve) => (this.resume = resolve)).finally(() => this.host.stopClock());
@@ -180,16 +188,18 @@ export class Execution implements StepObserver {
     return continuation;
   }
 
-  private happened(event: VmEvent, what: string, isProgram: boolean): void {
-    if (this.goal.event !== event || this.hasSeenEvent || !(isProgram || this.showsJdk)) return;
-    [this.hasSeenEvent, this.reason] = [true, what];
+  private happened(occurrence: Occurrence): void {
+    const { event, what, isProgram } = occurrence;
+    if (isProgram) this.marks.add({ event, what, step: this.programTime });
+    if (this.goal.event !== event || this.reason || !(isProgram || this.showsJdk)) return;
+    this.reason = occurrence;
     this.setCounters();
   }
 
   private setCounters(): void {
     const { fromTime = Infinity, fromProgramTime = Infinity } = this.goal;
     const nextPause = this.journal.pauses[this.pausesPassed]?.time ?? Infinity;
-    this.all.askAt(this.hasSeenEvent ? 0 : Math.min(fromTime, nextPause));
+    this.all.askAt(this.reason ? 0 : Math.min(fromTime, nextPause));
     this.program.askAt(this.hasBegun ? fromProgramTime : 0);
   }
 }

@@ -1,6 +1,7 @@
 // Where each move stops.
 import { progressOf, type Spot } from "../../debugging/steps.js";
-import type { Move, VmEvent } from "../messages.js";
+import type { Move } from "../messages.js";
+import type { VmEvent } from "../view.js";
 
 /** An instruction that is about to run. Its height is its frame's distance from the base of the stack. */
 export interface Place extends Spot {
@@ -27,19 +28,15 @@ export const AT_ONCE: Goal = { fromTime: 0, isReached: () => true };
 export const START_OF_MAIN: Goal = {
   fromProgramTime: 0,
   isReached: ({ method, isProgram }) => isProgram && method.name === "main",
-  ignoresBreakpoints: true,
 };
 
-export type Moment = Pick<Place, "time"> | Pick<Place, "programTime">;
+/** With a `time` it may be an instruction of the JDK's, and otherwise it is one of the program's. */
+export type Moment = Pick<Place, "programTime"> & { readonly time?: number };
 
-export function replayTo(moment: Moment): Goal {
-  return "time" in moment
-    ? { fromTime: moment.time, isReached: ({ time }) => time >= moment.time, ignoresBreakpoints: true }
-    : {
-        fromProgramTime: moment.programTime,
-        isReached: (place) => place.programTime >= moment.programTime,
-        ignoresBreakpoints: true,
-      };
+export function replayTo({ time, programTime }: Moment): Goal {
+  return time === undefined
+    ? { fromProgramTime: programTime, isReached: (place) => place.programTime >= programTime, ignoresBreakpoints: true }
+    : { fromTime: time, isReached: (place) => place.time >= time, ignoresBreakpoints: true };
 }
 
 /** The JDK's code gets this many instructions to come back to the program's. */

@@ -65,6 +65,14 @@ class JournalClock implements Clock {
 class TypedInput extends Descriptor {
   private unread = new Uint8Array(0);
   private hasEnded = false;
+  /** How many threads wait for more. */
+  readers = 0;
+
+  override watch(watcher: () => void): () => void {
+    const stop = super.watch(watcher);
+    this.readers++;
+    return () => (this.readers--, stop());
+  }
 
   add(text: string | null): void {
     this.hasEnded ||= text === null;
@@ -90,7 +98,7 @@ class TypedInput extends Descriptor {
 
 export interface IdleListener {
   /** The scheduler is idling, as it does at the same points of every replay. `ms` is how long the real wait may be. */
-  idling(ms: number): void;
+  idling(ms: number): void | Promise<void>;
 }
 
 /** The sandbox, with all that is not deterministic going through a journal. Nothing reaches the VM but in `idle`. */
@@ -130,10 +138,13 @@ export class JournalHost extends SandboxHost {
     this.time.stop();
   }
 
-  /** What the journal holds of later input must be typed again, as the idlings of a new future will be others. */
+  get wantsInput(): boolean {
+    return this.stdin.readers > 0;
+  }
+
+  /** Input that going back has undone is not read again. */
   forgetLaterInput(): void {
-    const later = this.journal.input.splice(this.inputsRead);
-    this.journal.typedAhead.unshift(...later.map(({ text }) => text));
+    this.journal.input.length = this.inputsRead;
   }
 
   /** The VM is being stopped, and the journal belongs to its successor. */
@@ -152,9 +163,9 @@ export class JournalHost extends SandboxHost {
     const { journal, time } = this;
     this.isWoken = false;
     await this.wait(0);
-    const mustWait = !time.isReplaying && !this.isWoken && journal.typedAhead.length === 0;
+    const mustWait = this.acceptsInput && !time.isReplaying && !this.isWoken && journal.typedAhead.length === 0;
     const waitMs = mustWait ? Math.min(ms, time.msToNextTimer) : 0;
-    this.listener?.idling(waitMs);
+    await this.listener?.idling(waitMs);
     if (waitMs > 0) {
       time.catchUp();
       await this.wait(waitMs);

@@ -26,6 +26,8 @@ export class Journal {
   readonly typedAhead: (string | null)[] = [];
   /** A pause unwinds the stack, which changes when compiled code is entered, so a replay must pause at the same instructions. */
   readonly pauses: (Decision & { readonly time: number })[] = [];
+  /** How many of the program's instructions had been reached at each of the scheduler's idlings. */
+  readonly idlings: number[] = [];
 
   /** Once it is full, nothing more is added, and there is no going back. */
   get isFull(): boolean {

@@ -1,12 +1,12 @@
 import type { JavaClass } from "../../classes/java-class.js";
 import type { Method } from "../../classes/method.js";
-import { sourceFile } from "../../classfile/attributes.js";
 import { instructionLength, instructionsOf } from "../../classfile/bytecode.js";
 import { Op } from "../../classfile/opcodes.js";
-import { lineOf } from "../../debugging/steps.js";
+import { startsOfLines } from "../../debugging/steps.js";
 import { stopFlagsOf } from "../../debugging/stop-map.js";
 import { StopFlag } from "../../engine/stepping.js";
 import type { Breakpoint } from "../messages.js";
+import { sourcePathOf } from "../source-paths.js";
 
 /** Every instruction of the program is `watched`. */
 export const Stop = {
@@ -23,14 +23,13 @@ export function isProgramClass({ elementType }: JavaClass): boolean {
   return !elementType.loader.isPrivileged && !elementType.isHidden;
 }
 
-/** The first instruction of each stretch of a method that belongs to one of the lines. */
 export function breakpointsIn(method: Method, breakpoints: readonly Breakpoint[]): number[] {
-  if (breakpoints.length === 0 || method.isNative || !isProgramClass(method.holder)) return [];
-  const source = sourceFile(method.holder.file);
-  const lines = breakpoints.filter(({ file }) => file === source).map(({ line }) => line);
-  const all =
-    lines.length > 0 ? Array.from(instructionsOf(method.code), (bci) => ({ bci, line: lineOf(method, bci) })) : [];
-  return all.filter(({ line }, index) => lines.includes(line) && all[index - 1]?.line !== line).map(({ bci }) => bci);
+  if (breakpoints.length === 0 || !isProgramClass(method.holder)) return [];
+  const source = sourcePathOf(method.holder.file);
+  return startsOfLines(
+    method,
+    breakpoints.flatMap(({ file, line }) => (file === source ? line : [])),
+  );
 }
 
 /** The program's methods that have run, and their flags in the stop map. */

@@ -1,5 +1,5 @@
 // CodeMirror, with a margin for breakpoints, `javac`'s errors, and the line that is about to run.
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { java } from "@codemirror/lang-java";
 import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
@@ -15,6 +15,7 @@ import {
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { SourceFile } from "../project.js";
+import { text } from "./language.js";
 import type { Diagnostic } from "./state/tools.js";
 
 const BREAKPOINT = new (class extends GutterMarker {
@@ -22,7 +23,7 @@ const BREAKPOINT = new (class extends GutterMarker {
     return Object.assign(document.createElement("span"), {
       className: "breakpoint",
       textContent: "●",
-      title: "Breakpoint",
+      title: text.breakpoint,
     });
   }
 })();
@@ -87,7 +88,7 @@ export class Editor {
   }
 
   /** `line` is 0 if none of this file is about to run. */
-  show(workspace: string, file: SourceFile, diagnostics: readonly Diagnostic[], line: number): void {
+  show(workspace: string, file: SourceFile, diagnostics: readonly Diagnostic[], line: number, scrolls: boolean): void {
     const { view } = this;
     const key = `${workspace}/${file.name}`;
     if (key !== this.shown.key || view.state.doc.toString() !== file.text) {
@@ -103,8 +104,11 @@ export class Editor {
     const { doc } = view.state;
     if (String(breakpointLines(view)) !== String(file.breakpoints))
       view.dispatch({ effects: setBreakpoints.of(file.breakpoints) });
+    if (view.contentDOM.ariaLabel !== text.sourceOf(file.name)) view.dispatch({});
     if (line !== this.shown.line) {
-      const scrolling = startsOf(doc, [line]).map((at) => EditorView.scrollIntoView(at, { yMargin: 40 }));
+      const scrolling = startsOf(doc, scrolls ? [line] : []).map((at) =>
+        EditorView.scrollIntoView(at, { yMargin: 40 }),
+      );
       view.dispatch({ effects: [setCurrentLine.of(line), ...scrolling] });
     }
     if (diagnostics !== this.shown.diagnostics) {
@@ -117,6 +121,10 @@ export class Editor {
       view.dispatch(setDiagnostics(view.state, marks));
     }
     this.shown = { ...this.shown, line, diagnostics };
+  }
+
+  focus(): void {
+    this.view.focus();
   }
 
   private toggleBreakpoint(position: number): boolean {
@@ -148,10 +156,11 @@ export class Editor {
       syntaxHighlighting(HIGHLIGHTS),
       keymap.of([
         { key: "F9", run: ({ state }) => this.toggleBreakpoint(state.selection.main.head) },
+        indentWithTab,
         ...defaultKeymap,
         ...historyKeymap,
       ]),
-      EditorView.contentAttributes.of({ "aria-label": `Source of ${name}` }),
+      EditorView.contentAttributes.of(() => ({ "aria-label": text.sourceOf(name), tabindex: "0" })),
       EditorView.updateListener.of(({ docChanged, view }) => {
         // Showing the change dispatches to the view, which must have ended this update.
         if (docChanged)

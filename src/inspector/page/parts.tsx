@@ -1,40 +1,33 @@
 // Small pieces that several panels use. A program's strings and names only ever become text nodes.
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { KB, MB } from "../../memory/address-map.js";
-import type { Cell, InstructionView, SpaceName } from "../view.js";
-import type { Action } from "./actions.js";
+import type { ListName } from "../messages.js";
+import { type Cell, type InstructionView, type Page, PAGE_SIZE } from "../view.js";
+import { type ActionName, ACTIONS } from "./actions.js";
+import { text } from "./language.js";
 import type { Session } from "./state/session.js";
 
 export interface Props {
   readonly session: Session;
 }
 
-export const SPACE_NAMES: Readonly<Record<SpaceName, string>> = {
-  eden: "Eden",
-  survivor: "Survivor space",
-  old: "Old generation",
-};
-
-export const count = (number: number): string => number.toLocaleString("en");
-export const plural = (number: number, noun: string, many = `${noun}s`): string =>
-  `${count(number)} ${number === 1 ? noun : many}`;
-
 export function size(bytes: number): string {
   return bytes >= MB ? `${(bytes / MB).toFixed(1)} MB` : bytes >= KB ? `${Math.round(bytes / KB)} KB` : `${bytes} B`;
 }
 
 /** It stays focusable when it cannot be used, so that the keyboard keeps its place. */
-export function ActionButton({ session, action, primary }: Props & { action: Action; primary?: boolean }): JSX.Element {
+export function ActionButton({ session, name, primary }: Props & { name: ActionName; primary?: boolean }): JSX.Element {
+  const [action, [label, help]] = [ACTIONS[name], text.actions[name]];
   return (
     <button
       class={primary ? "primary" : undefined}
       aria-disabled={!action.isEnabled(session)}
       aria-keyshortcuts={action.key}
-      title={`${action.help} (${action.key})`}
+      title={`${help} (${action.key})`}
       onClick={() => action.isEnabled(session) && action.perform(session)}
     >
-      {action.name}
+      {label}
     </button>
   );
 }
@@ -48,41 +41,94 @@ export function Region(props: {
   return (
     <section class={`region ${props.class ?? ""}`} aria-label={props.name}>
       <header>
-        <h3>{props.name}</h3>
+        <h2>{props.name}</h2>
         {props.note && <span class="note">{props.note}</span>}
       </header>
-      <div class="scroll">{props.children}</div>
+      <div class="scroll" tabIndex={0}>
+        {props.children}
+      </div>
     </section>
   );
 }
 
 /** A reference is a button that shows its object. */
 export function Value({ session, cell }: Props & { cell: Cell }): JSX.Element {
-  const { object, text } = cell;
-  if (object === undefined) return <span class="value">{text}</span>;
-  const show = () => session.look({ panel: "heap", object, asksWhy: false });
+  const { object, contents, isVirtual } = cell;
   return (
-    <button class="value reference" title={`Show ${text} on the heap`} onClick={show}>
-      {text}
-    </button>
+    <>
+      {object === undefined ? (
+        <span class="value">{cell.text}</span>
+      ) : (
+        <button class="value reference" title={text.showOnHeap(cell.text)} onClick={() => session.showObject(object)}>
+          {cell.text}
+        </button>
+      )}
+      {contents && <span class="contents">{` ${contents}`}</span>}
+      {isVirtual && <span class="note">{` ${text.notAllocated}`}</span>}
+    </>
+  );
+}
+
+/** Leads to the rest of a list that does not fit on one page. */
+export function Pager({ session, list, page }: Props & { list: ListName; page: Page<unknown> }): JSX.Element | null {
+  const { first, total, items } = page;
+  const turn = (to: number) => session.turnPage(list, Math.max(0, Math.min(Math.floor(to) || 0, total - 1)));
+  return first === 0 && total <= PAGE_SIZE ? null : (
+    <p class="pager note">
+      <button aria-label={text.previousPage} aria-disabled={first === 0} onClick={() => turn(first - PAGE_SIZE)}>
+        ‹
+      </button>
+      <input
+        type="number"
+        aria-label={text.firstShown}
+        min={0}
+        max={total - 1}
+        value={first}
+        onChange={({ currentTarget }) => turn(currentTarget.valueAsNumber)}
+      />
+      {text.pageEnd(first + items.length - 1, total)}
+      <button
+        aria-label={text.nextPage}
+        aria-disabled={first + PAGE_SIZE >= total}
+        onClick={() => first + PAGE_SIZE < total && turn(first + PAGE_SIZE)}
+      >
+        ›
+      </button>
+    </p>
   );
 }
 
 export function ChangeMark({ isChanged }: { isChanged?: boolean }): JSX.Element {
   return isChanged ? (
-    <span class="change-mark" role="img" aria-label="changed" title="Changed by the last move" />
+    <span class="change-mark" role="img" aria-label={text.changed} title={text.changedHelp} />
   ) : (
     <span class="no-mark" />
   );
 }
 
-export function Variables({ session, name, cells }: Props & { name: string; cells: readonly Cell[] }): JSX.Element {
+export function Variables({
+  session,
+  name,
+  cells,
+}: Props & { name: string; cells: readonly (Cell & { key?: Cell })[] }): JSX.Element {
   return (
     <ul class="variables" aria-label={name}>
       {cells.map((cell) => (
         <li class={cell.isChanged ? "changed" : undefined}>
           <ChangeMark isChanged={cell.isChanged} />
-          <span class="type">{cell.type}</span> {cell.name && <span class="name">{`${cell.name} = `}</span>}
+          {cell.key ? (
+            <>
+              <Value session={session} cell={cell.key} />
+              {" → "}
+            </>
+          ) : (
+            <>
+              <span class="type">{cell.type}</span>{" "}
+              {(cell.name || cell.slot !== undefined) && (
+                <span class="name">{`${cell.name || text.slot(cell.slot!)} = `}</span>
+              )}
+            </>
+          )}
           <Value session={session} cell={cell} />
         </li>
       ))}
@@ -98,10 +144,19 @@ export function Meter({ name, used, capacity }: { name: string; used: number; ca
   );
 }
 
-/** Keeps the element that matches `selector` in view whenever `trigger` changes. */
+const SCROLL_MARGIN = 44;
+
+/** Keeps the element that matches `selector` in view whenever `trigger` changes. It scrolls the region, and never the page. */
 export function useKeptInView<Parent extends HTMLElement>(selector: string, trigger: unknown) {
   const parent = useRef<Parent>(null);
-  useEffect(() => void parent.current?.querySelector(selector)?.scrollIntoView({ block: "nearest" }), [trigger]);
+  useLayoutEffect(() => {
+    const element = parent.current?.querySelector(selector);
+    const region = element?.closest(".scroll");
+    if (!element || !region) return;
+    const [inner, outer] = [element.getBoundingClientRect(), region.getBoundingClientRect()];
+    const margin = Math.max(0, Math.min(SCROLL_MARGIN, (outer.height - inner.height) / 2));
+    region.scrollTop += Math.min(inner.top - outer.top - margin, Math.max(0, inner.bottom - outer.bottom + margin));
+  }, [trigger]);
   return parent;
 }
 
@@ -143,7 +198,7 @@ export function Awaited({
   trigger: unknown;
   make: () => Promise<string>;
 }): JSX.Element {
-  const [text, setText] = useState<string | null>(null);
+  const [result, setText] = useState<string | null>(null);
   useEffect(() => {
     let isWanted = true;
     setText(null);
@@ -154,8 +209,8 @@ export function Awaited({
     return () => void (isWanted = false);
   }, [trigger]);
   return (
-    <pre aria-label={name} aria-busy={text === null} tabIndex={0}>
-      {text ?? "Working…"}
+    <pre aria-label={name} aria-busy={result === null} tabIndex={0}>
+      {result ?? text.working}
     </pre>
   );
 }

@@ -86,7 +86,7 @@ export function receiverOf({ memory }: NativeEnv, frame: PlacedFrame): number {
   const { method, fp } = frame;
   return method.isStatic ||
     method.isNative ||
-    ("isCompiled" in frame && frame.isCompiled) ||
+    ("compiled" in frame && frame.compiled) ||
     slotKindsOf(memory, frame)[0] !== SlotKind.reference
     ? 0
     : memory.word(fp);

@@ -1,5 +1,4 @@
 import type { Method } from "../../../classes/method.js";
-import { localVariables } from "../../../classfile/attributes.js";
 import { fallsThrough, instructionLength, jumpTargets, localAccess } from "../../../classfile/bytecode.js";
 import type { Code } from "../../../classfile/class-file.js";
 import { flowOf } from "../../../classfile/opcodes.js";
@@ -52,10 +51,9 @@ export class LocalLiveness {
   }
 }
 
-/** The locals that a debugger may ask for: the arguments, and the variables that are in scope and have a value. */
+/** The locals that a debugger may ask for: all that have a value, as in the interpreter. */
 export function visibleLocalsOf(method: Method): (bci: number) => number[] {
-  const { file, code, argumentSlots } = method;
-  const variables = localVariables(file, code);
+  const { code } = method;
   const reachable = new Set([0]);
   // A set's iterator also visits what is added on the way.
   for (const bci of reachable) {
@@ -69,11 +67,6 @@ export function visibleLocalsOf(method: Method): (bci: number) => number[] {
   return (bci) => {
     if (!reachable.has(bci)) return [];
     const kinds = method.slots.kindsAt(bci, () => 0);
-    const inScope = variables
-      .filter(({ start, length }) => bci >= start && bci < start + length)
-      .map(({ slot }) => slot);
-    return [...Array(argumentSlots).keys(), ...inScope].filter(
-      (slot) => slot < code.maxLocals && kinds[slot] !== SlotKind.unusable,
-    );
+    return [...Array(code.maxLocals).keys()].filter((slot) => kinds[slot] !== SlotKind.unusable);
   };
 }

@@ -3,6 +3,7 @@ import type { Forward } from "../../../heap/roots.js";
 import type { Space } from "../../../heap/spaces.js";
 import type { Vm } from "../../../vm/vm.js";
 import type { Census, CollectionSummary, CollectionView, HeapPicture, ObjectId } from "../../view.js";
+import type { Announce } from "../logs/occurrences.js";
 import { SpaceCensus } from "./census.js";
 import { ObjectNumbers } from "./object-numbers.js";
 import { chooseObjects, pictureOf } from "./picture.js";
@@ -30,7 +31,7 @@ export class HeapLog implements HeapEvents {
 
   constructor(
     private readonly vm: Vm,
-    private readonly announce: (what: string, isProgram: boolean) => void,
+    private readonly announce: Announce,
   ) {
     this.numbers = new ObjectNumbers(vm);
   }
@@ -77,7 +78,7 @@ export class HeapLog implements HeapEvents {
     if (this.collections.push({ ...summary, threadCount: vm.scheduler.threads.size, start, end }) > PICTURES)
       this.collections.shift();
     this.count++;
-    this.announce(`after ${isMinor ? "minor" : "full"} collection ${id + 1}`, true);
+    this.announce({ event: "collection", what: ["collectionName", isMinor, id + 1], isProgram: true });
   }
 
   private choose(roots: readonly Root[]): number[] {

@@ -17,7 +17,7 @@ const FAN_OUT = 32;
 /** What lies behind these is the JDK's business. */
 const OPAQUE = /^java\/lang\/(String|Class|ClassLoader|Thread|Module|Throwable)$/;
 
-const isOpaque = (type: JavaClass | null): boolean =>
+export const isOpaque = (type: JavaClass | null): boolean =>
   type !== null && (OPAQUE.test(type.name) || isOpaque(type.superclass));
 
 export function spacesOf({ heap: { spaces } }: Vm): Record<SpaceName, Space> {
@@ -39,7 +39,6 @@ export function chooseObjects(
   vm: Vm,
   numbers: ObjectNumbers,
   roots: readonly Root[],
-
   others: readonly number[],
 ): number[] {
   const near = new Set(roots.slice(0, SEARCHED).map(({ object }) => object));
@@ -71,7 +70,7 @@ export function pictureOf(
       ...placementOf(vm, object),
       references: Array.from(targets, (target) => numbers.idOf(target)),
       root: roots.find((root) => root.object === object)?.name() ?? null,
-      isReachable: trace && trace.reaches(object),
+      reach: trace && trace.reachOf(object),
     };
   };
   const { eden, survivor, old } = spacesOf(vm);

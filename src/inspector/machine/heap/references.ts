@@ -2,20 +2,22 @@
 import type { JavaClass } from "../../../classes/java-class.js";
 import { localVariableAt } from "../../../classfile/attributes.js";
 import { SlotKind } from "../../../classfile/slot-kinds.js";
-import { slotKindsOf } from "../../../debugging/frames.js";
+import { listFrames, readSlots } from "../../../debugging/frames.js";
+import { updatePendingReferences } from "../../../heap/references.js";
 import type { Memory } from "../../../memory/memory.js";
 import { ClassRecord, ObjectKind } from "../../../memory/metadata-layout.js";
 import { ArrayHeader, ObjectHeader } from "../../../memory/object-layout.js";
 import { WORD } from "../../../memory/record.js";
 import { FrameWalker } from "../../../threads/frames.js";
 import type { Vm } from "../../../vm/vm.js";
+import type { Phrase } from "../../text/phrases.js";
 import { isProgramClass } from "../program-code.js";
 import { methodName, shortName } from "../views/names.js";
 
 export interface Root {
   readonly object: number;
   /** Made only for the few roots that are shown. */
-  readonly name: () => string;
+  readonly name: () => Phrase;
 }
 
 /** Presents an object's strong references until `visit` returns true. */
@@ -40,40 +42,38 @@ export function someReference(
 export function variableRoots(vm: Vm, isProgram: boolean): Root[] {
   const { area, memory, scheduler } = vm;
   const roots: Root[] = [];
-  const add = (slot: number, name: () => string) =>
-    memory.word(slot) !== 0 && roots.push({ object: memory.word(slot), name });
+  const add = (object: number, name: () => Phrase) => object !== 0 && roots.push({ object, name });
   for (const thread of scheduler.threads.values()) {
-    for (const frames = new FrameWalker(area, scheduler.stackMaps, thread.stack.top); frames.nextFrame();) {
-      const { method, bci, fp, stackMap } = frames;
+    for (const frame of listFrames(new FrameWalker(area, scheduler.stackMaps, thread.stack.top))) {
+      const { method, bci } = frame;
       if (method.isNative || isProgramClass(method.holder) !== isProgram) continue;
-      for (const offset of stackMap?.references ?? [])
-        add(fp + offset, () => `a value in the compiled frame of ${methodName(method)}`);
-      if (stackMap) continue;
-      slotKindsOf(memory, frames).forEach((kind, slot) => {
-        if (kind !== SlotKind.reference) return;
-        add(fp + slot * WORD, () => {
-          if (slot >= method.code.maxLocals) return `the operand stack of ${methodName(method)}`;
-          return `local ${localVariableAt(method.holder.file, method.code, slot, bci)?.name ?? slot} of ${methodName(method)}`;
+      for (const { index, kind, low } of readSlots(memory, frame)) {
+        if (kind !== SlotKind.reference) continue;
+        add(low, () => {
+          if (index >= method.code.maxLocals) return ["operandRoot", methodName(method)];
+          const name = localVariableAt(method.file, method.code, index, bci)?.name ?? String(index);
+          return ["localRoot", name, methodName(method)];
         });
-      });
+      }
     }
   }
   for (const type of isProgram ? programClasses(vm) : area.allClasses().filter((each) => !isProgramClass(each))) {
-    for (const field of type.fields)
-      if (field.isStatic && field.isReference) add(field.offset, () => `static field ${shortName(type)}.${field.name}`);
+    for (const { isStatic, isReference, offset, name } of type.fields)
+      if (isStatic && isReference) add(memory.word(offset), () => ["staticRoot", `${shortName(type)}.${name}`]);
   }
   return roots;
 }
 
 /** All that the collector treats as roots, those that have names included. */
-export function vmRoots({ heap: { roots } }: Vm): Root[] {
+export function vmRoots({ memory, heap: { roots } }: Vm): Root[] {
   const found: Root[] = [];
-  const name = () => "the VM: a thread, a class or a constant";
+  const name = (): Phrase => ["vmRoot"];
   const note = (object: number): number => {
     found.push({ object, name });
     return object;
   };
   roots.updateStrong(note);
+  updatePendingReferences(memory, note);
   for (const arena of roots.unloadableArenas()) roots.updateArena(arena, note);
   return found;
 }

@@ -2,6 +2,7 @@ import type { ClassLoader } from "../../../classes/class-loader.js";
 import type { ClassEvents, ClassPhase } from "../../../classes/class-events.js";
 import type { JavaClass } from "../../../classes/java-class.js";
 import { isProgramClass } from "../program-code.js";
+import type { Announce } from "./occurrences.js";
 
 export interface ClassHistory {
   readonly phases: { readonly phase: ClassPhase; readonly step: number }[];
@@ -19,7 +20,7 @@ export class ClassLog implements Partial<ClassEvents> {
 
   constructor(
     private readonly programTime: () => number,
-    private readonly announce: (what: string, isProgram: boolean) => void,
+    private readonly announce: Announce,
   ) {}
 
   historyOf(type: JavaClass): ClassHistory {
@@ -31,7 +32,8 @@ export class ClassLog implements Partial<ClassEvents> {
     this.historyOf(type).phases.push({ phase, step: this.programTime() });
     if (phase !== "loaded") return;
     if (!type.loader.isBootstrap) this.closeRequest(type);
-    this.announce(`after ${type.externalName} was loaded`, isProgramClass(type));
+    const what = ["classLoaded", type.externalName] as const;
+    this.announce({ event: "class load", what, isProgram: isProgramClass(type), subject: type.address });
   }
 
   loaderAsked(loader: ClassLoader, name: string): void {

@@ -1,45 +1,44 @@
+import type { ClassEvents, ClassPhase } from "../../../classes/class-events.js";
+import type { JavaClass } from "../../../classes/java-class.js";
+import { Method } from "../../../classes/method.js";
 import type { InlinedCall, InstalledCode } from "../../../engine/jit/code-cache/installed-code.js";
 import type { Safepoint } from "../../../engine/jit/code-cache/stack-map-reader.js";
 import type { Compilation, JitEvents, Retirement } from "../../../engine/jit/jit-events.js";
+import type { Dependency } from "../../../engine/jit/vm-interface/symbols.js";
+import type { Phrase } from "../../text/phrases.js";
 import { isProgramClass } from "../program-code.js";
-import { methodLabel } from "../views/names.js";
+import { methodLabel, methodName, shortName } from "../views/names.js";
+import type { Announce } from "./occurrences.js";
 
 interface Row {
   readonly code: Compilation;
   readonly inlined: readonly InlinedCall[];
   readonly wasm: Uint8Array;
-  state: string;
+  state: Phrase;
+  /** Why it was thrown away, if it was. */
+  end?: Phrase;
   /** How often it has deoptimised at each safepoint. */
   readonly exits: Map<Safepoint, number>;
 }
 
-export const IN_USE = "in use";
-
-const RETIREMENTS: Readonly<Record<Retirement, string>> = {
-  trapped: "dropped: it deoptimised too often",
-  invalidated: "dropped: an assumption broke",
-};
-
 /** What the JIT has compiled, and what became of it. */
-export class JitLog implements JitEvents {
+export class JitLog implements JitEvents, Partial<ClassEvents> {
   readonly compilations = new Map<Compilation, Row>();
+  /** Code is invalidated while the overriding class is being prepared, and that class is announced next. */
+  private readonly overridden: { row: Row; method: Method }[] = [];
 
-  constructor(private readonly announce: (what: string, isProgram: boolean) => void) {}
+  constructor(private readonly announce: Announce) {}
 
   compiled(code: InstalledCode, wasm: () => Uint8Array): void {
-    this.compilations.set(code, { code, inlined: code.inlined, wasm: wasm().slice(), state: IN_USE, exits: new Map() });
-    const what = `${code.loopBci === null ? "" : "a loop of "}${methodLabel(code.method)}`;
-    this.announce(`after ${what} was compiled`, isProgramClass(code.method.holder));
+    const { id, method, loopBci, inlined } = code;
+    this.compilations.set(code, { code, inlined, wasm: wasm().slice(), state: ["codeInUse"], exits: new Map() });
+    const what: Phrase = [loopBci === null ? "methodCompiled" : "loopCompiled", methodLabel(method)];
+    this.announce({ event: "compilation", what, isProgram: isProgramClass(method.holder), subject: id });
   }
 
   skipped(code: Compilation, reason: string): void {
-    this.compilations.set(code, {
-      code,
-      inlined: [],
-      wasm: new Uint8Array(0),
-      state: `not compiled: ${reason}`,
-      exits: new Map(),
-    });
+    const state: Phrase = ["notCompiled", reason];
+    this.compilations.set(code, { code, inlined: [], wasm: new Uint8Array(0), state, exits: new Map() });
   }
 
   deoptimized(safepoint: Safepoint): void {
@@ -47,7 +46,17 @@ export class JitLog implements JitEvents {
     exits.set(safepoint, (exits.get(safepoint) ?? 0) + 1);
   }
 
-  retired(code: Compilation, reason: Retirement): void {
-    this.compilations.get(code)!.state = RETIREMENTS[reason];
+  retired(code: Compilation, _reason: Retirement, broken?: Dependency): void {
+    const row = this.compilations.get(code)!;
+    row.state = ["codeDropped"];
+    if (broken instanceof Method) this.overridden.push({ row, method: broken });
+    else if (typeof broken === "object") row.end = ["classUnusable", shortName(broken)];
+    else row.end = [broken === undefined ? "trappedTooOften" : "callSiteChanged"];
+  }
+
+  classReached(type: JavaClass, phase: ClassPhase): void {
+    if (phase !== "prepared") return;
+    for (const { row, method } of this.overridden.splice(0))
+      row.end = ["methodOverridden", shortName(type), methodName(method)];
   }
 }

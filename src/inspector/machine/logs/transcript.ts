@@ -2,7 +2,7 @@ import type { MemoryStreams } from "../../../host/memory-streams.js";
 import type { ConsolePart } from "../../view.js";
 
 /** Older text is dropped. */
-const MAX_CHARACTERS = 50_000;
+const MAX_CHARACTERS = 200_000;
 const MAX_PARTS = 1000;
 
 /** The end of what the program has written, and of what was typed to it. */

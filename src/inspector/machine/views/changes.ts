@@ -2,15 +2,15 @@
 export class Changes {
   private readonly now = new Map<string, string>();
 
-  constructor(private readonly before: ReadonlyMap<string, string> = new Map()) {}
+  constructor(readonly before: ReadonlyMap<string, string> = new Map()) {}
 
   next(): Changes {
     return new Changes(this.now);
   }
 
-  /** A key that is new counts as changed if `owner`, such as its frame, was noted before. */
-  note(key: string, value: string, owner?: string): boolean {
+  /** A key that was not noted before may be new, or may only have been out of sight. */
+  note(key: string, value: string, isNewIfUnknown = false): boolean {
     this.now.set(key, value);
-    return this.before.has(key) ? this.before.get(key) !== value : owner !== undefined && this.before.has(owner);
+    return this.before.has(key) ? this.before.get(key) !== value : isNewIfUnknown;
   }
 }

@@ -8,8 +8,7 @@ import { poolEntries, resolutionsOf } from "./constants.js";
 import { loaderName } from "./names.js";
 import type { ValueReader } from "./values.js";
 
-const MAX_STATICS = 40;
-const MAX_LISTED = 200;
+const MAX_LOADERS = 200;
 
 const PHASES: Readonly<Record<number, ClassPhase>> = {
   [ClassState.loaded]: "loaded",
@@ -31,8 +30,7 @@ function changedEntries({ changes }: ValueReader, type: JavaClass, states: Reado
 /** Class variables exist from preparation on (JVMS §5.4.2). */
 export function summarizeClass(reader: ValueReader, type: JavaClass, states = resolutionsOf(type)): ClassSummary {
   changedEntries(reader, type, states);
-  const fields =
-    type.state === ClassState.loaded ? [] : type.fields.filter((field) => field.isStatic).slice(0, MAX_STATICS);
+  const fields = type.state === ClassState.loaded ? [] : type.fields.filter((field) => field.isStatic);
   return {
     ...headline(type),
     statics: fields.map((field) => reader.marked(reader.field(field, 0), `static ${field.address}`)),
@@ -66,7 +64,7 @@ export function loaderTree({ vm: { area, memory } }: ValueReader, log: ClassLog,
     }
     return area.bootLoader;
   };
-  const others = loaders.filter((loader) => !loader.isBootstrap).slice(0, MAX_LISTED);
+  const others = loaders.filter((loader) => !loader.isBootstrap).slice(0, MAX_LOADERS);
   const describe = (loader: ClassLoader): LoaderView => {
     const defined = loader.arena.classes
       .reverse()
@@ -77,10 +75,7 @@ export function loaderTree({ vm: { area, memory } }: ValueReader, log: ClassLog,
     return {
       name: loaderName(loader),
       classCount: defined.length,
-      classes: defined
-        .filter((type) => !loader.isPrivileged || isAskedFor(type))
-        .slice(-MAX_LISTED)
-        .map(headline),
+      classes: defined.filter((type) => !loader.isPrivileged || isAskedFor(type)).map(headline),
       children: others.filter((each) => parentOf(each) === loader).map(describe),
     };
   };

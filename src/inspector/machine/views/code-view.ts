@@ -1,5 +1,4 @@
 import type { Method } from "../../../classes/method.js";
-import { sourceFile } from "../../../classfile/attributes.js";
 import {
   branchTarget,
   constantIndex,
@@ -14,27 +13,30 @@ import {
 } from "../../../classfile/bytecode.js";
 import { flowOf, mnemonicOf, Op, operandFormat } from "../../../classfile/opcodes.js";
 import { lineOf } from "../../../debugging/steps.js";
+import { sourcePathOf } from "../../source-paths.js";
+import type { Phrase } from "../../text/phrases.js";
 import type { CodeView, InstructionView } from "../../view.js";
 import { isProgramClass } from "../program-code.js";
 import { shortConstant } from "./constants.js";
 import { methodLabel, shortType } from "./names.js";
-import { sentenceFor } from "./sentence.js";
+import { sentencesFor } from "./sentence.js";
 import type { Frame } from "./threads-view.js";
 import type { ValueReader } from "./values.js";
 
 /** Of a longer method, only this many instructions are listed. */
 const MAX_INSTRUCTIONS = 400;
 
-export function describeCode(reader: ValueReader, frame: Frame): CodeView {
+/** `wait` is what holds up the frame's thread, if anything does. */
+export function describeCode(reader: ValueReader, frame: Frame, wait: Phrase | null): CodeView {
   const { method, bci, depth } = frame;
   return {
     method: methodLabel(method),
     depth,
-    sourceFile: isProgramClass(method.holder) ? sourceFile(method.holder.file) : null,
+    sourceFile: isProgramClass(method.holder) ? sourcePathOf(method.holder.file) : null,
     bci,
     line: lineOf(method, bci),
     instructions: listInstructions(method, bci),
-    sentence: sentenceFor(reader, frame),
+    sentences: wait ? [wait] : sentencesFor(reader, frame),
   };
 }
 
@@ -56,10 +58,7 @@ function operandsOf(
   const opcode = widenedOpcode(bytecode, bci);
   if (flowOf(opcode) === "switch") {
     const { keys, targets, defaultTarget } = readSwitch(bytecode, bci);
-    return [
-      "",
-      [...keys.slice(0, 16).map((key, i) => `${key}: ${targets[i]}`), `default: ${defaultTarget}`].join(", "),
-    ];
+    return ["", [...keys.map((key, i) => `${key}: ${targets[i]}`), `default: ${defaultTarget}`].join(", ")];
   }
   switch (operandFormat(opcode)) {
     case "none":

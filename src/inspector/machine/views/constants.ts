@@ -6,6 +6,7 @@ import { type ConstantPool, ReferenceKind, Tag } from "../../../classfile/consta
 import { Op } from "../../../classfile/opcodes.js";
 import { hex } from "../../../memory/address-map.js";
 import { MethodRecord } from "../../../memory/metadata-layout.js";
+import type { Phrase } from "../../text/phrases.js";
 import type { PoolEntry } from "../../view.js";
 import { loaderName, parameterList, shortClassName } from "./names.js";
 import { floatText, quote, type ValueReader } from "./values.js";
@@ -24,7 +25,7 @@ function constantText(pool: ConstantPool, index: number): string {
   const second = () => constantText(pool, pool.secondIndex(index));
   switch (tag) {
     case Tag.Utf8:
-      return pool.utf8(index).slice(0, 200);
+      return pool.utf8(index);
     case Tag.Integer:
       return String(pool.bits32(index));
     case Tag.Long:
@@ -90,20 +91,20 @@ export function poolEntries(
     tag: nameIn(Tag, pool.tag(index)),
     text: constantText(pool, index),
     state: states.has(index) ? (states.get(index) ? "resolved" : "symbolic") : null,
-    target: states.get(index) ? targetOf(reader, type, index) : "",
+    target: states.get(index) ? targetOf(reader, type, index) : null,
     isChanged: changed.has(index),
   }));
 }
 
-function targetOf(reader: ValueReader, type: JavaClass, index: number): string {
+function targetOf(reader: ValueReader, type: JavaClass, index: number): Phrase {
   const { area } = type;
   const tag = type.file.pool.tag(index);
   const entry = resolvedEntry(type, index);
-  if (tag === Tag.InvokeDynamic) return "a call site";
-  if (tag === Tag.Class) return `${hex(entry)}, from the ${loaderName(area.classAt(entry).loader)} loader`;
-  if (OBJECTS.includes(tag)) return `the object at ${hex(area.memory.word(entry))}`;
-  if (tag === Tag.Dynamic) return reader.cell("", entry, type.file.pool.constantType(index)).text;
-  if (tag !== Tag.Fieldref) return `the method at ${hex(entry)}`;
+  if (tag === Tag.InvokeDynamic) return ["targetCallSite"];
+  if (tag === Tag.Class) return ["targetClass", hex(entry), loaderName(area.classAt(entry).loader)];
+  if (OBJECTS.includes(tag)) return ["targetObject", hex(area.memory.word(entry))];
+  if (tag === Tag.Dynamic) return ["verbatim", reader.cell("", entry, type.file.pool.constantType(index)).text];
+  if (tag !== Tag.Fieldref) return ["targetMethod", hex(entry)];
   const field = area.fieldAt(entry);
-  return field.isStatic ? `the variable at ${hex(field.offset)}` : `offset ${field.offset}`;
+  return field.isStatic ? ["targetVariable", hex(field.offset)] : ["targetOffset", field.offset];
 }

@@ -26,6 +26,7 @@ import {
   operandFormat,
 } from "../../../classfile/opcodes.js";
 import { MethodRecord } from "../../../memory/metadata-layout.js";
+import type { Phrase } from "../../text/phrases.js";
 import type { Cell } from "../../view.js";
 import { shortConstant } from "./constants.js";
 import { shortType } from "./names.js";
@@ -68,21 +69,23 @@ const TYPES: Readonly<Record<string, string>> = {
 
 const ENTRY_FORMATS: readonly OperandFormat[] = ["narrowConstant", "constant", "paddedConstant", "dimensions"];
 
-const list = (cells: readonly Cell[]): string => new Intl.ListFormat("en-GB").format(cells.map(({ text }) => text));
+const texts = (cells: readonly Cell[]): string[] => cells.map(({ text }) => text);
 
-export function sentenceFor(reader: ValueReader, frame: Frame): string {
+export function sentencesFor(reader: ValueReader, frame: Frame): Phrase[] {
   const { method, bci, slots, depth, isCompiled } = frame;
-  if (isCompiled) return "This frame runs as compiled code, which keeps its values in registers.";
-  if (depth > 0 || !slots) return "This frame waits for the one above it to return.";
-  const { bytecode } = method.code;
-  const opcode = widenedOpcode(bytecode, bci);
-  const namesEntry = ENTRY_FORMATS.includes(operandFormat(opcode));
-  return namesEntry
+  if (depth > 0 || isCompiled || !slots) return [[isCompiled ? "compiledFrameWaits" : "frameWaits"]];
+  const opcode = widenedOpcode(method.code.bytecode, bci);
+  return ENTRY_FORMATS.includes(operandFormat(opcode))
     ? withEntry(reader, frame, slots.operands)
-    : (withLocal(frame, slots) ?? withJump(frame, slots.operands) ?? plain(frame, slots.operands));
+    : [
+        withLocal(frame, slots) ??
+          withJump(frame, slots.operands) ??
+          failure(frame, slots.operands) ??
+          plain(frame, slots.operands),
+      ];
 }
 
-function withLocal({ method, bci }: Frame, { locals, operands }: Slots): string | null {
+function withLocal({ method, bci }: Frame, { locals, operands }: Slots): Phrase | null {
   const { bytecode } = method.code;
   const opcode = widenedOpcode(bytecode, bci);
   const index = localAccess(bytecode, bci)?.index;
@@ -91,24 +94,22 @@ function withLocal({ method, bci }: Frame, { locals, operands }: Slots): string 
   const variable = [bci, bci + instructionLength(bytecode, bci)]
     .map((at) => localVariableAt(method.holder.file, method.code, index, at))
     .find(Boolean);
-  const local = `local ${index}${variable ? ` (${variable.name})` : ""}`;
-  const value = locals.get(index)?.text ?? "the value";
-  if (isLoad(opcode)) return `Pushes ${value} from ${local}.`;
-  if (isStore(opcode)) return `Pops ${operands.at(-1)?.text} into ${local}.`;
-  if (opcode === Op.ret) return `Returns from the subroutine, to instruction ${value}.`;
-  return `Adds ${incrementAt(bytecode, bci)} to ${local}, which holds ${value}. The operand stack is not used.`;
+  const local = `${index}${variable ? ` (${variable.name})` : ""}`;
+  if (isStore(opcode)) return ["opStore", operands.at(-1)!.text, local];
+  const value = locals.get(index)!.text;
+  if (isLoad(opcode)) return ["opLoad", value, local];
+  return opcode === Op.ret ? ["opRet", value] : ["opIncrement", incrementAt(bytecode, bci), local, value];
 }
 
-function withJump({ method, bci }: Frame, operands: readonly Cell[]): string | null {
+function withJump({ method, bci }: Frame, operands: readonly Cell[]): Phrase | null {
   const { bytecode } = method.code;
   const opcode = bytecode[bci];
   const flow = flowOf(opcode);
-  if (flow === "goto") return `Jumps to instruction ${branchTarget(bytecode, bci)}.`;
-  if (flow === "jsr") return `Pushes a return address and jumps to instruction ${branchTarget(bytecode, bci)}.`;
-  if (flow === "switch" && operands.length > 0) {
+  if (flow === "goto" || flow === "jsr") return [flow === "goto" ? "opGoto" : "opJsr", branchTarget(bytecode, bci)];
+  if (flow === "switch") {
     const { keys, targets, defaultTarget } = readSwitch(bytecode, bci);
     const key = Number(operands.at(-1)!.text);
-    return `Pops ${key}, whose ${keys.includes(key) ? "case" : "default"} is at instruction ${targets[keys.indexOf(key)] ?? defaultTarget}, and jumps there.`;
+    return ["opSwitch", key, keys.includes(key) ? "case" : "default", targets[keys.indexOf(key)] ?? defaultTarget];
   }
   if (flow !== "branch") return null;
 
@@ -121,117 +122,106 @@ function withJump({ method, bci }: Frame, operands: readonly Cell[]): string | n
     isNullTest || mnemonic.includes("acmp")
       ? Number(left.object !== right.object)
       : Math.sign(Number(left.text) - Number(right.text));
-  const outcome = holdsFor.includes(order)
-    ? `true, so it jumps to instruction ${branchTarget(bytecode, bci)}`
-    : "false, so it goes on to the next instruction";
-  return `Pops ${list(popped)}. ${left.text} ${sign} ${right.text} is ${outcome}.`;
+  const target = holdsFor.includes(order) ? branchTarget(bytecode, bci) : null;
+  return ["opBranch", texts(popped), `${left.text} ${sign} ${right.text}`, target];
 }
 
-function withEntry(reader: ValueReader, { method, bci }: Frame, operands: readonly Cell[]): string {
-  const {
-    holder,
-    code: { bytecode },
-  } = method;
+function withEntry(reader: ValueReader, { method, bci }: Frame, operands: readonly Cell[]): Phrase[] {
+  const { holder } = method;
+  const { bytecode } = method.code;
   const { pool } = holder.file;
   const opcode = bytecode[bci];
   const index = constantIndex(bytecode, bci);
   const what = shortConstant(pool, index);
-  const [top, second] = [operands.at(-1)?.text, operands.at(-2)?.text];
-  const isQuick = reader.vm.memory.u8[method.word(MethodRecord.bytecode) + bci] !== opcode;
-  const first =
-    isQuick ||
-    resolvedEntry(holder, index) !== 0 ||
-    (top === "null" && (opcode === Op.checkcast || opcode === Op.instanceof))
-      ? ""
-      : ` First, #${index} must be resolved.`;
-  const call = (descriptor: string, receivers: number, how: (receiver?: Cell) => string): string => {
-    const popped = operands.slice(operands.length - parseMethodDescriptor(descriptor).parameters.length - receivers);
-    if (receivers > 0 && popped[0]?.text === "null")
-      return `Cannot call ${what} on null, so it throws a NullPointerException.`;
-    return popped.length > 0 ? `Pops ${list(popped)}, and ${how(popped[0])}.` : `${how().replace(/^c/, "C")}.`;
+  const [second, top] = ["", "", ...texts(operands)].slice(-2);
+  const popped = (descriptor: string, receivers: number) =>
+    operands.slice(operands.length - parseMethodDescriptor(descriptor).parameters.length - receivers);
+  const callOnReceiver = (phrase: (args: readonly Cell[]) => Phrase): Phrase => {
+    const args = popped(pool.member(index).descriptor, 1);
+    return args[0].text === "null" ? ["opCallOnNull", what] : phrase(args);
   };
-  const sentences: Partial<Record<Mnemonic, () => string>> = {
-    getstatic: () => `Pushes the static field ${what}${staticValue(reader, holder, index)}.`,
-    putstatic: () => `Pops ${top} into the static field ${what}.`,
-    getfield: () => (top === "null" ? nullField(what) : `Pops ${top} and pushes its field ${pool.member(index).name}.`),
+  const allocation = (lengths: string[], phrase: Phrase): Phrase =>
+    lengths.some((length) => Number(length) < 0) ? ["opNegativeLength"] : phrase;
+  const sentences: Partial<Record<Mnemonic, () => Phrase>> = {
+    getstatic: () => ["opGetStatic", what, staticValue(reader, holder, index)],
+    putstatic: () => ["opPutStatic", top, what],
+    getfield: () => (top === "null" ? ["opFieldOfNull", what] : ["opGetField", top, pool.member(index).name]),
     putfield: () =>
-      second === "null"
-        ? nullField(what)
-        : `Pops ${top} into the field ${pool.member(index).name} of ${second}, which is popped too.`,
-    invokestatic: () => call(pool.member(index).descriptor, 0, () => `calls ${what} in a new frame`),
-    invokespecial: () => call(pool.member(index).descriptor, 1, () => `calls exactly ${what} in a new frame`),
+      second === "null" ? ["opFieldOfNull", what] : ["opPutField", top, pool.member(index).name, second],
+    invokestatic: () => ["opInvokeStatic", texts(popped(pool.member(index).descriptor, 0)), what],
+    invokespecial: () => callOnReceiver((args) => ["opInvokeSpecial", texts(args), what]),
     invokevirtual: () =>
-      call(
-        pool.member(index).descriptor,
-        1,
-        (receiver) => `calls the ${pool.member(index).name} that the class ${receiver?.type} has`,
-      ),
-    invokedynamic: () =>
-      call(
-        pool.dynamic(index).descriptor,
-        0,
-        () => `calls the method handle that a bootstrap method chose for ${what}`,
-      ),
-    new: () => `Makes a new ${what} on the heap, with default values in its fields, and pushes a reference to it.`,
-    anewarray: () => `Pops ${top}, makes an array of that many nulls for ${what}, and pushes a reference to it.`,
-    multianewarray: () =>
-      `Pops the lengths ${list(operands.slice(-bytecode[bci + 3]))}, makes a new ${what}, and pushes a reference to it.`,
-    checkcast: () => `Throws a ClassCastException unless ${top} is null or an instance of ${what}.`,
-    instanceof: () => `Pops ${top}, and pushes 1 if it is an instance of ${what}, or else 0.`,
+      callOnReceiver((args) => ["opInvokeVirtual", texts(args), pool.member(index).name, args[0].type]),
+    invokedynamic: () => ["opInvokeDynamic", texts(popped(pool.dynamic(index).descriptor, 0)), what],
+    new: () => ["opNew", what],
+    anewarray: () => allocation([top], ["opNewObjectArray", top, what]),
+    multianewarray() {
+      const lengths = texts(operands.slice(-bytecode[bci + 3]));
+      return allocation(lengths, ["opNewMultiArray", lengths, what]);
+    },
+    checkcast: () => ["opCheckCast", top, what],
+    instanceof: () => ["opInstanceOf", top, what],
   };
   const sentence = sentences[opcode === Op.invokeinterface ? "invokevirtual" : mnemonicOf(opcode)];
-  return (sentence?.() ?? `Pushes ${what} from entry #${index} of the constant pool.`) + first;
+  const isQuick = reader.vm.memory.u8[method.word(MethodRecord.bytecode) + bci] !== opcode;
+  const needsNoClass = top === "null" && (opcode === Op.checkcast || opcode === Op.instanceof);
+  const mustResolve = !isQuick && resolvedEntry(holder, index) === 0 && !needsNoClass;
+  return [sentence?.() ?? ["opLoadConstant", what, index], ...(mustResolve ? [["resolveFirst", index] as const] : [])];
 }
 
-const nullField = (what: string): string => `There is no field ${what} in null, so it throws a NullPointerException.`;
-
-function staticValue(reader: ValueReader, from: JavaClass, index: number): string {
+function staticValue(reader: ValueReader, from: JavaClass, index: number): string | null {
   const field = resolvedEntry(from, index) === 0 ? null : from.area.fieldAt(resolvedEntry(from, index));
-  return field?.isStatic && field.holder.isInitialized ? `, which holds ${reader.field(field, 0).text}` : "";
+  return field?.isStatic && field.holder.isInitialized ? reader.field(field, 0).text : null;
 }
 
-function plain({ method, bci }: Frame, operands: readonly Cell[]): string {
+/** An instruction without an entry, if it is about to throw. An array's label holds its length. */
+function failure({ method, bci }: Frame, operands: readonly Cell[]): Phrase | null {
+  const mnemonic = mnemonicOf(method.code.bytecode[bci]);
+  const [third, second, top] = ["", "", "", ...texts(operands)].slice(-3);
+  if (/^[il](div|rem)$/.test(mnemonic) && top === "0") return ["opDivideByZero", second];
+  if (mnemonic === "newarray" && Number(top) < 0) return ["opNegativeLength"];
+  if (/^(arraylength|athrow|monitor)/.test(mnemonic) && top === "null") return ["opOnNull"];
+  if (!/^.a(load|store)$/.test(mnemonic)) return null;
+  const [array, index] = mnemonic.endsWith("load") ? [second, top] : [third, second];
+  if (array === "null") return ["opOnNull"];
+  const length = Number(/\[(\d+)\]/.exec(array)![1]);
+  return Number(index) < 0 || Number(index) >= length ? ["opOutOfBounds", array, index] : null;
+}
+
+function plain({ method, bci }: Frame, operands: readonly Cell[]): Phrase {
   const { bytecode } = method.code;
   const mnemonic = mnemonicOf(bytecode[bci]);
-  const [top, second, third] = [1, 2, 3].map((place) => operands.at(-place)?.text);
+  const [third, second, top] = ["", "", "", ...texts(operands)].slice(-3);
   const [letter, rest] = [mnemonic[0], mnemonic.slice(1)];
-  if (rest in OPERATORS) {
-    const isByZero = "il".includes(letter) && top === "0" && "/%".includes(OPERATORS[rest]);
-    const outcome = isByZero
-      ? "throws an ArithmeticException, as it cannot divide by 0"
-      : `pushes ${second} ${OPERATORS[rest]} ${top}`;
-    return `Pops ${second} and ${top}, and ${outcome}.`;
-  }
+  if (rest in OPERATORS) return ["opArithmetic", second, OPERATORS[rest], top];
   if (rest.startsWith("const_"))
-    return `Pushes ${letter === "a" ? "null" : `the ${TYPES[letter]} ${rest.slice("const_".length).replace("m", "-")}`}.`;
-  if (rest === "aload") return `Pops ${second} and the index ${top}, checks both, and pushes that element.`;
-  if (rest === "astore") return `Pops ${top} into element ${second} of ${third}, after checking the index.`;
-  if (rest === "neg") return `Replaces ${top} with its negation.`;
-  if (rest === "return") return `Ends this frame, and pushes ${top} on the caller's operand stack.`;
-  if (rest.startsWith("2")) return `Converts ${top} from ${TYPES[letter]} to ${TYPES[rest[1]]}.`;
-  if (rest.startsWith("cmp"))
-    return `Pops ${second} and ${top}, and pushes -1, 0 or 1 as the first is less, equal or greater.`;
+    return letter === "a" ? ["opNull"] : ["opConstant", TYPES[letter], rest.slice("const_".length).replace("m", "-")];
+  if (rest === "aload") return ["opArrayLoad", second, top];
+  if (rest === "astore") return ["opArrayStore", top, second, third];
+  if (rest === "neg") return ["opNegate", top];
+  if (rest === "return") return ["opReturnValue", top];
+  if (rest.startsWith("2")) return ["opConvert", top, TYPES[letter], TYPES[rest[1]]];
+  if (rest.startsWith("cmp")) return ["opCompare", second, top];
   // The forms with a 2 take two slots, which one long or double fills.
-  const two = list(operands.slice(/^(long|double)$/.test(operands.at(-1)?.type ?? "") ? -1 : -2));
-  const sentences: Partial<Record<Mnemonic, () => string>> = {
-    bipush: () => `Pushes the int ${s1(bytecode, bci + 1)}.`,
-    sipush: () => `Pushes the int ${s2(bytecode, bci + 1)}.`,
-    pop: () => `Discards ${top}.`,
-    pop2: () => `Discards ${two}.`,
-    dup: () => `Pushes ${top} again.`,
-    dup_x1: () => `Puts a copy of ${top} beneath ${second}.`,
-    dup_x2: () => `Puts a copy of ${top} beneath the two slots under it.`,
-    dup2: () => `Pushes ${two} again.`,
-    dup2_x1: () => `Copies ${two} to beneath the next slot down.`,
-    dup2_x2: () => `Copies ${two} to beneath the next two slots down.`,
-    swap: () => `Swaps ${second} and ${top}.`,
-    return: () => "Ends this frame, and the caller goes on.",
-    newarray: () =>
-      `Pops ${top}, makes a new ${shortType(newArrayClass(bytecode, bci))} of that length on the heap, and pushes a reference to it.`,
-    arraylength: () => `Pops ${top} and pushes its length.`,
-    athrow: () => `Throws ${top}. Frames end until one has a handler for it.`,
-    monitorenter: () => `Takes the monitor of ${top}, or blocks until its owner lets go.`,
-    monitorexit: () => `Lets go of the monitor of ${top}.`,
+  const two = texts(operands.slice(/^(long|double)$/.test(operands.at(-1)?.type ?? "") ? -1 : -2));
+  const sentences: Partial<Record<Mnemonic, () => Phrase>> = {
+    bipush: () => ["opConstant", "int", String(s1(bytecode, bci + 1))],
+    sipush: () => ["opConstant", "int", String(s2(bytecode, bci + 1))],
+    pop: () => ["opPop", [top]],
+    pop2: () => ["opPop", two],
+    dup: () => ["opDuplicate", [top]],
+    dup_x1: () => ["opCopyBeneath", [top], 1],
+    dup_x2: () => ["opCopyBeneath", [top], 2],
+    dup2: () => ["opDuplicate", two],
+    dup2_x1: () => ["opCopyBeneath", two, 1],
+    dup2_x2: () => ["opCopyBeneath", two, 2],
+    swap: () => ["opSwap", second, top],
+    return: () => ["opReturn"],
+    newarray: () => ["opNewArray", top, shortType(newArrayClass(bytecode, bci))],
+    arraylength: () => ["opArrayLength", top],
+    athrow: () => ["opThrow", top],
+    monitorenter: () => ["opMonitorEnter", top],
+    monitorexit: () => ["opMonitorExit", top],
   };
-  return sentences[mnemonic]?.() ?? "Does nothing.";
+  return sentences[mnemonic]?.() ?? ["opNothing"];
 }

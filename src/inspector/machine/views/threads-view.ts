@@ -3,22 +3,23 @@ import type { Method } from "../../../classes/method.js";
 import { localVariableAt } from "../../../classfile/attributes.js";
 import { mnemonicOf } from "../../../classfile/opcodes.js";
 import { SlotKind } from "../../../classfile/slot-kinds.js";
-import { fitsSlot, slotKindsOf } from "../../../debugging/frames.js";
+import { fitsSlot, type FrameCopy, listFrames, readSlots } from "../../../debugging/frames.js";
 import { lineOf } from "../../../debugging/steps.js";
 import { MethodRecord } from "../../../memory/metadata-layout.js";
-import { WORD } from "../../../memory/record.js";
 import { FrameWalker } from "../../../threads/frames.js";
 import { type Activation, type JavaThread, ThreadStatus } from "../../../threads/java-thread.js";
 import { objectOf } from "../../../threads/lock-stack.js";
 import type { Vm } from "../../../vm/vm.js";
-import type { Cell, FrameView, ThreadSummary, ThreadView } from "../../view.js";
+import type { Focus } from "../../messages.js";
+import type { Cell, FrameView, Page, ThreadSummary, ThreadView } from "../../view.js";
 import { isProgramClass } from "../program-code.js";
 import { methodLabel, methodName } from "./names.js";
+import { pageOfList } from "./pages.js";
 import type { ValueReader } from "./values.js";
+import { obstacleOf, threadName } from "./waits.js";
 
-const MAX_FRAMES = 40;
-const MAX_LOCALS = 64;
-const MAX_MONITORS = 8;
+/** Of the native method stack. */
+const MAX_ACTIVATIONS = 200;
 
 /** The names of `Thread.State`. */
 const STATES: Readonly<Record<number, string>> = {
@@ -39,7 +40,7 @@ const DESCRIPTORS: Partial<Record<number, string>> = {
   [SlotKind.double]: "D",
 };
 
-/** The values in an interpreted frame. A local that holds nothing yet is missing. */
+/** The values in a frame. A local that holds nothing yet is missing. */
 export interface Slots {
   readonly locals: ReadonlyMap<number, Cell>;
   readonly operands: readonly Cell[];
@@ -56,11 +57,6 @@ export interface Frame {
 const walk = ({ area, scheduler }: Vm, thread: JavaThread) =>
   new FrameWalker(area, scheduler.stackMaps, thread.stack.top);
 
-function threadName(vm: Vm, thread: JavaThread): string {
-  const name = thread.object && vm.memory.word(thread.object + vm.scheduler.threadField("name"));
-  return name === 0 ? "main" : vm.objects.strings.read(name, 40);
-}
-
 export function isProgramThread(vm: Vm, thread: JavaThread): boolean {
   for (const frames = walk(vm, thread); thread.isDaemon && frames.next();)
     if (isProgramClass(frames.method.holder)) return true;
@@ -69,82 +65,73 @@ export function isProgramThread(vm: Vm, thread: JavaThread): boolean {
 
 export function summarizeThread(reader: ValueReader, thread: JavaThread, isCurrent: boolean): ThreadSummary {
   const { vm } = reader;
-  const wanted = thread.monitorObject?.address ?? 0;
+  const obstacle = obstacleOf(vm, thread);
   // A thread that waits on a monitor keeps it on its lock stack, but does not own it.
-  const held = [...new Set(Array.from(thread.locks.entries, objectOf))].filter((object) => object !== wanted);
-  const owner = wanted === 0 ? undefined : vm.monitors.ownerOf(wanted);
+  const held = [...new Set(Array.from(thread.locks.entries, objectOf))].filter((object) => object !== obstacle?.object);
   return {
     id: thread.id,
     name: threadName(vm, thread),
     state: STATES[thread.status],
     isCurrent,
     isProgram: isProgramThread(vm, thread),
-    holds: held.slice(0, MAX_MONITORS).map((object) => reader.reference("", object)),
-    waitsFor:
-      wanted === 0
-        ? null
-        : {
-            monitor: reader.reference("", wanted),
-            owner: owner ? threadName(vm, owner) : null,
-            isWaiting: thread.status !== ThreadStatus.blocked,
-          },
+    holds: held.map((object) => reader.reference("", object)),
+    waitsFor: obstacle && {
+      monitor: reader.reference("", obstacle.object),
+      owner: obstacle.owner && obstacle.owner !== thread ? threadName(vm, obstacle.owner) : null,
+      isWaiting: thread.status === ThreadStatus.waiting || thread.status === ThreadStatus.timedWaiting,
+    },
   };
 }
 
-/** The top frames of a stack. The JDK's are opened only if `opensJdk`, and only a few of them are listed in a row otherwise. */
+/** A page of a stack's frames, and the top one. Of the JDK's, only the top one is opened unless the user wants to see them. */
 export function readFrames(
   reader: ValueReader,
   thread: JavaThread,
-  opensJdk: boolean,
-): { frames: Frame[]; leftOut: number } {
-  const frames: Frame[] = [];
-  let depth = 0;
-  for (const walker = walk(reader.vm, thread); walker.next(); depth++) {
-    if (frames.length >= MAX_FRAMES) continue;
-    const { method, bci, stackMap } = walker;
-    const isOpen = !method.isNative && !stackMap && (opensJdk || isProgramClass(method.holder) || depth === 0);
-    const slots = isOpen
-      ? readSlots(reader, walker, `${thread.id}/${walker.fp - thread.stack.base}/${method.address}`, `${thread.id}`)
-      : null;
-    frames.push({ method, bci, depth, isCompiled: stackMap !== null, slots });
-  }
-  reader.changes.note(`${thread.id}`, "");
-  return { frames, leftOut: depth - frames.length };
+  { showsJdk, firsts }: Focus,
+): { page: Page<Frame>; top?: Frame } {
+  const { changes } = reader;
+  const all = listFrames(walk(reader.vm, thread));
+  const earlierHeight = Number(changes.before.get(`${thread.id}`));
+  changes.note(`${thread.id}`, `${all.length}`);
+  const describe = (frame: FrameCopy, depth: number): Frame => {
+    const { method, bci, compiled } = frame;
+    const closed = { method, bci, depth, isCompiled: compiled !== null, slots: null };
+    if (method.isNative || !(showsJdk || isProgramClass(method.holder) || depth === 0)) return closed;
+    const height = all.length - depth;
+    const key = `${thread.id}/${height}`;
+    changes.note(key, `${method.address}`);
+    const wasInSight = changes.before.has(key) || height > earlierHeight;
+    return { ...closed, slots: describeSlots(reader, frame, `${key}/${method.address}`, wasInSight) };
+  };
+  return { page: pageOfList(all, firsts?.frames, describe), top: all[0] && describe(all[0], 0) };
 }
 
-function readSlots(reader: ValueReader, walker: FrameWalker, frameKey: string, threadKey: string): Slots {
-  const { method, bci, fp } = walker;
-  const { maxLocals } = method.code;
+function describeSlots(reader: ValueReader, frame: FrameCopy, frameKey: string, wasInSight: boolean): Slots {
+  const { method, bci } = frame;
   const locals = new Map<number, Cell>();
   const operands: Cell[] = [];
   const hasNames = method.code.attributes.some(({ name }) => name === "LocalVariableTable");
-  slotKindsOf(reader.vm.memory, walker).forEach((kind, slot) => {
-    if (kind === SlotKind.unusable || (slot < maxLocals && locals.size >= MAX_LOCALS)) return;
-    const address = fp + slot * WORD;
-    const variable = slot < maxLocals ? localVariableAt(method.holder.file, method.code, slot, bci) : undefined;
-    const name =
-      slot >= maxLocals
-        ? ""
-        : (variable?.name ?? (slot === 0 && !method.isStatic && !hasNames ? "this" : `slot ${slot}`));
-    // The verifier does not check the table, so its types count only where they agree with the slot's.
+  for (const slot of readSlots(reader.vm.memory, frame)) {
+    const { index, kind } = slot;
+    const isLocal = index < method.code.maxLocals;
+    const variable = isLocal ? localVariableAt(method.file, method.code, index, bci) : undefined;
+    const name = variable?.name ?? (index === 0 && !method.isStatic && !hasNames ? "this" : "");
     const descriptor = variable && fitsSlot(variable.descriptor, kind) ? variable.descriptor : DESCRIPTORS[kind];
     const cell =
       kind >= SlotKind.returnAddress
-        ? { name, type: "returnAddress", text: String(reader.vm.memory.word(address)) }
-        : reader.cell(name, address, descriptor);
-    const marked = reader.marked(cell, `${frameKey}/${slot}`, threadKey);
-    if (slot < maxLocals) locals.set(slot, marked);
+        ? { name, type: "returnAddress", text: String(slot.low) }
+        : reader.slot(name, slot, descriptor);
+    const marked = reader.marked(cell, `${frameKey}/${index}`, wasInSight);
+    if (isLocal) locals.set(index, { ...marked, slot: index });
     else operands.push(marked);
-  });
+  }
   return { locals, operands };
 }
 
-export function describeThread(thread: JavaThread, frames: readonly Frame[], framesLeftOut: number): ThreadView {
-  const top = frames.at(0);
+export function describeThread(thread: JavaThread, frames: Page<Frame>, top?: Frame): ThreadView {
   return {
     id: thread.id,
-    frames: frames.map(describeFrame),
-    framesLeftOut,
+    frames: { ...frames, items: frames.items.map(describeFrame) },
     pc:
       !top || top.method.isNative
         ? null
@@ -154,7 +141,7 @@ export function describeThread(thread: JavaThread, frames: readonly Frame[], fra
             mnemonic: mnemonicOf(top.method.code.bytecode[top.bci]),
             address: top.isCompiled ? null : top.method.word(MethodRecord.bytecode) + top.bci,
           },
-    nativeStack: thread.nativeMethodStack.slice(-MAX_FRAMES).map(describeActivation).reverse(),
+    nativeStack: thread.nativeMethodStack.slice(-MAX_ACTIVATIONS).map(describeActivation).reverse(),
   };
 }
 
@@ -168,17 +155,19 @@ function describeFrame({ method, bci, depth, isCompiled, slots }: Frame): FrameV
     line: lineOf(method, bci),
     slots: slots && {
       locals: [...slots.locals.values()],
-      operands: slots.operands.map((cell) => (cell.object ? { ...cell, type: "reference" } : cell)),
+      operands: slots.operands.map((cell) =>
+        cell.object ? { ...cell, type: "reference", contents: undefined } : cell,
+      ),
     },
   };
 }
 
-function describeActivation({ serves, callee }: Activation): string {
-  const what =
-    typeof serves === "object"
-      ? `native ${methodName(serves)}`
-      : serves === "thread"
-        ? "the VM's start of the thread"
-        : "the VM, for an instruction";
-  return callee ? `${what}, calling ${methodName(callee)}` : what;
+function describeActivation({ serves, callee }: Activation): ThreadView["nativeStack"][number] {
+  return {
+    activity:
+      typeof serves === "object"
+        ? ["nativeMethod", methodName(serves)]
+        : [serves === "thread" ? "threadStart" : "vmService"],
+    callee: callee && methodName(callee),
+  };
 }

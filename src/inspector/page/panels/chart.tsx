@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import type { SpaceSizes } from "../../../heap/sizing.js";
 import { total } from "../../../heap/statistics.js";
 import type { CollectionSummary, HeapPicture } from "../../view.js";
+import { text } from "../language.js";
 import { size } from "../parts.js";
 
 const PLOT = { left: 52, right: 276, top: 8, bottom: 78 };
@@ -16,7 +17,7 @@ export function Chart({
   collections: readonly CollectionSummary[];
   heap: HeapPicture;
 }): JSX.Element {
-  if (collections.length === 0) return <p class="note">There has been no collection yet.</p>;
+  if (collections.length === 0) return <p class="note">{text.noCollection}</p>;
 
   const now = { eden: spaces.eden.used, survivor: spaces.survivor.used, old: spaces.old.used };
   const step = (PLOT.right - PLOT.left) / Math.max(LEAST_COLUMNS, collections.length + 1);
@@ -29,7 +30,7 @@ export function Chart({
   const longest = Math.max(0.1, ...collections.map(({ pauseMs }) => pauseMs));
   const line = (bytes: (used: SpaceSizes) => number) =>
     points.map(({ x, used }) => `${x},${PLOT.bottom - ((PLOT.bottom - PLOT.top) * bytes(used)) / most}`).join(" ");
-  const summary = `${collections.length} collections; at most ${size(most)} in use; the longest pause took ${longest.toFixed(1)} ms`;
+  const summary = text.chartSummary(collections.length, size(most), longest.toFixed(1));
   return (
     <svg viewBox="0 0 280 132" role="img" aria-label={summary}>
       <path
@@ -56,12 +57,12 @@ export function Chart({
             y={PAUSES.bottom - height}
             height={height}
           >
-            <title>{`${isMinor ? "Minor" : "Full"} collection ${id + 1}: ${pauseMs.toFixed(1)} ms`}</title>
+            <title>{`${text.collectionName(isMinor, id + 1)}: ${pauseMs.toFixed(1)} ms`}</title>
           </rect>
         );
       })}
       <text x={PLOT.right} y="128" text-anchor="end">
-        ── all in use ╌╌ old · pauses: □ minor ■ full
+        {text.chartLegend}
       </text>
     </svg>
   );

@@ -2,32 +2,15 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { ClassPhase } from "../../../classes/class-events.js";
 import type { ClassDetail, LoaderView, View } from "../../view.js";
-import { Awaited, ChangeMark, count, plural, type Props, Region, useKeptInView, Variables } from "../parts.js";
-
-export const PHASE_NAMES: Readonly<Record<ClassPhase, string>> = {
-  loaded: "loaded",
-  verified: "verified",
-  prepared: "prepared",
-  initializing: "initialising",
-  initialized: "initialised",
-  failed: "failed",
-};
-
-const PHASE_HELP: Readonly<Record<ClassPhase, string>> = {
-  loaded: "A loader has found its bytes, and the VM has parsed them.",
-  verified: "Its bytecode has been proved safe. The JDK's own classes are trusted.",
-  prepared: "Its static fields exist, with default values.",
-  initializing: "Its static initialiser is running.",
-  initialized: "It is ready for use.",
-  failed: "Its static initialiser threw an exception.",
-};
+import { say, text } from "../language.js";
+import { Awaited, ChangeMark, type Props, Region, useKeptInView, Variables } from "../parts.js";
 
 export function ClassesPanel({ session, view }: Props & { view: View }): JSX.Element | null {
   if (!view.classPanel) return null;
   const { loaders, chosen } = view.classPanel;
   return (
     <>
-      <Region name="Class loaders" class="loaders" note="children under parents">
+      <Region name={text.classLoaders} class="loaders" note={text.classLoadersNote}>
         <ul>
           <Loader session={session} loader={loaders} chosen={chosen?.key} />
         </ul>
@@ -41,9 +24,9 @@ export function ClassesPanel({ session, view }: Props & { view: View }): JSX.Ele
 function Loader({ session, loader, chosen }: Props & { loader: LoaderView; chosen?: number }): JSX.Element {
   return (
     <li class="loader">
-      <div role="group" aria-label={`${loader.name} loader`}>
+      <div role="group" aria-label={text.loader(loader.name)}>
         <p>
-          <strong>{loader.name}</strong> <span class="note">{plural(loader.classCount, "class", "classes")}</span>
+          <strong>{text.loaderKind(loader.name)}</strong> <span class="note">{text.classCount(loader.classCount)}</span>
         </p>
         {loader.classes.map(({ key, name, phase }) => (
           <p class={`entry ${key === chosen ? "chosen" : ""}`}>
@@ -55,7 +38,7 @@ function Loader({ session, loader, chosen }: Props & { loader: LoaderView; chose
             >
               {name}
             </button>
-            {phase !== "initialized" && <span class="note">{PHASE_NAMES[phase]}</span>}
+            {phase !== "initialized" && <span class="note">{text.phases[phase][0]}</span>}
           </p>
         ))}
       </div>
@@ -78,27 +61,28 @@ function ClassLife({ session, type }: Props & { type: ClassDetail }): JSX.Elemen
   ];
   const when = (phase: ClassPhase): string => {
     const seen = type.phases.find((each) => each.phase === phase);
-    if (seen) return seen.step === 0 ? "at start" : `step ${count(seen.step)}`;
-    if (order.indexOf(phase) > order.indexOf(type.phase)) return "not yet";
-    return phase === "verified" ? "trusted" : "at boot";
+    if (seen) return seen.step === 0 ? text.atStart : text.step(seen.step);
+    if (order.indexOf(phase) > order.indexOf(type.phase)) return text.notYet;
+    return phase === "verified" ? text.trusted : text.atBoot;
   };
-  const path = type.delegation.length > 0 ? `Asked in turn: ${type.delegation.join(" → ")}. ` : "";
   return (
-    <Region name={`Class ${type.name}`} class="life">
-      <ol class="phases" aria-label="Phases">
+    <Region name={text.classNamed(type.name)} class="life">
+      <ol class="phases" aria-label={text.phasesName}>
         {order.map((phase) => (
           <li
-            class={when(phase) === "not yet" ? "ahead" : "reached"}
+            class={when(phase) === text.notYet ? "ahead" : "reached"}
             aria-current={phase === type.phase ? "step" : undefined}
-            title={PHASE_HELP[phase]}
+            title={text.phases[phase][1]}
           >
-            <strong>{PHASE_NAMES[phase]}</strong> <span>{when(phase)}</span>
+            <strong>{text.phases[phase][0]}</strong> <span>{when(phase)}</span>
           </li>
         ))}
       </ol>
-      <p role="note" aria-label="Delegation">{`${path}Defined by the ${type.loader} loader.`}</p>
-      {type.statics.length > 0 && <h4>Static fields</h4>}
-      <Variables session={session} name="Static fields" cells={type.statics} />
+      <p role="note" aria-label={text.delegationName}>
+        {text.delegation(type.delegation, type.loader)}
+      </p>
+      {type.statics.length > 0 && <h3>{text.staticFields}</h3>}
+      <Variables session={session} name={text.staticFields} cells={type.statics} />
     </Region>
   );
 }
@@ -112,27 +96,27 @@ function ClassFile({ session, type, step }: Props & { type: ClassDetail; step: n
     </button>
   );
   return (
-    <section class="region class-file" aria-label="Class file">
+    <section class="region class-file" aria-label={text.classFile}>
       <header>
         <div role="tablist" class="tabs">
-          {tab("references", "Symbolic references")}
-          {tab("pool", "Whole constant pool")}
+          {tab("references", text.symbolicReferences)}
+          {tab("pool", text.wholePool)}
           {tab("javap", "javap -v -p -s")}
         </div>
       </header>
-      <div class="scroll">
+      <div class="scroll" tabIndex={0}>
         {part === "javap" ? (
           <Awaited
-            name="javap listing"
+            name={text.javapListing}
             trigger={`${type.key} ${type.name}`}
             make={() => session.tools.disassemble(type.name, type.classFile)}
           />
         ) : (
-          <table aria-label="Constant pool" class="pool" ref={table}>
+          <table aria-label={text.constantPool} class="pool" ref={table}>
             <tbody>
               {type.pool
                 .filter(({ state }) => part === "pool" || state !== null)
-                .map(({ index, tag, text, state, target, isChanged }) => (
+                .map(({ index, tag, text: constant, state, target, isChanged }) => (
                   <tr key={index} class={`${state ?? ""} ${isChanged ? "changed" : ""}`}>
                     <th scope="row">
                       <ChangeMark isChanged={isChanged} />
@@ -140,10 +124,10 @@ function ClassFile({ session, type, step }: Props & { type: ClassDetail; step: n
                     </th>
                     <td class="type">{tag}</td>
                     <td class="text">
-                      {text}
-                      {target && <span class="note target">{`→ ${target}`}</span>}
+                      {constant}
+                      {target && <span class="note target">{`→ ${say(target)}`}</span>}
                     </td>
-                    <td class="state">{state}</td>
+                    <td class="state">{state && text.entryStates[state]}</td>
                   </tr>
                 ))}
             </tbody>

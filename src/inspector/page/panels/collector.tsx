@@ -1,8 +1,10 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { View } from "../../view.js";
+import { text } from "../language.js";
 import { type Props, Region, size } from "../parts.js";
 import { Chart } from "./chart.js";
+import { GRAPH_SIZE, ObjectGraph } from "./graph.js";
 import { HeapDiagram, placeObjects } from "./heap-diagram.js";
 import { ObjectDetails } from "./object-details.js";
 import { scenesOf } from "./playback.js";
@@ -15,7 +17,7 @@ export function CollectorPanel({ session, view }: Props & { view: View }): JSX.E
   const scenes = latest ? scenesOf(latest) : [];
   const { lastMove, isBusy } = session;
   const hasJustCollected =
-    !isBusy && view.status === "paused" && lastMove?.kind === "run to" && view.reason.includes("collection");
+    !isBusy && view.status === "paused" && lastMove?.kind === "run to" && view.reason?.[0] === "collectionName";
   const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
   useLayoutEffect(
     () => setPlayback(hasJustCollected && !isStill ? { scene: 0, isPlaying: true } : null),
@@ -31,21 +33,53 @@ export function CollectorPanel({ session, view }: Props & { view: View }): JSX.E
   }, [playback]);
   if (!view.heapPanel) return null;
 
-  const { census, collections } = view.heapPanel;
+  const { census, collections, graph } = view.heapPanel;
   const scene = playback && scenes.at(playback.scene);
   const { youngSize, maxHeapSize } = session.documents.project.settings;
-  const legend = `▸ held by a variable · ✕ unreachable · a number is an age · arrows are references · only some objects are drawn. Young ${size(youngSize)}, heap ${size(maxHeapSize)}, tenuring threshold ${view.heap.tenuringThreshold}: see Settings.`;
+  const legend = text.heapLegend(size(youngSize), size(maxHeapSize), view.heap.tenuringThreshold);
+  const showsGraph = session.focus.graphSize !== undefined;
+  const tabs = (
+    <div role="tablist" aria-label={text.heapViews} class="tabs">
+      {[undefined, GRAPH_SIZE].map((graphSize) => (
+        <button role="tab" aria-selected={showsGraph === !!graphSize} onClick={() => session.look({ graphSize })}>
+          {graphSize ? text.graph : text.spacesName}
+        </button>
+      ))}
+    </div>
+  );
+  const details = (
+    <>
+      <ObjectDetails session={session} object={view.object} />
+      <Region name={text.chart} class="chart">
+        <Chart collections={collections} heap={view.heap} />
+      </Region>
+    </>
+  );
+  if (showsGraph)
+    return (
+      <>
+        <ObjectGraph session={session} graph={graph}>
+          {tabs}
+        </ObjectGraph>
+        {details}
+      </>
+    );
   return (
     <>
-      <div class="playback" role="group" aria-label="Latest collection">
-        <p>
+      <div class="playback" role="group" aria-label={text.latestCollection}>
+        <div class="bar">
+          {tabs}
           <button class="scene" aria-pressed={!scene} onClick={() => setPlayback(null)}>
-            Now
+            {text.now}
           </button>
           {latest && (
             <button
+              aria-label={text.play(text.collectionName(latest.isMinor, latest.id + 1))}
+              title={text.play(text.collectionName(latest.isMinor, latest.id + 1))}
               onClick={() => setPlayback({ scene: 0, isPlaying: true })}
-            >{`Play ${latest.isMinor ? "minor" : "full"} collection ${latest.id + 1}`}</button>
+            >
+              {text.play("").trim()}
+            </button>
           )}
           {scenes.map(({ name }, index) => (
             <button
@@ -56,12 +90,12 @@ export function CollectorPanel({ session, view }: Props & { view: View }): JSX.E
               {name}
             </button>
           ))}
-        </p>
-        <p class={scene ? "caption" : "caption note"} role="note" aria-label="Caption" aria-live="polite">
+        </div>
+        <p class={scene ? "caption" : "caption note"} role="note" aria-label={text.caption} aria-live="polite">
           {scene?.caption ?? legend}
         </p>
       </div>
-      <div class="scroll spaces" role="group" aria-label="Spaces">
+      <div class="scroll spaces" role="group" aria-label={text.spacesName} tabIndex={0}>
         <HeapDiagram
           session={session}
           pictures={scene?.pictures ?? [view.heap]}
@@ -70,10 +104,7 @@ export function CollectorPanel({ session, view }: Props & { view: View }): JSX.E
           census={scene ? null : census}
         />
       </div>
-      <ObjectDetails session={session} object={view.object} />
-      <Region name="Occupancy and pauses" class="chart">
-        <Chart collections={collections} heap={view.heap} />
-      </Region>
+      {details}
     </>
   );
 }

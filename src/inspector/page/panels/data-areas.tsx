@@ -2,76 +2,79 @@
 import type { JSX } from "preact";
 import { hex } from "../../../memory/address-map.js";
 import type { ClassSummary, FrameView, SpaceName, ThreadSummary, View } from "../../view.js";
-import { ACTIONS } from "../actions.js";
-import { ActionButton, Meter, plural, type Props, Region, size, SPACE_NAMES, Value, Variables } from "../parts.js";
-import { PHASE_NAMES } from "./classes.js";
+import { say, text } from "../language.js";
+import { ActionButton, Meter, Pager, type Props, Region, size, useKeptInView, Value, Variables } from "../parts.js";
 import { ObjectChip } from "./heap-diagram.js";
 
 export function DataAreas({ session, view }: Props & { view: View }): JSX.Element {
-  const { thread, threads, threadsLeftOut, heap } = view;
-  const name = threads.find(({ id }) => id === thread?.id)?.name;
+  const { thread, threads, jdkThreadsLeftOut, heap } = view;
+  const own = useKeptInView<HTMLDivElement>(
+    ".frame.chosen",
+    `${view.step} ${thread?.id} ${view.code?.depth} ${view.code?.bci}`,
+  );
+  const name = threads.items.find(({ id }) => id === thread?.id)?.name;
   return (
     <>
-      <div class="own" role="group" aria-label="Each thread's own">
+      <div class="own" role="group" aria-label={text.eachThreadsOwn} ref={own}>
         <div class="threads">
-          <h2>Each thread's own</h2>
-          <ul aria-label="Threads">
-            {threads.map((each) => (
+          <h2 class="owner">{text.eachThreadsOwn}</h2>
+          <ul aria-label={text.threads}>
+            {threads.items.map((each) => (
               <Thread key={each.id} session={session} thread={each} isChosen={each.id === thread?.id} />
             ))}
           </ul>
-          {threads.length > 1 ? (
-            <ActionButton session={session} action={ACTIONS.switchThread} />
+          <Pager session={session} list="threads" page={threads} />
+          {threads.total > 1 ? (
+            <ActionButton session={session} name="switchThread" />
           ) : (
-            threadsLeftOut > 0 && <span class="note">{`and ${plural(threadsLeftOut, "JDK thread")}`}</span>
+            jdkThreadsLeftOut > 0 && <span class="note">{text.jdkThreads(jdkThreadsLeftOut)}</span>
           )}
         </div>
-        <Region
-          name="JVM stacks"
-          class="stacks"
-          note={name === undefined ? "No thread is left." : `of ${name}: a frame for each call, newest first`}
-        >
-          {thread?.frames.map((frame) => (
+        <Region name={text.jvmStacks} class="stacks" note={thread ? name && text.stackOf(name) : text.noThread}>
+          {thread?.frames.items.map((frame) => (
             <Frame session={session} frame={frame} isShown={frame.depth === view.code?.depth} />
           ))}
-          {thread && thread.framesLeftOut > 0 && (
-            <p class="note">{`and ${plural(thread.framesLeftOut, "older frame")}`}</p>
-          )}
+          {thread && <Pager session={session} list="frames" page={thread.frames} />}
         </Region>
-        <Region name="PC register" class="pc">
+        <Region name={text.pcRegister} class="pc">
           {thread?.pc ? (
             <>
               <p>
                 <strong class="big">{thread.pc.bci}</strong> <code>{thread.pc.mnemonic}</code>
               </p>
-              <p class="note">{`in ${thread.pc.method}${thread.pc.address === null ? "" : `, at ${hex(thread.pc.address)}`}`}</p>
+              <p class="note">
+                {text.pcPlace(thread.pc.method, thread.pc.address === null ? null : hex(thread.pc.address))}
+              </p>
             </>
           ) : (
-            thread && <p class="note">Undefined, while a native method runs.</p>
+            thread && <p class="note">{text.pcUndefined}</p>
           )}
         </Region>
-        <Region name="Native method stack" class="native">
+        <Region name={text.nativeStack} class="native">
           <ul>
-            {thread?.nativeStack.map((text) => (
-              <li class="card">{text}</li>
+            {thread?.nativeStack.map(({ activity, callee }) => (
+              <li class="card">{callee ? text.calling(say(activity), callee) : say(activity)}</li>
             ))}
           </ul>
         </Region>
       </div>
-      <div class="shared" role="group" aria-label="Shared by all threads">
-        <h2>Shared by all threads</h2>
-        <Region name="Method area" note={`${plural(view.classCount, "class", "classes")}, with the JDK's`}>
-          {view.classes.map((type) => (
+      <div class="shared" role="group" aria-label={text.sharedByAll}>
+        <h2 class="owner">{text.sharedByAll}</h2>
+        <Region name={text.methodArea} note={text.classesWithJdk(view.classCount)}>
+          {view.classes.items.map((type) => (
             <ClassCard key={type.key} session={session} type={type} />
           ))}
+          <Pager session={session} list="classes" page={view.classes} />
         </Region>
-        <Region name="Heap" note={`${plural(view.collectionCount, "collection")} so far`}>
-          {(Object.keys(SPACE_NAMES) as SpaceName[]).map((space) => (
-            <div class="space-row" role="group" aria-label={SPACE_NAMES[space]}>
+        <Region name={text.heap} note={text.collectionsSoFar(view.collectionCount)}>
+          {(Object.keys(text.spaces) as SpaceName[]).map((space) => (
+            <div class="space-row" role="group" aria-label={text.spaces[space]}>
               <p>
-                <span>{SPACE_NAMES[space]}</span>
-                <Meter name={`${SPACE_NAMES[space]} in use`} {...heap.spaces[space]} />
-                <span class="note">{`${size(heap.spaces[space].used)} of ${size(heap.spaces[space].capacity)}`}</span>
+                <span>{text.spaces[space]}</span>
+                <Meter name={text.inUse(text.spaces[space])} {...heap.spaces[space]} />
+                <span class="note">
+                  {text.usedOf(size(heap.spaces[space].used), size(heap.spaces[space].capacity))}
+                </span>
               </p>
               {heap.objects
                 .filter((object) => object.space === space)
@@ -93,23 +96,25 @@ function Thread({ session, thread, isChosen }: Props & { thread: ThreadSummary; 
       <button
         class="quiet"
         aria-pressed={isChosen}
-        title={isCurrent ? "It has the processor" : "Show its stack"}
-        onClick={() => session.look({ thread: id, frame: undefined })}
+        title={isCurrent ? text.hasProcessor : text.showStack}
+        onClick={() =>
+          session.look({ thread: id, frame: undefined, firsts: { ...session.focus.firsts, frames: undefined } })
+        }
       >
         {`${isCurrent ? "▶ " : ""}${name}`}
       </button>{" "}
       <span class="state">{state}</span>
       {holds.map((cell) => (
         <>
-          {" holds "}
+          {` ${text.holds} `}
           <Value session={session} cell={cell} />
         </>
       ))}
       {waitsFor && (
         <>
-          {waitsFor.isWaiting ? " waits on " : " wants "}
+          {` ${waitsFor.isWaiting ? text.waitsOn : text.wants} `}
           <Value session={session} cell={waitsFor.monitor} />
-          {waitsFor.owner !== null && ` from ${waitsFor.owner}`}
+          {waitsFor.owner !== null && ` ${text.ownedBy(waitsFor.owner)}`}
         </>
       )}
     </li>
@@ -118,20 +123,17 @@ function Thread({ session, thread, isChosen }: Props & { thread: ThreadSummary; 
 
 function Frame({ session, frame, isShown }: Props & { frame: FrameView; isShown: boolean }): JSX.Element {
   const { method, kind, isProgram, depth, line, bci, slots } = frame;
-  const place =
-    kind === "native"
-      ? "native"
-      : `${kind === "compiled" ? "compiled, " : ""}${line > 0 ? `line ${line}, ` : ""}instruction ${bci}`;
+  const place = kind === "native" ? text.native : text.framePlace(kind === "compiled", line, bci);
   return (
     <div
       class={`card frame ${isShown ? "chosen" : ""} ${isProgram ? "" : "jdk"}`}
       role="group"
-      aria-label={`Frame of ${method}`}
+      aria-label={text.frameOf(method)}
     >
       <p>
         <button
           class="quiet title"
-          title="Show its code"
+          title={text.showCode}
           aria-pressed={isShown}
           onClick={() => session.look({ frame: depth })}
         >
@@ -142,12 +144,16 @@ function Frame({ session, frame, isShown }: Props & { frame: FrameView; isShown:
       {slots && (
         <div class="slots">
           <div>
-            <h4>Local variables</h4>
-            <Variables session={session} name="Local variables" cells={slots.locals} />
+            <h3>{text.locals}</h3>
+            <Variables session={session} name={text.locals} cells={slots.locals} />
           </div>
-          <section aria-label="Operand stack" class="operands">
-            <h4>Operand stack{slots.operands.length > 1 && <span class="note"> top first</span>}</h4>
-            <Variables session={session} name="Operands" cells={slots.operands.toReversed()} />
+          <section role={isShown ? "region" : "group"} aria-label={text.operandStack} class="operands">
+            <h3>
+              {text.operandStack}
+              {slots.operands.length > 1 && <span class="note"> {text.topFirst}</span>}
+            </h3>
+            <Variables session={session} name={text.operands} cells={slots.operands.toReversed()} />
+            {slots.operands.length === 0 && <p class="note">{text.empty}</p>}
           </section>
         </div>
       )}
@@ -157,18 +163,18 @@ function Frame({ session, frame, isShown }: Props & { frame: FrameView; isShown:
 
 function ClassCard({ session, type }: Props & { type: ClassSummary }): JSX.Element {
   return (
-    <div class="card" role="group" aria-label={`Class ${type.name}`}>
+    <div class="card" role="group" aria-label={text.classNamed(type.name)}>
       <p>
         <button
           class="quiet title"
-          title="Show its constant pool"
+          title={text.showPool}
           onClick={() => session.look({ panel: "classes", classKey: type.key })}
         >
           {type.name}
         </button>
-        <span class="note">{`${PHASE_NAMES[type.phase]} · ${type.resolved} of ${type.references} resolved`}</span>
+        <span class="note">{`${text.phases[type.phase][0]} · ${text.resolvedOf(type.resolved, type.references)}`}</span>
       </p>
-      <Variables session={session} name="Static fields" cells={type.statics} />
+      <Variables session={session} name={text.staticFields} cells={type.statics} />
     </div>
   );
 }

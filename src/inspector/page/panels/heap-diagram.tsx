@@ -2,7 +2,8 @@
 import type { JSX } from "preact";
 import { hex } from "../../../memory/address-map.js";
 import type { Census, HeapPicture, ObjectView, SpaceName } from "../../view.js";
-import { count, Meter, plural, type Props, size } from "../parts.js";
+import { say, text } from "../language.js";
+import { Meter, type Props, size } from "../parts.js";
 
 /** In pixels, but for widths, which are shares of `COLUMNS`. */
 const COLUMNS = 6;
@@ -10,14 +11,16 @@ const ROW = 32;
 const CHIP = 22;
 const HEADER = 44;
 const GAP = 6;
+/** Of more, only the followed object's are drawn. The graph shows them all. */
+const MAX_ARROWS = 8;
 
 type Box = "eden" | "survivor 0" | "survivor 1" | "old";
 
-const BOXES: Readonly<Record<Box, { name: string; band: number; column: number; columns: number }>> = {
-  eden: { name: "Eden", band: 0, column: 0, columns: COLUMNS },
-  "survivor 0": { name: "Survivor 0", band: 1, column: 0, columns: COLUMNS / 2 },
-  "survivor 1": { name: "Survivor 1", band: 1, column: COLUMNS / 2, columns: COLUMNS / 2 },
-  old: { name: "Old generation", band: 2, column: 0, columns: COLUMNS },
+const BOXES: Readonly<Record<Box, { band: number; column: number; columns: number }>> = {
+  eden: { band: 0, column: 0, columns: COLUMNS },
+  "survivor 0": { band: 1, column: 0, columns: COLUMNS / 2 },
+  "survivor 1": { band: 1, column: COLUMNS / 2, columns: COLUMNS / 2 },
+  old: { band: 2, column: 0, columns: COLUMNS },
 };
 
 /** An object, and the cell that it is drawn in. */
@@ -42,26 +45,26 @@ export function ObjectChip({
   style,
   isHighlighted,
 }: Props & { object: ObjectView; style?: Record<string, string>; isHighlighted?: boolean }): JSX.Element {
-  const { id, label, age, root, isReachable, space } = object;
+  const { id, label, age, root, reach, space } = object;
   const number = / #\d+$/.exec(label)?.[0] ?? "";
   const facts = [
     label,
-    space === "old" ? "old" : `age ${age}`,
-    ...(root ? [`held by ${root}`] : []),
-    ...(isReachable === false ? ["unreachable"] : []),
+    space === "old" ? text.old : text.age(age),
+    ...(root ? [text.heldBy(say(root))] : []),
+    ...(reach && reach !== "strong" ? [text.reaches[reach][0]] : []),
   ];
   return (
     <button
-      class={`chip ${root ? "rooted" : ""} ${isReachable === false ? "garbage" : ""} ${isHighlighted ? "highlighted" : ""}`}
+      class={`chip ${root ? "rooted" : ""} ${reach === "none" || reach === "weak" ? "garbage" : ""} ${isHighlighted ? "highlighted" : ""}`}
       style={style}
       aria-pressed={id === session.focus.object}
       aria-label={facts.join(", ")}
-      title={`${facts.join(", ")}, at ${hex(object.address)}`}
-      onClick={() => session.look({ panel: "heap", object: id, asksWhy: false })}
+      title={`${facts.join(", ")}, ${text.atAddress(hex(object.address))}`}
+      onClick={() => session.showObject(id)}
     >
-      <span class="label">{number ? label.slice(0, -number.length).replace(/\[\d+\]/, "[]") : label}</span>
+      <span class="label">{number ? label.slice(0, -number.length) : label}</span>
       {number && <span class="number">{number}</span>}
-      {space === "survivor" && <span class="age">{age}</span>}
+      {space === "survivor" && <span class="age" data-age={age} />}
     </button>
   );
 }
@@ -77,7 +80,7 @@ interface DiagramProps extends Props {
 
 export function HeapDiagram({ session, pictures, placed, others, census }: DiagramProps): JSX.Element {
   const rowOf = ({ box, cell }: Placed) => Math.floor(cell / BOXES[box].columns);
-  const heights = [2, 1, 2].map(
+  const heights = [1, 1, 1].map(
     (least, band) =>
       HEADER +
       ROW *
@@ -94,21 +97,25 @@ export function HeapDiagram({ session, pictures, placed, others, census }: Diagr
   const share = (columns: number) => `${(100 * columns) / COLUMNS}%`;
   const height = topOf(heights.length) - GAP;
   const chosen = session.focus.object;
-  const arrows = placed.flatMap((from) =>
+  const references = placed.flatMap((from) =>
     placed.filter((to) => to !== from && from.object.references.includes(to.object.id)).map((to) => ({ from, to })),
   );
+
+  const isChosen = ({ from, to }: (typeof references)[number]) => from.object.id === chosen || to.object.id === chosen;
+  const arrows = references.length <= MAX_ARROWS ? references : references.filter(isChosen);
 
   return (
     <div class="diagram" style={{ height: `${height}px` }}>
       {(Object.keys(BOXES) as Box[]).map((box) => {
-        const { name, band, column, columns } = BOXES[box];
+        const { band, column, columns } = BOXES[box];
         const space = box === "eden" || box === "old" ? box : "survivor";
+        const name = space === "survivor" ? text.survivor(box.at(-1)!) : text.spaces[space];
         const { capacity } = pictures[0].spaces[space];
         const used = Math.max(
           ...pictures.map((picture) => (boxOf(picture, space) === box ? picture.spaces[space].used : 0)),
         );
         const counted = used > 0 && census?.[space].count ? census[space] : null;
-        const largest = counted?.largest.map(({ type, count: number }) => `${count(number)} ${type}`).join(", ");
+        const largest = counted?.largest.map(({ type, count }) => `${text.number(count)} ${type}`).join(", ");
         return (
           <section
             key={box}
@@ -123,14 +130,13 @@ export function HeapDiagram({ session, pictures, placed, others, census }: Diagr
           >
             <p>
               <strong>{name}</strong>
-              <Meter name={`${name} in use`} used={used} capacity={capacity} />
-              <span class="note">{`${size(used)} of ${size(capacity)}`}</span>
+              <Meter name={text.inUse(name)} used={used} capacity={capacity} />
+              <span class="note">{text.usedOf(size(used), size(capacity))}</span>
             </p>
             {counted && (
-              <p
-                class="note census"
-                title={largest}
-              >{`${plural(counted.count, "object")}, with the JDK's; most bytes in ${largest}`}</p>
+              <p class="note census" title={largest}>
+                {text.census(counted.count, largest!)}
+              </p>
             )}
           </section>
         );
@@ -165,7 +171,7 @@ export function HeapDiagram({ session, pictures, placed, others, census }: Diagr
         {arrows.map(({ from, to }) => (
           <path
             key={from.object.id + to.object.id}
-            class={[from, to].some(({ object }) => object.id === chosen) ? "arrow chosen" : "arrow"}
+            class={isChosen({ from, to }) ? "arrow chosen" : "arrow"}
             d={curve(pointOf(from), pointOf(to))}
             marker-end="url(#head)"
           />

@@ -1,64 +1,84 @@
 import type { JSX } from "preact";
 import { hex } from "../../../memory/address-map.js";
 import type { ObjectDetail, Placement } from "../../view.js";
-import { count, type Props, Region, size, SPACE_NAMES, Value, Variables } from "../parts.js";
+import { say, text } from "../language.js";
+import { Pager, type Props, Region, size, Value, Variables } from "../parts.js";
 
-const whereabouts = ({ space, age }: Placement): string => SPACE_NAMES[space] + (space === "old" ? "" : `, age ${age}`);
+const whereabouts = ({ space, age }: Placement): string =>
+  text.spaces[space] + (space === "old" ? "" : `, ${text.age(age)}`);
 
 function journey(from: Placement, to: Placement | null): string {
-  if (!to) return "collected";
-  if (to.space === "survivor") return `copied to ${hex(to.address)}, age ${to.age}`;
-  return `${from.space === "old" ? "slid" : "promoted"} to ${hex(to.address)}`;
+  if (!to) return text.collected;
+  if (to.space === "survivor") return text.copiedTo(hex(to.address), to.age);
+  return (from.space === "old" ? text.slidTo : text.promotedTo)(hex(to.address));
+}
+
+export function StructureSwitch({ session }: Props): JSX.Element {
+  const { showsStructure = false, firsts } = session.focus;
+  const flip = () => session.look({ showsStructure: !showsStructure, firsts: { ...firsts, rows: undefined } });
+  return (
+    <button aria-pressed={showsStructure} title={text.realStructureHelp} onClick={flip}>
+      {text.realStructure}
+    </button>
+  );
 }
 
 export function ObjectDetails({ session, object }: Props & { object: ObjectDetail | null }): JSX.Element {
   if (!object)
     return (
-      <Region name="Followed object" class="object">
-        <p class="note">
-          Click an object to see its fields, to follow it across collections, and to ask why it is alive.
-        </p>
+      <Region name={text.followedObject} class="object">
+        <p class="note">{text.followedObjectHelp}</p>
       </Region>
     );
-  const { now, history, path } = object;
+  const { now, history, why } = object;
   return (
-    <Region name="Followed object" class="object" note={now && <strong>{now.label}</strong>}>
+    <Region name={text.followedObject} class="object" note={now && <strong>{now.label}</strong>}>
       {now ? (
         <p class="facts">
-          <span role="note" aria-label="Whereabouts">
+          <span role="note" aria-label={text.whereabouts}>
             {whereabouts(now)}
           </span>
-          <button aria-pressed={path !== null} onClick={() => session.look({ asksWhy: path === null })}>
-            Why is this alive?
+          {now.isCollection && <StructureSwitch session={session} />}
+          <button aria-pressed={why !== null} onClick={() => session.look({ asksWhy: why === null })}>
+            {text.whyAlive}
           </button>
         </p>
       ) : (
-        <p>{history.at(-1)?.to === null ? "It has been collected." : "It is not on the heap now."}</p>
+        <p>{history.at(-1)?.to === null ? text.wasCollected : text.notOnHeap}</p>
       )}
-      {path?.length === 0 && (
-        <p role="note" aria-label="Path from a root">
-          It is not: no chain of strong references leads to it from a root, so it is garbage.
-        </p>
+      {why && (
+        <div class="path">
+          <p role="note" aria-label={text.reachName}>
+            {text.reaches[why.reach][1]}
+          </p>
+          <ol aria-label={text.pathFromRoot}>
+            {why.path.map(({ via, cell }) => (
+              <li>
+                {say(via)}
+                {cell && " → "}
+                {cell && <Value session={session} cell={{ ...cell, contents: undefined }} />}
+              </li>
+            ))}
+          </ol>
+        </div>
       )}
-      {path && path.length > 0 && (
-        <ol class="path" aria-label="Path from a root">
-          {path.map((cell) => (
-            <li>
-              {`${cell.name} → `}
-              <Value session={session} cell={cell} />
-            </li>
-          ))}
-        </ol>
+      {now && (
+        <>
+          <p class="note">{`${now.type}, ${size(now.size)}, ${text.atAddress(hex(now.address))}`}</p>
+          {now.text !== null && <pre class="whole-text">{now.text}</pre>}
+          <Pager session={session} list="rows" page={now.rows} />
+          <Variables
+            session={session}
+            name={now.isCollection && !session.focus.showsStructure ? text.contents : text.fields}
+            cells={now.rows.items}
+          />
+        </>
       )}
-      {now && <p class="note">{`${now.type}, ${size(now.size)}, at ${hex(now.address)}`}</p>}
-      {now && now.fields.length <= 6 && <Variables session={session} name="Fields" cells={now.fields} />}
-      <ol class="history" aria-label="History">
+      <ol class="history" aria-label={text.history}>
         {history.toReversed().map(({ collection, from, to }) => (
-          <li>{`Collection ${collection + 1}: ${journey(from, to)}`}</li>
+          <li>{text.inCollection(collection + 1, journey(from, to))}</li>
         ))}
       </ol>
-      {now && now.fields.length > 6 && <Variables session={session} name="Fields" cells={now.fields} />}
-      {now && now.fieldsLeftOut > 0 && <p class="note">{`and ${count(now.fieldsLeftOut)} more`}</p>}
     </Region>
   );
 }

@@ -1,7 +1,8 @@
 // Tells a collection that has happened as a few scenes. The collector does them in one pass; every place and age is its own.
 import { total } from "../../../heap/statistics.js";
 import type { CollectionView, HeapPicture, ObjectView } from "../../view.js";
-import { plural, size } from "../parts.js";
+import { text } from "../language.js";
+import { size } from "../parts.js";
 import { type Placed, placeObjects } from "./heap-diagram.js";
 
 export interface Scene {
@@ -19,7 +20,7 @@ export function scenesOf({ isMinor, cause, start, end, threadCount, pauseMs, bef
     ...each,
     object: { ...each.object, ...change },
   });
-  const judged = first.map((each) => withObject(each, { isReachable: fate(each) !== undefined }));
+  const judged = first.map((each) => withObject(each, { reach: fate(each) ? "strong" : "none" }));
   const goesTo = (space: string) => (each: Placed) => each.object.space !== "old" && fate(each)?.object.space === space;
   const [isCopied, isPromoted] = [goesTo("survivor"), goesTo("old")];
   const move = (placed: readonly Placed[], moves: (each: Placed) => boolean, isAged: boolean): Placed[] =>
@@ -28,50 +29,41 @@ export function scenesOf({ isMinor, cause, start, end, threadCount, pauseMs, bef
         ? { ...withObject(fate(each)!, isAged ? {} : { age: each.object.age }), isHighlighted: true }
         : { ...each, isHighlighted: false },
     );
-  const shown = (test: (each: Placed) => boolean) => plural(first.filter(test).length, "object");
+  const shown = (test: (each: Placed) => boolean) => first.filter(test).length;
 
-  const outcome = `It freed ${size(Math.max(0, total(before) - total(after)))} in ${pauseMs.toFixed(1)} ms, and the threads go on.`;
-  const scene = (name: string, caption: string, placed: readonly Placed[], pictures = [start]): Scene => ({
-    name,
+  const outcome = text.collectionOutcome(size(Math.max(0, total(before) - total(after))), pauseMs.toFixed(1));
+  const scene = (
+    name: keyof typeof text.scenes,
+    caption: string,
+    placed: readonly Placed[],
+    pictures = [start],
+  ): Scene => ({
+    name: text.scenes[name],
     caption,
     pictures,
     placed,
   });
 
-  const why =
-    cause === "Allocation Failure"
-      ? isMinor
-        ? "Eden has no room for a new object"
-        : "The old generation has filled up"
-      : `${cause} was called`;
+  const why = cause !== "Allocation Failure" ? text.collectionCause(cause) : isMinor ? text.edenIsFull : text.oldIsFull;
   const opening = [
+    scene("stop", `${why} ${text.stopCaption(threadCount)}`, first),
     scene(
-      "Stop",
-      `${why}. All ${plural(threadCount, "thread")} stop, so that nothing changes while objects move.`,
-      first,
-    ),
-    scene(
-      "Roots",
-      "The search starts from the roots (▸): what local variables, operand stacks and static fields refer to.",
+      "roots",
+      text.rootsCaption,
       first.map((each) => ({ ...each, isHighlighted: each.object.root !== null })),
     ),
     scene(
-      "Reach",
-      `What can be reached from a root lives. The rest is garbage: ${shown((each) => !fate(each))} here.${isMinor ? " Old objects count as alive." : ""}`,
+      "reach",
+      text.reachCaption(
+        shown((each) => !fate(each)),
+        isMinor,
+      ),
       judged,
     ),
   ];
   if (!isMinor) {
     const compacted = move(judged.filter(fate), (each) => fate(each)!.object.address !== each.object.address, true);
-    return [
-      ...opening,
-      scene(
-        "Compact",
-        `The live objects slide to the start of the old generation, and leave no gaps. ${outcome}`,
-        compacted,
-        [end],
-      ),
-    ];
+    return [...opening, scene("compact", `${text.compactCaption} ${outcome}`, compacted, [end])];
   }
   const copying = [start, { ...end, spaces: { ...end.spaces, old: start.spaces.old } }];
   const aged = move(judged, isCopied, true);
@@ -80,24 +72,9 @@ export function scenesOf({ isMinor, cause, start, end, threadCount, pauseMs, bef
   );
   return [
     ...opening,
-    scene(
-      "Copy",
-      `Live young objects are copied to the empty survivor space: ${shown(isCopied)} here.`,
-      move(judged, isCopied, false),
-      copying,
-    ),
-    scene("Age", "Each copy is one collection older. Its age is kept in its header.", aged, copying),
-    scene(
-      "Promote",
-      `Those of age ${start.tenuringThreshold} or more, and those that do not fit, go to the old generation: ${shown(isPromoted)} here.`,
-      promoted,
-      [start, end],
-    ),
-    scene(
-      "Free",
-      `Eden and the other survivor space now count as empty; garbage costs no work. ${outcome}`,
-      [...last.values()],
-      [end],
-    ),
+    scene("copy", text.copyCaption(shown(isCopied)), move(judged, isCopied, false), copying),
+    scene("age", text.ageCaption, aged, copying),
+    scene("promote", text.promoteCaption(start.tenuringThreshold, shown(isPromoted)), promoted, [start, end]),
+    scene("free", `${text.freeCaption} ${outcome}`, [...last.values()], [end]),
   ];
 }

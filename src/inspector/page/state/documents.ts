@@ -1,25 +1,42 @@
-import { isSourceName, parseProject, type Project, type Settings, type SourceFile } from "../../project.js";
-import { forgetSaved, loadSaved, saveBinaries, saveProject, storageKey } from "./saved-work.js";
-import { checkedFile, checkSize, mainsOf, type UserFile, withFiles, type Work } from "../../work.js";
+import { isSourceName, LIMITS, type Project, type Settings, type SourceFile } from "../../project.js";
+import { withoutComments } from "../../source-paths.js";
+import type { Phrase } from "../../text/phrases.js";
+import { MB } from "../../../memory/address-map.js";
+import { mainsOf, placeOf, replaces, type UserFile, withChange, withFiles, type Work } from "../../work.js";
+import { phraseOf } from "../language.js";
+import { loadSaved, saveBinaries, saveProject, watchOtherTabs } from "./saved-work.js";
+import { type Offered, programFiles, readOffered } from "./user-files.js";
 import { BUILT_IN, type Workspace } from "./workspaces.js";
 
+/** A change of `breakpoints` needs no new run, and one of `text` may be followed by more. */
+export type Change = "workspace" | "files" | "text" | "breakpoints";
+
 export interface DocumentsListener {
-  /** A change of `breakpoints` needs no new run, and one of `text` may be followed by more. */
-  changed(what: "workspace" | "files" | "text" | "breakpoints"): void;
-  complain(message: string): void;
+  changed(what: Change): void;
+  complain(message: Phrase): void;
 }
 
-/** The open workspace's files and settings. Every change is saved at once. */
+/** A change of the files or the settings. The editor has its own history of the text. */
+interface Edit {
+  readonly name: Phrase;
+  readonly before: Work;
+  readonly after: Work;
+}
+
+/** The open workspace's files and settings. Every change is saved at once, unless the page is embedded. */
 export class Documents {
   workspace: Workspace = BUILT_IN[0];
   work: Work = this.workspace.original;
+  private readonly histories = new Map<string, { undo: Edit[]; redo: Edit[] }>();
   private openings = 0;
 
   constructor(private readonly listener: DocumentsListener) {
-    // Another tab has saved the same workspace. Keeping the older text would undo its edits at the next keystroke.
-    addEventListener("storage", ({ key, newValue }) => {
-      if (key !== storageKey(this.workspace.key) || newValue === null) return;
-      this.work = { ...this.work, project: parseProject(newValue) };
+    // Keeping the older files would undo the other tab's edits at the next change.
+    watchOtherTabs(async (key, part) => {
+      if (key !== this.workspace.key || !this.isSaved) return;
+      const saved = await this.load(this.workspace);
+      if (key !== this.workspace.key) return;
+      this.work = { ...this.work, [part]: saved[part] };
       listener.changed("text");
     });
   }
@@ -33,93 +50,135 @@ export class Documents {
     return this.work.project !== project || this.work.binaries !== binaries;
   }
 
+  get isSaved(): boolean {
+    return this.workspace.parts === null;
+  }
+
+  get history(): { readonly undo: Edit[]; readonly redo: Edit[] } {
+    const { histories, workspace } = this;
+    return histories.get(workspace.key) ?? histories.set(workspace.key, { undo: [], redo: [] }).get(workspace.key)!;
+  }
+
   async open(workspace: Workspace): Promise<void> {
     const opening = ++this.openings;
-    const saved = await loadSaved(workspace.key).catch((error: Error) => {
-      this.listener.complain(`Your saved work cannot be opened: ${error.message}.`);
-      return {};
-    });
+    const work = workspace.parts ? workspace.original : await this.load(workspace);
     if (opening !== this.openings) return;
-    [this.workspace, this.work] = [workspace, { ...workspace.original, ...saved }];
+    [this.workspace, this.work] = [workspace, work];
     this.listener.changed("workspace");
   }
 
-  async reset(): Promise<void> {
-    await forgetSaved(this.workspace.key);
-    await this.open(this.workspace);
+  reset(): void {
+    this.perform(["editReset"], this.workspace.original);
   }
 
   edit(name: string, change: Partial<SourceFile>): void {
     const sources = this.project.sources.map((file) => (file.name === name ? { ...file, ...change } : file));
-    this.update({ ...this.work, project: { ...this.project, sources } }, "text" in change ? "text" : "breakpoints");
+    this.update(this.withProject({ sources }), "text" in change ? "text" : "breakpoints");
   }
 
   configure(settings: Settings): void {
-    this.update({ ...this.work, project: { ...this.project, settings } }, "files");
+    this.perform(["editSettings"], this.withProject({ settings }));
   }
 
-  /** Returns the file's name, or null if it cannot have the one given. */
+  /** Returns the file's name, or null if it cannot have the one given. A class's name may have a package. */
   create(given: string): string | null {
-    const type = given.trim().replace(/\.java$/, "");
-    const name = `${type}.java`;
+    const words = given
+      .trim()
+      .replace(/\.java$/, "")
+      .split(/[./]/);
+    const name = `${words.join("/")}.java`;
     const isTaken = this.project.sources.some((file) => file.name === name);
     if (isTaken || !isSourceName(name)) {
-      this.listener.complain(isTaken ? `There is a file ${name} already.` : `A file cannot be called ${name}.`);
+      this.listener.complain([isTaken ? "nameTaken" : "badName", name]);
       return null;
     }
-    const sources = [...this.project.sources, { name, text: `class ${type} {\n}\n`, breakpoints: [] }];
-    this.update({ ...this.work, project: { ...this.project, sources } }, "files");
+    const type = `class ${words.pop()} {\n}\n`;
+    const text = words.length > 0 ? `package ${words.join(".")};\n\npublic ${type}` : type;
+    this.perform(
+      ["editAdd", [name]],
+      this.withProject({ sources: [...this.project.sources, { name, text, breakpoints: [] }] }),
+    );
     return name;
   }
 
   remove(name: string): void {
     const { [name]: removed, ...binaries } = this.work.binaries;
-    const sources = this.project.sources.filter((file) => file.name !== name);
-    this.update({ project: { ...this.project, sources }, binaries: removed ? binaries : this.work.binaries }, "files");
+    const { project } = this.withProject({ sources: this.project.sources.filter((file) => file.name !== name) });
+    this.perform(["editRemove", name], { project, binaries: removed ? binaries : this.work.binaries });
   }
 
   /** A file that is refused leaves the others to be added. What is added becomes the program, if it can run. */
-  async add(files: readonly File[], mayReplace: (name: string) => boolean): Promise<void> {
-    const complain = (error: Error) => void this.listener.complain(error.message);
-    const read = async (file: File): Promise<UserFile> => {
-      checkSize(file.name, file.size);
-      const bytes = await file
-        .arrayBuffer()
-        .catch(() => Promise.reject(new Error(`${file.name} cannot be read as a file.`)));
-      return checkedFile(file.name, new Uint8Array(bytes));
-    };
-    const overwrites = (file: UserFile) =>
-      "text" in file && this.project.sources.some(({ name, text }) => name === file.name && text !== file.text);
-    const checked = await Promise.all(files.map((file) => read(file).catch(complain)));
-    const added = checked
-      .filter((file) => file !== undefined)
-      .filter((file) => !overwrites(file) || mayReplace(file.name));
+  async add(offered: readonly Offered[], mayReplace: (name: string) => boolean): Promise<void> {
+    const complain = (error: unknown) => void this.listener.complain(phraseOf(error));
+    const wanted = programFiles(offered);
+    if (wanted.length > LIMITS.files) return this.listener.complain(["tooMuch", LIMITS.files, LIMITS.binaryBytes / MB]);
+    const checked = (await Promise.all(wanted.map((each) => readOffered(each).catch(complain)))).filter(
+      (file) => file !== undefined,
+    );
+    const places = checked.map(placeOf);
+    const added = checked.filter((file, index) => {
+      if (places.indexOf(places[index]) < index) return this.listener.complain(["givenTwice", places[index]]);
+      const old =
+        "text" in file && this.project.sources.find((each) => replaces(file, each) && each.text !== file.text);
+      return !old || mayReplace(old.name);
+    });
     if (added.length === 0) return;
     try {
       const { project, binaries } = withFiles(this.work, added);
-      const mains = mainsOf(
-        Object.fromEntries(added.flatMap((file) => ("bytes" in file ? [[file.name, file.bytes]] : []))),
-      );
-      const main = added.some((file) => "text" in file) ? "" : (mains.at(0) ?? project.settings.main);
-      this.update({ binaries, project: { ...project, settings: { ...project.settings, main } } }, "files");
+      const settings = { ...project.settings, main: mainAmong(added) ?? project.settings.main };
+      this.perform(["editAdd", added.map(({ name }) => name)], { binaries, project: { ...project, settings } });
     } catch (error) {
-      complain(error as Error);
+      complain(error);
     }
   }
 
-  private update(work: Work, what: "files" | "text" | "breakpoints"): void {
-    const { key } = this.workspace;
-    const warn = () =>
-      this.listener.complain(
-        "The browser would not save your work, so a reload would lose it. Its storage may be full or turned off.",
-      );
-    if (work.binaries !== this.work.binaries) saveBinaries(key, work.binaries).catch(warn);
+  /** Takes back the latest edit, or the latest undoing. Other files keep what has been typed since. */
+  travel(way: "undo" | "redo"): void {
+    const { history, work } = this;
+    const { name, before, after } = history[way].pop()!;
+    const byName = ({ project }: Work) => Object.fromEntries(project.sources.map((file) => [file.name, file]));
+    const sources = Object.values(withChange(byName(work), byName(after), byName(before)));
+    const { settings } = (before.project.settings === after.project.settings ? work : before).project;
+    const binaries =
+      before.binaries === after.binaries ? work.binaries : withChange(work.binaries, after.binaries, before.binaries);
+    const result = { binaries, project: { ...work.project, sources, settings } };
+    history[way === "undo" ? "redo" : "undo"].push({ name, before: work, after: result });
+    this.update(result, "files");
+  }
+
+  private withProject(change: Partial<Project>): Work {
+    return { ...this.work, project: { ...this.project, ...change } };
+  }
+
+  private async load({ key, original }: Workspace): Promise<Work> {
+    const saved = await loadSaved(key).catch((error: unknown) => this.listener.complain(phraseOf(error)));
+    return { ...original, ...saved };
+  }
+
+  private perform(name: Phrase, after: Work): void {
+    this.history.undo.push({ name, before: this.work, after });
+    this.update(after, "files");
+  }
+
+  private update(work: Work, what: Change): void {
+    const { key, original } = this.workspace;
+    const warn = () => this.listener.complain(["cannotSave"]);
+    const before = this.work.binaries;
     this.work = work;
-    try {
-      saveProject(key, work.project);
-    } catch {
-      warn();
+    if (this.isSaved) {
+      if (work.binaries !== before) saveBinaries(key, before, work === original ? null : work.binaries).catch(warn);
+      try {
+        saveProject(key, work === original ? null : work.project);
+      } catch {
+        warn();
+      }
     }
     this.listener.changed(what);
   }
+}
+
+/** The setting that makes added files the program, if one of them can run. Added sources come first. */
+function mainAmong(files: readonly UserFile[]): string | undefined {
+  if (files.some((file) => "text" in file && /\bvoid\s+main\s*\(/.test(withoutComments(file.text)))) return "";
+  return mainsOf(Object.fromEntries(files.flatMap((file) => ("bytes" in file ? [[file.name, file.bytes]] : [])))).at(0);
 }

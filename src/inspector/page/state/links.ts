@@ -1,8 +1,31 @@
 // A link holds a project in its fragment, which no server sees: `#link=` and the JSON, deflated, in URL-safe Base64.
 import { LIMITS, parseProject, type Project } from "../../project.js";
+import { Problem } from "../../text/problem.js";
 
 export const LINK_PREFIX = "link=";
 const MAX_JSON_BYTES = 8 * LIMITS.sourceBytes;
+
+/** The parts of the page that an embedding may show. */
+export const PARTS = ["source", "bytecode", "console", "areas", "classes", "heap", "jit"] as const;
+export type Part = (typeof PARTS)[number];
+
+/** What may follow the project, as in `&step=12&show=source,areas&lang=ko`. */
+export interface LinkOptions {
+  readonly step: number;
+  /** Null unless the page is embedded in another. */
+  readonly parts: readonly Part[] | null;
+  readonly language: string | null;
+}
+
+export function optionsOf(fragment: string): LinkOptions {
+  const options = new URLSearchParams(fragment);
+  const shown = options.get("show")?.split(",");
+  return {
+    step: Number(/^\d{1,15}$/.exec(options.get("step") ?? "")?.[0] ?? 0),
+    parts: shown ? PARTS.filter((part) => shown.includes(part)) : null,
+    language: options.get("lang"),
+  };
+}
 
 export async function encodeLink(project: Project): Promise<string> {
   const deflated = new Blob([JSON.stringify(project)]).stream().pipeThrough(new CompressionStream("deflate"));
@@ -11,7 +34,7 @@ export async function encodeLink(project: Project): Promise<string> {
   return LINK_PREFIX + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-/** Throws an `Error` whose message is for the user. */
+/** Throws a `Problem`. */
 export async function decodeLink(fragment: string): Promise<Project> {
   let size = 0;
   const bounded = new TransformStream<Uint8Array, Uint8Array>({
@@ -19,13 +42,13 @@ export async function decodeLink(fragment: string): Promise<Project> {
   });
   let json;
   try {
-    const base64 = fragment.slice(LINK_PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
+    const base64 = fragment.split("&")[0].slice(LINK_PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
     const deflated = new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]);
     json = await new Response(
       deflated.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(bounded),
     ).text();
   } catch {
-    throw new Error(size > MAX_JSON_BYTES ? "it is too large" : "it is cut short or damaged");
+    throw new Problem(size > MAX_JSON_BYTES ? "linkTooLarge" : "linkCutShort");
   }
   return parseProject(json);
 }

@@ -2,7 +2,10 @@ import { download } from "../../../api/browser/download.js";
 import { type Manifest, MANIFEST_FILE } from "../../../api/browser/manifest.js";
 import type { Command, Report, Start } from "../../messages.js";
 import { SITE } from "../../site.js";
-import type { View } from "../../view.js";
+import type { Phrase } from "../../text/phrases.js";
+import { Problem } from "../../text/problem.js";
+import type { Timeline, View } from "../../view.js";
+import { phraseOf } from "../language.js";
 
 /** A running VM reports several times a second. One that is starting may be fetching the library. */
 const SILENCE_MS = { running: 2000, starting: 15_000 };
@@ -10,24 +13,27 @@ const SILENCE_MS = { running: 2000, starting: 15_000 };
 /** The page's hold on the worker with the inspected VM. */
 export class Remote {
   view: View | null = null;
+  timeline: Timeline | null = null;
   private readonly worker = new Worker(new URL(SITE.worker, location.href), { name: "Inspected VM" });
-  private readonly started: Promise<void>;
+  /** Gives the version of the class library. */
+  readonly started: Promise<string>;
   private lastHeardMs = 0;
   private movesAsked = 0;
   private movesDone = 0;
   /** Views of an earlier program are dropped. */
   private firstMove = 0;
 
-  constructor(assets: URL, onView: () => void, onFailure: (message: string) => void) {
-    this.worker.onerror = ({ message }) => onFailure(message ?? "The VM's worker could not be loaded.");
+  constructor(assets: URL, onView: () => void, onFailure: (message: Phrase) => void) {
+    this.worker.onerror = ({ message }) => onFailure(message ? ["verbatim", message] : ["noWorker"]);
     this.worker.onmessage = ({ data }: MessageEvent<Report>) => {
       this.lastHeardMs = performance.now();
-      if (data.kind === "failed") return onFailure(data.message);
+      if (data.kind === "failed") return onFailure(["verbatim", data.message]);
       if (data.moves + (data.view.status === "paused" || data.view.status === "ended" ? 0 : 1) < this.firstMove) return;
-      [this.view, this.movesDone] = [data.view, data.moves];
+      [this.view, this.timeline, this.movesDone] = [data.view, data.timeline, data.moves];
       onView();
     };
-    this.started = this.start(new URL(MANIFEST_FILE, assets)).catch((error: Error) => onFailure(error.message));
+    this.started = this.start(new URL(MANIFEST_FILE, assets));
+    this.started.catch((error: unknown) => onFailure(phraseOf(error)));
   }
 
   get isBusy(): boolean {
@@ -44,21 +50,21 @@ export class Remote {
     if (!this.isBusy) this.lastHeardMs = performance.now();
     if (!["prepare", "focus", "input", "breakpoints", "pause"].includes(command.kind)) this.movesAsked++;
     if (command.kind === "load") [this.firstMove, this.view] = [this.movesAsked, null];
-    void this.started.then(() => this.worker.postMessage(command));
+    void this.started.then(
+      () => this.worker.postMessage(command),
+      () => {},
+    );
   }
 
   close(): void {
     this.worker.terminate();
   }
 
-  private async start(url: URL): Promise<void> {
+  private async start(url: URL): Promise<string> {
     const bytes = await download(url, { cache: "no-cache" });
-    if (!bytes) throw new Error(`Cannot find ${url.href}.`);
+    if (!bytes) throw new Problem("notFound", url.href);
     const manifest = (await new Response(bytes).json()) as Manifest;
-    const [pieces, steppingCore] = [
-      new URL(`${manifest.folder}/`, url).href,
-      new URL(SITE.steppingCore, location.href).href,
-    ];
-    this.worker.postMessage({ manifest, pieces, steppingCore } satisfies Start);
+    this.worker.postMessage({ manifest, pieces: new URL(`${manifest.folder}/`, url).href } satisfies Start);
+    return manifest.library;
   }
 }

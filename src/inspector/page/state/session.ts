@@ -1,15 +1,15 @@
-import { sourceFile } from "../../../classfile/attributes.js";
-import { parseClassFile } from "../../../classfile/parser.js";
-import type { Command, Focus, Move, Program } from "../../messages.js";
+import type { Command, Focus, ListName, Move } from "../../messages.js";
 import { SITE } from "../../site.js";
-import type { View } from "../../view.js";
-import { Documents } from "./documents.js";
+import type { Phrase } from "../../text/phrases.js";
+import type { ObjectId, Timeline, View } from "../../view.js";
+import { phraseOf } from "../language.js";
+import { type Build, buildOf, compile, librariesOf, NO_BUILD } from "./build.js";
+import { type Change, Documents } from "./documents.js";
 import { Remote } from "./remote.js";
-import { type Diagnostic, Tools } from "./tools.js";
-import { type Binaries, isJar, mainsOf } from "../../work.js";
+import { Tools } from "./tools.js";
 
 /** Compiling waits for a pause in the typing. */
-const TYPING_MS = 700;
+const TYPING_MS = 250;
 
 /** In steps a second. */
 export const SPEEDS = [1, 3, 10, 30, Infinity];
@@ -19,10 +19,8 @@ export class Session {
   readonly documents: Documents;
   readonly tools: Tools;
   stage: "compiling" | "stopped" | "loaded" = "compiling";
-  diagnostics: readonly Diagnostic[] = [];
-  /** What could be started. */
-  mains: readonly string[] = [];
-  complaints: readonly string[] = [];
+  build: Build = NO_BUILD;
+  complaints: readonly Phrase[] = [];
   focus: Focus = { panel: "areas", showsJdk: false };
   unit: "instruction" | "line" = "instruction";
   speed = Infinity;
@@ -30,14 +28,17 @@ export class Session {
   /** It is running slowly, by steps. */
   isPlaying = false;
   wantsPause = false;
+  /** Where the timeline has been dragged to, until the VM is there. */
+  wantedStep: number | null = null;
+  /** The source in the editor. Null is the list of class files and jars. */
+  shownFile: string | null = "";
 
+  /** Whether the editor goes where the VM does. It never does so under someone who is writing. */
+  private followsVm = true;
   private readonly assets = new URL(`${SITE.library}/`, location.href);
   private remote: Remote | null = null;
-  private program: Program | null = null;
-  private compiledNames = new Map<string, string>();
   private building: Promise<void> = Promise.resolve();
   private builds = 0;
-
   private typing: number | null = null;
   private nextStep: number | undefined;
 
@@ -53,9 +54,13 @@ export class Session {
     return this.stage === "loaded" ? (this.remote?.view ?? null) : null;
   }
 
+  get timeline(): Timeline | null {
+    return this.view && this.remote!.timeline;
+  }
+
   /** The name of the source file that the shown code came from, if the editor has it. */
   get currentFile(): string | undefined {
-    return [...this.compiledNames].find(([, compiled]) => compiled === this.view?.code?.sourceFile)?.[0];
+    return [...this.build.sources].find(([, { path }]) => path === this.view?.code?.sourceFile)?.[0];
   }
 
   get isBusy(): boolean {
@@ -70,14 +75,34 @@ export class Session {
     );
   }
 
-  complain(message: string | null): void {
-    this.complaints = message === null ? [] : [...new Set([...this.complaints, message])].slice(-3);
+  /** A program that only waits may be left, too. */
+  get canLeave(): boolean {
+    return !this.isRunning || (this.view?.status === "waiting" && !this.isPlaying);
+  }
+
+  complain(message: Phrase | null): void {
+    const others = this.complaints.filter((each) => String(each) !== String(message));
+    this.complaints = message === null ? [] : [...others, message].slice(-3);
     this.render();
   }
 
   look(change: Partial<Focus>): void {
     this.focus = { ...this.focus, ...change };
+    if ("frame" in change) this.followsVm = true;
     this.tell({ kind: "focus", focus: this.focus });
+    this.render();
+  }
+
+  showObject(object: ObjectId): void {
+    this.look({ panel: "heap", object, asksWhy: false, firsts: { ...this.focus.firsts, rows: undefined } });
+  }
+
+  turnPage(list: ListName, first: number): void {
+    this.look({ firsts: { ...this.focus.firsts, [list]: first } });
+  }
+
+  showFile(name: string | null): void {
+    [this.shownFile, this.followsVm] = [name, false];
     this.render();
   }
 
@@ -85,22 +110,42 @@ export class Session {
     this.remote?.send(command);
   }
 
+  /** Starts `javac` while the user is still thinking of what to write. */
+  expectEdits(): void {
+    const { workspace, work } = this.documents;
+    if (this.tools.hasStarted || this.stage === "compiling" || work.project.sources.length === 0) return;
+    // A failure is reported when there is something to compile.
+    this.tools.compile(work.project.sources, librariesOf(workspace, work), () => true).catch(() => {});
+  }
+
   /** It waits for what has been typed to be compiled. */
   async move(move: Move): Promise<void> {
-    if (this.typing !== null) this.build();
+    if (this.typing !== null) this.rebuild();
     await this.building;
     if (this.stage !== "loaded") return;
-    [this.lastMove, this.wantsPause] = [move, false];
-    if (this.focus.thread !== undefined || this.focus.frame !== undefined)
-      this.look({ thread: undefined, frame: undefined });
+    [this.lastMove, this.wantsPause, this.followsVm] = [move, false, true];
+    const { thread, frame, firsts } = this.focus;
+    if (thread !== undefined || frame !== undefined || firsts?.frames)
+      this.look({ thread: undefined, frame: undefined, firsts: { ...firsts, frames: undefined } });
     this.tell(move);
     this.render();
   }
 
+  /** A drag asks for many steps, and only the latest matters. */
+  goTo(step: number): void {
+    const isOnItsWay = this.wantedStep !== null;
+    this.wantedStep = step;
+    if (isOnItsWay) this.render();
+    else void this.move({ kind: "go to", step });
+  }
+
   async run(): Promise<void> {
     if (this.view?.status === "ended") this.restart();
-    this.isPlaying = this.speed !== Infinity;
-    await this.move(this.isPlaying ? { kind: "into", unit: this.unit } : { kind: "run" });
+    const move: Move = this.speed === Infinity ? { kind: "run" } : { kind: "into", unit: this.unit };
+    if (this.typing !== null) this.rebuild();
+    await this.building;
+    this.isPlaying = move.kind === "into" && this.stage === "loaded";
+    await this.move(move);
   }
 
   pause(): void {
@@ -111,63 +156,72 @@ export class Session {
   }
 
   restart(): void {
-    if (this.program && this.stage !== "compiling") this.load(this.program);
-    else this.build();
+    this.followsVm = true;
+    if (this.build.program && this.stage !== "compiling") this.load();
+    else this.rebuild();
   }
 
-  private changed(what: "workspace" | "files" | "text" | "breakpoints"): void {
-    if (what === "workspace") this.focus = { panel: this.documents.workspace.panel, showsJdk: this.focus.showsJdk };
-    if (what === "breakpoints") this.tellBreakpoints();
-    else this.build(what === "text" ? TYPING_MS : 0);
+  private changed(what: Change): void {
+    const { workspace, isEdited } = this.documents;
+    if (what === "breakpoints") return this.breakpointsChanged();
+    if (what === "workspace") this.focus = { panel: workspace.panel, showsJdk: this.focus.showsJdk };
+    this.followsVm = what !== "text";
+    this.rebuild(what === "text" ? TYPING_MS : 0, what === "workspace" && !isEdited ? workspace.step : 0);
     this.render();
   }
 
-  private build(delayMs = 0): void {
-    const build = ++this.builds;
-    clearTimeout(this.typing ?? undefined);
-    this.pause();
-    [this.stage, this.program] = ["compiling", null];
-    this.typing = delayMs > 0 ? window.setTimeout(() => this.build(), delayMs) : null;
-    if (delayMs === 0)
-      this.building = this.compile(() => build === this.builds).catch((error: Error) => this.fail(error.message));
+  private breakpointsChanged(): void {
+    if (this.stage === "loaded" && !this.moveBreakpointsToCode()) {
+      this.tellBreakpoints();
+      // What has run before `main`, such as a `static` block, must run again to meet a new breakpoint.
+      if (!this.lastMove && this.view?.step !== 0) this.load();
+    }
+    this.render();
   }
 
-  private async compile(isWanted: () => boolean): Promise<void> {
-    const {
-      project: { sources, settings },
-      binaries,
-    } = this.documents.work;
-    this.connect().send({ kind: "prepare", settings });
-    const compiled =
-      sources.length > 0
-        ? await this.tools.compile(sources, binaries, isWanted)
-        : { classes: {}, diagnostics: [], names: [] };
-    if (!compiled || !isWanted()) return;
-    this.diagnostics = compiled.diagnostics;
-    this.compiledNames = new Map(sources.map(({ name }, index) => [name, compiled.names[index]]));
-    this.stage = "stopped";
-    if (compiled.classes) {
-      const order = ([, bytes]: [string, Uint8Array]) =>
-        compiled.names.findIndex((name) => name === sourceFile(parseClassFile(bytes)));
-      const own = Object.fromEntries(Object.entries(compiled.classes).sort((one, other) => order(one) - order(other)));
-      const part = (wanted: boolean): Binaries =>
-        Object.fromEntries(Object.entries(binaries).filter(([name]) => isJar(name) === wanted));
-      this.mains = [...new Set([...mainsOf(own), ...mainsOf(binaries)])];
-      // A class in a jar, or one that inherits `main`, is not among those.
-      const isPossible = this.mains.includes(settings.main) || (sources.length === 0 && settings.main !== "");
-      const main = isPossible ? settings.main : this.mains.at(0);
-      if (main) this.load((this.program = { classes: { ...part(false), ...own }, jars: part(true), main, settings }));
-      else
-        this.diagnostics = [
-          {
-            file: "",
-            line: 0,
-            column: 0,
-            severity: "error",
-            message: "There is nothing to run: no class has a main method.",
-          },
-        ];
+  /** Says whether any had to move, which has then been dealt with as another change. */
+  private moveBreakpointsToCode(): boolean {
+    for (const { name, breakpoints } of this.documents.project.sources) {
+      const { lines } = this.build.sources.get(name)!;
+      const moved = breakpoints.map((wanted) => lines.find((line) => line >= wanted));
+      if (String(moved) === String(breakpoints)) continue;
+      if (moved.includes(undefined))
+        this.complain(["noCodeForBreakpoint", name, breakpoints[moved.indexOf(undefined)]]);
+      this.documents.edit(name, { breakpoints: [...new Set(moved)].filter((line) => line !== undefined) });
+      return true;
     }
+    return false;
+  }
+
+  private rebuild(delayMs = 0, step = 0): void {
+    const build = ++this.builds;
+    clearTimeout(this.typing ?? undefined);
+    this.stage = "compiling";
+    this.pause();
+    this.typing = delayMs > 0 ? window.setTimeout(() => this.rebuild(), delayMs) : null;
+    if (delayMs === 0)
+      this.building = this.compile(() => build === this.builds, step).catch((error: unknown) =>
+        this.fail(phraseOf(error)),
+      );
+  }
+
+  private async compile(isWanted: () => boolean, step: number): Promise<void> {
+    const { workspace, work } = this.documents;
+    const remote = this.connect();
+    remote.send({ kind: "prepare", settings: work.project.settings });
+    const compiled = await compile(this.tools, workspace, work, await remote.started, isWanted);
+    if (!compiled || !isWanted()) return;
+    const earlier = this.build;
+    const { program, diagnostics, shadowed } = (this.build = buildOf(
+      work.project,
+      librariesOf(workspace, work),
+      compiled,
+    ));
+    const unused = shadowed.filter((name) => !earlier.shadowed.includes(name));
+    if (unused.length > 0 && this.followsVm) this.complain(["shadowed", unused]);
+    this.stage = "stopped";
+    if (program) this.load(step);
+    else if (this.followsVm) this.shownFile = diagnostics.at(0)?.file || this.shownFile;
     this.render();
   }
 
@@ -179,35 +233,40 @@ export class Session {
     ));
   }
 
-  private load(program: Program): void {
+  private load(step = 0): void {
     if (this.remote?.seemsStuck) this.disconnect();
     this.stopPlaying();
     this.connect();
-    [this.stage, this.lastMove, this.wantsPause] = ["loaded", null, false];
-    this.look({
-      panel: this.focus.panel,
-      thread: undefined,
-      frame: undefined,
-      classKey: undefined,
-      object: undefined,
-      compilation: undefined,
-    });
+    this.stage = "stopped";
+    while (this.moveBreakpointsToCode());
+    [this.stage, this.wantsPause, this.wantedStep] = ["loaded", false, null];
+    this.lastMove = step > 0 ? { kind: "go to", step } : null;
+    const { panel, showsJdk, showsStructure, graphSize } = this.focus;
+    this.focus = { panel, showsJdk, showsStructure, graphSize, firsts: {} };
     this.tellBreakpoints();
-    this.tell({ kind: "load", program });
-    this.render();
+    this.tell({ kind: "load", program: this.build.program!, step });
+    this.look({});
   }
 
   private tellBreakpoints(): void {
     const breakpoints = this.documents.project.sources.flatMap(({ name, breakpoints }) =>
-      breakpoints.map((line) => ({ file: this.compiledNames.get(name) ?? name, line })),
+      breakpoints.map((line) => ({ file: this.build.sources.get(name)!.path, line })),
     );
     this.tell({ kind: "breakpoints", breakpoints });
   }
 
   private viewChanged(): void {
-    const { view } = this;
-    if (this.isPlaying && !this.isBusy && this.nextStep === undefined) {
-      if (view?.status !== "paused" || view.reason !== "") this.stopPlaying();
+    const { view, lastMove, wantedStep, isBusy } = this;
+    if (this.followsVm && view && view.status !== "running" && view.code) {
+      const hasNoSource = view.code.sourceFile !== null && Object.keys(this.documents.work.binaries).length > 0;
+      this.shownFile = this.currentFile ?? (hasNoSource ? null : this.shownFile);
+    }
+    if (wantedStep !== null && !isBusy) {
+      this.wantedStep = null;
+      if (lastMove?.kind === "go to" && lastMove.step !== wantedStep) this.goTo(wantedStep);
+    }
+    if (this.isPlaying && !isBusy && this.nextStep === undefined) {
+      if (view?.status !== "paused" || view.reason) this.stopPlaying();
       else
         this.nextStep = window.setTimeout(() => {
           this.nextStep = undefined;
@@ -227,7 +286,7 @@ export class Session {
     this.remote = null;
   }
 
-  private fail(message: string): void {
+  private fail(message: Phrase): void {
     this.disconnect();
     this.stopPlaying();
     this.stage = "stopped";

@@ -2,6 +2,7 @@
 import { createJvm, type JavaObject, type Jvm } from "../../../api/browser/index.js";
 import { MB } from "../../../memory/address-map.js";
 import type { SourceFile } from "../../project.js";
+import { baseName } from "../../source-paths.js";
 import { type Binaries, isJar } from "../../work.js";
 
 export interface Diagnostic {
@@ -17,41 +18,56 @@ export interface Compiled {
   /** Null if there were errors. */
   readonly classes: Binaries | null;
   readonly diagnostics: readonly Diagnostic[];
-  /** For each source, the name that its class files know it by. */
+  /** For each source, the name that it was compiled under. */
   readonly names: readonly string[];
 }
 
 const WRONG_NAME = /is public, should be declared in a file named (.+\.java)$/;
 
+/** What a program is compiled against. */
+export interface Libraries {
+  readonly binaries: Binaries;
+  readonly modules: Binaries;
+}
+
 export class Tools {
-  private running: { readonly binaries: Binaries; readonly jvm: Promise<Jvm> } | null = null;
+  /** With the libraries' files that it has, by path. */
+  private running: { readonly jvm: Promise<Jvm>; files: Binaries } | null = null;
   private latest: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly assets: URL) {}
 
+  get hasStarted(): boolean {
+    return this.running !== null;
+  }
+
   /** Gives null without compiling if `isWanted` no longer holds when its turn comes. */
-  compile(sources: readonly SourceFile[], binaries: Binaries, isWanted: () => boolean): Promise<Compiled | null> {
-    return this.inTurn(binaries, async (jvm) => {
+  compile(sources: readonly SourceFile[], libraries: Libraries, isWanted: () => boolean): Promise<Compiled | null> {
+    return this.inTurn(async (jvm) => {
       if (!isWanted()) return null;
+      await this.install(jvm, libraries);
       const first = await javac(
         jvm,
         sources,
         sources.map(({ name }) => name),
-        binaries,
+        libraries,
       );
       // As with `java File.java`, a public class need not be named like its file.
-      const wanted = (name: string) =>
-        first.diagnostics.find(({ file, message }) => file === name && WRONG_NAME.test(message));
-      const names = sources.map(({ name }) => WRONG_NAME.exec(wanted(name)?.message ?? "")?.[1] ?? name);
+      const names = sources.map(({ name }) => {
+        const wanted = first.diagnostics.flatMap(
+          ({ file, message }) => (file === name && WRONG_NAME.exec(message)?.[1]) || [],
+        );
+        return name.slice(0, -baseName(name).length) + (wanted.at(0) ?? baseName(name));
+      });
       const canRename =
         new Set(names).size === names.length && names.some((name, index) => name !== first.names[index]);
-      return canRename ? javac(jvm, sources, names, binaries) : first;
+      return canRename ? javac(jvm, sources, names, libraries) : first;
     });
   }
 
   disassemble(name: string, classFile: Uint8Array): Promise<string> {
     const path = `javap/${name.replace(/[^\w$.]/g, "_").slice(-200)}.class`;
-    return this.inTurn(this.running?.binaries ?? {}, async (jvm) => {
+    return this.inTurn(async (jvm) => {
       await jvm.writeFile(path, classFile);
       const { output } = await runTool(jvm, "javap", ["-v", "-p", "-s", path]);
       await remove(jvm, [path]);
@@ -59,20 +75,26 @@ export class Tools {
     });
   }
 
-  private inTurn<Result>(binaries: Binaries, task: (jvm: Jvm) => Promise<Result>): Promise<Result> {
-    const turn = this.latest.then(async () => task(await this.jvmWith(binaries)));
+  private inTurn<Result>(task: (jvm: Jvm) => Promise<Result>): Promise<Result> {
+    const start = () => (this.running ??= { jvm: createJvm({ assets: this.assets, maxHeap: 512 * MB }), files: {} });
+    const turn = this.latest.then(async () => task(await start().jvm));
     this.latest = turn.catch(() => this.stop());
     return turn;
   }
 
-  private jvmWith(binaries: Binaries): Promise<Jvm> {
-    const isEmpty = (each: Binaries) => Object.keys(each).length === 0;
-    const { running } = this;
-    if (running && (running.binaries === binaries || (isEmpty(running.binaries) && isEmpty(binaries))))
-      return running.jvm;
-    this.stop();
-    const files = Object.fromEntries(Object.entries(binaries).map(([name, bytes]) => [`lib/${name}`, bytes]));
-    return (this.running = { binaries, jvm: createJvm({ assets: this.assets, files, maxHeap: 512 * MB }) }).jvm;
+  private async install(jvm: Jvm, { binaries, modules }: Libraries): Promise<void> {
+    const under = (folder: string, files: Binaries) =>
+      Object.entries(files).map(([name, bytes]) => [`${folder}/${name}`, bytes] as const);
+    const [old, files] = [
+      this.running!.files,
+      Object.fromEntries([...under("lib", binaries), ...under("modules", modules)]),
+    ];
+    await remove(
+      jvm,
+      Object.keys(old).filter((path) => !(path in files)),
+    );
+    await Promise.all(Object.entries(files).map(([path, bytes]) => bytes !== old[path] && jvm.writeFile(path, bytes)));
+    this.running!.files = files;
   }
 
   private stop(): void {
@@ -85,12 +107,26 @@ async function javac(
   jvm: Jvm,
   sources: readonly SourceFile[],
   names: readonly string[],
-  binaries: Binaries,
+  { binaries, modules }: Libraries,
 ): Promise<Compiled> {
   const paths = names.map((name) => `src/${name}`);
-  const classPath = ["lib", ...Object.keys(binaries).flatMap((name) => (isJar(name) ? `lib/${name}` : []))].join(":");
+  const jars = Object.keys(binaries).flatMap((name) => (isJar(name) ? `lib/${name}` : []));
+  const isModule = names.some((name) => baseName(name) === "module-info.java");
+  const modulePath = [...(isModule ? jars : []), ...(Object.keys(modules).length > 0 ? ["modules"] : [])];
   await Promise.all(sources.map(({ text }, index) => jvm.writeFile(paths[index], text.replace(/^#!/, "//"))));
-  const options = ["-g", "-proc:none", "-implicit:none", "-encoding", "UTF-8", "-d", "out", "-cp", classPath];
+  const options = [
+    "-g",
+    "-proc:none",
+    "-implicit:none",
+    "-encoding",
+    "UTF-8",
+    "-d",
+    "out",
+    "-cp",
+    ["lib", ...(isModule ? [] : jars)].join(":"),
+  ];
+  if (modulePath.length > 0)
+    options.push("-p", modulePath.join(":"), ...(isModule ? [] : ["--add-modules=ALL-MODULE-PATH"]));
   const { status, output } = await runTool(jvm, "javac", [...options, ...paths]);
   const made = Object.entries(await jvm.readFiles()).filter(([path]) => path.startsWith("out/"));
   await remove(jvm, [...paths, ...made.map(([path]) => path)]);
@@ -116,6 +152,7 @@ async function runTool(jvm: Jvm, name: string, args: string[]): Promise<{ status
 }
 
 async function remove(jvm: Jvm, paths: readonly string[]): Promise<void> {
+  if (paths.length === 0) return;
   const File = await jvm.type("java.io.File");
   await Promise.all(paths.map(async (path) => (await new File(path)).delete()));
 }

@@ -65,7 +65,7 @@ function readOpenFrame(exchange: Exchange): PlacedFrame {
   const { thread, index } = readFrame(exchange);
   const frame = thread.frames()[index];
   if (frame.method.isNative || !thread.runner) fail("opaqueFrame");
-  return frame.isCompiled ? thread.openFrames()[index] : frame;
+  return frame.compiled ? thread.openFrames()[index] : frame;
 }
 
 function localAddress({ memory }: NativeEnv, frame: PlacedFrame, slot: number, type: string): number {

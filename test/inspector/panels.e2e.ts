@@ -1,8 +1,8 @@
-// Follows each guided example as its guide says, in Chromium.
+// The panels, on the built-in programs.
+import axe from "axe-core";
 import type { Browser } from "playwright-core";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { launchChromium } from "../browser/chromium.js";
-import { Screen } from "./screen.js";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
+import { launchBrowser, Screen } from "./screen.js";
 import { type Served, serveInspector } from "./server.js";
 
 let browser: Browser;
@@ -10,7 +10,7 @@ let server: Served;
 let screen: Screen;
 
 beforeAll(async () => {
-  [browser, server] = await Promise.all([launchChromium(), serveInspector()]);
+  [browser, server] = await Promise.all([launchBrowser(), serveInspector()]);
   screen = await Screen.open(browser, server.url);
 });
 
@@ -105,17 +105,6 @@ test("loading at start, and Class.forName", async () => {
   );
 });
 
-test("static against static final", async () => {
-  await screen.choose("static and static final");
-  expect(await screen.sentence()).toBe("bipush 10 Pushes the int 10.");
-  await screen.stepTo("getstatic");
-  expect(await group("Class Config").count()).toBe(0);
-  await screen.press("Step");
-  expect(await screen.items("Static fields", group("Class Config"))).toEqual(["int LIMIT = 10", "int count = 0"]);
-  await screen.press("Step", 2);
-  expect(await screen.items("Static fields", group("Class Config"))).toEqual(["int LIMIT = 10", "int count = 5"]);
-});
-
 test("resolution, with the pool numbered as javap numbers it", async () => {
   await screen.choose("Resolution");
   const entry = () =>
@@ -184,23 +173,6 @@ test("a leak", async () => {
   expect(await screen.note("Caption")).toContain("slide to the start of the old generation");
 });
 
-test("a hot loop", async () => {
-  await screen.choose("A hot loop");
-  const heat = () => screen.page.getByRole("meter", { name: "Heat of HotLoop.score" }).getAttribute("aria-valuenow");
-  await screen.stepTo("invokestatic");
-  await screen.press("Over");
-  expect(await heat()).toBe("4");
-  for (let i = 0; i < 3 && !(await screen.status())!.includes("a loop of"); i++) await screen.press("Next compilation");
-  expect(await screen.status()).toContain("after a loop of HotLoop.main(String[]) was compiled");
-  expect(await screen.items("Inlined")).toEqual(["↳ inlined HotLoop.score(int)", "↳ inlined HotLoop.square(int)"]);
-  await poll(() => screen.page.getByLabel("WebAssembly text").textContent()).toMatch(
-    /^\(func \$HotLoop::main[^]*i32\.mul/,
-  );
-  await screen.press("Run");
-  expect(await screen.output()).toBe("57000000\n");
-  expect(await screen.region("Deoptimisations").textContent()).toContain("unreached: code that had never run");
-});
-
 test("two threads and a lock", async () => {
   await screen.choose("Two threads and a lock");
   await screen.press("Run");
@@ -216,4 +188,85 @@ test("two threads and a lock", async () => {
   expect(await screen.items("Threads")).toEqual(["main RUNNABLE", "▶ other RUNNABLE holds Account #1"]);
   await screen.press("Run");
   expect(await screen.output()).toBe("15\n");
+});
+
+test("the timeline has marks, and goes to any moment and back", async () => {
+  await screen.choose("A hot loop");
+  await screen.press("Run");
+  const timeline = screen.page.getByRole("slider", { name: "Timeline" });
+  const lastStep = (await timeline.getAttribute("max"))!;
+  await screen.awaiting(() => timeline.fill("3"));
+  expect([await screen.status(), await screen.output(), await timeline.getAttribute("max")]).toEqual([
+    "Paused · step 3",
+    "",
+    lastStep,
+  ]);
+  await screen.awaiting(() =>
+    screen.page
+      .getByRole("button", { name: /^a loop of HotLoop.main.* was compiled/ })
+      .first()
+      .dispatchEvent("click"),
+  );
+  expect(await screen.region("Compilations").textContent()).toContain("a loop of HotLoop.main");
+  await screen.awaiting(() => timeline.press("End"));
+  expect(await screen.output()).toBe("57000000\n");
+});
+
+test.each(["light", "dark"] as const)("the %s theme passes an accessibility check", async (colorScheme) => {
+  await screen.page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+  await screen.page.evaluate(axe.source);
+  const violations = async () =>
+    (await screen.page.evaluate<axe.AxeResults>("axe.run()")).violations.map(
+      ({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`,
+    );
+  await screen.choose(colorScheme === "dark" ? "A leak" : "From Eden to the old generation");
+  await screen.press("Next collection", 2);
+  await screen.page.locator(".chip").first().click();
+  for (const tab of ["Spaces", "Graph", "Data areas", "Classes", "JIT"]) {
+    await screen.tab(tab);
+    await poll(() => screen.page.getByRole("tabpanel").locator("section").count()).toBeGreaterThan(0);
+    expect(await violations(), tab).toEqual([]);
+  }
+  for (const dialog of ["Share", "Settings"]) {
+    await screen.button(dialog).click();
+    await screen.button("Close").waitFor();
+    expect(await violations(), dialog).toEqual([]);
+    await screen.photograph(`${dialog}-${colorScheme}`);
+    await screen.button("Close").click();
+  }
+});
+
+test.each([
+  ["a tablet", 768, 1024],
+  ["a laptop at 200%", 683, 384],
+])("on %s nothing lies beyond the edge, and touch works", async (name, width, height) => {
+  const other = await Screen.open(browser, `${server.url}#call`, { viewport: { width, height }, hasTouch: true });
+  onTestFinished(() => other.page.context().close());
+  await other.button("Step").tap();
+  await poll(() => other.items("Operands")).toEqual(["int 2"]);
+  for (const region of ["Operand stack", "PC register"]) {
+    const box = (await other.region(region).boundingBox())!;
+    expect([box.x + box.width <= width, box.y + box.height <= 1024], region).toEqual([true, true]);
+  }
+  await other.photograph(name);
+  for (const tab of ["Classes", "Heap and collector", "JIT", "Data areas"]) {
+    await other.tab(tab);
+    expect(await other.page.evaluate(() => document.documentElement.scrollWidth), tab).toBeLessThanOrEqual(width);
+  }
+});
+
+test("the console can be resized, and the language switched for good", async () => {
+  const height = async () => (await screen.region("Console").boundingBox())!.height;
+  const [before, grip] = [await height(), (await screen.page.getByRole("separator").boundingBox())!];
+  await screen.page.mouse.move(grip.x + 50, grip.y + grip.height / 2);
+  await screen.page.mouse.down();
+  await screen.page.mouse.move(grip.x + 50, grip.y - 100);
+  await screen.page.mouse.up();
+  expect(await height()).toBeGreaterThan(before + 90);
+
+  await screen.choose("A method call and its frames");
+  await screen.page.getByRole("combobox", { name: "Language" }).selectOption("ko");
+  expect(await screen.note("명령어가 하는 일")).toBe("iconst_2 int 값 2를 스택에 넣습니다.");
+  await screen.page.reload();
+  await poll(() => screen.status()).toBe("멈춤 · 0단계");
 });
