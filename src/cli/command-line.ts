@@ -23,6 +23,7 @@ import { splitQuoted } from "./words.js";
 export type Command =
   | { kind: "print"; stream: OutputStream; text: string }
   | { kind: "exec"; words: readonly string[]; env: NodeJS.ProcessEnv }
+  | { kind: "types"; home: JavaHome; args: readonly string[] }
   | { kind: "web-assets"; home: JavaHome; folder: string }
   | { kind: "inspect"; home: JavaHome; options: InspectOptions; program: { options: VmOptions; launch: Launch } | null }
   | { kind: "run"; home: JavaHome; options: VmOptions; launch: Launch };
@@ -42,6 +43,7 @@ export function parseCommandLine(args: readonly string[], surroundings: Surround
     if (!words[0] || words[0].startsWith("-")) throw new Refusal("Usage: dalgona exec <command> [args...]\n");
     return { kind: "exec", words, env: withJava(surroundings.env, home) };
   }
+  if (args[0] === "types") return { kind: "types", home, args: args.slice(1) };
   if (args[0] === "web-assets") {
     if (args.length !== 2 || /^(-|$)/.test(args[1])) throw new Refusal("Usage: dalgona web-assets <folder>\n");
     return { kind: "web-assets", home, folder: args[1] };

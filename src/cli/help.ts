@@ -11,6 +11,7 @@ export function helpText(): string {
    or  dalgona exec <command> [args...]
    or  dalgona home
    or  dalgona cache [clear]
+   or  dalgona types [--browser] [-o <file.d.ts>] <jar>...
    or  dalgona web-assets <folder>
 
 Dalgona is a Java Virtual Machine that takes java's arguments.
@@ -19,6 +20,7 @@ Tools: ${[...TOOLS.keys()].join(", ")}
 "exec" runs any command with Dalgona as the java on PATH, and JAVA_HOME set.
 "home" prints a folder to use as JAVA_HOME, whose java and tools run on Dalgona.
 "cache" shows where, and how much, runs keep for later ones; -Xshare:off runs without it.
+"types" writes TypeScript declarations for the classes of jars, folders and the JDK's packages.
 "web-assets" fills a folder with what a web page needs to run Java.
 
 Classes and modules

@@ -35,7 +35,10 @@ async function main(reserved: WebAssembly.Memory[], willRun: (flags: Flags) => v
   }
   if (command.kind === "exec") return exec(command.words, command.env);
   if (command.kind === "web-assets") print("stdout", await writeWebAssets(command.folder, command.home.library));
-  else if (command.kind === "inspect") {
+  else if (command.kind === "types") {
+    const { writeTypes } = await import("./types/types-command.js");
+    writeTypes(host, command.home.library, command.args);
+  } else if (command.kind === "inspect") {
     // Loaded here, or every command would wait for it.
     const { inspect } = await import("./inspect/inspect.js");
     await inspect(command.home.library, command.options, command.program, (text) => print("stdout", text));

@@ -1,6 +1,7 @@
 // The JavaScript objects that stand for Java's. They reach the VM only through a `Link`, so that they do not keep it.
 import { ASYNC_DISPOSE, DISPOSE } from "../disposal.js";
 import { DalgonaError, type ErrorCode } from "../errors.js";
+import { fieldKey, methodKey } from "./member-keys.js";
 import { CONSTRUCTOR } from "./members.js";
 import { referenceOf } from "./references.js";
 import type { Session } from "./session.js";
@@ -48,9 +49,6 @@ export interface Shape {
   readonly fields: readonly string[];
 }
 
-/** With a method `then`, an object would pass for a promise. */
-const methodKey = (name: string) => (name === "then" || name === "prototype" ? `${name}$` : name);
-
 /** `owner` is the class for static members, which so work when taken off it. */
 function defineMembers(link: Link, target: object, { methods, fields }: Shape, owner?: object): void {
   for (const name of methods) {
@@ -60,7 +58,7 @@ function defineMembers(link: Link, target: object, { methods, fields }: Shape, o
     Object.defineProperty(target, methodKey(name), { value, configurable: true });
   }
   for (const name of fields) {
-    Object.defineProperty(target, methods.includes(name) ? `${name}$` : methodKey(name), {
+    Object.defineProperty(target, fieldKey(name, methods.includes(name)), {
       get(this: unknown) {
         const { runner, operations } = link.live;
         return runner.run(() => operations.getField(owner ?? this, name));
