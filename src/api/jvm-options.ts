@@ -76,7 +76,8 @@ function argumentsOf({ jvmOptions = [], module, source }: RunOptions, { modulePa
   for (let word; (word = unread.pop()) !== undefined;) {
     const { name, value } = readOption(word, { next: () => unread.pop() });
     if (OWN_OPTIONS.has(name)) throw new Refusal(`Use the option "${OWN_OPTIONS.get(name)}" in place of ${word}`);
-    if (name !== "-server" && name !== "-client") words.push(value === undefined ? name : `${name}=${value}`);
+    if (name === "--source" && source) words.push(`-Djdk.internal.javac.source=${value}`);
+    else if (name !== "-server" && name !== "-client") words.push(value === undefined ? name : `${name}=${value}`);
   }
   // Nothing else would make the modules of the path roots.
   if (modulePath.length > 0 && !module && !words.some((word) => word.startsWith("--add-modules=")))

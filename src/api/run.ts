@@ -51,7 +51,7 @@ export class Run extends Owner {
   private async supervise(execute: (run: Run) => Promise<Exit>): Promise<RunResult> {
     const { stopped, streams } = this;
     const exit = await execute(this).catch((error: unknown) => void this.stop(error));
-    this.hasExited = true;
+    [this.hasExited, this.deliver] = [true, null];
     const hasFailed = () => stopped.aborted && !(stopped.reason instanceof Killed);
     await this.close(hasFailed() ? { failure: stopped.reason } : {});
     this.cancelDeadline();

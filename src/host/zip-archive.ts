@@ -58,10 +58,6 @@ export class ZipArchive {
   /** How many bytes, such as a shell script, come before the archive proper. */
   private prefix = 0;
 
-  get names(): string[] {
-    return [...this.entries.keys()];
-  }
-
   get isEmpty(): boolean {
     return this.entries.size === 0;
   }
