@@ -9,6 +9,7 @@ import { WORKER_BUNDLE } from "../src/api/node/worker-messages.js";
 import { OS_THREAD_BUNDLE } from "../src/host/node/foreign/node-os-thread.js";
 import { EMBEDDED_LIBRARY } from "../src/installation/installation.js";
 import { buildCoreModule } from "../src/engine/core-module.js";
+import { compressImage } from "./class-library/compression.js";
 import { embedClassLibrary, type Sources } from "./class-library/embedding.js";
 import { condaJdk, downloadJdk, installedJdks, TEMURIN_API } from "./class-library/sources.js";
 import { API_BUNDLE, API_ENTRY, entryPoint } from "./package/entry-point.js";
@@ -109,6 +110,7 @@ function compileWarmUp(source: Buffer): void {
 console.error("Building Dalgona...");
 mkdirSync(DIST, { recursive: true });
 await embedLibrary();
+compressImage(join(EMBEDDED_LIBRARY, "lib/modules"));
 shipGraphics();
 const core = buildCoreModule();
 const warmUp = readFileSync(WARM_UP);

@@ -10,11 +10,13 @@ import { SandboxHost } from "../src/host/sandbox/sandbox-host.js";
 import { GB, MAX_HEAP_SIZE } from "../src/memory/address-map.js";
 import { type ClassLibrary, findClassLibrary } from "../src/installation/class-library.js";
 import { built } from "../src/installation/installation.js";
+import { PAGES_FILE } from "../src/installation/shipped-snapshots.js";
 import { fileNameOf, makeSnapshot, shippedFolder } from "../src/installation/snapshots.js";
 import { launch } from "../src/vm/launcher.js";
 import { defaultOptions, settleOptions } from "../src/vm/options.js";
 import { type Rehearsal, rehearsalOf } from "../src/vm/snapshot/rehearsal.js";
 import { Vm } from "../src/vm/vm.js";
+import { PagePool } from "./package/page-pool.js";
 
 const CLASS_PATH = { main: null, added: [] };
 const SOURCE_FILE = { main: null, added: ["ALL-DEFAULT"] };
@@ -40,12 +42,18 @@ export async function shipSnapshots(installed: readonly ClassLibrary[]): Promise
   rmSync(shippedFolder(embedded), { recursive: true, force: true });
   const core = new WebAssembly.Module(built("core.wasm"));
   const rehearsals = new Map<ClassLibrary, Rehearsal>();
+  const pools = new Map(wanted.map(({ path }) => [dirname(path), new PagePool()]));
+  const files = new Map<string, Uint8Array>();
   for (const { library, variant, path } of wanted) {
     if (!rehearsals.has(library)) rehearsals.set(library, await rehearse(library, core));
     const bytes = await makeSnapshot(library, variant, core, rehearsals.get(library));
     if (!bytes && library === embedded)
       throw new Error("The library's boot cannot be a snapshot. DALGONA_DEBUG=1 says why.");
-    if (!bytes) continue;
+    if (bytes) files.set(path, pools.get(dirname(path))!.add(bytes));
+  }
+  // The pages come first, since a VM may start meanwhile.
+  const pages = Array.from(pools, ([folder, { pages }]) => [join(folder, PAGES_FILE), Buffer.concat(pages)] as const);
+  for (const [path, bytes] of [...pages, ...files]) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(`${path}.tmp`, bytes);
     renameSync(`${path}.tmp`, path);

@@ -4,6 +4,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { join, resolve } from "node:path";
 import { SUPPORTED_RELEASES } from "../../src/installation/class-library.js";
 import { INSTALLATION } from "../../src/installation/installation.js";
+import { compressImage } from "../class-library/compression.js";
 import { copyClassLibrary } from "../class-library/embedding.js";
 import { condaJdk, downloadJdk, TEMURIN_API } from "../class-library/sources.js";
 
@@ -31,6 +32,7 @@ async function stageLibrary(release: number): Promise<string> {
     (await downloadJdk(release, join(BUILD, `temurin-${release}`), TEMURIN_API));
   const folder = stage("library", `library-${release}`, { VERSION: version, RELEASE: String(release) });
   copyClassLibrary(jdk.home, join(folder, "library"));
+  compressImage(join(folder, "library/lib/modules"));
   return folder;
 }
 

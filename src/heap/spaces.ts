@@ -1,6 +1,6 @@
 import { HEAP_START, KB, MB, WASM_PAGE } from "../memory/address-map.js";
 import { HeapGlobals } from "../memory/globals.js";
-import type { AddressRange, Memory } from "../memory/memory.js";
+import { type AddressRange, type Memory, NoAddressSpace } from "../memory/memory.js";
 import { alignUp, record, WORD } from "../memory/record.js";
 import { CardTable } from "./card-table.js";
 import type { SizingPolicy, SpaceSizes } from "./sizing.js";
@@ -11,6 +11,9 @@ export const HeapHeader = record(
   HEAP_START,
 );
 const YOUNG_START = HEAP_START + WASM_PAGE;
+
+/** What must be left above the heap. */
+const LEAST_OFF_HEAP = 16 * MB;
 
 /** How far Eden's start may wander; see `shiftEden`. */
 const EDEN_SLACK = 512 * KB;
@@ -77,6 +80,8 @@ export class Spaces {
     this.old = new Space(memory, HeapHeader.oldTop, alignUp(YOUNG_START + youngReservation + EDEN_SLACK, MB));
     this.cards = new CardTable(memory, this.old.start, max.old);
     this.end = alignUp(this.cards.end, WASM_PAGE);
+    if (this.end + LEAST_OFF_HEAP > memory.buffer.byteLength)
+      throw new NoAddressSpace("This JavaScript engine grants only 2 GiB of memory. Ask for a heap of at most 640m.");
     if (this.old.used > 0) {
       const [start, end] = this.cards.startsOf(this.old.start, this.old.top);
       memory.u8.copyWithin(start, YOUNG_START, YOUNG_START + end - start);

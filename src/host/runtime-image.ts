@@ -1,15 +1,14 @@
-import { inflate } from "pako";
 import { OpenFile } from "./file-system.js";
 import { HostError, orElse } from "./host-error.js";
 import type { Host } from "./host.js";
 
 const IMAGE_MAGIC = 0xcafedada;
 const IMAGE_VERSION = 0x0001_0000;
-const HEADER_SIZE = 28;
+export const Header = { tableLength: 16, locationsSize: 20, stringsSize: 24, size: 28 };
 const HASH_MULTIPLIER = 0x01000193;
 
 /** The kinds of attribute in a resource's location. The first four are offsets of strings. */
-const enum Attribute {
+export const enum Attribute {
   Module = 1,
   Parent,
   Base,
@@ -19,10 +18,10 @@ const enum Attribute {
   Size,
 }
 
-/** Each layer of compression starts with a header: magic, two sizes, the decompressor's name, and its settings. */
-const COMPRESSED_MAGIC = 0xcafefafa;
-const COMPRESSED_NAME_OFFSET = 20;
-const COMPRESSED_HEADER_SIZE = 29;
+/** Each layer of compression starts with a header. Its sizes have 64 bits; the method and its settings are strings. */
+export const COMPRESSED_MAGIC = 0xcafefafa;
+export const Compressed = { size: 4, originalSize: 12, method: 20, settings: 24, isLastLayer: 28, headerSize: 29 };
+const ZLIB_HEADER_SIZE = 2;
 
 interface Tables {
   readonly index: Uint8Array;
@@ -50,6 +49,17 @@ function asBytes(text: string): string {
     : Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join("");
 }
 
+/** Each attribute is a byte of kind and length, then a big-endian value. Kind 0 ends the list. */
+export function decodeLocation(locations: Uint8Array, offset: number): number[] {
+  const location = [0, 0, 0, 0, 0, 0, 0, 0];
+  for (let tag = locations[offset++]; tag >>> 3 !== 0; tag = locations[offset++]) {
+    let value = 0;
+    for (let left = tag & 7; left >= 0; left--) value = value * 256 + locations[offset++];
+    location[tag >>> 3] = value;
+  }
+  return location;
+}
+
 /**
  * A JDK's class library: the jimage file `lib/modules`. Only its index is held in memory:
  *
@@ -70,7 +80,10 @@ export class RuntimeImage {
   private readonly modulesByPackage = new Map<string, string | undefined>();
   private readonly decoder = new TextDecoder();
 
-  constructor(host: Host, javaHome: string) {
+  constructor(
+    private readonly host: Host,
+    javaHome: string,
+  ) {
     this.path = `${javaHome}/lib/modules`;
     const file = orElse(() => host.files.open(this.path, { read: true }), null);
     const release = host.readFile(`${javaHome}/release`);
@@ -85,13 +98,13 @@ export class RuntimeImage {
     if (Number.isNaN(this.featureVersion)) throw new RuntimeImageError(`${javaHome}/release gives no JAVA_VERSION`);
 
     const [magic, version, , , tableLength, locationsSize, stringsSize] = new Uint32Array(
-      this.readRange(0, HEADER_SIZE).buffer,
+      this.readRange(0, Header.size).buffer,
     );
     if (magic !== IMAGE_MAGIC || version !== IMAGE_VERSION) {
       throw new RuntimeImageError(`${this.path} is not a little-endian jimage file of version 1.0`);
     }
     this.sizes = { table: tableLength, locations: locationsSize, strings: stringsSize };
-    if (file.status().size < HEADER_SIZE + 8 * tableLength + locationsSize + stringsSize)
+    if (file.status().size < Header.size + 8 * tableLength + locationsSize + stringsSize)
       throw new RuntimeImageError(`${this.path} is cut short`);
     // An image made by jlink does not name its system.
     const system = this.release.get("OS_NAME");
@@ -107,12 +120,12 @@ export class RuntimeImage {
   private get tables(): Tables {
     if (this.knownTables) return this.knownTables;
     const { table, locations, strings } = this.sizes;
-    const locationsStart = HEADER_SIZE + 8 * table;
+    const locationsStart = Header.size + 8 * table;
     const index = this.readRange(0, locationsStart + locations + strings);
     return (this.knownTables = {
       index,
-      redirects: new Int32Array(index.buffer, HEADER_SIZE, table),
-      locationOffsets: new Int32Array(index.buffer, HEADER_SIZE + 4 * table, table),
+      redirects: new Int32Array(index.buffer, Header.size, table),
+      locationOffsets: new Int32Array(index.buffer, Header.size + 4 * table, table),
       locations: index.subarray(locationsStart, locationsStart + locations),
       strings: index.subarray(locationsStart + locations),
     });
@@ -141,7 +154,9 @@ export class RuntimeImage {
   /** The paths of a module's resources, in no order. */
   list(module: string): string[] {
     const prefix = `/${module}/`;
-    const names = Array.from(this.tables.locationOffsets, (offset) => this.nameOf(this.decodeLocation(offset)));
+    const names = Array.from(this.tables.locationOffsets, (offset) =>
+      this.nameOf(decodeLocation(this.tables.locations, offset)),
+    );
     return names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
   }
 
@@ -162,7 +177,7 @@ export class RuntimeImage {
     const redirect = this.tables.redirects[hash(bytes, HASH_MULTIPLIER) % length];
     if (redirect === 0) return null;
     const slot = redirect < 0 ? -1 - redirect : hash(bytes, redirect) % length;
-    const location = this.decodeLocation(this.tables.locationOffsets[slot]);
+    const location = decodeLocation(this.tables.locations, this.tables.locationOffsets[slot]);
     // A perfect hash sends an absent name to some other name's slot.
     let at = this.skipPart(bytes, 0, "/", location[Attribute.Module], "/");
     at = this.skipPart(bytes, at, "", location[Attribute.Parent], "/");
@@ -179,17 +194,6 @@ export class RuntimeImage {
     return after !== "" && name[at++] !== after ? -1 : at;
   }
 
-  /** Each attribute is a byte of kind and length, then a big-endian value. Kind 0 ends the list. */
-  private decodeLocation(offset: number): number[] {
-    const location = [0, 0, 0, 0, 0, 0, 0, 0];
-    for (let tag = this.tables.locations[offset++]; tag >>> 3 !== 0; tag = this.tables.locations[offset++]) {
-      let value = 0;
-      for (let left = tag & 7; left >= 0; left--) value = value * 256 + this.tables.locations[offset++];
-      location[tag >>> 3] = value;
-    }
-    return location;
-  }
-
   private nameOf(location: number[]): string {
     const module = this.string(location[Attribute.Module]);
     const parent = this.string(location[Attribute.Parent]);
@@ -203,12 +207,15 @@ export class RuntimeImage {
   }
 
   private decompress(bytes: Uint8Array): Uint8Array {
-    while (bytes.length >= COMPRESSED_HEADER_SIZE && viewOf(bytes).getUint32(0, true) === COMPRESSED_MAGIC) {
-      const method = this.string(viewOf(bytes).getUint32(COMPRESSED_NAME_OFFSET, true));
+    while (bytes.length >= Compressed.headerSize && viewOf(bytes).getUint32(0, true) === COMPRESSED_MAGIC) {
+      const method = this.string(viewOf(bytes).getUint32(Compressed.method, true));
       if (method !== "zip") {
         throw new RuntimeImageError(`${this.path} is compressed with "${method}"; only "zip" is supported`);
       }
-      bytes = inflate(bytes.subarray(COMPRESSED_HEADER_SIZE));
+      const size = viewOf(bytes).getUint32(Compressed.originalSize, true);
+      const inflated = this.host.inflate(bytes.subarray(Compressed.headerSize + ZLIB_HEADER_SIZE), size);
+      if (inflated?.length !== size) throw new RuntimeImageError(`${this.path} is damaged`);
+      bytes = inflated;
     }
     return bytes;
   }

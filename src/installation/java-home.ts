@@ -15,6 +15,7 @@ import {
 } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
+import { RUNTIME_OPTIONS } from "../host/node/runtime.js";
 import { GRAPHICS_FOLDER } from "../natives/graphics/graphics-folder.js";
 import { type ClassLibrary, findClassLibrary, holderOf, libraryParts } from "./class-library.js";
 import { listFolder } from "./class-path.js";
@@ -151,8 +152,10 @@ function mend({ path: home, library }: JavaHome): void {
 
 /** No shell stands between, as it would change the environment. Naming Node in full lets a command run without `PATH`. */
 function command(): string {
+  // A first line can give only one option. Deno's "run" may be left out.
+  const interpreter = [process.execPath, ...RUNTIME_OPTIONS.slice(-1)].join(" ");
   const fitsFirstLine = /^\S{1,120}$/.test(process.execPath);
-  return `#!${fitsFirstLine ? process.execPath : "/usr/bin/env node"}
+  return `#!${fitsFirstLine ? interpreter : "/usr/bin/env node"}
 process.argv.splice(2, 0, "${HOME_COMMAND_OPTION}", __filename);
 require(${JSON.stringify(join(INSTALLATION, "bin/dalgona"))});
 `;

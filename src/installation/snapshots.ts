@@ -1,17 +1,17 @@
-import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { NodeClock } from "../host/node/node-clock.js";
 import { NodeMount } from "../host/node/node-mount.js";
 import { Memory } from "../memory/memory.js";
 import { captureSnapshot } from "../vm/snapshot/capture.js";
 import type { Rehearsal } from "../vm/snapshot/rehearsal.js";
-import { decodeSnapshot, readSnapshot, type Snapshot } from "../vm/snapshot/snapshot.js";
+import { decodeSnapshot, type Snapshot } from "../vm/snapshot/snapshot.js";
 import { suits, type Variant, variantsFor } from "../vm/snapshot/variants.js";
 import type { VmParts } from "../vm/vm.js";
 import { type ClassLibrary, identityOf } from "./class-library.js";
 import { hashOfText } from "./hashes.js";
 import { built, EMBEDDED_LIBRARY, INSTALLATION } from "./installation.js";
 import type { JavaHome } from "./java-home.js";
+import { readShipped } from "./shipped-snapshots.js";
 import { SnapshotFile } from "./snapshot-cache.js";
 
 /**
@@ -55,17 +55,4 @@ export function shippedFolder({ home }: ClassLibrary): string {
 
 export function fileNameOf(library: ClassLibrary, variant: Variant): string {
   return `${hashOfText([built("build-id").toString(), identityOf(library), JSON.stringify(variant)].join())}.snapshot`;
-}
-
-/** It is part of the installation, and so is trusted as the VM's own code is. */
-function readShipped(path: string, newMemory: () => Memory): Snapshot | null {
-  if (!existsSync(path)) return null;
-  const fd = openSync(path, "r");
-  try {
-    return readSnapshot((into) => {
-      if (readSync(fd, into) < into.length) throw new Error(`${path} is cut short`);
-    }, newMemory());
-  } finally {
-    closeSync(fd);
-  }
 }

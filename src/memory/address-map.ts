@@ -1,7 +1,7 @@
 /**
  * The one linear memory, from low addresses to high. It is reserved whole at start; a page costs nothing until touched.
  *
- *   globals | helpers' tables | card table | bytecode | instruction data | metadata and stacks | Java heap | off-heap (`Unsafe`)
+ *   globals | helpers' tables | card table | bytecode | instruction data | metadata and stacks | stop map | Java heap | off-heap (`Unsafe`)
  */
 export const KB = 1024;
 export const MB = 1024 * KB;
@@ -10,6 +10,8 @@ export const GB = 1024 * MB;
 export const WASM_PAGE = 64 * KB;
 /** One page short of 4 GiB, so that the end of every range is itself an unsigned 32-bit number. */
 export const MEMORY_END = 4 * GB - WASM_PAGE;
+/** Where an engine grants only 2 GiB. The heap and off-heap memory then have less room, and nothing moves. */
+export const SMALL_MEMORY_END = 2 * GB - WASM_PAGE;
 /** The bytes in a Wasm vector. Code may read this far past any object or block, so none lies so near the end. */
 export const VECTOR = 16;
 
@@ -50,13 +52,13 @@ export const BYTECODE_END = 64 * MB;
 /** Each byte of executable bytecode owns the word at `pc << INSTRUCTION_DATA_SHIFT`, for resolved operands and profiles. */
 export const INSTRUCTION_DATA_SHIFT = 2;
 
-/** For the stepping interpreter, a byte of `StopFlag`s for each byte of executable bytecode. Otherwise it is off-heap memory. */
-export const STOP_MAP = MEMORY_END - (BYTECODE_END - BYTECODE_START);
-
 export const METADATA_START = BYTECODE_END << INSTRUCTION_DATA_SHIFT;
 
 /** Off-heap memory starts where the heap's reservation ends. */
 export const HEAP_START = 1 * GB;
 export const MAX_HEAP_SIZE = 2 * GB + 768 * MB;
+
+/** For the stepping interpreter, a byte of `StopFlag`s for each byte of executable bytecode. Metadata ends here. */
+export const STOP_MAP = HEAP_START - (BYTECODE_END - BYTECODE_START);
 
 export const hex = (address: number): string => `0x${address.toString(16)}`;

@@ -1,18 +1,17 @@
-import { CARD_DIRTY, CARD_SHIFT, CARD_TABLE, MEMORY_END, WASM_PAGE } from "./address-map.js";
+import { CARD_DIRTY, CARD_SHIFT, CARD_TABLE, MEMORY_END, SMALL_MEMORY_END, WASM_PAGE } from "./address-map.js";
 
 export type AddressRange = readonly [start: number, end: number];
 
 /** Offers the whole pages of a range to the system. Their contents are undefined afterwards. */
 export type ReleasePages = (start: number, end: number) => void;
 
-const MEMORY_PAGES = MEMORY_END / WASM_PAGE;
-
 export class NoAddressSpace extends RangeError {}
 
-function reserve(): WebAssembly.Memory {
+function reserve(size = MEMORY_END): WebAssembly.Memory {
   try {
-    return new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
+    return new WebAssembly.Memory({ initial: size / WASM_PAGE, maximum: size / WASM_PAGE });
   } catch (cause) {
+    if (size > SMALL_MEMORY_END) return reserve(SMALL_MEMORY_END);
     throw new NoAddressSpace("Could not reserve the 4 GB of addresses that the VM's memory takes.", { cause });
   }
 }

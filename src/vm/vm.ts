@@ -17,7 +17,7 @@ import type { RootSet } from "../heap/roots.js";
 import type { Host } from "../host/host.js";
 import { RuntimeImage } from "../host/runtime-image.js";
 import { Jni } from "../jni/jni.js";
-import { HEAP_START, MB, METADATA_START, OWN_MEMORY_END, STOP_MAP, WASM_PAGE } from "../memory/address-map.js";
+import { HEAP_START, MB, METADATA_START, STOP_MAP, VECTOR, WASM_PAGE } from "../memory/address-map.js";
 import { Allocator } from "../memory/allocator.js";
 import { Memory } from "../memory/memory.js";
 import { NativeMemory } from "../memory/native-memory.js";
@@ -137,12 +137,12 @@ export class Vm implements NativeEnv {
     this.offHeap = new Allocator(
       memory,
       this.heap.end,
-      Math.min(this.heap.end + offHeap, OWN_MEMORY_END, isDebugged ? STOP_MAP : Infinity),
+      Math.min(this.heap.end + offHeap, memory.buffer.byteLength - VECTOR),
       release,
     );
     this.area = new MethodArea(
       memory,
-      new Allocator(memory, METADATA_START, Math.min(METADATA_START + metadata, HEAP_START), release),
+      new Allocator(memory, METADATA_START, Math.min(METADATA_START + metadata, STOP_MAP), release),
       this.heap,
       new ClassServices(this, cache),
       snapshot?.state.area,

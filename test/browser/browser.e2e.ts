@@ -2,17 +2,19 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, 
 import { join } from "node:path";
 import type { Browser, Page } from "playwright-core";
 import { build, createServer } from "vite";
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import type * as Api from "../../src/api/browser/index.js";
 import { expectChart } from "../graphics/chart.js";
 import { compile, dalgona, hotSpot, ROOT } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 import { launchChromium } from "./chromium.js";
+import { launchFirefox } from "./firefox.js";
 import { StaticHost } from "./static-host.js";
 
 /** Within a page. */
 declare const api: typeof Api, jvm: Api.Jvm, weak: Api.JavaObject;
 
+const IS_FIREFOX = process.env.MODE === "firefox";
 const MB = 1_000_000;
 const HELLO = readFileSync(join(ROOT, "examples/Hello.java"), "utf8");
 
@@ -67,7 +69,7 @@ beforeAll(async () => {
     host.start(),
   ]);
   expect(assets).toMatchObject({ status: 0, stderr: "" });
-  browser = await launchChromium();
+  browser = await (IS_FIREFOX ? launchFirefox() : launchChromium());
   page = await newPage();
 });
 
@@ -329,6 +331,21 @@ describe("createJvm", () => {
     await expect.poll(() => page.workers(), { timeout: 30_000 }).toEqual([]);
   });
 });
+
+test.skipIf(IS_FIREFOX)(
+  "an engine that grants only 2 GiB runs programs, and refuses a heap that does not fit",
+  async () => {
+    const small = await launchChromium(`--wasm-max-mem-pages=${2 ** 15}`);
+    onTestFinished(() => small.close());
+    const page = await small.newPage();
+    await page.goto(`${host.url}blank.html`);
+    await expect(page.evaluate(() => new WebAssembly.Memory({ initial: 2 ** 15 + 1 }))).rejects.toThrow("RangeError");
+    expect(await run({ source: HELLO, maxHeap: "640m" }, page)).toEqual(printed("Hello, world!\n"));
+    expect(await run({ jar: "hello.jar", maxHeap: "1g" }, page)).toMatchObject({
+      message: expect.stringContaining("only 2 GiB"),
+    });
+  },
+);
 
 test("the example page compiles and runs its program", async () => {
   const example = await newPage(host.url);

@@ -1,10 +1,12 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { compressImage } from "../../scripts/class-library/compression.js";
 import { LIBRARY } from "../support/jdk.js";
 import { NodeHost } from "../../src/host/node/node-host.js";
 import { RuntimeImage, RuntimeImageError } from "../../src/host/runtime-image.js";
-import { hotSpot } from "../support/processes.js";
+import { compile, hotSpot, run } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 
 const host = new NodeHost();
@@ -34,4 +36,23 @@ test("refuses a folder that is no JDK, and an image that is cut short", () => {
   mkdirSync(join(scratch, "short/lib"));
   writeFileSync(join(scratch, "short/lib/modules"), image.index.subarray(0, 100));
   expect(() => new RuntimeImage(host, join(scratch, "short"))).toThrow(/is cut short/);
+});
+
+test("the build's compression changes nothing that HotSpot or Dalgona reads", async () => {
+  const home = join(scratch, "compressed");
+  expect(await hotSpot("jlink", ["--add-modules", "java.logging", "--output", home])).toMatchObject({ status: 0 });
+  const path = join(home, "lib/modules");
+  const contents = async () => {
+    const linked = new RuntimeImage(host, home);
+    const hash = createHash("sha256");
+    for (const name of linked.list("java.logging").sort()) hash.update(linked.read("java.logging", name)!);
+    const walked = await run(join(home, "bin/java"), ["-cp", scratch, "ImageWalk"]);
+    return { hash: hash.digest("hex"), module: linked.moduleOf("java/util/logging"), walked };
+  };
+  await compile(scratch, [join(import.meta.dirname, "ImageWalk.java")]);
+  const [before, { size }] = [await contents(), statSync(path)];
+  expect(before.walked).toMatchObject({ status: 0, stdout: expect.stringMatching(/^\d{4,} /) });
+  compressImage(path);
+  expect(statSync(path).size).toBeLessThan(size - 50_000);
+  expect(await contents()).toEqual(before);
 });

@@ -7,7 +7,7 @@ import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { REFERENCE_HOME } from "../support/jdk.js";
-import { compile, dalgona, hotSpot, ROOT, run, WITHOUT_KOFFI } from "../support/processes.js";
+import { compile, dalgona, hotSpot, ROOT, run, RUNTIME_COMMAND, WITHOUT_KOFFI } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 
 const classes = scratchFolder();
@@ -25,13 +25,14 @@ const PROGRAMS = ["Streams", "Attributes", "FileChannels", "Compression", "Child
 const KERNEL_PROGRAMS = ["KernelSockets", "KernelFiles", "LegacySockets"];
 const PORTABLE_PROGRAMS = ["Children", "Sockets"];
 
-test.concurrent.each([...PROGRAMS, ...KERNEL_PROGRAMS])("%s prints what it does on HotSpot", async (name) => {
+test.concurrent.for([...PROGRAMS, ...KERNEL_PROGRAMS])("%s prints what it does on HotSpot", async (name, { skip }) => {
+  skip(name === "KernelFiles" && RUNTIME_COMMAND[0].endsWith("deno"), "it touches a mapping of a truncated file");
   const args = ["-cp", classes, name];
   const env = { TZ: "Asia/Seoul" };
   const expected = await hotSpot("java", args, { cwd: newFolder(), env });
   expect(expected).toMatchObject({ status: 0, stderr: "" });
   expect(await dalgona(args, { cwd: newFolder(), env })).toEqual(expected);
-  if (PORTABLE_PROGRAMS.includes(name))
+  if (PORTABLE_PROGRAMS.includes(name) && RUNTIME_COMMAND[0] === process.execPath)
     expect(await dalgona(args, { cwd: newFolder(), env: { ...env, ...WITHOUT_KOFFI } })).toEqual(expected);
 });
 

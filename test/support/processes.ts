@@ -4,6 +4,11 @@ import { REFERENCE_HOME } from "./jdk.js";
 
 export const ROOT = join(import.meta.dirname, "../..");
 
+/** What runs the VM: Node, unless `npm run test:runtimes` names another. */
+export const RUNTIME_COMMAND = JSON.parse(
+  process.env.DALGONA_TEST_RUNTIME ?? JSON.stringify([process.execPath]),
+) as string[];
+
 /** The environment of a machine where the optional package is missing. */
 export const WITHOUT_KOFFI = { NODE_OPTIONS: `--require "${join(import.meta.dirname, "without-koffi.cjs")}"` };
 
@@ -42,7 +47,8 @@ export function run(command: string, args: readonly string[], options: RunOption
 
 /** Runs what `npm run build` last built. */
 export function dalgona(args: readonly string[], options?: RunOptions): Promise<Outcome> {
-  return run(process.execPath, [join(ROOT, "bin/dalgona"), ...args], options);
+  const [runtime, ...runtimeOptions] = RUNTIME_COMMAND;
+  return run(runtime, [...runtimeOptions, join(ROOT, "bin/dalgona"), ...args], options);
 }
 
 /** Runs `java`, `javac` or another command of the JDK whose class library Dalgona uses. */

@@ -6,6 +6,7 @@ import type {
   SpawnOptionsWithoutStdio,
 } from "node:child_process";
 import { join, resolve } from "node:path";
+import { RUNTIME_OPTIONS } from "../../host/node/runtime.js";
 import { INSTALLATION } from "../../installation/installation.js";
 import { hasCommands, withJava } from "../../installation/java-environment.js";
 import { findJavaHome } from "../../installation/java-home.js";
@@ -37,7 +38,7 @@ export function spawnJava(args: readonly string[], options: SpawnOptions & JavaE
   if (options.shell) return spawn("java", args, { ...options, env: javaEnv(options) });
   const env = withLibrary(options);
   const home = orNotFound(() => findJavaHome(env));
-  return spawn(process.execPath, [join(INSTALLATION, "bin/dalgona"), "java", ...args], {
+  return spawn(process.execPath, [...RUNTIME_OPTIONS, join(INSTALLATION, "bin/dalgona"), "java", ...args], {
     ...options,
     env: hasCommands(home) ? withJava(env, home) : env,
   });

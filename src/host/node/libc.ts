@@ -2,6 +2,7 @@ import { closeSync, openSync } from "node:fs";
 import type * as Koffi from "koffi";
 import { HostError, orElse } from "../host-error.js";
 import { encodeSystemText } from "../system-text.js";
+import { loadKoffi } from "./koffi.js";
 import { PROTOTYPES } from "./linux/prototypes.js";
 import { systemCall } from "./node-errors.js";
 
@@ -116,10 +117,7 @@ export class Libc {
     closeSync(this.spare!);
     this.loaded = null;
     try {
-      const koffi = process.getBuiltinModule("node:module").createRequire(import.meta.filename)(
-        "koffi",
-      ) as typeof Koffi;
-      const library = koffi.load(null);
+      const { koffi, library } = loadKoffi();
       this.loaded = { koffi, library, functions: bindLazily(library) };
     } catch {
       // It is not installed, or not for this machine. Each call that needs it says so.

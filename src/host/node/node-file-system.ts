@@ -12,6 +12,7 @@ import {
   mkdirSync,
   openSync,
   opendirSync,
+  readdirSync,
   readlinkSync,
   realpathSync,
   renameSync,
@@ -44,6 +45,7 @@ import { NodeFile, statusOf, toFileStatus } from "./node-file.js";
 import { nodePath } from "./node-paths.js";
 import { openedPipe } from "./opened-pipe.js";
 import { watchDirectory } from "./portable/directory-watcher.js";
+import { RUNTIME } from "./runtime.js";
 
 function openFlags(options: OpenOptions): number {
   const { O_RDONLY, O_WRONLY, O_RDWR, O_APPEND, O_CREAT, O_EXCL, O_TRUNC, O_NOFOLLOW, O_SYNC, O_DSYNC } = constants;
@@ -100,13 +102,15 @@ export class NodeFileSystem implements FileSystem {
   }
 
   readLink(path: string): string {
-    return decodeSystemText(systemCall(() => readlinkSync(nodePath(path), "buffer")));
+    return decodeSystemText(systemCall(() => readlinkSync(nodePath(path), { encoding: "buffer" })));
   }
 
   /** `readdirSync` would sort the names, and `java` does not. */
   list(path: string): string[] {
     return systemCall(() => {
       if (this.kernel.files.takes("list")) return this.listThroughKernel(path);
+      // On Bun and Deno it does not sort, and `opendirSync` gives no bytes.
+      if (RUNTIME !== "node") return readdirSync(nodePath(path), "buffer").map(decodeSystemText);
       const directory = opendirSync(nodePath(path), { encoding: "buffer" as BufferEncoding, bufferSize: 256 });
       try {
         const names = [];

@@ -18,6 +18,7 @@ import { containerMemory, containerProcessors } from "./container.js";
 import { installedEncoding } from "./installed-locales.js";
 import { systemCall } from "./node-errors.js";
 import { readText } from "./node-paths.js";
+import { RUNTIME } from "./runtime.js";
 
 const os = () => process.getBuiltinModule("node:os");
 
@@ -64,6 +65,12 @@ export class NodeSystem implements System {
   }
 
   user(): User {
+    if (RUNTIME === "bun" && process.getuid) {
+      // Its `userInfo` only repeats the environment.
+      const uid = process.getuid();
+      const { name = null, home = null } = findAccount(this.libc, "user", uid) ?? {};
+      return { uid, gid: process.getgid!(), name, home };
+    }
     try {
       const { uid, gid, username, homedir } = systemCall(() => os().userInfo());
       return { uid, gid, name: username, home: homedir };
@@ -81,7 +88,8 @@ export class NodeSystem implements System {
 
   account(kind: AccountKind, key: number | string): Account | undefined {
     const found = findAccount(this.libc, kind, key);
-    if (found !== undefined || kind === "group") return found;
+    if (found !== undefined) return { id: found.id, name: found.name };
+    if (kind === "group") return undefined;
     // Without koffi, only Node can ask a directory service, and only about this user.
     const { uid, name } = this.user();
     return name !== null && (key === uid || key === name) ? { id: uid, name } : undefined;

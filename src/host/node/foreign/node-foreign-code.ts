@@ -1,4 +1,3 @@
-import { writeSync } from "node:fs";
 import type {
   AddressRange,
   Conduct,
@@ -65,7 +64,8 @@ export class NodeForeignCode implements ForeignCode {
   provide(name: string, version: string, symbols: Readonly<Record<string, number>>): void {
     const fd = this.c.memfdCreate(cString(name), MFD_CLOEXEC);
     if (fd < 0) return;
-    writeSync(fd, symbolLibrary(name, version, symbols));
+    const bytes = symbolLibrary(name, version, symbols);
+    this.kernel.libc.call("write", fd, bytes, bytes.length);
     this.c.dlopen(cString(`/proc/self/fd/${fd}`), Rtld.lazy | Rtld.global);
   }
 

@@ -1,9 +1,7 @@
 // The script of a worker that is an `OsThread`. It knows nothing of Java: it calls what it is told to, and asks the VM about each callback.
-import { writeSync } from "node:fs";
-import { createRequire } from "node:module";
 import { parentPort, workerData } from "node:worker_threads";
-import type * as Koffi from "koffi";
 import type { CResult, CSignature, CValue } from "../../foreign-code.js";
+import { loadKoffi } from "../koffi.js";
 import { CCalls } from "./c-calls.js";
 import { Mailbox, Message, Side } from "./mailbox.js";
 import type { ThreadSettings } from "./node-os-thread.js";
@@ -12,17 +10,17 @@ import type { ThreadSettings } from "./node-os-thread.js";
 const Context = { stackPointer: process.arch === "x64" ? 20 : 54, size: 1024 };
 
 function serve(mailbox: Mailbox, { bell, role, callbacks }: ThreadSettings): void {
-  const koffi = createRequire(import.meta.filename)("koffi") as typeof Koffi;
-  const library = koffi.load(null);
+  const { koffi, library } = loadKoffi();
   const calls = new CCalls(koffi);
   const functions: ((...args: CValue[]) => CResult)[] = [];
   const errno = new Int32Array(koffi.view(library.func("void *__errno_location()")(), 4));
+  const ring = library.func("int eventfd_write(int fd, uint64_t count)");
 
   /** Sends a message, and makes the calls that the VM asks for until it answers. */
   const ask = (kind: number, subject: number, values: readonly CValue[]): CValue => {
     for (let error = 0; ; kind = Message.return) {
       mailbox.post(kind, subject, values, error);
-      if (mailbox.exchangeWantsBell(false)) writeSync(bell, BigUint64Array.of(1n));
+      if (mailbox.exchangeWantsBell(false)) ring(bell, 1);
       mailbox.receive(Infinity);
       if (mailbox.kind === Message.answer) return mailbox.values[0];
       const call = (functions[mailbox.subject] ??= calls.functionAt(

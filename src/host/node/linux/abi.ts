@@ -48,8 +48,8 @@ export const RemapFlag = { mayMove: 1, fixed: 2, dontUnmap: 4 };
 export const MS_SYNC = 0x4;
 export const Advice = { dontNeed: 4, largePages: 14 };
 
-/** A `struct group` has the same two fields in the same places. */
-export const Passwd = { name: 0, id: 16 };
+/** A `struct group` has the first two fields in the same places. */
+export const Passwd = { name: 0, id: 16, home: 32 };
 export const Tm = { utcOffset: 40, size: 56 };
 
 export const PollFd = { fd: 0, interest: 4, readiness: 6, size: 8 };

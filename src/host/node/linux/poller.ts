@@ -1,9 +1,9 @@
-import type * as Koffi from "koffi";
 import { type Descriptor, POLLIN, POLLOUT } from "../../descriptor.js";
 import { EPOLL_CTL_ADD, EPOLL_CTL_DEL } from "../../events.js";
 import { orElse } from "../../host-error.js";
 import type { Libc } from "../libc.js";
 import { EpollEvent, EPOLLET, Open } from "./abi.js";
+import { type ReadableWatch, watchReadable } from "./readable-watch.js";
 
 const BATCH = 256;
 /** How often a descriptor that cannot be watched is tried again. */
@@ -45,7 +45,7 @@ export class Epoll {
  * wait until they close. The scheduler asks it directly; Node's event loop watches it too, for when the VM is idle.
  */
 export class Poller {
-  private running: { readonly epoll: Epoll; readonly handle: Koffi.node.PollHandle } | undefined;
+  private running: { readonly epoll: Epoll; readonly handle: ReadableWatch } | undefined;
   private readonly registered = new Map<number, Descriptor>();
   private watchers = 0;
   private holds = 0;
@@ -108,11 +108,7 @@ export class Poller {
   private start() {
     if (this.running !== undefined) return this.running;
     const epoll = new Epoll(this.libc);
-    const handle = this.libc.koffi.node.poll(epoll.fd, () => {
-      this.dispatch(0);
-      // Node runs no promise reactions after a callback of koffi's, only after one of its own.
-      setImmediate(() => {});
-    });
+    const handle = watchReadable(this.libc, epoll.fd, () => this.dispatch(0));
     if (this.holds === 0) handle.unref();
     return (this.running = { epoll, handle });
   }

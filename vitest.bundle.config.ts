@@ -1,0 +1,13 @@
+// The API's tests, on what a bundler makes of the built package.
+import { join } from "node:path";
+import { buildSync } from "esbuild";
+import { defineConfig } from "vitest/config";
+import config from "./vitest.config.js";
+
+const outfile = join(import.meta.dirname, "build/bundled-api.mjs");
+buildSync({ entryPoints: ["dalgona"], outfile, bundle: true, minify: true, platform: "node", format: "esm" });
+
+export default defineConfig({
+  resolve: { alias: [{ find: /^.*\/src\/api\/node\/index\.js$/, replacement: outfile }] },
+  test: { ...config.test, include: ["test/api/*.test.ts"] },
+});
