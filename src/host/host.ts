@@ -56,8 +56,8 @@ export interface Host {
    * something to. False, at once, if none is watched.
    */
   checkDescriptors?(ms: number): boolean;
-  /** AES over whole blocks, where the host can do it faster than Wasm. `output` may be `input`. */
-  aes?(cipher: AesCipher, input: Uint8Array, output: Uint8Array): void;
+  /** AES over whole blocks, where the host can do it faster than Wasm. `output` may be `input`. False if it lacks the cipher. */
+  aes?(cipher: AesCipher, input: Uint8Array, output: Uint8Array): boolean;
 
   /** Lets the event loop run for at most `ms`, which may be `Infinity`. 0 is one turn. Only the scheduler calls it. */
   idle(ms: number): Promise<void>;

@@ -1,7 +1,8 @@
 import { closeSync, openSync } from "node:fs";
 import type * as Koffi from "koffi";
-import { HostError, orElse } from "../host-error.js";
+import { HostError, isErrorCode, orElse } from "../host-error.js";
 import { encodeSystemText } from "../system-text.js";
+import { FILE_FUNCTIONS, IS_DARWIN } from "./file-abi.js";
 import { loadKoffi } from "./koffi.js";
 import { PROTOTYPES } from "./linux/prototypes.js";
 import { systemCall } from "./node-errors.js";
@@ -9,8 +10,8 @@ import { systemCall } from "./node-errors.js";
 export const KOFFI_REQUIREMENT = "64-bit Linux and the npm package koffi";
 
 export type FunctionName = keyof typeof PROTOTYPES;
-/** A typed array is passed as the address of its own bytes. */
-type Argument = number | bigint | ArrayBufferView | null;
+/** A typed array is passed as the address of its own bytes. A variadic argument follows its type. */
+type Argument = number | bigint | ArrayBufferView | Koffi.TypeObject | null;
 type Functions = Readonly<Record<FunctionName, (...args: Argument[]) => number>>;
 
 interface Loaded {
@@ -23,6 +24,13 @@ export function lacksKoffi(feature: string): HostError {
   return new HostError("ENOSYS", `${feature} needs ${KOFFI_REQUIREMENT}`);
 }
 
+/** A `HostError` has Linux's numbers, and Node knows this system's. */
+function errorOfOwnNumber(errno: number): HostError {
+  const numbers = Object.entries(process.getBuiltinModule("node:os").constants.errno);
+  const names = numbers.filter(([, number]) => number === errno).map(([name]) => name);
+  return new HostError(names.find(isErrorCode) ?? "EIO");
+}
+
 /** Each function is bound at its first use. */
 function bindLazily(library: Koffi.LibraryHandle): Functions {
   const functions = {} as Functions;
@@ -33,14 +41,17 @@ function bindLazily(library: Koffi.LibraryHandle): Functions {
   return functions;
 }
 
-/** The C library, through the optional package koffi, which is loaded at the first call. */
+/**
+ * The C library, through the optional package koffi, which is loaded at the first call. On macOS it counts as absent, so
+ * that the host takes its portable paths, and only `FILE_FUNCTIONS` can be called.
+ */
 export class Libc {
   private loaded: Loaded | null | undefined;
   private readonly missing = new Set<FunctionName>();
   private spare: number | undefined;
 
   constructor() {
-    if (process.platform !== "linux" || !["x64", "arm64"].includes(process.arch)) this.loaded = null;
+    if (!["linux", "darwin"].includes(process.platform) || !["x64", "arm64"].includes(process.arch)) this.loaded = null;
   }
 
   /** Sets aside the descriptor that loading koffi takes, so that a program that has used up the rest can still go on. */
@@ -55,12 +66,12 @@ export class Libc {
 
   /** For a choice that must always fall the same way: it throws while a shortage hides the answer. */
   get isSupported(): boolean {
-    return this.require() !== null;
+    return !IS_DARWIN && this.require() !== null;
   }
 
   /** Whether calls can be made without first loading koffi. */
   get isLoaded(): boolean {
-    return Boolean(this.loaded);
+    return !IS_DARWIN && Boolean(this.loaded);
   }
 
   /** The functions themselves, for where a failure is common or speed matters. They answer as in C. */
@@ -79,12 +90,13 @@ export class Libc {
 
   /** Passes a string as a C string, and throws the call's `errno` if it returns -1. */
   call(name: FunctionName, ...args: (Argument | string)[]): number {
+    if (IS_DARWIN && !FILE_FUNCTIONS.has(name)) throw lacksKoffi(name);
     const values = args.map((value) => (typeof value === "string" ? encodeSystemText(`${value}\0`) : value));
     return this.checked(Number(this.requireFor(name).functions[name](...values)));
   }
 
   checked(result: number): number {
-    if (result === -1) throw HostError.ofErrno(this.errno);
+    if (result === -1) throw IS_DARWIN ? errorOfOwnNumber(this.errno) : HostError.ofErrno(this.errno);
     return result;
   }
 
@@ -101,7 +113,7 @@ export class Libc {
 
   /** Null without koffi, or while it cannot be loaded. */
   load(): Loaded | null {
-    return orElse(() => this.require(), null);
+    return IS_DARWIN ? null : orElse(() => this.require(), null);
   }
 
   private requireFor(feature: string): Loaded {

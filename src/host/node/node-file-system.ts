@@ -36,9 +36,10 @@ import {
 } from "../file-system.js";
 import { HostError } from "../host-error.js";
 import { decodeSystemText } from "../system-text.js";
+import { PAGE_SIZE } from "./file-abi.js";
 import { toNodeTime, toTimespecs } from "./file-times.js";
 import type { Libc } from "./libc.js";
-import { At, PAGE_SIZE } from "./linux/abi.js";
+import { At } from "./linux/abi.js";
 import type { Kernel } from "./linux/kernel.js";
 import { systemCall, toHostError } from "./node-errors.js";
 import { NodeFile, statusOf, toFileStatus } from "./node-file.js";

@@ -29,8 +29,9 @@ import {
   splitTime,
 } from "../file-system.js";
 import { HostError } from "../host-error.js";
+import { F_OFD_SETLK, Flock, LockType } from "./file-abi.js";
 import { toNodeTime, toTimespecs } from "./file-times.js";
-import { Fcntl, LockType, Open, Seek } from "./linux/abi.js";
+import { Fcntl, Open, Seek } from "./linux/abi.js";
 import { mapFile } from "./linux/file-mapping.js";
 import type { Kernel } from "./linux/kernel.js";
 import { systemCall, unlessBlocked } from "./node-errors.js";
@@ -193,9 +194,13 @@ export class NodeFile extends OpenFile {
   }
 
   tryLock(kind: LockKind, position: bigint, length: bigint): boolean {
+    const lock = new DataView(new ArrayBuffer(Flock.size));
+    lock.setInt16(Flock.type, LockType[kind], true);
+    lock.setBigInt64(Flock.start, position, true);
+    lock.setBigInt64(Flock.length, length, true);
     try {
-      // A `struct flock`: type and whence, start, length, pid.
-      this.libc.call("fcntl", this.fd, Fcntl.setLock, BigInt64Array.of(LockType[kind], position, length, 0n));
+      // On Apple's processors, a variadic argument is not passed as a fixed one is.
+      this.libc.call("fcntl", this.fd, F_OFD_SETLK, this.libc.koffi.pointer("void"), new Uint8Array(lock.buffer));
       return true;
     } catch (error) {
       if (error instanceof HostError && (error.code === "EAGAIN" || error.code === "EACCES")) return false;

@@ -6,6 +6,7 @@ import type { MemoryStreams } from "../memory-streams.js";
 import { NodeClock } from "./node-clock.js";
 import { systemCall } from "./node-errors.js";
 import type { NodeSystem } from "./node-system.js";
+import { RUNTIME } from "./runtime.js";
 import { writeFully } from "./standard-streams.js";
 
 /** Node makes a new buffer for each piece of output. */
@@ -47,12 +48,15 @@ export abstract class NodeServices extends EventLoop {
     }
   }
 
-  aes({ mode, isDecrypting, key, iv }: AesCipher, input: Uint8Array, output: Uint8Array): void {
+  aes({ mode, isDecrypting, key, iv }: AesCipher, input: Uint8Array, output: Uint8Array): boolean {
+    // Deno lacks some modes for keys of this size.
+    if (RUNTIME === "deno" && key.length === 24) return false;
     const crypto = process.getBuiltinModule("node:crypto");
     const name = `aes-${8 * key.length}-${mode}`;
     const cipher = isDecrypting ? crypto.createDecipheriv(name, key, iv) : crypto.createCipheriv(name, key, iv);
     cipher.setAutoPadding(false);
     for (let at = 0; at < input.length; at += CIPHER_PIECE_BYTES)
       output.set(cipher.update(input.subarray(at, at + CIPHER_PIECE_BYTES)), at);
+    return true;
   }
 }

@@ -30,8 +30,7 @@ export function aesImports(memory: Memory, host: Host): Record<string, (...args:
     hostAes(mode, isDecrypting, key, iv, from, to, bytes) {
       if (!host.aes) return 0;
       const cipher = { mode: MODES[mode], isDecrypting: isDecrypting !== 0, key: contents(key), iv: contents(iv) };
-      host.aes(cipher, memory.bytes(from >>> 0, bytes), memory.bytes(to >>> 0, bytes));
-      return 1;
+      return Number(host.aes(cipher, memory.bytes(from >>> 0, bytes), memory.bytes(to >>> 0, bytes)));
     },
   };
 }

@@ -24,8 +24,8 @@ export class LoadedObject {
     if (handle === 0) return null;
     const [linkMap, threadVariablesId] = Object.values(Request).map((request) => {
       const answer = new BigUint64Array(1);
-      process.c.dlinfo(handle, request, answer);
-      return Number(answer[0]);
+      // musl does not say whether there are thread variables, so there may be.
+      return process.c.dlinfo(handle, request, answer) === 0 ? Number(answer[0]) : -1;
     });
     process.c.dlclose(handle);
     return new LoadedObject(process, linkMap, threadVariablesId !== 0);

@@ -3,11 +3,9 @@ import { parentPort, workerData } from "node:worker_threads";
 import type { CResult, CSignature, CValue } from "../../foreign-code.js";
 import { loadKoffi } from "../koffi.js";
 import { CCalls } from "./c-calls.js";
+import { topOfCStack } from "./c-flavours.js";
 import { Mailbox, Message, Side } from "./mailbox.js";
 import type { ThreadSettings } from "./node-os-thread.js";
-
-/** The stack pointer's place in a `ucontext_t`, and room for one, in `long`s. */
-const Context = { stackPointer: process.arch === "x64" ? 20 : 54, size: 1024 };
 
 function serve(mailbox: Mailbox, { bell, role, callbacks }: ThreadSettings): void {
   const { koffi, library } = loadKoffi();
@@ -45,10 +43,7 @@ function serve(mailbox: Mailbox, { bell, role, callbacks }: ThreadSettings): voi
   const isComplete = !addresses.includes(0);
   if (!isComplete) for (const address of addresses) if (address !== 0) calls.freeCallback(address);
 
-  // koffi runs C on a stack of its own.
-  const context = new BigUint64Array(Context.size);
-  library.func("int getcontext(void *context)")(context);
-  const top = Number(context[Context.stackPointer]);
+  const top = topOfCStack(library);
   const self = Number(library.func("int64 pthread_self()")());
   // A proxy is answered at once, and goes on to its event loop, which is where koffi delivers the calls of other threads.
   if (role === "proxy") parentPort!.on("message", () => {});

@@ -1,4 +1,4 @@
-// 64-bit Linux's constants and structures, as its C library has them on x86-64 and AArch64. A layout gives byte offsets.
+// 64-bit Linux's constants and structures, as glibc and musl have them on x86-64 and AArch64. A layout gives byte offsets.
 // What the class library shares with Linux is part of the `Host`: `errno`, readiness, modes and socket options.
 
 const isX64 = process.arch === "x64";
@@ -31,14 +31,12 @@ export const STATX_WANTED = 0xfff;
 export const SYS_GETDENTS64 = isX64 ? 217 : 61;
 export const Dirent = { length: 16, name: 19 };
 export const Seek = { set: 0, current: 1 };
-export const Fcntl = {
-  getFlags: 3,
-  setFlags: 4,
-  /** `F_OFD_SETLK`. Such a lock belongs to the open file, so it also holds between two VMs in one process. */
-  setLock: 37,
-  duplicate: 1030,
-};
-export const LockType = { shared: 0n, exclusive: 1n, none: 2n };
+export const Fcntl = { getFlags: 3, setFlags: 4, duplicate: 1030 };
+/** Such a lock belongs to the open file, so it also holds between two VMs in one process. */
+export const F_OFD_SETLK = 37;
+export const LockType = { shared: 0, exclusive: 1, none: 2 };
+/** Its other fields are 0. */
+export const Flock = { type: 0, start: 8, length: 16, size: 32 };
 export const Ioctl = { unacknowledged: 0x5411, readable: 0x541b, setNonBlocking: 0x5421 };
 export const SPLICE_F_NONBLOCK = 2;
 

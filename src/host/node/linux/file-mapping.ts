@@ -1,5 +1,5 @@
 import type { FaultListener, Mapping, MappingKind } from "../../file-system.js";
-import { MapFlag, MS_SYNC, PAGE_SIZE, PROT_READ_WRITE } from "./abi.js";
+import { MapFlag, MS_SYNC, PAGE_SIZE, PROT_READ_WRITE } from "../file-abi.js";
 import type { Kernel } from "./kernel.js";
 
 /**

@@ -1,5 +1,6 @@
 import { WOULD_BLOCK } from "../../descriptor.js";
 import { errnoNamed, HostError } from "../../host-error.js";
+import { IS_DARWIN } from "../file-abi.js";
 import type { Libc } from "../libc.js";
 import { Ioctl, PollFd } from "./abi.js";
 import { KernelFiles } from "./kernel-files.js";
@@ -14,7 +15,7 @@ const EINTR = errnoNamed("EINTR");
 export class Kernel {
   readonly poller: Poller;
   readonly files: KernelFiles;
-  /** Null inside another program, whose signals are its own. */
+  /** Null inside another program, whose signals are its own, and without Linux's `mremap`. */
   readonly faults: MappingFaults | null;
   /** Room for the arguments of one call. A new buffer for each would cost more than the call. */
   readonly address: SocketAddress;
@@ -27,7 +28,7 @@ export class Kernel {
     readonly libc: Libc,
     ownsProcess: boolean,
   ) {
-    this.faults = ownsProcess ? new MappingFaults(libc) : null;
+    this.faults = ownsProcess && !IS_DARWIN ? new MappingFaults(libc) : null;
     this.files = new KernelFiles(libc);
     this.poller = new Poller(libc);
     this.address = new SocketAddress(libc);

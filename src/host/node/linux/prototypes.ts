@@ -10,7 +10,7 @@ export const PROTOTYPES = {
   epoll_ctl: "int epoll_ctl(int epoll, int operation, int fd, void *event)",
   epoll_wait: "int epoll_wait(int epoll, void *events, int capacity, int ms)",
   eventfd: "int eventfd(unsigned int count, int flags)",
-  fcntl: "int fcntl(int fd, int command, void *argument)",
+  fcntl: "int fcntl(int fd, int command, ...)",
   fcntl_int: "int fcntl(int fd, int command, long argument)",
   fgetxattr: "long fgetxattr(int fd, void *name, void *value, size_t size)",
   flistxattr: "long flistxattr(int fd, void *names, size_t size)",
