@@ -1,9 +1,12 @@
-import { createJvm, runJava } from "../../src/api/node/index.js";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type * as Api from "../../src/api/node/index.js";
 import { median, scratch } from "./measure.js";
+import { ROOT } from "./suites.js";
 
 const VMS = 21;
-const CALLS = 20_000;
-const ROUNDS = 7;
+const CALLS = 1000;
+const ROUNDS = 501;
 
 async function medianMs(times: number, action: () => unknown): Promise<number> {
   const samples = [];
@@ -17,6 +20,8 @@ async function medianMs(times: number, action: () => unknown): Promise<number> {
 
 /** The costs of the API, each with its unit. */
 export async function* measureApi(): AsyncGenerator<[what: string, value: number, unit: string]> {
+  // What users run is the build, whose calls are quicker than the sources'.
+  const { createJvm, runJava } = (await import(pathToFileURL(join(ROOT, "dist/index.js")).href)) as typeof Api;
   yield ["createJvm", await medianMs(VMS, async () => (await createJvm()).dispose()), "ms"];
   const warm = await createJvm();
   const checkpoint = warm.checkpoint();
