@@ -151,7 +151,7 @@ export class Modules {
     return module;
   }
 
-  private unnamedModuleOf(loader: ClassLoader): JavaModule {
+  unnamedModuleOf(loader: ClassLoader): JavaModule {
     if (!loader.unnamedModule) {
       loader.unnamedModule = this.create(null, loader);
       const object = this.area.loaderObject(loader);

@@ -53,7 +53,9 @@ public class Debugging {
             } catch (IndexOutOfBoundsException e) {
                 System.out.println(Subject.across(Target::stop) + " " + Subject.number());
             }
-            java.lang.reflect.Array.getInt(new int[] {6}, 0);
+            int[] copy = new int[2];
+            System.arraycopy(new int[] {5, 6}, 1, copy, 0, 1);
+            java.lang.reflect.Array.getInt(copy, 0);
             synchronized (LOCK) {
                 LOCK.wait(1);
             }
@@ -152,7 +154,7 @@ public class Debugging {
         once(exit);
         System.out.println(next(MethodExitEvent.class).returnValue());
         MethodExitRequest nativeExit = requests.createMethodExitRequest();
-        nativeExit.addClassFilter("java.lang.reflect.Array");
+        nativeExit.addClassFilter("java.lang.*");
         nativeExit.enable();
         for (MethodExitEvent event; nativeExit.isEnabled(); ) {
             event = quietNext(MethodExitEvent.class);

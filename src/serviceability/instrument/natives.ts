@@ -8,7 +8,7 @@ import type { Routine } from "../../control/routine.js";
 import { objectSize } from "../../heap/objects.js";
 import type { NativeEnv } from "../../natives/env.js";
 import { nativesOf } from "../../natives/native-method.js";
-import { AgentFailure, appendToClassPath, loadAgent } from "./agent-loading.js";
+import { AgentFailure, reportAgentFailure, appendToClassPath, loadAgent } from "./agent-loading.js";
 import type { Agent } from "./agent.js";
 import { Agents, type Change } from "./agents.js";
 
@@ -74,7 +74,10 @@ export const instrumentationNatives = nativesOf("sun/instrument/InstrumentationI
     try {
       yield* loadAgent(env, path.text, "launcher");
     } catch (error) {
-      throw error instanceof AgentFailure ? (error.cause ?? javaLang("InternalError", error.message)) : error;
+      if (!(error instanceof AgentFailure)) throw error;
+      // The launcher names only the jar.
+      yield* reportAgentFailure(env, error);
+      throw javaLang("InternalError", error.message);
     }
   },
 });

@@ -2,14 +2,14 @@ import type { JavaClass } from "../../../classes/java-class.js";
 import type { Handle } from "../../../classes/objects/handle.js";
 import { type JavaError, javaLang } from "../../../control/java-error.js";
 
-/** The rest of `System.arraycopy`. Its intrinsic makes every copy that succeeds, so this one ends in an exception. */
-export function failArrayCopy(
+/** `System.arraycopy`. Its intrinsic makes every copy that succeeds, unless a debugger is watching the method. */
+export function arrayCopy(
   source: Handle,
   sourceStart: number,
   target: Handle,
   targetStart: number,
   count: number,
-): never {
+): void {
   const [from, to] = [source.class, target.class];
   if (!from.component) throw storeError(`source type ${from.externalName} is not an array`);
   if (!to.component) throw storeError(`destination type ${to.externalName} is not an array`);
@@ -26,12 +26,14 @@ export function failArrayCopy(
   if (targetStart + count > target.length)
     throw indexError(`last destination index ${targetStart + count} out of bounds for ${describe(target)}`);
 
+  if (!from.isReferenceArray) return target.bytes(targetStart, count).set(source.bytes(sourceStart, count));
   // The elements before the one that does not fit are copied.
-  for (let index = 0; index < count; index++) {
-    const element = source.getElement(sourceStart + index);
-    if (!element.isNull && !element.isInstanceOf(to.component)) break;
-    target.setElement(targetStart + index, element);
-  }
+  const elements = Array.from({ length: count }, (_, index) => source.getElement(sourceStart + index));
+  const misfit = elements.findIndex((element) => !element.isNull && !element.isInstanceOf(to.component!));
+  elements
+    .slice(0, misfit < 0 ? count : misfit)
+    .forEach((element, index) => target.setElement(targetStart + index, element));
+  if (misfit < 0) return;
   const [fromName, toName] = [from.component.externalName, to.component.externalName];
   if (!to.component.isSubtypeOf(from.component))
     throw storeError(`type mismatch: can not copy ${fromName}[] into ${toName}[]`);

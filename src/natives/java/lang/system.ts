@@ -2,7 +2,7 @@ import type { Handle } from "../../../classes/objects/handle.js";
 import { javaLang } from "../../../control/java-error.js";
 import type { NativeEnv } from "../../env.js";
 import { nativesOf } from "../../native-method.js";
-import { failArrayCopy } from "./array-copy.js";
+import { arrayCopy } from "./array-copy.js";
 
 const MAX_LIBRARY_NAME_LENGTH = 240;
 
@@ -11,7 +11,7 @@ export const systemNatives = nativesOf("java/lang/System", {
   "static setIn0(Ljava/io/InputStream;)V": (env, stream) => setStream(env, "in", stream),
   "static setOut0(Ljava/io/PrintStream;)V": (env, stream) => setStream(env, "out", stream),
   "static setErr0(Ljava/io/PrintStream;)V": (env, stream) => setStream(env, "err", stream),
-  "static arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V": (_env, ...args) => failArrayCopy(...args),
+  "static arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V": (_env, ...args) => arrayCopy(...args),
 
   "static mapLibraryName(Ljava/lang/String;)Ljava/lang/String;"(env, { text }) {
     if (text.length > MAX_LIBRARY_NAME_LENGTH) throw javaLang("IllegalArgumentException", "name too long");

@@ -41,7 +41,8 @@ export function newInstance(exchange: Exchange): void {
 export function invokeOnObject(exchange: Exchange): void {
   const { input } = exchange;
   const [object, thread, method] = [input.object(), input.thread(), input.typeAndMethod()];
-  if (!object.isInstanceOf(method.holder)) fail("invalidMethod");
+  // An interface's static methods are not inherited.
+  if (!object.isInstanceOf(method.holder) || (method.isStatic && method.holder.isInterface)) fail("invalidMethod");
   const { class: type } = object;
   invoke(exchange, thread, method, method.resultType, method.isStatic ? [] : [object], (args, isVirtual) =>
     call(isVirtual && !method.isStatic ? selectMethod(type, method) : method, ...args),

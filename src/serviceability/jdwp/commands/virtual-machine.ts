@@ -138,9 +138,9 @@ export const virtualMachineCommands = (): CommandSet => ({
   22: function allModules({ out, env: { area, memory } }) {
     const modules = area
       .allLoaders()
-      .flatMap(({ packages, unnamedModule }) => [
-        ...Array.from(packages.values(), ({ module }) => module),
-        ...(unnamedModule ? [unnamedModule] : []),
+      .flatMap((loader) => [
+        ...Array.from(loader.packages.values(), ({ module }) => module),
+        area.modules.unnamedModuleOf(loader),
       ]);
     out.list([...new Set(modules)], ({ slot }) => out.object(memory.word(slot)));
   },
