@@ -153,17 +153,21 @@ public class Debugging {
         exit.addClassFilter("Subject");
         once(exit);
         System.out.println(next(MethodExitEvent.class).returnValue());
-        MethodExitRequest nativeExit = requests.createMethodExitRequest();
-        nativeExit.addClassFilter("java.lang.*");
-        nativeExit.enable();
-        for (MethodExitEvent event; nativeExit.isEnabled(); ) {
-            event = quietNext(MethodExitEvent.class);
-            if (!event.method().name().equals("getInt")) continue;
-            System.out.println(event.method() + " gives " + event.returnValue());
-            nativeExit.disable();
+        for (String[] wanted : new String[][] {{"java.lang.System", "arraycopy"}, {"java.lang.reflect.Array", "getInt"}}) {
+            MethodExitRequest nativeExit = requests.createMethodExitRequest();
+            nativeExit.addClassFilter(wanted[0]);
+            nativeExit.enable();
+            for (MethodExitEvent event; nativeExit.isEnabled(); ) {
+                event = quietNext(MethodExitEvent.class);
+                if (!event.method().name().equals(wanted[1])) continue;
+                System.out.println(event.method() + " gives " + event.returnValue());
+                nativeExit.disable();
+            }
         }
 
-        once(requests.createMonitorWaitedRequest());
+        MonitorWaitedRequest waited = requests.createMonitorWaitedRequest();
+        waited.addThreadFilter(main);
+        once(waited);
         System.out.println("timed out: " + quietNext(MonitorWaitedEvent.class).timedout());
 
         vm.resume();
