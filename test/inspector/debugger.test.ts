@@ -195,7 +195,9 @@ test("the timeline goes back and forth over one run, from a second VM that has f
   await vi.waitUntil(() => worker["run"].understudy["replay"]!.execution.programTime > lastStep / 2, 20_000);
   const understudy = worker["run"].understudy["replay"]!.execution;
   expect((await go(BACK)).step).toBe(lastStep - 1);
-  expect(worker["execution"]).toBe(understudy);
+  const glimpsed = await go(BACK, BACK);
+  expect([glimpsed.step, worker["execution"] === understudy]).toEqual([lastStep - 3, true]);
+  expect(await go({ kind: "go to", step: lastStep - 3 })).toEqual(glimpsed);
   expect(localsOf(await go({ kind: "go to", step: 2 }))).toEqual(["String[] args = String[0]", "int limit = 42"]);
   expect(localsOf(await go({ kind: "go to", step: lastStep }))).toEqual(localsOf(last));
   await go({ kind: "go to", step: 2 }, STEP);

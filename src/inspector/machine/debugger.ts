@@ -1,15 +1,28 @@
 import type { Breakpoint, Command, Focus, Move, Program, Report } from "../messages.js";
 import type { Timeline, View } from "../view.js";
 import { Execution } from "./execution.js";
-import { AT_ONCE, type Goal, type Moment, NEVER, replayTo, returnToProgram, START_OF_MAIN, stepFrom } from "./goals.js";
+import {
+  AT_ONCE,
+  type Goal,
+  type Moment,
+  NEVER,
+  type Place,
+  replayTo,
+  returnToProgram,
+  START_OF_MAIN,
+  stepFrom,
+} from "./goals.js";
 import type { Decision } from "./journal.js";
 import type { Launcher } from "./launcher.js";
-import { Run, viewOf, type Visit } from "./run.js";
+import { Run, viewOf, type Visit, visitTo } from "./run.js";
 import { Changes } from "./views/changes.js";
 import { readView } from "./views/read-view.js";
 
 /** While the program runs, a view is sent this often. A wait that is longer counts as waiting. */
 const REFRESH_MS = 200;
+
+/** A replay remembers this many instructions before its goal, so that the next presses of Back need none. */
+const GLIMPSED = 8;
 
 const STEPPING: Decision = { interpreted: "all", continuation: "same thread" };
 
@@ -176,15 +189,7 @@ export class Debugger {
   }
 
   private arrive({ place, reason }: Execution): void {
-    const { changes } = this;
-    this.run.visit = place && {
-      time: place.time,
-      programTime: place.programTime,
-      isProgram: place.isProgram,
-      reason,
-      changes,
-      shown: null,
-    };
+    this.run.visit = place && visitTo(place, reason, this.changes);
   }
 
   /** The last step's start. After a free run there is none, and it is the instruction before this one. */
@@ -222,7 +227,8 @@ export class Debugger {
   }
 
   private async replay(moment: Moment, visit?: Visit): Promise<void> {
-    const { execution, arrival } = this.run.understudy.take(moment.programTime, replayTo(moment));
+    const goal = visit || this.focus.showsJdk ? replayTo(moment) : this.glimpsingBefore(moment);
+    const { execution, arrival } = this.run.understudy.take(moment.programTime, goal);
     this.lead(execution, visit?.changes ?? new Changes());
     await arrival;
     if (execution.isAbandoned) return;
@@ -230,10 +236,26 @@ export class Debugger {
     this.arrive(execution);
   }
 
+  private glimpsingBefore(moment: Moment): Goal {
+    const goal = replayTo(moment);
+    const fromProgramTime = moment.programTime - GLIMPSED;
+    const isReached = (place: Place): boolean => {
+      if (goal.isReached(place)) return true;
+      if (!place.isProgram || place.programTime < fromProgramTime) return false;
+      const execution = this.execution!;
+      const changes = new Changes();
+      const view = execution.glimpse(place, () => readView(execution, "paused", this.focus, changes));
+      this.run.trail.push({ ...visitTo(place, null, changes), shown: { focus: JSON.stringify(this.focus), view } });
+      return false;
+    };
+    return { ...goal, fromProgramTime, isReached };
+  }
+
   private prepareBack(): void {
     if (this.activity !== "none" || !this.execution) return;
     const { visit, understudy } = this.run;
-    understudy.follow((this.execution.isAbandoned ? visit : this.previousMoment())?.programTime ?? 0);
+    const moment = this.execution.isAbandoned ? visit : this.previousMoment();
+    understudy.follow((moment?.programTime ?? 0) - GLIMPSED);
   }
 
   private idling(ms: number): void {

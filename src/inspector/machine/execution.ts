@@ -1,5 +1,6 @@
 import type { Method } from "../../classes/method.js";
-import { Odometer, stopFlagsAt } from "../../debugging/stop-map.js";
+import { operandAddress } from "../../debugging/frames.js";
+import { Odometer, stopFlagsAt, stopFlagsOf } from "../../debugging/stop-map.js";
 import type { InterpretedFrame } from "../../engine/runtime/interpreted-frame.js";
 import type { Continuation, StepObserver } from "../../engine/stepping.js";
 import { InterpreterGlobals } from "../../memory/globals.js";
@@ -15,7 +16,7 @@ import { ClassLog } from "./logs/class-log.js";
 import { JitLog } from "./logs/jit-log.js";
 import { Marks, type Occurrence } from "./logs/occurrences.js";
 import type { Transcript } from "./logs/transcript.js";
-import { breakpointsIn, ProgramCode, Stop } from "./program-code.js";
+import { breakpointsIn, isProgramClass, ProgramCode, Stop } from "./program-code.js";
 
 /** What ended a move, if its goal did not. */
 export type Reason = Occurrence | "breakpoint" | null;
@@ -111,6 +112,14 @@ export class Execution implements StepObserver {
     this.setCounters();
   }
 
+  /** For a goal, while it is asked about a place: looks at the VM as if it were paused there, which would change the run. */
+  glimpse<Result>(place: Place, look: () => Result): Result {
+    this.place = place;
+    const result = look();
+    this.place = null;
+    return result;
+  }
+
   /** The replay is over, and the future is open again. */
   forgetFuture(): void {
     this.journal.pauses.length = this.pausesPassed;
@@ -143,7 +152,7 @@ export class Execution implements StepObserver {
       this.hasBegun = true;
       this.heap.numbers.programBegins();
     }
-    if (flags & Stop.afterAllocation) this.heap.numbers.markAsProgram(frame.peek(1)[0] >>> 0);
+    if (flags & Stop.afterAllocation) this.allocated(frame);
 
     const place = {
       time,
@@ -175,6 +184,14 @@ export class Execution implements StepObserver {
     this.host.stopClock();
     this.arrive();
     return new Promise<Continuation>((resolve) => (this.resume = resolve)).finally(() => this.host.stopClock());
+  }
+
+  /** An instance of one of the program's own classes is known by that, so its instruction need not be heard of again. */
+  private allocated(frame: InterpretedFrame): void {
+    const { memory, area } = this.vm;
+    const object = memory.word(operandAddress(memory, frame, 1));
+    this.heap.numbers.markAsProgram(object);
+    if (isProgramClass(area.classOfObject(object))) stopFlagsOf(frame.method)[frame.bci] &= ~Stop.afterAllocation;
   }
 
   private passPause(): Continuation {

@@ -50,7 +50,7 @@ export class ProgramCode {
 
   setBreakpoints(breakpoints: readonly Breakpoint[]): void {
     this.breakpoints = breakpoints;
-    for (const method of this.methods) this.writeFlags(method);
+    for (const method of this.methods) this.writeBreakpoints(method);
   }
 
   private writeFlags(method: Method): void {
@@ -61,6 +61,12 @@ export class ProgramCode {
     for (const bci of instructionsOf(method.code)) {
       if (ALLOCATIONS.includes(bytecode[bci])) flags[bci + instructionLength(bytecode, bci)] |= Stop.afterAllocation;
     }
+    this.writeBreakpoints(method);
+  }
+
+  private writeBreakpoints(method: Method): void {
+    const flags = stopFlagsOf(method);
+    flags.forEach((flag, bci) => (flags[bci] = flag & ~Stop.breakpoint));
     for (const bci of breakpointsIn(method, this.breakpoints)) flags[bci] |= Stop.breakpoint;
   }
 }

@@ -16,6 +16,10 @@ export interface Visit extends Pick<Place, "time" | "programTime" | "isProgram">
   shown: { readonly focus: string; readonly view: View } | null;
 }
 
+export function visitTo({ time, programTime, isProgram }: Place, reason: Reason, changes: Changes): Visit {
+  return { time, programTime, isProgram, reason, changes, shown: null };
+}
+
 export const viewOf = ({ shown }: Visit, focus: Focus): View | null =>
   shown?.focus === JSON.stringify(focus) ? shown.view : null;
 
@@ -23,7 +27,7 @@ export const viewOf = ({ shown }: Visit, focus: Focus): View | null =>
 export class Run {
   readonly journal = new Journal();
   readonly understudy: Understudy;
-  /** The stops from which the user has stepped, since the program last ran freely. */
+  /** The stops from which the user has stepped, since the program last ran freely, after those that a replay has passed. */
   readonly trail: Visit[] = [];
   /** Null unless it is paused. */
   visit: Visit | null = null;
