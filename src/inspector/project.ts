@@ -41,6 +41,7 @@ export interface GivenProgram {
 
 export const MODULE_INFO = "module-info.class";
 export const GIVEN_PROGRAM = "given.json";
+export const GIVEN_CLASSES = "given-classes.json";
 export const givenFile = (index: number): string => `given/${index}`;
 
 export const DEFAULT_SETTINGS: Settings = {

@@ -425,6 +425,12 @@ test.each([
   expect(await other.region("PC register").textContent()).toContain(`0 getstaticin ${main}.main`);
   if (main === "Greeter")
     expect(await other.region("Source").locator("[aria-current]").textContent()).toContain("println");
+  // The server has compiled it, so the page has started no javac.
+  expect(
+    await other.page.evaluate(
+      () => performance.getEntriesByName(new URL("dalgona/manifest.json", location.href).href).length,
+    ),
+  ).toBe(1);
   await other.press("Run");
   expect([await other.output(), other.errors]).toEqual([output, []]);
   await other.page.context().close();
@@ -446,7 +452,7 @@ test("the static site works from the plainest of hosts, and in a frame", async (
   await other.button("Share").click();
   await other.page.getByRole("checkbox", { name: "Bytecode" }).uncheck();
   const code = other.page.getByRole("textbox", { name: "HTML to paste" });
-  await poll(() => code.inputValue()).toMatch(/^<iframe .*<\/iframe>$/);
+  await poll(() => code.inputValue()).toMatch(/^<iframe .*classes=.*<\/iframe>$/);
   writeFileSync(join(folder, "blog.html"), `<!doctype html><body style="width: 760px">${await code.inputValue()}`);
   await other.page.goto(`${host.url}blog.html`);
   const frame = other.page.frameLocator("iframe");

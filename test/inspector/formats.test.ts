@@ -1,6 +1,8 @@
 // Links and saved work from every release must open, whole. Add a case for each version, and change none.
 import { expect, test } from "vitest";
 import { decodeLink, encodeLink } from "../../src/inspector/page/state/links.js";
+import { decodePrecompiled, encodePrecompiled } from "../../src/inspector/precompiled.js";
+import { built } from "../../src/installation/installation.js";
 import { parseProject } from "../../src/inspector/project.js";
 
 const VERSION_1 = {
@@ -32,6 +34,20 @@ test("version 1 opens", async () => {
 
 test("a new link opens", async () => {
   expect(await decodeLink(await encodeLink(PROJECT))).toEqual(PROJECT);
+});
+
+test("classes that come with a program are used only on their own library", () => {
+  const compiled = {
+    classes: { "WarmUp.class": new Uint8Array(built("WarmUp.class")) },
+    diagnostics: [],
+    names: ["WarmUp.java"],
+  };
+  const json = encodePrecompiled("25.0.1", compiled);
+  expect([decodePrecompiled(json, "25.0.1", PROJECT), decodePrecompiled(json, "17.0.2", PROJECT)]).toEqual([
+    compiled,
+    null,
+  ]);
+  expect(() => decodePrecompiled(json.replace("[202,", "[0,"), "25.0.1", PROJECT)).toThrow("not a class file");
 });
 
 test("what cannot be opened says why", async () => {

@@ -10,26 +10,33 @@ import {
   WORKER_FILE,
 } from "../../api/browser/manifest.js";
 import { SizingPolicy } from "../../heap/sizing.js";
-import { DEFAULT_SETTINGS, GIVEN_PROGRAM, givenFile, type GivenProgram } from "../../inspector/project.js";
+import {
+  DEFAULT_SETTINGS,
+  GIVEN_CLASSES,
+  GIVEN_PROGRAM,
+  givenFile,
+  type GivenProgram,
+} from "../../inspector/project.js";
 import { HAS_GIVEN_PROGRAM, SITE, snapshotName } from "../../inspector/site.js";
 import { type ClassLibrary, holderOf } from "../../installation/class-library.js";
 import { built, INSTALLATION } from "../../installation/installation.js";
 import { fileNameOf, shippedFolder } from "../../installation/snapshots.js";
 import { CORE_FILE, archiveFiles } from "../web-assets/archive-files.js";
+import { compileGiven } from "./given-classes.js";
 import type { GivenFiles } from "./given.js";
 
-export type ServedFiles = Map<string, () => Uint8Array | string>;
+export type ServedFiles = Map<string, () => Uint8Array | string | Promise<string>>;
 
 const PIECES = "pieces";
 
 /** The page, without the class library. */
-export function pageFiles(): ServedFiles {
+export function pageFiles(): Map<string, () => Uint8Array> {
   const names = readdirSync(join(INSTALLATION, "dist/inspector"));
   return new Map(names.map((name) => [name, () => built(`inspector/${name}`)]));
 }
 
 export async function servedFiles(library: ClassLibrary, given: GivenFiles | null): Promise<ServedFiles> {
-  const files = new Map([...pageFiles(), ...(await libraryFiles(library)), ...snapshotFiles(library)]);
+  const files: ServedFiles = new Map([...pageFiles(), ...(await libraryFiles(library)), ...snapshotFiles(library)]);
   const page = built(`inspector/${SITE.page}`).toString();
   files.set("", () => (given ? page.replace("<body", `<body ${HAS_GIVEN_PROGRAM}`) : page));
   files.delete(SITE.page);
@@ -38,6 +45,9 @@ export async function servedFiles(library: ClassLibrary, given: GivenFiles | nul
     const [names, extras, modules] = lists.map((list) => list.map(({ name }) => name));
     const program: GivenProgram = { files: names, extras, modules, settings: given.settings };
     files.set(GIVEN_PROGRAM, () => JSON.stringify(program));
+    let classes: Promise<string> | undefined;
+    // After a failure, the page compiles them itself and reports what is wrong.
+    files.set(GIVEN_CLASSES, () => (classes ??= compileGiven(library.fullVersion, given).catch(() => "{}")));
     lists.flat().forEach(({ bytes }, index) => files.set(givenFile(index), () => bytes));
   }
   return files;

@@ -35,7 +35,7 @@ export async function serve(files: ServedFiles, wantedPort: number | null): Prom
   const server = createServer(answer);
   const port = () => (server.address() as AddressInfo).port;
 
-  function answer({ method, headers, url = "" }: IncomingMessage, response: ServerResponse): void {
+  async function answer({ method, headers, url = "" }: IncomingMessage, response: ServerResponse): Promise<void> {
     const send = (status: number, type: string, body: Uint8Array | string) =>
       void response.writeHead(status, { ...HEADERS, "Content-Type": type }).end(body);
     const refuse = (status: number, reason: string) => send(status, TYPES[".txt"], `${reason}\n`);
@@ -51,7 +51,7 @@ export async function serve(files: ServedFiles, wantedPort: number | null): Prom
     send(
       200,
       path === "" ? "text/html; charset=utf-8" : (TYPES[extname(path)] ?? "application/octet-stream"),
-      content(),
+      await content(),
     );
   }
 

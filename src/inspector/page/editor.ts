@@ -16,7 +16,7 @@ import {
 import { tags } from "@lezer/highlight";
 import type { SourceFile } from "../project.js";
 import { text } from "./language.js";
-import type { Diagnostic } from "./state/tools.js";
+import type { Diagnostic } from "../tools.js";
 
 const BREAKPOINT = new (class extends GutterMarker {
   override toDOM(): Node {

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Dialog, type DialogProps } from "./dialogs.js";
 import { text } from "./language.js";
-import { encodeLink, type Part, PARTS } from "./state/links.js";
+import { encodeLink, pack, type Part, PARTS } from "./state/links.js";
 
 const isOwnMachine = ["127.0.0.1", "localhost"].includes(location.hostname);
 
@@ -25,16 +25,22 @@ export function ShareDialog({ session, close }: DialogProps): JSX.Element {
   // Properties and arguments may come from a command line, and hold secrets.
   const shared = { ...project, settings: { ...project.settings, properties: {}, args: [] } };
   useEffect(() => void encodeLink(shared).then(setFragment), []);
+  const [classes, setClasses] = useState("");
+  const hasBinaries = Object.keys({ ...binaries, ...workspace.extras, ...workspace.modules }).length > 0;
+  useEffect(() => {
+    if (session.precompiled && !hasBinaries)
+      void pack(session.precompiled()).then((packed) => setClasses(`&classes=${packed}`));
+  }, []);
   const open = (event: SubmitEvent) => {
     event.preventDefault();
     location.hash = (new FormData(event.target as HTMLFormElement).get("link") as string).trim().replace(/^[^#]*#/, "");
     close();
   };
   const frame = Object.assign(document.createElement("iframe"), { title: text.title, width: "100%", height: "820" });
-  frame.setAttribute("src", `${site.trim().split("#")[0]}#${fragment}&step=${step}&show=${parts.join(",")}`);
+  frame.setAttribute("src", `${site.trim().split("#")[0]}#${fragment}${classes}&step=${step}&show=${parts.join(",")}`);
   return (
     <Dialog title={text.share} close={close}>
-      <p>{text.shareHelp(Object.keys({ ...binaries, ...workspace.extras, ...workspace.modules }).length > 0)}</p>
+      <p>{text.shareHelp(hasBinaries)}</p>
       <Copyable name={text.link} value={fragment && new URL(`#${fragment}`, location.href).href} />
       <fieldset>
         <legend>{text.embedding}</legend>

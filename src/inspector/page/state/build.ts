@@ -3,13 +3,14 @@ import { download } from "../../../api/browser/download.js";
 import { tableRows } from "../../../classfile/attributes.js";
 import { parseClassFile } from "../../../classfile/parser.js";
 import type { Program } from "../../messages.js";
+import { decodePrecompiled } from "../../precompiled.js";
 import { MODULE_INFO, type Project } from "../../project.js";
 import { type CompiledExamples, SITE } from "../../site.js";
 import { baseName, pathOfSource, sourcePathOf, withoutComments } from "../../source-paths.js";
 import { type Binaries, isClassFile, isJar, mainsInJars, mainsOf, type Work } from "../../work.js";
 import { EXAMPLES } from "../examples.js";
 import { recall, remember } from "./saved-work.js";
-import type { Compiled, Diagnostic, Libraries, Tools } from "./tools.js";
+import type { Compiled, Diagnostic, Libraries, Tools } from "../../tools.js";
 import type { Workspace } from "./workspaces.js";
 
 export interface Build {
@@ -31,7 +32,7 @@ export const librariesOf = ({ extras, modules }: Workspace, { binaries }: Work):
   modules,
 });
 
-/** `javac` takes seconds to start, so it is spared a built-in program, and one that it compiled at the last visit. */
+/** `javac` takes seconds to start, so it is spared a program that came with its classes, and one that it compiled at the last visit. */
 export async function compile(
   tools: Tools,
   workspace: Workspace,
@@ -50,6 +51,13 @@ export async function compile(
     ).json()) as CompiledExamples;
     const classes = Object.entries(examples[sources[0].text]).map(([path, bytes]) => [path, Uint8Array.from(bytes)]);
     return { classes: Object.fromEntries(classes), diagnostics: [], names };
+  }
+  if (work.binaries === workspace.original.binaries && textOf(work.project) === textOf(workspace.original.project)) {
+    const given = await workspace
+      .precompiled?.()
+      .then((json) => decodePrecompiled(json, library, work.project))
+      .catch(() => null);
+    if (given) return given;
   }
   if (Object.keys({ ...libraries.binaries, ...libraries.modules }).length > 0)
     return tools.compile(sources, libraries, isWanted);

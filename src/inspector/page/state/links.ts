@@ -28,21 +28,29 @@ export function optionsOf(fragment: string): LinkOptions {
 }
 
 export async function encodeLink(project: Project): Promise<string> {
-  const deflated = new Blob([JSON.stringify(project)]).stream().pipeThrough(new CompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return LINK_PREFIX + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return LINK_PREFIX + (await pack(JSON.stringify(project)));
 }
 
 /** Throws a `Problem`. */
 export async function decodeLink(fragment: string): Promise<Project> {
+  return parseProject(await unpack(fragment.split("&")[0].slice(LINK_PREFIX.length)));
+}
+
+export async function pack(json: string): Promise<string> {
+  const deflated = new Blob([json]).stream().pipeThrough(new CompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+export async function unpack(packed: string): Promise<string> {
   let size = 0;
   const bounded = new TransformStream<Uint8Array, Uint8Array>({
     transform: (chunk, out) => ((size += chunk.length) > MAX_JSON_BYTES ? out.error() : out.enqueue(chunk)),
   });
   let json;
   try {
-    const base64 = fragment.split("&")[0].slice(LINK_PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
+    const base64 = packed.replaceAll("-", "+").replaceAll("_", "/");
     const deflated = new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]);
     json = await new Response(
       deflated.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(bounded),
@@ -50,5 +58,5 @@ export async function decodeLink(fragment: string): Promise<Project> {
   } catch {
     throw new Problem(size > MAX_JSON_BYTES ? "linkTooLarge" : "linkCutShort");
   }
-  return parseProject(json);
+  return json;
 }

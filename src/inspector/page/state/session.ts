@@ -1,12 +1,14 @@
+import { createJvm } from "../../../api/browser/index.js";
 import type { Command, Focus, ListName, Move } from "../../messages.js";
+import { encodePrecompiled } from "../../precompiled.js";
 import { SITE } from "../../site.js";
 import type { Phrase } from "../../text/phrases.js";
+import { Tools } from "../../tools.js";
 import type { ObjectId, Timeline, View } from "../../view.js";
 import { phraseOf } from "../language.js";
 import { type Build, buildOf, compile, librariesOf, NO_BUILD } from "./build.js";
 import { type Change, Documents } from "./documents.js";
 import { Remote } from "./remote.js";
-import { Tools } from "./tools.js";
 
 /** Compiling waits for a pause in the typing. */
 const TYPING_MS = 250;
@@ -20,6 +22,8 @@ export class Session {
   readonly tools: Tools;
   stage: "compiling" | "stopped" | "loaded" = "compiling";
   build: Build = NO_BUILD;
+  /** The latest classes, for an embedding. */
+  precompiled: (() => string) | null = null;
   complaints: readonly Phrase[] = [];
   focus: Focus = { panel: "areas", showsJdk: false };
   unit: "instruction" | "line" = "instruction";
@@ -43,7 +47,7 @@ export class Session {
   private nextStep: number | undefined;
 
   constructor(readonly render: () => void) {
-    this.tools = new Tools(this.assets);
+    this.tools = new Tools((options) => createJvm({ ...options, assets: this.assets }));
     this.documents = new Documents({
       changed: (what) => this.changed(what),
       complain: (message) => this.complain(message),
@@ -196,7 +200,7 @@ export class Session {
   private rebuild(delayMs = 0, step = 0): void {
     const build = ++this.builds;
     clearTimeout(this.typing ?? undefined);
-    this.stage = "compiling";
+    [this.stage, this.precompiled] = ["compiling", null];
     this.pause();
     this.typing = delayMs > 0 ? window.setTimeout(() => this.rebuild(), delayMs) : null;
     if (delayMs === 0)
@@ -209,8 +213,10 @@ export class Session {
     const { workspace, work } = this.documents;
     const remote = this.connect();
     remote.send({ kind: "prepare", settings: work.project.settings });
-    const compiled = await compile(this.tools, workspace, work, await remote.started, isWanted);
+    const library = await remote.started;
+    const compiled = await compile(this.tools, workspace, work, library, isWanted);
     if (!compiled || !isWanted()) return;
+    this.precompiled = () => encodePrecompiled(library, compiled);
     const earlier = this.build;
     const { program, diagnostics, shadowed } = (this.build = buildOf(
       work.project,

@@ -1,10 +1,10 @@
 // The playground, each example, each link and each program from the command line is a workspace, and is saved on its own.
 import { download } from "../../../api/browser/download.js";
 import type { Panel } from "../../messages.js";
-import { FORMAT_VERSION, GIVEN_PROGRAM, givenFile, type GivenProgram } from "../../project.js";
+import { FORMAT_VERSION, GIVEN_CLASSES, GIVEN_PROGRAM, givenFile, type GivenProgram } from "../../project.js";
 import type { Phrase } from "../../text/phrases.js";
 import { type Example, EXAMPLES } from "../examples.js";
-import { decodeLink, LINK_PREFIX, type LinkOptions, optionsOf } from "./links.js";
+import { decodeLink, LINK_PREFIX, type LinkOptions, optionsOf, unpack } from "./links.js";
 import { type Binaries, checkedFile, withFiles, type Work } from "../../work.js";
 
 export interface Workspace extends Omit<LinkOptions, "language"> {
@@ -20,6 +20,8 @@ export interface Workspace extends Omit<LinkOptions, "language"> {
   /** As in `GivenProgram`. */
   readonly extras: Binaries;
   readonly modules: Binaries;
+  /** The classes of the original, as `encodePrecompiled` gives them. */
+  readonly precompiled?: () => Promise<string>;
 }
 
 const PLAIN = { step: 0, parts: null, extras: {}, modules: {} };
@@ -48,12 +50,14 @@ function named(kind: string, fragment: string, title: Phrase, original: Work): W
 
 export async function linkedWorkspace(fragment: string): Promise<Workspace> {
   const { step, parts } = optionsOf(fragment);
+  const classes = new URLSearchParams(fragment).get("classes");
   const panel = parts?.find((part) => part !== "source" && part !== "bytecode" && part !== "console") ?? "areas";
   return {
     ...named("link", fragment, ["fromLink"], { project: await decodeLink(fragment), binaries: {} }),
     step,
     parts,
     panel,
+    precompiled: classes ? () => unpack(classes) : undefined,
   };
 }
 
@@ -77,5 +81,6 @@ export async function givenWorkspace(): Promise<Workspace> {
     ...named("given", "given", ["verbatim", settings.main || files[0]], withFiles(empty, checked)),
     extras: await byName(extras),
     modules: await byName(modules),
+    precompiled: async () => new Response(await get(GIVEN_CLASSES)).text(),
   };
 }

@@ -1,9 +1,9 @@
-// The JDK's `javac` and `javap`, in a VM and a worker of their own, which stay warm between uses.
-import { createJvm, type JavaObject, type Jvm } from "../../../api/browser/index.js";
-import { MB } from "../../../memory/address-map.js";
-import type { SourceFile } from "../../project.js";
-import { baseName } from "../../source-paths.js";
-import { type Binaries, isJar } from "../../work.js";
+// The JDK's `javac` and `javap`, in a VM of their own, which stays warm between uses.
+import type { JavaObject, Jvm } from "../api/browser/calls/types.js";
+import { MB } from "../memory/address-map.js";
+import type { SourceFile } from "./project.js";
+import { baseName } from "./source-paths.js";
+import { type Binaries, isJar } from "./work.js";
 
 export interface Diagnostic {
   /** Empty, with line 0, for one about no place. */
@@ -35,7 +35,7 @@ export class Tools {
   private running: { readonly jvm: Promise<Jvm>; files: Binaries } | null = null;
   private latest: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly assets: URL) {}
+  constructor(private readonly createJvm: (options: { maxHeap: number }) => Promise<Jvm>) {}
 
   get hasStarted(): boolean {
     return this.running !== null;
@@ -76,7 +76,7 @@ export class Tools {
   }
 
   private inTurn<Result>(task: (jvm: Jvm) => Promise<Result>): Promise<Result> {
-    const start = () => (this.running ??= { jvm: createJvm({ assets: this.assets, maxHeap: 512 * MB }), files: {} });
+    const start = () => (this.running ??= { jvm: this.createJvm({ maxHeap: 512 * MB }), files: {} });
     const turn = this.latest.then(async () => task(await start().jvm));
     this.latest = turn.catch(() => this.stop());
     return turn;
@@ -97,7 +97,7 @@ export class Tools {
     this.running!.files = files;
   }
 
-  private stop(): void {
+  stop(): void {
     this.running?.jvm.then((jvm) => jvm.dispose()).catch(() => {});
     this.running = null;
   }
