@@ -4,6 +4,10 @@ import { get } from "node:http";
 import { spawn } from "node:child_process";
 import { delimiter, join } from "node:path";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { SizingPolicy } from "../../src/heap/sizing.js";
+import { DEFAULT_SETTINGS, GIVEN_CLASSES } from "../../src/inspector/project.js";
+import { snapshotName } from "../../src/inspector/site.js";
+import { decodeSnapshot } from "../../src/vm/snapshot/snapshot.js";
 import { compile, dalgona, ROOT } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 import { serveInspector } from "./server.js";
@@ -60,6 +64,25 @@ test("it serves on loopback, and needs its token and its own Host", async () => 
   ])
     expect(await statusOf(url, root + path), path).toBe(404);
   expect((await fetch(url, { method: "POST" })).status).toBe(405);
+});
+
+test("it serves a snapshot and the classes of the sources, so that the page need make neither", async () => {
+  const url = await serve("Other.java");
+  const { youngReservation } = new SizingPolicy({ maxSize: DEFAULT_SETTINGS.maxHeapSize });
+  const name = snapshotName({
+    layer: { main: null, added: [] },
+    systemAssertions: false,
+    previewEnabled: false,
+    youngReservation,
+  });
+  const snapshot = await fetch(url + name);
+  // Only the library that comes with Dalgona is sure to have one.
+  if (!process.env.DALGONA_JAVA_HOME)
+    expect(decodeSnapshot(new Uint8Array(await snapshot.arrayBuffer())).state.kind).toBe("boot");
+  expect(await (await fetch(url + GIVEN_CLASSES)).json()).toMatchObject({
+    names: ["Other.java"],
+    classes: [expect.any(Array)],
+  });
 });
 
 test("sources, options and arguments reach the page", async () => {

@@ -1,5 +1,5 @@
 // All that the inspector's server can answer with. A request's path is only ever looked up here, and never reaches a file system.
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import {
   BLOCK_SIZE,
@@ -20,7 +20,10 @@ import {
 import { HAS_GIVEN_PROGRAM, SITE, snapshotName } from "../../inspector/site.js";
 import { type ClassLibrary, holderOf } from "../../installation/class-library.js";
 import { built, INSTALLATION } from "../../installation/installation.js";
+import { readShipped } from "../../installation/shipped-snapshots.js";
 import { fileNameOf, shippedFolder } from "../../installation/snapshots.js";
+import { Memory } from "../../memory/memory.js";
+import { encodeSnapshot } from "../../vm/snapshot/snapshot.js";
 import { CORE_FILE, archiveFiles } from "../web-assets/archive-files.js";
 import { compileGiven } from "./given-classes.js";
 import type { GivenFiles } from "./given.js";
@@ -60,7 +63,9 @@ function snapshotFiles(library: ClassLibrary): ServedFiles {
     [{ main: null, added: [] }, null].flatMap((layer) => {
       const variant = { layer, systemAssertions: false, previewEnabled: false, youngReservation };
       const path = join(shippedFolder(library), fileNameOf(library, variant));
-      return existsSync(path) ? [[snapshotName(variant), () => readFileSync(path)]] : [];
+      return existsSync(path)
+        ? [[snapshotName(variant), () => encodeSnapshot(readShipped(path, () => new Memory())!)]]
+        : [];
     }),
   );
 }
