@@ -21,7 +21,9 @@ const InvokeOption = { singleThreaded: 1, nonvirtual: 2 } as const;
 export function invokeStatic(exchange: Exchange): void {
   const { input } = exchange;
   const [type, thread, method] = [input.type(), input.thread(), input.method()];
-  if (!method.isStatic || !type.isSubtypeOf(method.holder)) fail("invalidMethod");
+  // An interface's static methods are not inherited.
+  const hasMethod = method.holder.isInterface ? type === method.holder : type.isSubtypeOf(method.holder);
+  if (!method.isStatic || !hasMethod) fail("invalidMethod");
   invoke(exchange, thread, method, method.resultType, [], function* (args) {
     yield* initialize(method.holder);
     return yield* call(method, ...args);
@@ -41,8 +43,7 @@ export function newInstance(exchange: Exchange): void {
 export function invokeOnObject(exchange: Exchange): void {
   const { input } = exchange;
   const [object, thread, method] = [input.object(), input.thread(), input.typeAndMethod()];
-  // An interface's static methods are not inherited.
-  if (!object.isInstanceOf(method.holder) || (method.isStatic && method.holder.isInterface)) fail("invalidMethod");
+  if (!object.isInstanceOf(method.holder)) fail("invalidMethod");
   const { class: type } = object;
   invoke(exchange, thread, method, method.resultType, method.isStatic ? [] : [object], (args, isVirtual) =>
     call(isVirtual && !method.isStatic ? selectMethod(type, method) : method, ...args),
