@@ -8,7 +8,7 @@ const RUNTIMES: Record<string, { name: string; version: string; program: string;
   bun: { name: "@oven/bun-linux-x64", version: "1.5.0", program: "bin/bun", options: [] },
   deno: { name: "@deno/linux-x64-glibc", version: "2.9.6", program: "deno", options: ["-A"] },
 };
-const FILES = ["test/programs/programs", "test/programs/modern", "test/os/", "test/api/entry-point"];
+const FILES = ["test/programs/programs", "test/programs/modern", "test/os/", "test/jni", "test/api/entry-point"];
 
 for (const runtime of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(RUNTIMES)) {
   const { name, version, program, options } = RUNTIMES[runtime];
@@ -16,7 +16,7 @@ for (const runtime of process.argv.length > 2 ? process.argv.slice(2) : Object.k
   const install = ["install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", prefix];
   execFileSync("npm", [...install, `${name}@${version}`], { stdio: "inherit" });
   const command = [join(prefix, "node_modules", name, program), ...options];
-  const { status } = spawnSync("vitest", ["run", ...FILES, "-t", "default$|on HotSpot$|the entry point"], {
+  const { status } = spawnSync("vitest", ["run", ...FILES, "-t", "default$|on HotSpot$|C blocks|foreign linker|the entry point"], {
     env: {
       ...process.env,
       DALGONA_TEST_RUNTIME: JSON.stringify(command),

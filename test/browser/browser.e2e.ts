@@ -304,7 +304,8 @@ describe("createJvm", () => {
     expect(outcome).toEqual({ java, hasTrace: true, isMine: true, missing: "NOT_FOUND", unfit: "TypeError" });
   });
 
-  test("an object that the page drops is collected", async () => {
+  // Firefox gives a page no way to ask for a collection.
+  test.skipIf(IS_FIREFOX)("an object that the page drops is collected", async () => {
     await page.evaluate(async () => {
       const object = await new (await jvm.type("java.lang.Object"))();
       Object.assign(window, { weak: await new (await jvm.type("java.lang.ref.WeakReference"))(object) });
