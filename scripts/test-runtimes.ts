@@ -16,14 +16,18 @@ for (const runtime of process.argv.length > 2 ? process.argv.slice(2) : Object.k
   const install = ["install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", prefix];
   execFileSync("npm", [...install, `${name}@${version}`], { stdio: "inherit" });
   const command = [join(prefix, "node_modules", name, program), ...options];
-  const { status } = spawnSync("vitest", ["run", ...FILES, "-t", "default$|on HotSpot$|C blocks|foreign linker|the entry point"], {
-    env: {
-      ...process.env,
-      DALGONA_TEST_RUNTIME: JSON.stringify(command),
-      DO_NOT_TRACK: "1",
-      DENO_NO_UPDATE_CHECK: "1",
+  const { status } = spawnSync(
+    "vitest",
+    ["run", ...FILES, "-t", "default$|on HotSpot$|C blocks|foreign linker|the entry point"],
+    {
+      env: {
+        ...process.env,
+        DALGONA_TEST_RUNTIME: JSON.stringify(command),
+        DO_NOT_TRACK: "1",
+        DENO_NO_UPDATE_CHECK: "1",
+      },
+      stdio: "inherit",
     },
-    stdio: "inherit",
-  });
+  );
   if (status !== 0) process.exitCode = 1;
 }
