@@ -1,24 +1,12 @@
-/// <reference lib="esnext.disposable" preserve="true" />
 import { setDeadline } from "./deadline.js";
 import { ASYNC_DISPOSE, DISPOSE } from "./disposal.js";
-import type { RunOptions, RunResult } from "./options.js";
-import type { Run, Signal } from "./run.js";
+import type { RunOptions } from "./options.js";
+import type { Run } from "./run.js";
+import type { RunningJava } from "./running-java.js";
 import type { OutputReader } from "./streams/output.js";
 
 /** How long the shutdown hooks may take at the end of `await using`. */
 const GRACE_MS = 5000;
-
-/** A program that is running. Its streams are Node's in Node, and the web's in a browser. */
-export interface RunningJava<Writable, Readable> extends Disposable, AsyncDisposable {
-  readonly stdin: Writable;
-  /** Until this is first asked for, the output is kept for the result. From then on, Java waits for its reader. */
-  readonly stdout: Readable;
-  readonly stderr: Readable;
-  /** What `runJava` would give. */
-  wait(): Promise<RunResult>;
-  /** The default, SIGTERM, lets the shutdown hooks run. SIGKILL ends the VM at once. */
-  kill(signal?: Signal): void;
-}
 
 export function checkNoInput({ stdin }: RunOptions): void {
   if (stdin !== undefined) throw new TypeError('startJava has no option "stdin". Write to the stdin of its result');

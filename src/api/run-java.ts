@@ -10,7 +10,8 @@ import type { Vm } from "../vm/vm.js";
 import { runGuest } from "./guest.js";
 import type { RunOptions } from "./options.js";
 import type { Platform } from "./platform.js";
-import { type Exit, Run, type Signal, SIGNALS, statusAfter } from "./run.js";
+import { type Exit, Run, SIGNALS, statusAfter } from "./run.js";
+import type { Signal } from "./running-java.js";
 import { toBytes } from "./streams/bytes.js";
 import { filesOf, prepareSurroundings, SANDBOX_SOURCE, type Surroundings } from "./surroundings.js";
 

@@ -2,9 +2,9 @@ import { setDeadline } from "./deadline.js";
 import { DalgonaError, describeValue, timedOut } from "./errors.js";
 import { limitOf, type RunOptions, type RunResult } from "./options.js";
 import { Owner } from "./owner.js";
+import type { Signal } from "./running-java.js";
 
-export const SIGNALS = { SIGHUP: 1, SIGINT: 2, SIGKILL: 9, SIGTERM: 15 } as const;
-export type Signal = keyof typeof SIGNALS;
+export const SIGNALS: Readonly<Record<Signal, number>> = { SIGHUP: 1, SIGINT: 2, SIGKILL: 9, SIGTERM: 15 };
 
 export type Exit = Pick<RunResult, "exitCode" | "files">;
 

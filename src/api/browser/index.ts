@@ -1,6 +1,6 @@
 // The package's entry point in a browser.
 import { JVM_RULES } from "../create-jvm.js";
-import { checkNoInput, handleOf, type RunningJava } from "../java-process.js";
+import { checkNoInput, handleOf } from "../java-process.js";
 import {
   checkOptions,
   checkRunOptions,
@@ -11,6 +11,7 @@ import {
 } from "../options.js";
 import { copyable, Owner } from "../owner.js";
 import { Run } from "../run.js";
+import type { RunningJava } from "../running-java.js";
 import type { OutputReader } from "../streams/output.js";
 import { PageSide } from "./calls/page-side.js";
 import type { Jvm, JvmOptions } from "./calls/types.js";
@@ -21,7 +22,7 @@ export { JavaException } from "../calls/java-exception.js";
 export type { AsyncView, Callback, JavaArgument, ToJsOptions } from "../calls/types.js";
 export { DalgonaError, type ErrorCode } from "../errors.js";
 export type { CommonOptions, Folder, OutputListener, RunResult, Size } from "../options.js";
-export type { Signal } from "../run.js";
+export type { Signal } from "../running-java.js";
 export type { JavaObject, JavaType, Jvm, JvmOptions } from "./calls/types.js";
 export type { PageOptions, Progress } from "./options.js";
 

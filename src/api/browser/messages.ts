@@ -2,7 +2,8 @@
 import { DalgonaError, type ErrorCode } from "../errors.js";
 import type { CommonOptions, RunOptions } from "../options.js";
 import type { Copyable } from "../owner.js";
-import type { Exit, Signal } from "../run.js";
+import type { Exit } from "../run.js";
+import type { Signal } from "../running-java.js";
 import type { StreamReply, StreamReport } from "../streams/remote-streams.js";
 import type { PeerMessage } from "./calls/peer.js";
 import type { Manifest } from "./manifest.js";

@@ -1,6 +1,6 @@
 // The Web Worker that holds one VM. It lies in the same folder as the class library's pieces.
 import { executeProgram } from "../run-java.js";
-import type { Signal } from "../run.js";
+import type { Signal } from "../running-java.js";
 import { WorkerStreams } from "../streams/remote-streams.js";
 import { browserPlatform } from "./browser-platform.js";
 import type { Peer } from "./calls/peer.js";

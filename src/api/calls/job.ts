@@ -2,8 +2,8 @@ import { isJavaException } from "../../classes/objects/exceptions.js";
 import { throwableOf } from "../../classes/static-calls.js";
 import type { CallRequest, Routine } from "../../control/routine.js";
 import type { JavaThread } from "../../threads/java-thread.js";
-import { reportThrowable } from "./java-exception.js";
 import type { Session } from "./session.js";
+import { reportThrowable } from "./throwable-reports.js";
 
 export type Outcome = { readonly value: unknown } | { readonly failure: unknown };
 

@@ -2,9 +2,10 @@
 import { PassThrough, Readable, type Writable } from "node:stream";
 import type { Jvm, JvmOptions } from "../calls/types.js";
 import { startJvm } from "../create-jvm.js";
-import { checkNoInput, handleOf, type RunningJava } from "../java-process.js";
+import { checkNoInput, handleOf } from "../java-process.js";
 import { checkRunOptions, isSandboxed, type RunOptions, type RunResult } from "../options.js";
 import { runHere } from "../run-java.js";
+import type { RunningJava } from "../running-java.js";
 import type { OutputReader } from "../streams/output.js";
 import { nodePlatform } from "./node-platform.js";
 import { runInWorker } from "./run-in-worker.js";
@@ -23,7 +24,7 @@ export type {
 } from "../calls/types.js";
 export { DalgonaError, type ErrorCode } from "../errors.js";
 export type { CommonOptions, Folder, OutputListener, RunOptions, RunResult, Size } from "../options.js";
-export type { Signal } from "../run.js";
+export type { Signal } from "../running-java.js";
 export { javaEnv, type JavaEnvOptions, spawnJava } from "./spawn-java.js";
 
 export type JavaProcess = RunningJava<Writable, Readable>;

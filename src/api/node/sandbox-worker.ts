@@ -2,7 +2,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { DalgonaError } from "../errors.js";
 import { executeProgram } from "../run-java.js";
-import type { Signal } from "../run.js";
+import type { Signal } from "../running-java.js";
 import { WorkerStreams } from "../streams/remote-streams.js";
 import { nodePlatform } from "./node-platform.js";
 import type { OwnerMessage, WorkerData, WorkerMessage } from "./worker-messages.js";

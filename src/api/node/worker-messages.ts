@@ -1,7 +1,8 @@
 import type { ErrorCode } from "../errors.js";
 import type { RunOptions } from "../options.js";
 import type { Copyable } from "../owner.js";
-import type { Exit, Signal } from "../run.js";
+import type { Exit } from "../run.js";
+import type { Signal } from "../running-java.js";
 import type { StreamReply, StreamReport } from "../streams/remote-streams.js";
 
 /** The build's bundle of `sandbox-worker.ts`, in dist/. */
