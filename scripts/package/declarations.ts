@@ -29,7 +29,8 @@ export function writeDeclarations(root: string, entries: readonly string[], targ
     const { emitSkipped } = program.emit(program.getSourceFile(path), (_name, text) => {
       const output = join(target, relative(sources, path).replace(/\.ts$/, ".d.ts"));
       mkdirSync(dirname(output), { recursive: true });
-      writeFileSync(output, text);
+      // A project without @types/node still compiles, and loses only the types of Node's streams and children.
+      writeFileSync(output, text.replace(/^import .* from "node:.*$/gm, "// @ts-ignore\n$&"));
       for (const { fileName } of ts.preProcessFile(text).importedFiles) {
         if (fileName.startsWith(".")) reached.add(join(dirname(path), fileName.replace(/\.js$/, ".ts")));
       }
