@@ -7,7 +7,7 @@ import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { WORKER_BUNDLE } from "../src/api/node/worker-messages.js";
 import { OS_THREAD_BUNDLE } from "../src/host/node/foreign/node-os-thread.js";
-import { EMBEDDED_LIBRARY } from "../src/installation/installation.js";
+import { EMBEDDED_LIBRARY, LIBRARY_SYSTEM } from "../src/installation/installation.js";
 import { buildCoreModule } from "../src/engine/core-module.js";
 import { compressImage } from "./class-library/compression.js";
 import { embedClassLibrary, type Sources } from "./class-library/embedding.js";
@@ -82,7 +82,9 @@ async function embedLibrary(): Promise<void> {
     await embedClassLibrary(EMBEDDED_LIBRARY, sources, console.error);
   } catch (error) {
     console.error(`Error: Could not get a class library: ${(error as Error).message}`);
-    console.error("Install or unpack a Linux JDK 25, 21 or 17, name its folder in DALGONA_JAVA_HOME, and build again.");
+    console.error(
+      `Install or unpack a ${LIBRARY_SYSTEM} JDK 25, 21 or 17, name its folder in DALGONA_JAVA_HOME, and build again.`,
+    );
     process.exit(1);
   }
 }

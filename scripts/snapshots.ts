@@ -23,8 +23,10 @@ const SOURCE_FILE = { main: null, added: ["ALL-DEFAULT"] };
 const JAVAC = { main: "jdk.compiler", added: ["ALL-DEFAULT"] };
 
 /** `installed` are the JDKs of this machine. One of each other release gets the commonest snapshot. */
-export async function shipSnapshots(installed: readonly ClassLibrary[]): Promise<void> {
-  const embedded = findClassLibrary({});
+export async function shipSnapshots(
+  installed: readonly ClassLibrary[],
+  embedded = findClassLibrary({}),
+): Promise<void> {
   const others = new Map(installed.toReversed().map((library) => [library.release, library]));
   others.delete(embedded.release);
   const wanted = [
@@ -61,13 +63,13 @@ export async function shipSnapshots(installed: readonly ClassLibrary[]): Promise
 }
 
 /** Launches the warm-up program from a jar, which a class path leads to through a folder. */
-async function rehearse({ home }: ClassLibrary, core: WebAssembly.Module): Promise<Rehearsal> {
+async function rehearse({ home, system }: ClassLibrary, core: WebAssembly.Module): Promise<Rehearsal> {
   const streams = { input: new Uint8Array(), output() {} };
   const host = new SandboxHost({ clock: new NodeClock(true), streams, memorySize: GB });
   host.mount("/java", new NodeMount(home, true));
   host.mount("/classes/WarmUp.jar", mountOfBytes(built("WarmUp.jar")));
   const given = defaultOptions("/java", defaultFlags({ UseCompiler: false }));
-  given.properties.set("java.class.path", "/classes:/classes/WarmUp.jar");
+  given.properties.set("java.class.path", ["/classes", "/classes/WarmUp.jar"].join(system === "Windows" ? ";" : ":"));
   const vm = new Vm({ host, options: settleOptions(given, GB), core });
   const status = await vm.run((env) => launch(env, { mode: "jar", what: "/classes/WarmUp.jar", args: [] }));
   host.close();

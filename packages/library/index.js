@@ -1,4 +1,5 @@
-// The folder of this package's class library.
+// The folder of the class library for this system.
 "use strict";
 
-module.exports = require("node:path").join(__dirname, "library");
+const holder = `dalgona-library-$RELEASE-${process.platform === "win32" ? "windows" : "linux"}`;
+module.exports = require("node:path").join(require.resolve(`${holder}/package.json`), "../library");

@@ -1,13 +1,9 @@
 // Copies a JDK's class library, without its native code, into the build.
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import {
-  type ClassLibrary,
-  describeLibrary,
-  libraryParts,
-  SUPPORTED_RELEASES,
-} from "../../src/installation/class-library.js";
-import { rank } from "./sources.js";
+import { type ClassLibrary, describeLibrary, libraryParts } from "../../src/installation/class-library.js";
+import { LIBRARY_SYSTEM } from "../../src/installation/installation.js";
+import { PREFERRED_RELEASES, rank } from "./sources.js";
 
 /** Where the build may get a JDK. */
 export interface Sources {
@@ -26,7 +22,7 @@ export function originOf(embedded: string): string {
 
 /** Keeps the library that `target` has, unless its JDK has been updated or a preferred release has been installed. */
 export async function embedClassLibrary(target: string, sources: Sources, say: (line: string) => void): Promise<void> {
-  const [preferred] = SUPPORTED_RELEASES;
+  const [preferred] = PREFERRED_RELEASES[LIBRARY_SYSTEM];
   const best = sources.installed.at(0);
   const current = describeLibrary(target);
   let jdk;

@@ -1,22 +1,32 @@
 // The places that a JDK can come from. None of them runs it.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import {
   type ClassLibrary,
   describeLibrary,
   isSupported,
+  NATIVE_CODE,
   SUPPORTED_RELEASES,
 } from "../../src/installation/class-library.js";
 import { listFolder } from "../../src/installation/class-path.js";
+import { IS_WINDOWS, LIBRARY_SYSTEM, type LibrarySystem } from "../../src/installation/installation.js";
 
 type Environment = Readonly<Record<string, string | undefined>>;
 
 export const TEMURIN_API = "https://api.adoptium.net";
 
-const IS_ARM = process.arch === "arm64";
+/** The best first. Of the libraries for Windows, that of Java 25 has not been run. */
+export const PREFERRED_RELEASES = { Linux: SUPPORTED_RELEASES, Windows: [21, 17, 25] };
+
+/** A Windows library is the same for each processor, and conda-forge has only this one. */
+const isArm = (system: LibrarySystem) => system === "Linux" && process.arch === "arm64";
+
+const EXE = IS_WINDOWS ? ".exe" : "";
+/** Where the makers of JDKs install them, within Program Files. */
+const VENDORS = ["Java", "Eclipse Adoptium", "Microsoft", "Zulu", "Amazon Corretto", "BellSoft"];
 
 /** The supported JDKs on this machine, the preferred release first. */
 export function installedJdks(env: Environment): ClassLibrary[] {
@@ -25,6 +35,7 @@ export function installedJdks(env: Environment): ClassLibrary[] {
     ...[env.DALGONA_JAVA_HOME, env.JAVA_HOME].flatMap((home) => home || []),
     ...onPath("java", env).map((java) => join(realpathSync.native(java), "../..")),
     ...["/usr/lib/jvm", "/usr/lib64/jvm", "/usr/java", "/opt/java", "/opt"].flatMap(within),
+    ...(env.ProgramFiles ? VENDORS : []).flatMap((vendor) => within(join(env.ProgramFiles!, vendor))),
     ...[".sdkman/candidates/java", ".jdks"].flatMap((parent) => within(join(homedir(), parent))),
   ];
   return homes
@@ -35,37 +46,47 @@ export function installedJdks(env: Environment): ClassLibrary[] {
 
 /** Lower is better. */
 export function rank({ release }: ClassLibrary): number {
-  return SUPPORTED_RELEASES.indexOf(release);
+  return PREFERRED_RELEASES[LIBRARY_SYSTEM].indexOf(release);
 }
 
 /** A JRE lacks the tools. Dalgona's own Java home, which lacks native code, only links to some other library. */
 function isWholeJdk(home: string): boolean {
-  return ["bin/javac", "lib/libjava.so"].every((file) => existsSync(join(home, file)));
+  return [`bin/javac${EXE}`, NATIVE_CODE[LIBRARY_SYSTEM]].every((file) => existsSync(join(home, file)));
 }
 
 function onPath(command: string, env: Environment): string[] {
-  return (env.PATH?.split(delimiter) ?? []).map((folder) => join(folder, command)).filter(existsSync);
+  return (env.PATH?.split(delimiter) ?? []).map((folder) => join(folder, command + EXE)).filter(existsSync);
 }
 
 /** conda-forge's `openjdk`, installed in `prefix`. Null if there is no micromamba or conda, or it fails. */
-export function condaJdk(release: number, prefix: string, env: Environment): ClassLibrary | null {
-  const installed = () => describeLibrary(join(prefix, "lib/jvm"));
+export function condaJdk(
+  release: number,
+  prefix: string,
+  env: Environment,
+  system = LIBRARY_SYSTEM,
+): ClassLibrary | null {
+  const installed = () => describeLibrary(join(prefix, system === "Windows" ? "Library/lib/jvm" : "lib/jvm"));
   const [conda] = [...onPath("micromamba", env), ...onPath("conda", env)];
   if (installed() || conda === undefined) return installed();
   console.error(`Installing conda-forge's OpenJDK ${release}...`);
   const channel = ["--override-channels", "--channel", "conda-forge"];
-  // On another system it is still Linux's package that is needed, and only for its files.
-  const foreign = process.platform === "linux" ? [] : ["--no-deps"];
+  // Another system's package is needed only for its files.
+  const foreign = process.platform === (system === "Windows" ? "win32" : "linux") ? [] : ["--no-deps"];
   spawnSync(conda, ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, ...foreign, `openjdk=${release}`], {
-    env: { ...env, CONDA_SUBDIR: IS_ARM ? "linux-aarch64" : "linux-64" },
+    env: { ...env, CONDA_SUBDIR: system === "Windows" ? "win-64" : isArm(system) ? "linux-aarch64" : "linux-64" },
     stdio: ["ignore", 2, 2],
   });
   return installed();
 }
 
 /** Temurin's latest build of a release, unpacked in `folder` once it matches the checksum that its publisher gives. */
-export async function downloadJdk(release: number, folder: string, api: string): Promise<ClassLibrary> {
-  const query = `architecture=${IS_ARM ? "aarch64" : "x64"}&image_type=jdk&os=linux&vendor=eclipse`;
+export async function downloadJdk(
+  release: number,
+  folder: string,
+  api: string,
+  system = LIBRARY_SYSTEM,
+): Promise<ClassLibrary> {
+  const query = `architecture=${isArm(system) ? "aarch64" : "x64"}&image_type=jdk&os=${system.toLowerCase()}&vendor=eclipse`;
   const listing = await get(`${api}/v3/assets/latest/${release}/hotspot?${query}`);
   const [asset] = (await listing.json()) as ({ binary: { package: { link: string; checksum: string } } } | undefined)[];
   if (!asset) throw new Error(`${api} lists no Temurin ${release}`);
@@ -78,11 +99,26 @@ export async function downloadJdk(release: number, folder: string, api: string):
 
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
-  const tar = spawnSync("tar", ["-xzf", "-", "--strip-components=1", "-C", folder], { input: archive });
-  if (tar.status !== 0) throw new Error(`tar could not unpack ${link}: ${tar.error?.message ?? String(tar.stderr)}`);
-  const jdk = describeLibrary(folder);
-  if (!jdk || !isSupported(jdk)) throw new Error(`${link} holds no supported JDK`);
+  const jdk = describeLibrary((system === "Windows" ? unzip : untar)(archive, folder));
+  if (jdk?.system !== system || !SUPPORTED_RELEASES.includes(jdk.release))
+    throw new Error(`${link} holds no supported JDK`);
   return jdk;
+}
+
+/** This and `unzip` give the JDK's home. */
+function untar(archive: Uint8Array, folder: string): string {
+  execFileSync("tar", ["-xzf", "-", "--strip-components=1", "-C", folder], { input: archive });
+  return folder;
+}
+
+/** Windows' own `tar` reads zip files. Git's, which may come first on the path, does not. */
+function unzip(archive: Uint8Array, folder: string): string {
+  const path = join(folder, "jdk.zip");
+  writeFileSync(path, archive);
+  if (IS_WINDOWS) execFileSync(join(process.env.SystemRoot!, "System32/tar.exe"), ["-xf", path], { cwd: folder });
+  else execFileSync("unzip", ["-q", path], { cwd: folder });
+  rmSync(path);
+  return join(folder, listFolder(folder)[0]);
 }
 
 async function get(url: string): Promise<Response> {

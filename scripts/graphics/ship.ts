@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { EMBEDDED_LIBRARY, INSTALLATION } from "../../src/installation/installation.js";
-import { GRAPHICS_FOLDER } from "../../src/natives/graphics/graphics-folder.js";
+import { GRAPHICS_FOLDER, WINDOWS_FONT_CONFIGURATION } from "../../src/natives/graphics/graphics-folder.js";
 import { logicalFamilies } from "../../src/natives/sun/font/font-files.js";
 import { LIBRARIES } from "./libraries.js";
 import { relink } from "./relink.js";
@@ -19,6 +19,27 @@ export function shipGraphics(): void {
   }
   for (const { file } of Object.values(logicalFamilies()).flat())
     publish(`fonts/${file}`, installed(`dejavu-fonts-ttf/ttf/${file}`));
+  publish(WINDOWS_FONT_CONFIGURATION, Buffer.from(fontConfiguration()));
+}
+
+/** In the format of the JDK's font configuration files. */
+function fontConfiguration(): string {
+  const families = logicalFamilies();
+  const logical = {
+    serif: "serif",
+    sansserif: "sans",
+    monospaced: "monospace",
+    dialog: "sans",
+    dialoginput: "monospace",
+  };
+  const styles = ["plain", "bold", "italic", "bolditalic"];
+  const faces = Object.entries(logical).flatMap(([name, family]) =>
+    families[family].map(({ fullName }, style) => `${name}.${styles[style]}.alphabetic=${fullName}`),
+  );
+  const files = Object.values(families)
+    .flat()
+    .map(({ fullName, file }) => `filename.${fullName!.replaceAll(" ", "_")}=${file}`);
+  return ["version=1", "sequence.allfonts=alphabetic", ...faces, ...files, ""].join("\n");
 }
 
 function publish(name: string, content: Uint8Array): void {

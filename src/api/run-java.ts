@@ -3,6 +3,7 @@ import { orElse } from "../host/host-error.js";
 import type { MemoryStreams } from "../host/memory-streams.js";
 import { mountOfBytes } from "../host/sandbox/mount.js";
 import { SandboxHost } from "../host/sandbox/sandbox-host.js";
+import { temporaryFolderOf } from "../host/windows/win32.js";
 import { SignalDispatcher } from "../natives/jdk/internal/misc/signal.js";
 import { launch, SOURCE_LAUNCHER } from "../vm/launcher.js";
 import type { ProgramLaunch } from "../vm/options.js";
@@ -75,7 +76,8 @@ interface SourceFile {
 /** The launcher takes a file. A guest may have removed it by the end. */
 function writeSource({ host }: Surroundings, text: string): SourceFile {
   const { files } = host;
-  const folder = host instanceof SandboxHost ? SANDBOX_SOURCE : `/tmp/dalgona-source-${crypto.randomUUID()}`;
+  const temporary = host.win32 ? temporaryFolderOf(host.win32) : "/tmp/";
+  const folder = host instanceof SandboxHost ? SANDBOX_SOURCE : `${temporary}dalgona-source-${crypto.randomUUID()}`;
   const path = `${folder}/Main.java`;
   if (host instanceof SandboxHost) host.mount(path, mountOfBytes(toBytes(text)));
   else {

@@ -2,7 +2,8 @@
 import { readFileSync, writeFileSync, writeSync } from "node:fs";
 import { JavaError } from "../control/java-error.js";
 import type { Flags } from "../flags/flags.js";
-import { initializationError, Refusal } from "../vm/arguments/refusal.js";
+import { initializationError, launcherError, Refusal } from "../vm/arguments/refusal.js";
+import { IS_WINDOWS } from "../installation/installation.js";
 import { KB } from "../memory/address-map.js";
 import { NoAddressSpace } from "../memory/memory.js";
 import { LogFileError } from "../vm/log-file.js";
@@ -43,6 +44,8 @@ export function fail(error: unknown, flags?: Flags): never {
 function refusalOf(error: unknown): Refusal | null {
   if (error instanceof LogFileError) return invalidLogOption(error.message);
   if (error instanceof NoAddressSpace) return initializationError([error.message, ...limitsInTheWay()].join("\n"));
+  if (IS_WINDOWS && String(error).includes("Cannot find module 'koffi'"))
+    return launcherError("On Windows, Dalgona needs the package koffi. Install dalgona with its optional dependencies.");
   return error instanceof Refusal ? error : null;
 }
 

@@ -1,4 +1,4 @@
-/** Linux's number and text for each error. The class library is a Linux one, whatever system the host runs on. */
+/** Linux's number and text for each error. They are the Linux library's, whatever system the host runs on. */
 const ERRORS = {
   EPERM: [1, "Operation not permitted"],
   ENOENT: [2, "No such file or directory"],

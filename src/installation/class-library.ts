@@ -2,14 +2,13 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { GRAPHICS_FOLDER } from "../natives/graphics/graphics-folder.js";
 import { hashOfText } from "./hashes.js";
-import { EMBEDDED_LIBRARY, INSTALLATION, IS_WINDOWS } from "./installation.js";
+import { EMBEDDED_LIBRARY, INSTALLATION, LIBRARY_SYSTEM, systemPackage } from "./installation.js";
 import { launcherError } from "../vm/arguments/refusal.js";
 import type { Surroundings } from "./surroundings.js";
 
 /** The feature releases whose class libraries this VM runs, in the order that the build prefers them. */
 export const SUPPORTED_RELEASES: readonly number[] = [25, 21, 17];
 
-export const LIBRARY_SYSTEM = IS_WINDOWS ? "Windows" : "Linux";
 /** The file by which each system's JDK is known. */
 export const NATIVE_CODE = { Linux: "lib/libjava.so", Windows: "bin/java.dll" };
 
@@ -20,13 +19,15 @@ export interface ClassLibrary {
   readonly release: number;
   readonly fullVersion: string;
   readonly system: string;
+  readonly isEmbedded: boolean;
 }
 
 /** `DALGONA_JAVA_HOME` if it is set, or else the embedded library. No JDK is run. */
 export function findClassLibrary({ DALGONA_JAVA_HOME: chosen }: Surroundings["env"]): ClassLibrary {
   const library = describeLibrary(chosen || EMBEDDED_LIBRARY);
   if (library && isSupported(library)) return library;
-  if (!chosen) throw launcherError(`Dalgona has no class library. Run "npm run setup" in ${INSTALLATION}`);
+  if (!chosen)
+    throw launcherError(`Dalgona has no class library${library ? ` for ${LIBRARY_SYSTEM}` : ""}. ${adviceOnLibrary()}`);
   const found = library
     ? `a ${library.system} JDK ${library.release}`
     : "not a JDK (it needs the files release and lib/modules)";
@@ -34,6 +35,12 @@ export function findClassLibrary({ DALGONA_JAVA_HOME: chosen }: Surroundings["en
   throw launcherError(
     `DALGONA_JAVA_HOME names ${chosen}, which is ${found}. Dalgona needs a ${LIBRARY_SYSTEM} JDK ${releases}.`,
   );
+}
+
+function adviceOnLibrary(): string {
+  return existsSync(join(INSTALLATION, "scripts"))
+    ? `Run "npm run setup" in ${INSTALLATION}`
+    : `Install dalgona again with its optional dependencies, among which is ${systemPackage("dalgona", LIBRARY_SYSTEM)}.`;
 }
 
 export function isSupported({ release, system }: ClassLibrary): boolean {
@@ -47,8 +54,10 @@ export function describeLibrary(home: string): ClassLibrary | null {
   const field = (name: string) => new RegExp(`^${name}="(.*)"`, "m").exec(text)?.[1];
   const version = field("JAVA_VERSION");
   if (version === undefined) return null;
+  const realHome = realpathSync.native(home);
   return {
-    home: realpathSync.native(home),
+    home: realHome,
+    isEmbedded: realHome === EMBEDDED_LIBRARY,
     release: parseInt(version.replace(/^1\./, "")),
     fullVersion: field("JAVA_RUNTIME_VERSION") ?? version,
     // An image made by jlink does not name its system.
@@ -62,7 +71,15 @@ export function describeLibrary(home: string): ClassLibrary | null {
 /** The parts of a JDK that a class library may read, relative to its home. None of them is native code. */
 export function libraryParts(home: string): string[] {
   const inLib = ["modules", "ct.sym", "jrt-fs.jar", "tzdb.dat", "security", "jfr", "psfontj2d.properties"];
-  const parts = ["release", "NOTICE", "conf", "include", "legal", ...inLib.map((name) => `lib/${name}`)];
+  const ofWindows = ["tzmappings", "fontconfig.bfc"];
+  const parts = [
+    "release",
+    "NOTICE",
+    "conf",
+    "include",
+    "legal",
+    ...[...inLib, ...ofWindows].map((name) => `lib/${name}`),
+  ];
   return parts.filter((part) => existsSync(join(home, part)));
 }
 
@@ -75,9 +92,9 @@ export function holderOf(home: string, path: string): string {
  * An image is too large to hash at each start, but no program can change a file and keep its `ctime`.
  * The embedded one changes only with a build, and must stay the same library when it is copied to another machine.
  */
-export function identityOf({ home, fullVersion }: ClassLibrary): string {
+export function identityOf({ home, fullVersion, isEmbedded }: ClassLibrary): string {
   const { size, ino, ctimeMs } = statSync(join(home, "lib/modules"));
-  return hashOfText([fullVersion, size, ...(home === EMBEDDED_LIBRARY ? [] : [ino, ctimeMs])].join());
+  return hashOfText([fullVersion, size, ...(isEmbedded ? [] : [ino, ctimeMs])].join());
 }
 
 /** The same on every machine that has this JDK. */

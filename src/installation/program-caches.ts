@@ -6,7 +6,7 @@ import { SOURCE_LAUNCHER } from "../vm/launcher.js";
 import type { VmOptions } from "../vm/options.js";
 import { type ClassLibrary, identityOf } from "./class-library.js";
 import { hashOfText } from "./hashes.js";
-import { built, INSTALLATION } from "./installation.js";
+import { built, EMBEDDED_LIBRARY } from "./installation.js";
 import type { JavaHome } from "./java-home.js";
 import { TOOLS } from "./tools.js";
 
@@ -35,7 +35,7 @@ export function shippedCacheFor({ library }: JavaHome, options: VmOptions, main:
 
 /** What a run of `javac` has learnt during the build. */
 export function compilerSections(library: ClassLibrary): Sections {
-  return { folder: new CacheFolder(join(INSTALLATION, "dist/compiler-cache")), key: keyOf(identityOf(library), []) };
+  return { folder: new CacheFolder(join(EMBEDDED_LIBRARY, "../compiler-cache")), key: keyOf(identityOf(library), []) };
 }
 
 function runsCompiler(main: string): boolean {

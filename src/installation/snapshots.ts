@@ -9,7 +9,7 @@ import { suits, type Variant, variantsFor } from "../vm/snapshot/variants.js";
 import type { VmParts } from "../vm/vm.js";
 import { type ClassLibrary, identityOf } from "./class-library.js";
 import { hashOfText } from "./hashes.js";
-import { built, EMBEDDED_LIBRARY, INSTALLATION } from "./installation.js";
+import { built, INSTALLATION } from "./installation.js";
 import type { JavaHome } from "./java-home.js";
 import { readShipped } from "./shipped-snapshots.js";
 import { SnapshotFile } from "./snapshot-cache.js";
@@ -49,8 +49,8 @@ export function makeSnapshot(library: ClassLibrary, variant: Variant, core: WebA
 }
 
 /** The snapshots of other libraries than the embedded one hold only on the machine that built them. */
-export function shippedFolder({ home }: ClassLibrary): string {
-  return join(INSTALLATION, "dist/snapshots", home === EMBEDDED_LIBRARY ? "" : "local");
+export function shippedFolder({ home, isEmbedded }: ClassLibrary): string {
+  return isEmbedded ? join(home, "../snapshots") : join(INSTALLATION, "dist/snapshots/local");
 }
 
 export function fileNameOf(library: ClassLibrary, variant: Variant): string {

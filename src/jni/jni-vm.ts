@@ -13,7 +13,7 @@ import type { Companion } from "./native-thread.js";
 export interface JniVm {
   readonly host: Host;
   readonly options: { readonly stackSize: number };
-  readonly image: { readonly featureVersion: number };
+  readonly image: { readonly featureVersion: number; readonly isWindows: boolean };
   readonly area: MethodArea;
   readonly nativeMemory: NativeMemory;
   readonly scheduler: Scheduler;

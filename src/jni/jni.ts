@@ -33,6 +33,8 @@ export class Jni {
   }
 
   get linker(): ForeignLinker {
+    if (this.vm.image.isWindows)
+      throw javaLang("UnsupportedOperationException", "Dalgona has no foreign linker on Windows");
     const refusal = this.env ? null : this.prepare();
     if (refusal !== null) throw javaLang("UnsupportedOperationException", refusal);
     return (this.knownLinker ??= new ForeignLinker(this.env!));

@@ -152,7 +152,8 @@ public class Natives {
   static void threads() throws Exception {
     ExecutorService pool = Executors.newFixedThreadPool(3);
     run(() -> quietly(() -> { say(pool.submit(() -> { Thread.sleep(5); collect(); return "from the pool"; }).get()); return null; }));
-    Process late = new ProcessBuilder("sh", "-c", "sleep 0.1; echo A").start();
+    boolean isWindows = System.getProperty("os.name").startsWith("Windows");
+    Process late = new ProcessBuilder(isWindows ? List.of("cmd", "/c", "echo A") : List.of("sh", "-c", "sleep 0.1; echo A")).start();
     run(() -> quietly(() -> { say("from a pipe: " + late.getInputStream().read()); return null; }));
     Object lock = new Object();
     int[] count = {0};

@@ -90,7 +90,7 @@ static jobject callWithList(JNIEnv *env, jmethodID method, ...) {
 
 NATIVE(void, calls) {
   jmethodID many = STATIC("many", "(ZBCSIJFD" OBJECT "DDDDDDFDI)" STRING);
-#define ARGUMENTS 1, -1, 65535, -2, -3, -(1L << 62) - 1, 0.1f, 0.2, self, 1., 2., 3., 4., 5., 6., 7.5f, 8., -9
+#define ARGUMENTS 1, -1, 65535, -2, -3, -(1LL << 62) - 1, 0.1f, 0.2, self, 1., 2., 3., 4., 5., 6., 7.5f, 8., -9
   say(env, JNI(CallStaticObjectMethod, self, many, ARGUMENTS));
   say(env, callWithList(env, many, ARGUMENTS));
   jvalue values[] = {{.z = 1}, {.b = -1}, {.c = 65535}, {.s = -2}, {.i = -3}, {.j = -4}, {.f = 0.1f}, {.d = 0.2}, {.l = NULL},

@@ -1,7 +1,7 @@
 // Real packages from npm that ship a jar and start `java`, unchanged, on a machine that has no Java.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -29,6 +29,7 @@ const filesIn = (folder: string) => Object.entries(FILES).map(([path, text]) => 
 const scratch = scratchFolder({
   ...Object.fromEntries(["from tarballs", "from git"].flatMap(filesIn)),
   "older/package.json": '{ "type": "module" }',
+  "for-windows/package.json": '{ "version": "0.0.0", "os": ["win32"] }',
   "older/Messy.java": "class   Messy{int x;}",
   "older/version.js": `import { spawnJava } from "dalgona";
     import library from "dalgona-library-17";
@@ -45,7 +46,20 @@ const tarball = (name: string) =>
 const install = (project: string, ...args: string[]) =>
   succeedIn({}, project, ["npm", "install", "--prefer-offline", ...QUIET, ...args]);
 
-beforeAll(() => succeedIn({}, ROOT, ["npm", "run", "pack:all", "--", scratch]));
+beforeAll(async () => {
+  await succeedIn({}, ROOT, ["npm", "run", "pack:all", "--", scratch, "Linux"]);
+  // The tarballs stand in for a registry's copies of the libraries. npm must pass over the one for Windows.
+  const libraries = ["dalgona", "dalgona-library-17", "dalgona-library-21"].flatMap((parent) =>
+    ["linux", "windows"].map((system) => [
+      `${parent}-${system}`,
+      `file:${system === "linux" ? tarball(`${parent}-linux`) : join(scratch, "for-windows")}`,
+    ]),
+  );
+  for (const manifest of ["from tarballs", "older"].map((project) => join(scratch, project, "package.json"))) {
+    const overrides = Object.fromEntries(libraries) as object;
+    writeFileSync(manifest, JSON.stringify({ ...JSON.parse(readFileSync(manifest, "utf8")), overrides }));
+  }
+});
 
 describe.each([
   {

@@ -36,39 +36,34 @@ export const noProcesses: Processes = {
   wasIgnored: () => false,
 };
 
-export function refusedForeignCode(reason: string): ForeignCode {
-  const noLibrary = (): never => {
-    throw new HostError("EPERM", reason);
-  };
-  return {
-    prepare: () => reason,
-    provide: noLibrary,
-    open: noLibrary,
-    close: noLibrary,
-    symbol: noLibrary,
-    standardSymbol: () => 0,
-    conductOf: noLibrary,
-    functionAt: noLibrary,
-    errno: 0,
-    callback: noLibrary,
-    freeCallback: noLibrary,
-    integerRegisters: 0,
-    argumentPlaces: [],
-    argumentsInPlaces: noLibrary,
-    argumentsIn: noLibrary,
-    startThread: noLibrary,
-    stacks: noLibrary,
-    allocate: noLibrary,
-    free: noLibrary,
-    reallocate: noLibrary,
-    addressOf: () => 0,
-    view: () => null,
-    read: noLibrary,
-    write: noLibrary,
-    stringLength: noLibrary,
-    sleep: noLibrary,
-    exit: noLibrary,
-  };
-}
+const noLibrary = refusing("native libraries");
 
-export const noForeignCode = refusedForeignCode(lacking("native libraries").message);
+export const noForeignCode: ForeignCode = {
+  prepare: () => lacking("native libraries").message,
+  provide: noLibrary,
+  open: noLibrary,
+  close: noLibrary,
+  symbol: noLibrary,
+  standardSymbol: () => 0,
+  conductOf: noLibrary,
+  functionAt: noLibrary,
+  errno: 0,
+  callback: noLibrary,
+  freeCallback: noLibrary,
+  integerRegisters: 0,
+  argumentPlaces: [],
+  argumentsInPlaces: noLibrary,
+  argumentsIn: noLibrary,
+  startThread: noLibrary,
+  stacks: noLibrary,
+  allocate: noLibrary,
+  free: noLibrary,
+  reallocate: noLibrary,
+  addressOf: () => 0,
+  view: () => null,
+  read: noLibrary,
+  write: noLibrary,
+  stringLength: noLibrary,
+  sleep: noLibrary,
+  exit: noLibrary,
+};

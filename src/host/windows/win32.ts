@@ -53,3 +53,7 @@ export function textFrom(fill: (buffer: Uint8Array, capacity: number) => number)
   for (const capacity of TEXT_CAPACITIES) if (fill((buffer = new Uint8Array(2 * capacity)), capacity) < capacity) break;
   return wideText(buffer);
 }
+
+/** It ends with a backslash. */
+export const temporaryFolderOf = (win32: Win32): string =>
+  textFrom((buffer, capacity) => win32.call("GetTempPathW", capacity, buffer));

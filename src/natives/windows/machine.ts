@@ -5,7 +5,7 @@ import { LoadMeter } from "../com/sun/management/internal/operating-system-impl.
 import type { NativeEnv } from "../env.js";
 import { type NativeClass, nativesOf } from "../native-method.js";
 import { UNAVAILABLE } from "../os/kernel-figures.js";
-import { consoleEncoding, temporaryFolder } from "./settings.js";
+import { consoleEncoding, temporaryFolder, timeZone } from "./settings.js";
 import { win32, win32Of } from "./win32.js";
 
 /** The signals of Windows' C library. Those that the VM handles have Linux's numbers too. */
@@ -23,9 +23,8 @@ function memoryStatus(env: NativeEnv, index: number): bigint {
 export const machineNatives = (): NativeClass[] => [
   nativesOf("java/io/Console", { "static encoding()Ljava/lang/String;": (env) => consoleEncoding(env, 1) }),
   nativesOf("java/util/TimeZone", {
-    /** The engine knows which zone each of Windows' names stands for. */
-    "static getSystemTimeZoneID(Ljava/lang/String;)Ljava/lang/String;": ({ host }) =>
-      host.system.regionalSettings?.get("TZ") ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
+    "static getSystemTimeZoneID(Ljava/lang/String;)Ljava/lang/String;": (env) =>
+      env.host.system.regionalSettings?.get("TZ") ?? orElse(() => timeZone(env), null),
   }),
   nativesOf("jdk/internal/misc/Signal", {
     "static findSignal0(Ljava/lang/String;)I": (_env, name) => SIGNALS.get(name.text) ?? -1,

@@ -13,3 +13,13 @@ export const hostPathOf = (env: Surroundings, path: string): string =>
 
 export const libraryPathOf = (env: Surroundings, path: string): string =>
   isEmulated(env) && path.startsWith("/") ? toWindowsPath(path) : path;
+
+const NAMES_PATHS =
+  /^(java\.(home|class\.path)|sun\.boot\.library\.path|jdk\.(module\.(path|upgrade\.path)|boot\.class\.path\.append))$/;
+
+/** The same for a system property. A list of paths may come with either system's separator. */
+export function libraryProperty(env: Surroundings, name: string, value: string): string {
+  if (!isEmulated(env) || !NAMES_PATHS.test(name)) return value;
+  const paths = value.split(/;|(?<!(?:^|;)[a-z]):|:(?![\\/])/i);
+  return paths.map((path) => libraryPathOf(env, path)).join(";");
+}

@@ -1,9 +1,11 @@
 // The user's settings, as Java's properties spell them.
 import { orElse } from "../../host/host-error.js";
-import { textFrom } from "../../host/windows/win32.js";
+import { temporaryFolderOf, textFrom, wideText } from "../../host/windows/win32.js";
 import type { NativeEnv } from "../env.js";
-import { win32 } from "./win32.js";
+import { win32, win32Of } from "./win32.js";
 
+/** `DYNAMIC_TIME_ZONE_INFORMATION`. */
+const TimeZone = { key: 172, ignoresSummerTime: 428, size: 432 } as const;
 const UTF8 = 65001;
 /** The code pages that Java does not call `Cp` and their number. */
 const CODE_PAGES: Partial<Record<number, string>> = {
@@ -47,5 +49,16 @@ export function consoleEncoding(env: NativeEnv, fd: number): string {
   return page === UTF8 ? "UTF-8" : `${page >= ASIAN.first && page <= ASIAN.last ? "ms" : "cp"}${page}`;
 }
 
-export const temporaryFolder = (env: NativeEnv): string =>
-  textFrom((buffer, capacity) => win32(env, "GetTempPathW", capacity, buffer));
+/** Null if the library knows no name for it. Each line of its table is Windows' name, a region or 001 for any, and Java's name. */
+export function timeZone(env: NativeEnv): string | null {
+  const zone = new Uint8Array(TimeZone.size);
+  win32(env, "GetDynamicTimeZoneInformation", zone);
+  if (zone[TimeZone.ignoresSummerTime]) return null;
+  const key = wideText(zone.subarray(TimeZone.key));
+  const region = textFrom((buffer, capacity) => win32(env, "GetUserDefaultGeoName", buffer, capacity));
+  const table = new TextDecoder().decode(env.host.readFile(`${env.options.javaHome}/lib/tzmappings`) ?? undefined);
+  const rows = table.split("\n").flatMap((line) => (line.startsWith(`${key}:`) ? [line.split(":")] : []));
+  return (rows.find((row) => row[1] === region) ?? rows.find((row) => row[1] === "001"))?.[2] ?? null;
+}
+
+export const temporaryFolder = (env: NativeEnv): string => temporaryFolderOf(win32Of(env));

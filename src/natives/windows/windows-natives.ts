@@ -2,6 +2,7 @@ import { formerName } from "../former-names.js";
 import type { NativeClass } from "../native-method.js";
 import { channelNatives } from "./channels.js";
 import { completionPortNatives } from "./completion-ports.js";
+import { desktopNatives } from "./desktop.js";
 import { javaIoNatives } from "./java-io.js";
 import { machineNatives } from "./machine.js";
 import { nativeDispatcherNatives } from "./native-dispatcher.js";
@@ -20,6 +21,7 @@ const GROUPS: readonly (readonly [classes: RegExp, natives: () => NativeClass[]]
   [/Dispatcher$/, securityNatives],
   [/(Dispatcher|Iocp|ChannelImpl)$/, completionPortNatives],
   [/(Preferences|Detector)$/, registryNatives],
+  [/^sun\/(awt|font|java2d)\//, desktopNatives],
   [/^/, machineNatives],
 ];
 

@@ -21,7 +21,8 @@ const EXECUTE_ONLY_ONCE = 8;
 /** The numbers that `DescriptorTable` is given lie between the standard streams' and its own spare ones. */
 const Numbers = { first: 3, end: 2 ** 30 };
 
-type Bound = ((...args: Exclude<Win32Argument, Descriptor>[]) => number) & Pick<Koffi.KoffiFunc<() => number>, "async">;
+export type CArgument = Exclude<Win32Argument, Descriptor | string>;
+type Bound = ((...args: CArgument[]) => number) & Pick<Koffi.KoffiFunc<() => number>, "async">;
 
 /** A descriptor with one of Windows' handles behind it. */
 export interface HasHandle {
@@ -30,8 +31,11 @@ export interface HasHandle {
 
 export const hasHandle = (descriptor: Descriptor): descriptor is Descriptor & HasHandle => "handle" in descriptor;
 
-function handleOf(descriptor: Descriptor): number {
-  if (hasHandle(descriptor)) return descriptor.handle;
+/** A text goes in as bytes, for the reason that `cString` gives. */
+function toC(arg: Win32Argument): CArgument {
+  if (typeof arg === "string") return Buffer.from(`${arg}\0`, "utf16le");
+  if (!(arg instanceof Descriptor)) return arg;
+  if (hasHandle(arg)) return arg.handle;
   throw new HostError("EBADF");
 }
 
@@ -59,7 +63,7 @@ export class SystemLibraries {
           const value = loaded.func(
             name,
             TYPES[result],
-            Array.from(parameters, (type) => TYPES[type]),
+            Array.from(parameters, (type) => TYPES[type === "s" ? "p" : type]),
           );
           return Object.defineProperty(this.c, name, { value })[name as Win32Function];
         };
@@ -72,7 +76,7 @@ export class SystemLibraries {
 
   /** Throws if the function gives what its prototype calls a failure. */
   call(name: Win32Function, ...args: Win32Argument[]): number {
-    const result = this.c[name](...args.map((arg) => (arg instanceof Descriptor ? handleOf(arg) : arg)));
+    const result = this.c[name](...args.map(toC));
     if (result === this.failures.get(name)) throw this.error();
     return result;
   }

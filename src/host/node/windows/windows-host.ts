@@ -1,11 +1,9 @@
 import { DescriptorTable } from "../../descriptor-table.js";
-import type { ForeignCode } from "../../foreign-code.js";
 import type { Host } from "../../host.js";
 import { MemoryEvents } from "../../memory-events/memory-events.js";
 import { descriptorsOf, type MemoryStreams } from "../../memory-streams.js";
 import type { Network } from "../../network.js";
 import { relocated } from "../../relocated-files.js";
-import { refusedForeignCode } from "../../sandbox/refusals.js";
 import type { ProcessSettings } from "../../system.js";
 import { Libc } from "../libc.js";
 import { Kernel } from "../linux/kernel.js";
@@ -15,6 +13,7 @@ import { DIRECT_WAIT_MS, FIRST_SPARE_NUMBER, NodeServices } from "../node-servic
 import { NodeSignals } from "../node-signals.js";
 import { NodeWin32 } from "./node-win32.js";
 import { standardHandles } from "./standard-handles.js";
+import { WindowsForeignCode } from "./windows-foreign-code.js";
 import { adapters } from "./windows-interfaces.js";
 import { WindowsProcesses } from "./windows-processes.js";
 import { WindowsDatagramSocket, WindowsStreamSocket } from "./windows-sockets.js";
@@ -34,7 +33,7 @@ export class WindowsHost extends NodeServices implements Host {
   readonly files = relocated(new NodeFileSystem(this.kernel), (path) => this.system.locate(path));
   readonly network = networkOver(this.winsock, new NodeNetwork(this.kernel));
   readonly events: MemoryEvents = new MemoryEvents(this);
-  readonly foreignCode = memoryOnly(this.win32);
+  readonly foreignCode = new WindowsForeignCode(this.win32);
   readonly processes: WindowsProcesses;
   readonly descriptors: DescriptorTable;
   private hasFineTimers = false;
@@ -87,17 +86,5 @@ function networkOver(winsock: Winsock, node: Network): Network {
     lookUp: (name) => node.lookUp(name),
     nameOf: (address) => node.nameOf(address),
     interfaces: () => adapters(winsock.system),
-  };
-}
-
-/** Java's addresses are the process's own, for mappings and the structures of the Windows API. */
-function memoryOnly({ koffi }: NodeWin32): ForeignCode {
-  const view = (address: number, length: number) => koffi.view(BigInt(address), length);
-  return {
-    ...refusedForeignCode("Dalgona loads no native libraries on Windows"),
-    addressOf: (memory) => Number(koffi.address(new Uint8Array(memory, 0, 1))),
-    view,
-    read: (address, into) => into.set(new Uint8Array(view(address, into.length))),
-    write: (address, bytes) => new Uint8Array(view(address, bytes.length)).set(bytes),
   };
 }

@@ -1,8 +1,7 @@
 import { type Descriptor, POLLERR, POLLIN, POLLOUT, WOULD_BLOCK } from "../../descriptor.js";
 import { type ErrorCode, HostError } from "../../host-error.js";
 import type { Win32Function } from "../../windows/prototypes.js";
-import type { Win32Argument } from "../../windows/win32.js";
-import type { HasHandle, SystemLibraries } from "./system-libraries.js";
+import type { CArgument, HasHandle, SystemLibraries } from "./system-libraries.js";
 
 const VERSION = 0x202;
 const WSADATA_SIZE = 408;
@@ -59,7 +58,7 @@ export class Winsock {
   ) {}
 
   /** Gives `WOULD_BLOCK`, or throws, in place of C's -1. */
-  call(name: Win32Function, ...args: Exclude<Win32Argument, Descriptor>[]): number {
+  call(name: Win32Function, ...args: CArgument[]): number {
     const { c } = this.system;
     const result = c[name](...args);
     if (result !== -1) return result;

@@ -27,12 +27,15 @@ const BUILT_IN: readonly string[] = [
   "attach",
   "instrument",
   "syslookup",
+  // Only the Windows library loads it by this name.
+  "freetype",
 ];
 const JNI_VERSION_1_8 = 0x10008;
 
 export const nativeLibrariesNatives = nativesOf("jdk/internal/loader/NativeLibraries", {
   "static findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;": (env, { text: fileName }) =>
-    BUILT_IN.find((name) => fileName === libraryFileName(env, name)) ?? null,
+    BUILT_IN.find((name) => fileName === libraryFileName(env, name) && (env.image.isWindows || name !== "freetype")) ??
+    null,
 
   "static load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZZ)Z": (
     env,

@@ -2,7 +2,7 @@ import { majorVersionOf } from "../../../../classfile/version.js";
 import type { Host } from "../../../../host/host.js";
 import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
-import { libraryPathOf } from "../../../windows/paths.js";
+import { libraryPathOf, libraryProperty } from "../../../windows/paths.js";
 import { consoleEncoding, regionalSettings, temporaryFolder } from "../../../windows/settings.js";
 import { localesOf, type PosixLocale } from "./posix-locale.js";
 
@@ -44,6 +44,8 @@ export function vmProperties(env: NativeEnv): ReadonlyMap<string, string> {
       options.properties.get("java.library.path") ?? (image.isWindows ? "." : libraryPath().join(":")),
     "java.vm.vendor": "Dalgona",
     "sun.boot.library.path": home + (image.isWindows ? "\\bin" : "/lib"),
+    // The Linux library finds this out by itself.
+    ...(image.isWindows ? { "java.awt.headless": "true" } : {}),
     ...(options.execution === "interpreted" ? {} : { "sun.management.compiler": "Dalgona Wasm Compiler" }),
   };
   const fixed = {
@@ -57,7 +59,8 @@ export function vmProperties(env: NativeEnv): ReadonlyMap<string, string> {
     "java.vm.info": `${options.execution} mode`,
     "jdk.debug": "release",
   };
-  return new Map([...Object.entries(defaults), ...options.properties, ...Object.entries(fixed)]);
+  const given = Array.from(options.properties, ([name, value]) => [name, libraryProperty(env, name, value)] as const);
+  return new Map([...Object.entries(defaults), ...given, ...Object.entries(fixed)]);
 }
 
 function platformProperties({ system }: Host): Record<string, string | null> {

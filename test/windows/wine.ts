@@ -1,0 +1,82 @@
+// A Windows machine for the tests: Wine, with conda-forge's Node and JDKs for Windows, and Dalgona installed as published.
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll } from "vitest";
+import { BUILD, stageDefaultLibrary, stageMain } from "../../scripts/package/staging.js";
+import { type Outcome, ROOT, run, type RunOptions } from "../support/processes.js";
+
+const WINE = "/usr/lib/wine/wine64";
+const WINE_SERVER = "/usr/lib/wine/wineserver";
+const NODE_RELEASE = process.env.WINDOWS_NODE ?? "20";
+const NODE = join(BUILD, `conda-node-${NODE_RELEASE}-windows`, "node.exe");
+
+const prefix = mkdtempSync(join(tmpdir(), "dalgona-wine-"));
+const DRIVE = join(prefix, "drive_c");
+const WINE_ENV = { WINEPREFIX: prefix, WINEDEBUG: "-all", WINEDLLOVERRIDES: "mscoree=;mshtml=", DALGONA_JAVA_HOME: "" };
+
+/** The project that depends on Dalgona. */
+export const PROJECT = join(DRIVE, "My Project");
+
+/** Wine shows the rest of this machine as drive Z. */
+export const windowsPath = (path: string): string =>
+  (path.startsWith(DRIVE) ? `C:${path.slice(DRIVE.length)}` : `Z:${path}`).replaceAll("/", "\\");
+
+export const newFolder = (): string => mkdtempSync(join(PROJECT, "work "));
+
+export async function onWindows(program: string, args: readonly string[], options: RunOptions = {}): Promise<Outcome> {
+  const env = { ...WINE_ENV, ...options.env };
+  const outcome = await run(WINE, [program, ...args], { cwd: PROJECT, timeoutMs: 300_000, ...options, env });
+  return { ...outcome, stderr: outcome.stderr.replace(/^wine: Read access denied for device.*\n/gm, "") };
+}
+
+export const node = (args: readonly string[], options?: RunOptions): Promise<Outcome> => onWindows(NODE, args, options);
+
+export const dalgona = (args: readonly string[], options?: RunOptions): Promise<Outcome> =>
+  node([windowsPath(join(PROJECT, "node_modules/dalgona/bin/dalgona")), ...args], options);
+
+function installNode(): void {
+  if (existsSync(NODE)) return;
+  const where = [
+    "--prefix",
+    join(NODE, ".."),
+    "--platform",
+    "win-64",
+    "--override-channels",
+    "--channel",
+    "conda-forge",
+  ];
+  execFileSync("micromamba", ["create", "--yes", "--quiet", "--no-deps", ...where, `nodejs=${NODE_RELEASE}`]);
+}
+
+async function installDalgona(): Promise<void> {
+  const { version } = JSON.parse(readFileSync(join(ROOT, "node_modules/koffi/package.json"), "utf8")) as {
+    version: string;
+  };
+  const options = ["--os=win32", "--cpu=x64", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"];
+  mkdirSync(PROJECT);
+  execFileSync("npm", ["install", "--prefix", PROJECT, ...options, `koffi@${version}`]);
+  stageMain(join(PROJECT, "node_modules/dalgona"));
+  await stageDefaultLibrary("Windows", join(PROJECT, "node_modules"));
+}
+
+/** Makes the machine before the file's tests, and removes it after them. */
+export function provideWindows(): void {
+  // Wine's own processes outlast the command that starts them, so they must get none of its pipes.
+  const wine = (command: string, ...args: string[]) =>
+    spawnSync(command, args, { env: { ...process.env, ...WINE_ENV, LC_ALL: "C.UTF-8", TZ: "UTC" }, stdio: "ignore" });
+  beforeAll(async () => {
+    if (!existsSync(WINE)) throw new Error("These tests need Debian's packages wine64 and wine");
+    wine(WINE_SERVER, "--persistent");
+    wine(WINE, "wineboot", "--init");
+    wine(WINE, "winecfg", "-v", "win10");
+    installNode();
+    await installDalgona();
+  });
+  afterAll(() => {
+    wine(WINE_SERVER, "--kill");
+    wine(WINE_SERVER, "--wait");
+    rmSync(prefix, { recursive: true, force: true });
+  });
+}
