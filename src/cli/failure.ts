@@ -45,7 +45,9 @@ function refusalOf(error: unknown): Refusal | null {
   if (error instanceof LogFileError) return invalidLogOption(error.message);
   if (error instanceof NoAddressSpace) return initializationError([error.message, ...limitsInTheWay()].join("\n"));
   if (IS_WINDOWS && String(error).includes("Cannot find module 'koffi'"))
-    return launcherError("On Windows, Dalgona needs the package koffi. Install dalgona with its optional dependencies.");
+    return launcherError(
+      "On Windows, Dalgona needs the package koffi. Install dalgona with its optional dependencies.",
+    );
   return error instanceof Refusal ? error : null;
 }
 

@@ -19,6 +19,8 @@ const PATIENCE_MS = 50;
 const CALLBACKS_IN_A_TURN = 256;
 /** Starting a companion takes tens of milliseconds, so this many of each role are kept. */
 const SPARE_COMPANIONS = 4;
+/** A call into C and back takes more of V8's stack there. */
+const WINDOWS_STACK_WEIGHT = 2;
 
 /**
  * Calls between Java and C. A call runs *in place*, on the VM's own thread, where it is cheap but holds up all of Java; or on
@@ -43,15 +45,18 @@ export class Crossings {
       if (!(cFrames.isOpen as boolean)) return yield* this.handOver(thread, callee, args);
     }
     let result!: CResult;
-    yield* engine.foreignFrames.enter(() => {
-      const code = host.foreignCode;
-      const values = args();
-      thread.useTable(this.tables.inPlace);
-      code.errno = thread.errno;
-      result = callee.run(...values);
-      thread.errno = code.errno;
-      thread.criticals = 0;
-    });
+    yield* engine.foreignFrames.enter(
+      () => {
+        const code = host.foreignCode;
+        const values = args();
+        thread.useTable(this.tables.inPlace);
+        code.errno = thread.errno;
+        result = callee.run(...values);
+        thread.errno = code.errno;
+        thread.criticals = 0;
+      },
+      this.vm.image.isWindows ? WINDOWS_STACK_WEIGHT : 1,
+    );
     return result;
   }
 

@@ -160,7 +160,7 @@ NATIVE(jstring, region, jstring text, jint start, jint length) {
 NATIVE(jobjectArray, arrays, jintArray numbers, jdoubleArray reals) {
   jobjectArray result = JNI(NewObjectArray, 10, JNI(FindClass, "java/lang/Object"), self);
   ARRAY(0, Boolean, jboolean, 0, 1) ARRAY(1, Byte, jbyte, -1, 2) ARRAY(2, Char, jchar, 'a', 'b')
-  ARRAY(3, Short, jshort, -3, 4) ARRAY(4, Int, jint, -5, 6) ARRAY(5, Long, jlong, -7, 1L << 61)
+  ARRAY(3, Short, jshort, -3, 4) ARRAY(4, Int, jint, -5, 6) ARRAY(5, Long, jlong, -7, 1LL << 61)
   ARRAY(6, Float, jfloat, 0.5f, 8) ARRAY(7, Double, jdouble, 0.25, 9)
   JNI(SetObjectArrayElement, result, 8, JNI(GetObjectArrayElement, result, 4));
   jint *all = JNI(GetIntArrayElements, numbers, NULL);

@@ -17,7 +17,7 @@ class Launches {
     static Object outcome(ProcessBuilder builder) throws Exception {
         Process process = builder.start();
         process.getOutputStream().close();
-        String output = new String(process.getInputStream().readAllBytes());
+        String output = new String(process.getInputStream().readAllBytes(), System.getProperty("native.encoding"));
         return List.of(output.replace("\r\n", "|"), process.waitFor());
     }
 

@@ -165,7 +165,7 @@ describe.each([21, 17])("library %i", (release) => {
       }
     });
 
-    test.each(programs)("$name", ({ name, options, endsAbruptly }) =>
+    test.concurrent.each(programs)("$name", ({ name, options, endsAbruptly }) =>
       expectAgreement([...options, "-cp", classes, name], { endsAbruptly }),
     );
   });

@@ -65,9 +65,9 @@ export class Executor {
   }
 
   /** Runs `call`, which enters C. What is on V8's stack now stays there until it ends, and so leaves a smaller budget. */
-  withForeignFrames(thread: JavaThread, call: () => void): void {
+  withForeignFrames(thread: JavaThread, call: () => void, weight: number): void {
     const { budget, budgetStart } = this;
-    const left = budget - (thread.stack.top - budgetStart) - FOREIGN_FRAMES_BYTES;
+    const left = budget - (thread.stack.top - budgetStart) - weight * FOREIGN_FRAMES_BYTES;
     if (left < FOREIGN_MARGIN) throw javaLang("StackOverflowError");
     this.setBudget(thread, left, thread.stack.top);
     call();

@@ -23,8 +23,8 @@ export class ForeignFrames {
     private readonly executor: Executor,
   ) {}
 
-  /** Runs `call`, which enters C, once no other thread is there. */
-  *enter(call: () => void): Routine {
+  /** Runs `call`, which enters C, once no other thread is there. `weight` is how many times the usual stack it takes. */
+  *enter(call: () => void, weight = 1): Routine {
     const { scheduler, executor } = this;
     const thread = scheduler.current;
     if (executor.isActivationDeep(thread)) yield SUSPEND;
@@ -34,7 +34,7 @@ export class ForeignFrames {
     cFrames.owner = thread;
     const { stops } = this;
     try {
-      executor.withForeignFrames(thread, call);
+      executor.withForeignFrames(thread, call, weight);
     } finally {
       if (isOutermost) cFrames.leave();
     }

@@ -48,6 +48,7 @@ export const PROTOTYPES = {
     GetFullPathNameW: "sipp:i!0",
     GetLastError: ":i",
     GetLogicalDrives: ":i!0",
+    GetModuleHandleExW: "ilp:i",
     GetOverlappedResult: "lppi:i",
     GetProcAddress: "lp:l",
     GetProcessId: "l:i!0",

@@ -41,7 +41,7 @@ function attacher(isDaemon: boolean): InvocationFunction {
   return (env, out, settings, rest) => {
     const { thread, stack } = callerOf(env, out, rest);
     if (thread) return answer(env, out, Code.ok, thread);
-    // That host cannot tell C's threads apart, or start a proxy for one.
+    // That host cannot tell C's own threads apart.
     if (env.vm.image.isWindows) return answer(env, out, Code.error);
     const [, name, group] = settings === 0 ? [0, 0, 0] : readPointers(env.code, settings, 3);
     try {

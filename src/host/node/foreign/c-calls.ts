@@ -1,6 +1,9 @@
 import type * as Koffi from "koffi";
 import type { CResult, CSignature, CType, CValue } from "../../foreign-code.js";
 
+/** How many words of arguments a variadic callback receives on Windows. */
+export const WINDOWS_PLACES = 32;
+
 const nameOf = (type: CType) => (type === "pointer" ? "int64" : type);
 
 /** Calls and callbacks through one thread's koffi. */
@@ -11,6 +14,14 @@ export class CCalls {
   constructor(private readonly koffi: typeof Koffi) {}
 
   functionAt(address: number, signature: CSignature): (...args: CValue[]) => CResult {
+    const spare = process.platform === "win32" ? WINDOWS_PLACES - signature.parameters.length : 0;
+    if (spare > 0) {
+      // A variadic callback reads all its places, which must not reach past the top of koffi's stack.
+      const zeros = new Array<number>(spare).fill(0);
+      const parameters = [...signature.parameters, ...zeros.map((): CType => "int64")];
+      const padded = this.functionAt(address, { ...signature, parameters });
+      return (...args) => padded(...args, ...zeros);
+    }
     const call = this.koffi.decode(BigInt(address), this.prototypeOf(signature)) as (...args: CValue[]) => never;
     return typeof signature.result === "string" ? call : (...args) => Object.values<CValue>(call(...args));
   }

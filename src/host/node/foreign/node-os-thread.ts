@@ -17,7 +17,7 @@ const LARGEST_GUARD = 16 * PAGE_SIZE;
 
 export interface ThreadSettings {
   readonly buffer: SharedArrayBuffer;
-  /** An eventfd. */
+  /** An eventfd, or on Windows an event. */
   readonly bell: number;
   readonly role: "caller" | "proxy";
   readonly callbacks: readonly CSignature[];
@@ -25,6 +25,7 @@ export interface ThreadSettings {
 
 /** The regions that lie just above a guard. */
 export function threadStacks(): AddressRange[] {
+  if (process.platform === "win32") return [];
   const regions = readFileSync("/proc/self/maps", "latin1").matchAll(
     /^(\w+)-(\w+) ---p 0+ 00:00.*\n\2-(\w+) rw.p 0+ 00:00/gm,
   );

@@ -1,5 +1,6 @@
 // The script of a worker that is an `OsThread`. It knows nothing of Java: it calls what it is told to, and asks the VM about each callback.
 import { parentPort, workerData } from "node:worker_threads";
+import type * as Koffi from "koffi";
 import type { CResult, CSignature, CValue } from "../../foreign-code.js";
 import { loadKoffi } from "../koffi.js";
 import { CCalls } from "./c-calls.js";
@@ -7,18 +8,42 @@ import { topOfCStack } from "./c-flavours.js";
 import { Mailbox, Message, Side } from "./mailbox.js";
 import type { ThreadSettings } from "./node-os-thread.js";
 
+function onLinux(library: Koffi.LibraryHandle) {
+  const write = library.func("int eventfd_write(int fd, uint64_t count)");
+  return {
+    errnoAddress: library.func("void *__errno_location()")() as bigint,
+    ring: (bell: number) => void write(bell, 1),
+    top: topOfCStack(library),
+    self: Number(library.func("int64 pthread_self()")()),
+  };
+}
+
+/** During a call, Windows takes koffi's stack for the thread's. */
+function onWindows(koffi: typeof Koffi) {
+  const kernel = koffi.load("kernel32.dll");
+  const setEvent = kernel.func("int SetEvent(int64 event)");
+  const [bottom, top] = [0, 1].map(() => new BigInt64Array(1));
+  kernel.func("void GetCurrentThreadStackLimits(void *bottom, void *top)")(bottom, top);
+  return {
+    errnoAddress: koffi.load("ucrtbase.dll").func("void *_errno()")() as bigint,
+    ring: (bell: number) => void setEvent(bell),
+    top: Number(top[0]),
+    self: 0,
+  };
+}
+
 function serve(mailbox: Mailbox, { bell, role, callbacks }: ThreadSettings): void {
   const { koffi, library } = loadKoffi();
   const calls = new CCalls(koffi);
   const functions: ((...args: CValue[]) => CResult)[] = [];
-  const errno = new Int32Array(koffi.view(library.func("void *__errno_location()")(), 4));
-  const ring = library.func("int eventfd_write(int fd, uint64_t count)");
+  const { errnoAddress, ring, top, self } = process.platform === "win32" ? onWindows(koffi) : onLinux(library);
+  const errno = new Int32Array(koffi.view(errnoAddress, 4));
 
   /** Sends a message, and makes the calls that the VM asks for until it answers. */
   const ask = (kind: number, subject: number, values: readonly CValue[]): CValue => {
     for (let error = 0; ; kind = Message.return) {
       mailbox.post(kind, subject, values, error);
-      if (mailbox.exchangeWantsBell(false)) ring(bell, 1);
+      if (mailbox.exchangeWantsBell(false)) ring(bell);
       mailbox.receive(Infinity);
       if (mailbox.kind === Message.answer) return mailbox.values[0];
       const call = (functions[mailbox.subject] ??= calls.functionAt(
@@ -43,8 +68,6 @@ function serve(mailbox: Mailbox, { bell, role, callbacks }: ThreadSettings): voi
   const isComplete = !addresses.includes(0);
   if (!isComplete) for (const address of addresses) if (address !== 0) calls.freeCallback(address);
 
-  const top = topOfCStack(library);
-  const self = Number(library.func("int64 pthread_self()")());
   // A proxy is answered at once, and goes on to its event loop, which is where koffi delivers the calls of other threads.
   if (role === "proxy") parentPort!.on("message", () => {});
   ask(Message.ready, 0, [top - koffi.config().sync_stack_size!, top, self, ...(isComplete ? addresses : [])]);

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { Descriptor } from "../../descriptor.js";
 import type {
   Conduct,
   CResult,
@@ -7,13 +9,38 @@ import type {
   ForeignCode,
   VariadicArguments,
 } from "../../foreign-code.js";
-import { HostError } from "../../host-error.js";
-import { CCalls } from "../foreign/c-calls.js";
+import { HostError, orElse } from "../../host-error.js";
+import { CURRENT_PROCESS } from "../../windows/constants.js";
+import { CCalls, WINDOWS_PLACES } from "../foreign/c-calls.js";
+import { NodeOsThread } from "../foreign/node-os-thread.js";
+import { systemCall } from "../node-errors.js";
 import type { SystemLibraries } from "./system-libraries.js";
 
 /** Every argument has a word of its own, and a variadic call puts a double in the integer register too. */
 const WORD = 8;
-const ARGUMENT_WORDS = 32;
+/** A library whose file names one of these functions may wait for long. */
+const WAITS =
+  /\0(SleepEx|GetQueuedCompletionStatus|GetMessage[AW]|WaitForMultipleObjects|WaitForSingleObject\0|ReadConsole)/;
+/** `GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS`, leaving the count of references alone. */
+const FROM_ADDRESS = 6;
+
+/** An event that a thread sets. Its watcher is told once. */
+class Bell extends Descriptor {
+  override readonly fd: number;
+
+  constructor(private readonly system: SystemLibraries) {
+    super();
+    this.fd = system.call("CreateEventW", null, 0, 0, null);
+  }
+
+  override watch(watcher: () => void): () => void {
+    return this.system.whenSignalled(this.fd, watcher);
+  }
+
+  override close(): void {
+    this.system.c.CloseHandle(this.fd);
+  }
+}
 
 /** Reads the words that `next` gives in turn. */
 const argumentsFrom = (next: () => bigint): VariadicArguments => ({
@@ -21,14 +48,21 @@ const argumentsFrom = (next: () => bigint): VariadicArguments => ({
   double: () => new Float64Array(BigInt64Array.of(next()).buffer)[0],
 });
 
-/** C libraries on Windows. Every call runs on the VM's own thread. */
+/** C libraries on Windows. */
 export class WindowsForeignCode implements ForeignCode {
   readonly integerRegisters = 4;
-  readonly argumentPlaces = new Array<CType>(ARGUMENT_WORDS).fill("int64");
+  readonly argumentPlaces = new Array<CType>(WINDOWS_PLACES).fill("int64");
+  readonly threads = new Set<NodeOsThread>();
+  /** The open libraries that may wait. */
+  private readonly waiting = new Set<number>();
+  private hasStartedThreads = false;
   private readonly calls: CCalls;
   private errnoCell!: Int32Array;
 
-  constructor(private readonly system: SystemLibraries) {
+  constructor(
+    private readonly system: SystemLibraries,
+    private readonly ownsProcess: boolean,
+  ) {
     this.calls = new CCalls(system.koffi);
   }
 
@@ -43,7 +77,10 @@ export class WindowsForeignCode implements ForeignCode {
 
   open(path: string): number | string {
     try {
-      return this.system.call("LoadLibraryW", path);
+      const library = this.system.call("LoadLibraryW", path);
+      if (WAITS.test(orElse(() => systemCall(() => readFileSync(path, "latin1")), ""))) this.waiting.add(library);
+      else this.waiting.delete(library);
+      return library;
     } catch (error) {
       if (error instanceof HostError) return error.message;
       throw error;
@@ -62,16 +99,14 @@ export class WindowsForeignCode implements ForeignCode {
     return this.symbol(this.system.call("LoadLibraryW", "ucrtbase.dll"), name);
   }
 
-  conductOf(): Conduct {
-    return { mayWait: false, keepsThreadState: false };
+  conductOf(address: number): Conduct {
+    const library = new BigInt64Array(1);
+    this.system.c.GetModuleHandleExW(FROM_ADDRESS, address, library);
+    return { mayWait: this.waiting.has(Number(library[0])), keepsThreadState: false };
   }
 
-  /** A variadic callback reads all its places, which must not reach past the top of koffi's stack. So spare words go there first. */
-  functionAt(address: number, { result, parameters }: CSignature): (...args: CValue[]) => CResult {
-    const spare = this.argumentPlaces.slice(parameters.length);
-    const call = this.calls.functionAt(address, { result, parameters: [...parameters, ...spare] });
-    const zeros = spare.map(() => 0);
-    return (...args) => call(...args, ...zeros);
+  functionAt(address: number, signature: CSignature): (...args: CValue[]) => CResult {
+    return this.calls.functionAt(address, signature);
   }
 
   get errno(): number {
@@ -93,7 +128,7 @@ export class WindowsForeignCode implements ForeignCode {
   argumentsInPlaces(places: readonly CValue[], fixedCount: number): VariadicArguments {
     return argumentsFrom(() => {
       if (fixedCount === places.length)
-        throw new RangeError(`a variadic call has more than ${ARGUMENT_WORDS} arguments`);
+        throw new RangeError(`a variadic call has more than ${WINDOWS_PLACES} arguments`);
       return BigInt(places[fixedCount++]);
     });
   }
@@ -106,8 +141,14 @@ export class WindowsForeignCode implements ForeignCode {
     });
   }
 
-  startThread(): never {
-    throw new HostError("ENOTSUP");
+  startThread(role: "caller" | "proxy", callbacks: readonly CSignature[]): NodeOsThread {
+    // Node would wait for its workers to end, and one that is in C may never do so.
+    if (this.ownsProcess && !this.hasStartedThreads)
+      process.on("exit", (status) => this.system.c.TerminateProcess(CURRENT_PROCESS, status));
+    this.hasStartedThreads = true;
+    const thread = new NodeOsThread(new Bell(this.system), role, callbacks, this);
+    this.threads.add(thread);
+    return thread;
   }
 
   stacks(): [] {

@@ -33,7 +33,7 @@ export class WindowsHost extends NodeServices implements Host {
   readonly files = relocated(new NodeFileSystem(this.kernel), (path) => this.system.locate(path));
   readonly network = networkOver(this.winsock, new NodeNetwork(this.kernel));
   readonly events: MemoryEvents = new MemoryEvents(this);
-  readonly foreignCode = new WindowsForeignCode(this.win32);
+  readonly foreignCode = new WindowsForeignCode(this.win32, !this.streams);
   readonly processes: WindowsProcesses;
   readonly descriptors: DescriptorTable;
   private hasFineTimers = false;
@@ -71,6 +71,7 @@ export class WindowsHost extends NodeServices implements Host {
     super.close();
     this.descriptors.closeAll();
     this.processes.close();
+    for (const thread of this.foreignCode.threads) thread.close();
     this.winsock.close();
     this.win32.close();
   }
