@@ -118,6 +118,9 @@ class Paths {
                 return List.of(channel.write(ByteBuffer.allocate(7), 3).get(), channel.read(into, 0).get(), channel.read(into, 10).get());
             }
         });
+        value("modules", () -> Files.size(Path.of(URI.create("jrt:/java.base/java/lang/Object.class"))) > 0);
+        if (isPortable) return;
+
         value("watched", () -> {
             Path folder = Files.createDirectory(Path.of("watched"));
             try (var service = folder.getFileSystem().newWatchService()) {
@@ -127,9 +130,6 @@ class Paths {
                 return event.kind() + " " + event.context();
             }
         });
-        value("modules", () -> Files.size(Path.of(URI.create("jrt:/java.base/java/lang/Object.class"))) > 0);
-        if (isPortable) return;
-
         value("any case", () -> new Object[] {new File("A B\\C").getCanonicalPath(), Path.of("A B/C").toRealPath()});
         value("devices", () -> new Object[] {new File("NUL").exists(), new FileInputStream("NUL").read()});
         value("open file", () -> {

@@ -24,6 +24,8 @@ const QUIET = "-XX:-PrintWarnings";
 
 /** Under Wine 8, HotSpot 21 crashes when it lists the network's interfaces, as it does to seed a random number. */
 const STEADY = 17;
+/** It asks for the bean that only Unix has. */
+const UNIX_ONLY = "Management";
 
 provideWindows();
 
@@ -147,7 +149,7 @@ describe.each([21, 17])("library %i", (release) => {
   describe("the test programs", () => {
     const programs = ["test/programs", "test/programs/modern"]
       .flatMap((folder) => programsIn(join(ROOT, folder)))
-      .filter(({ since, until }) => since <= release && release <= until);
+      .filter(({ name, since, until }) => since <= release && release <= until && name !== UNIX_ONLY);
 
     beforeAll(async () => {
       const visible = new Set(

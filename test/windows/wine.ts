@@ -17,7 +17,7 @@ const DRIVE = join(prefix, "drive_c");
 const WINE_ENV = { WINEPREFIX: prefix, WINEDEBUG: "-all", WINEDLLOVERRIDES: "mscoree=;mshtml=", DALGONA_JAVA_HOME: "" };
 
 /** The project that depends on Dalgona. */
-export const PROJECT = join(DRIVE, "My Project");
+const PROJECT = join(DRIVE, "My Project");
 
 /** Wine shows the rest of this machine as drive Z. */
 export const windowsPath = (path: string): string =>
@@ -25,16 +25,31 @@ export const windowsPath = (path: string): string =>
 
 export const newFolder = (): string => mkdtempSync(join(PROJECT, "work "));
 
-export async function onWindows(program: string, args: readonly string[], options: RunOptions = {}): Promise<Outcome> {
-  const env = { ...WINE_ENV, ...options.env };
-  const outcome = await run(WINE, [program, ...args], { cwd: PROJECT, timeoutMs: 300_000, ...options, env });
-  return { ...outcome, stderr: outcome.stderr.replace(/^wine: Read access denied for device.*\n/gm, "") };
+const withWine = (options: RunOptions = {}): RunOptions => ({
+  cwd: PROJECT,
+  timeoutMs: 300_000,
+  ...options,
+  env: { ...WINE_ENV, ...options.env },
+});
+
+const tidied = (outcome: Outcome): Outcome => ({
+  ...outcome,
+  stderr: outcome.stderr.replace(/^wine: Read access denied for device.*\n/gm, ""),
+});
+
+export const onWindows = async (program: string, args: readonly string[], options?: RunOptions): Promise<Outcome> =>
+  tidied(await run(WINE, [program, ...args], withWine(options)));
+
+/** Under Wine, Node cannot make its own streams of Linux's pipes, so its output goes through files. */
+export async function node(args: readonly string[], options?: RunOptions): Promise<Outcome> {
+  const [stdout, stderr] = ["stdout", "stderr"].map((name) => join(newFolder(), name));
+  const script = 'exec "${@:3}" >"$1" 2>"$2"';
+  const { status } = await run("bash", ["-c", script, "bash", stdout, stderr, WINE, NODE, ...args], withWine(options));
+  return tidied({ status, stdout: readFileSync(stdout, "utf8"), stderr: readFileSync(stderr, "utf8") });
 }
 
-export const node = (args: readonly string[], options?: RunOptions): Promise<Outcome> => onWindows(NODE, args, options);
-
 export const dalgona = (args: readonly string[], options?: RunOptions): Promise<Outcome> =>
-  node([windowsPath(join(PROJECT, "node_modules/dalgona/bin/dalgona")), ...args], options);
+  onWindows(NODE, [windowsPath(join(PROJECT, "node_modules/dalgona/bin/dalgona")), ...args], options);
 
 function installNode(): void {
   if (existsSync(NODE)) return;

@@ -53,8 +53,6 @@ export const AttributeData = { attributes: 0, created: 4, accessed: 12, modified
 export const FindData = { reparseTag: 36, name: 44, size: 592 } as const;
 /** `BY_HANDLE_FILE_INFORMATION`. */
 export const HandleInformation = { volume: 28, fileSize: 32, links: 40, index: 44, size: 52 } as const;
-/** `FILE_NOTIFY_INFORMATION`. */
-export const Notification = { next: 0, action: 4, nameBytes: 8, name: 12 } as const;
 
 export const halvesAt = (view: DataView, at: number): bigint =>
   (BigInt(view.getUint32(at, true)) << 32n) | BigInt(view.getUint32(at + 4, true));

@@ -1,4 +1,4 @@
-import { Descriptor, WOULD_BLOCK } from "../descriptor.js";
+import { Descriptor } from "../descriptor.js";
 import { type FileStatus, hasType, joinTime, OpenFile, S_IFDIR, S_IFLNK, S_IFREG } from "../file-system.js";
 import { HostError, orElse } from "../host-error.js";
 import type { Host } from "../host.js";
@@ -12,7 +12,6 @@ import {
   fromFileTime,
   HandleInformation,
   Move,
-  Notification,
   Right,
   SYMLINK_TAG,
   toFileTime,
@@ -30,9 +29,6 @@ const VOLUME_FLAGS = 0x87;
 const MAX_NAME = 255;
 const COPY_FAIL_IF_EXISTS = 1;
 const COPY_CHUNK = 65536;
-const ACTIONS = { created: 1, deleted: 2, modified: 3 } as const;
-/** Notifications beyond this many are lost, as they are when Windows' buffer is full. */
-const MAX_NOTIFICATIONS = 512;
 /** A symbolic link's `REPARSE_DATA_BUFFER`. */
 const Reparse = { tag: 0, targetBytes: 10, isRelative: 16, target: 20 } as const;
 /** Stands for the one user's token. */
@@ -46,39 +42,6 @@ class NamedFile extends Descriptor {
 
   override status(): FileStatus {
     return this.lookUp();
-  }
-}
-
-class Changes extends Descriptor {
-  private readonly entries: Uint8Array[] = [];
-  private isGone = false;
-  private hasOverflowed = false;
-  override readonly close: () => void;
-
-  constructor({ files }: Host, path: string) {
-    super();
-    this.close = files.watch(path, (change, name) => {
-      if (change === "gone") this.isGone = true;
-      else if (this.entries.length === MAX_NOTIFICATIONS) this.hasOverflowed = true;
-      else this.entries.push(Uint8Array.of(ACTIONS[change], ...wideBytes(name)));
-      this.notifyWatchers();
-    });
-  }
-
-  override read(into: Uint8Array): number {
-    const entry = this.entries.shift();
-    if (entry === undefined) {
-      if (this.isGone) throw new HostError("EACCES");
-      const count = this.hasOverflowed ? 0 : WOULD_BLOCK;
-      this.hasOverflowed = false;
-      return count;
-    }
-    const view = viewOf(into);
-    view.setUint32(Notification.next, 0, true);
-    view.setUint32(Notification.action, entry[0], true);
-    view.setUint32(Notification.nameBytes, entry.length - 1, true);
-    into.set(entry.subarray(1), Notification.name);
-    return Notification.name + entry.length - 1;
   }
 }
 
@@ -147,9 +110,8 @@ export class EmulatedWin32 implements Win32 {
     return file;
   }
 
-  changesOf(directory: Descriptor, withSubtree: boolean): Descriptor {
-    if (withSubtree) throw new Win32Error(WinError.notSupported);
-    return new Changes(this.host, this.pathOf(directory));
+  changesOf(): never {
+    throw new Win32Error(WinError.notSupported, "The sandbox cannot watch directories");
   }
 
   private pathOf(file: Descriptor): string {
@@ -374,6 +336,8 @@ export class EmulatedWin32 implements Win32 {
   GetFileSecurityW(name: string, _parts: number, into: Uint8Array, _capacity: number, needed: Int32Array): void {
     const path = this.hostPath(name);
     this.statusOf(path);
+    needed[0] = Int32Array.BYTES_PER_ELEMENT;
+    if (into.length < needed[0]) throw new Win32Error(WinError.insufficientBuffer);
     const lacks = (mode: number) => orElse(() => this.host.files.access(path, mode), false) === false;
     const rights = [lacks(4) && Right.readData, lacks(2) && Right.writeData, lacks(1) && Right.execute];
     viewOf(into).setInt32(
@@ -381,7 +345,6 @@ export class EmulatedWin32 implements Win32 {
       rights.map(Number).reduce((all, right) => all | right),
       true,
     );
-    needed[0] = 4;
   }
 
   AccessCheck(descriptor: Uint8Array, _token: bigint, wanted: number, ...rest: Int32Array[]): void {

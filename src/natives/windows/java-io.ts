@@ -133,8 +133,8 @@ function canonicalize(env: NativeEnv, path: string): string {
 
 function list(env: NativeEnv, folder: string): string[] {
   const data = new Uint8Array(FindData.size);
-  const pattern = win32Path(env, `${fullPathOf(env, folder).replace(/[\\ ]*$/, "")}\\`);
-  const search = unless([WinError.fileNotFound], () => win32(env, "FindFirstFileW", `${pattern}*`, data), null);
+  const pattern = win32Path(env, fullPathOf(env, folder)).replace(/[\\ ]*$/, "\\*");
+  const search = unless([WinError.fileNotFound], () => win32(env, "FindFirstFileW", pattern, data), null);
   if (search === null) return [];
   const names = [];
   do names.push(wideText(data.subarray(FindData.name)));

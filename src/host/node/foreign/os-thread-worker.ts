@@ -3,7 +3,7 @@ import { parentPort, workerData } from "node:worker_threads";
 import type * as Koffi from "koffi";
 import type { CResult, CSignature, CValue } from "../../foreign-code.js";
 import { loadKoffi } from "../koffi.js";
-import { CCalls } from "./c-calls.js";
+import { CCalls, WINDOWS_PLACES } from "./c-calls.js";
 import { topOfCStack } from "./c-flavours.js";
 import { Mailbox, Message, Side } from "./mailbox.js";
 import type { ThreadSettings } from "./node-os-thread.js";
@@ -27,7 +27,8 @@ function onWindows(koffi: typeof Koffi) {
   return {
     errnoAddress: koffi.load("ucrtbase.dll").func("void *_errno()")() as bigint,
     ring: (bell: number) => void setEvent(bell),
-    top: Number(top[0]),
+    // Nothing is mapped above it, and the words after a call's frames are searched too.
+    top: Number(top[0]) - 8 * WINDOWS_PLACES,
     self: 0,
   };
 }

@@ -20,7 +20,7 @@ import type { SystemLibraries } from "./system-libraries.js";
 const WORD = 8;
 /** A library whose file names one of these functions may wait for long. */
 const WAITS =
-  /\0(SleepEx|GetQueuedCompletionStatus|GetMessage[AW]|WaitForMultipleObjects|WaitForSingleObject\0|ReadConsole)/;
+  /(SleepEx|GetQueuedCompletionStatus|GetMessage[AW]|WaitForMultipleObjects|WaitForSingleObject\0|ReadConsole)/;
 /** `GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS`, leaving the count of references alone. */
 const FROM_ADDRESS = 6;
 

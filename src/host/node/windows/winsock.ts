@@ -48,6 +48,8 @@ export class Winsock {
   /** A datagram socket that is connected to itself, and ends the other thread's wait. */
   private bell: number | undefined;
   private waiting: "no" | "current" | "outdated" | "rung" = "no";
+  /** The other thread writes to these, and koffi does not keep them from being collected meanwhile. */
+  private lentSets: (Uint32Array | null)[] = [];
   private isStarted = false;
   private readonly byte = new Uint8Array(1);
 
@@ -119,12 +121,12 @@ export class Winsock {
     if (this.waiting === "outdated") this.ring();
     if (this.waiting !== "no" || !this.isWatched) return;
     const bell = (this.bell ??= this.newBell());
-    const sets = setsOf([...this.wanted, [{ handle: bell }, POLLIN]]);
+    this.lentSets = setsOf([...this.wanted, [{ handle: bell }, POLLIN]]);
     this.waiting = "current";
     // Node waits for its threads before it lets the process end.
     process.on("exit", this.ring);
     const select = this.system.c.select.async as (...args: unknown[]) => void;
-    select(0, ...sets, null, () => {
+    select(0, ...this.lentSets, null, () => {
       process.off("exit", this.ring);
       while (this.system.c.recv(bell, this.byte, 1, 0) > 0);
       this.waiting = "no";
