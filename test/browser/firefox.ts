@@ -5,11 +5,11 @@ import type { Browser } from "playwright-core";
 import { firefox } from "playwright-for-firefox";
 
 /** The browser that `FIREFOX` names, or else one on the `PATH`. An ordinary build is driven through WebDriver BiDi. */
-export function launchFirefox(): Promise<Browser> {
+export function launchFirefox(firefoxUserPrefs?: Record<string, number>): Promise<Browser> {
   const onPath = process.env.PATH?.split(delimiter).flatMap((folder) =>
     ["firefox", "firefox-esr"].map((name) => join(folder, name)),
   );
   const executablePath = process.env.FIREFOX ?? onPath?.find(existsSync);
   if (executablePath === undefined) throw new Error("Install firefox, or name one in FIREFOX");
-  return firefox.launch({ channel: "moz-firefox", executablePath }) as Promise<unknown> as Promise<Browser>;
+  return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs }) as Promise<unknown> as Promise<Browser>;
 }

@@ -213,7 +213,7 @@ test("the timeline has marks, and goes to any moment and back", async () => {
 });
 
 test.each(["light", "dark"] as const)("the %s theme passes an accessibility check", async (colorScheme) => {
-  await screen.page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+  while ((await screen.page.locator("html").getAttribute("data-theme")) !== colorScheme) await screen.press("Theme");
   await screen.page.evaluate(axe.source);
   const violations = async () =>
     (await screen.page.evaluate<axe.AxeResults>("axe.run()")).violations.map(
@@ -221,6 +221,7 @@ test.each(["light", "dark"] as const)("the %s theme passes an accessibility chec
     );
   await screen.choose(colorScheme === "dark" ? "A leak" : "From Eden to the old generation");
   await screen.press("Next collection", 2);
+  await screen.button("Now").click();
   await screen.page.locator(".chip").first().click();
   for (const tab of ["Spaces", "Graph", "Data areas", "Classes", "JIT"]) {
     await screen.tab(tab);

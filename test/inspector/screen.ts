@@ -1,15 +1,14 @@
 import { join } from "node:path";
-import { type Browser, type BrowserContextOptions, firefox, type Locator, type Page } from "playwright-core";
+import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
 import { en } from "../../src/inspector/text/en.js";
 import { ko } from "../../src/inspector/text/ko.js";
 import type { Catalogue } from "../../src/inspector/text/phrases.js";
 import { launchChromium } from "../browser/chromium.js";
+import { launchFirefox } from "../browser/firefox.js";
 
-/** Chromium, or in the mode "firefox" the one that `FIREFOX` names, by default Debian's. */
-export function launchBrowser(): Promise<Browser> {
-  if (process.env.MODE !== "firefox") return launchChromium();
-  return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr" });
-}
+/** An ordinary Firefox takes the wish for less motion only as a preference. */
+export const launchBrowser = (): Promise<Browser> =>
+  process.env.MODE === "firefox" ? launchFirefox({ "ui.prefersReducedMotion": 1 }) : launchChromium();
 
 /** The inspector as its user meets it: by the names of its buttons and regions. */
 export class Screen {

@@ -4,7 +4,8 @@ import { Dialog, type DialogProps } from "./dialogs.js";
 import { text } from "./language.js";
 import { encodeLink, pack, type Part, PARTS } from "./state/links.js";
 
-const isOwnMachine = ["127.0.0.1", "localhost"].includes(location.hostname);
+/** `dalgona inspect` serves the page under a token, which must not get into a blog. */
+const isOwnMachine = /^\/[0-9a-f]{32}\/$/.test(location.pathname);
 
 function Copyable({ name, value }: { name: string; value: string }): JSX.Element {
   return (
@@ -19,7 +20,7 @@ export function ShareDialog({ session, close }: DialogProps): JSX.Element {
   const { workspace, work } = session.documents;
   const { project, binaries } = work;
   const [fragment, setFragment] = useState("");
-  const [site, setSite] = useState(new URL(".", location.href).href);
+  const [site, setSite] = useState(isOwnMachine ? "https://example.org/inspector/" : new URL(".", location.href).href);
   const [step, setStep] = useState(Math.min(session.view?.step ?? 0, session.timeline?.lastStep ?? 0));
   const [parts, setParts] = useState<readonly Part[]>(["source", "bytecode", "console", session.focus.panel]);
   // Properties and arguments may come from a command line, and hold secrets.

@@ -9,7 +9,8 @@ const SIGNS: Readonly<Record<VmEvent, string>> = { "class load": "▲", collecti
 export function TimelineBar({ session }: Props): JSX.Element {
   const { view, timeline, wantedStep, canLeave } = session;
   const { lastStep = 0, marks = [] } = timeline ?? {};
-  const isEnabled = lastStep > 0 && (canLeave || wantedStep !== null);
+  const canReplay = lastStep > 0 && (timeline!.canGoBack || view!.step === 0);
+  const isEnabled = canReplay && (canLeave || wantedStep !== null);
   const step = Math.min(wantedStep ?? view?.step ?? 0, lastStep);
   return (
     <div class="timeline">

@@ -65,7 +65,7 @@ export async function compile(
   // Without the browser's storage, it only takes longer.
   const known = await recall<Compiled>(workspace.key, input).catch(() => undefined);
   const compiled = known ?? (await tools.compile(sources, libraries, isWanted));
-  if (!known && compiled?.classes) remember(workspace.key, input, compiled).catch(() => {});
+  if (!known && compiled?.classes && !workspace.parts) remember(workspace.key, input, compiled).catch(() => {});
   return compiled;
 }
 

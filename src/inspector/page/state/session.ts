@@ -161,7 +161,7 @@ export class Session {
 
   restart(): void {
     this.followsVm = true;
-    if (this.build.program && this.stage !== "compiling") this.load();
+    if (this.stage === "loaded") this.load();
     else this.rebuild();
   }
 
