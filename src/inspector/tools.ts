@@ -93,7 +93,8 @@ export class Tools {
       jvm,
       Object.keys(old).filter((path) => !(path in files)),
     );
-    await Promise.all(Object.entries(files).map(([path, bytes]) => bytes !== old[path] && jvm.writeFile(path, bytes)));
+    const changed = Object.entries(files).filter(([path, bytes]) => bytes !== old[path]);
+    await Promise.all(changed.map(([path, bytes]) => jvm.writeFile(path, bytes)));
     this.running!.files = files;
   }
 

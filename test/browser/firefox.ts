@@ -11,5 +11,9 @@ export function launchFirefox(firefoxUserPrefs?: Record<string, number>): Promis
   );
   const executablePath = process.env.FIREFOX ?? onPath?.find(existsSync);
   if (executablePath === undefined) throw new Error("Install firefox, or name one in FIREFOX");
-  return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs }) as Promise<unknown> as Promise<Browser>;
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath,
+    firefoxUserPrefs,
+  }) as Promise<unknown> as Promise<Browser>;
 }

@@ -32,7 +32,7 @@ export async function serve(files: ServedFiles, wantedPort: number | null): Prom
   const { createServer } = await import("node:http");
   const { randomBytes, timingSafeEqual } = await import("node:crypto");
   const root = `/${randomBytes(16).toString("hex")}/`;
-  const server = createServer(answer);
+  const server = createServer((request, response) => void answer(request, response));
   const port = () => (server.address() as AddressInfo).port;
 
   async function answer({ method, headers, url = "" }: IncomingMessage, response: ServerResponse): Promise<void> {

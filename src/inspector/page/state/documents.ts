@@ -31,14 +31,7 @@ export class Documents {
   private openings = 0;
 
   constructor(private readonly listener: DocumentsListener) {
-    // Keeping the older files would undo the other tab's edits at the next change.
-    watchOtherTabs(async (key, part) => {
-      if (key !== this.workspace.key || !this.isSaved) return;
-      const saved = await this.load(this.workspace);
-      if (key !== this.workspace.key) return;
-      this.work = { ...this.work, [part]: saved[part] };
-      listener.changed("text");
-    });
+    watchOtherTabs((key, part) => void this.adopt(key, part));
   }
 
   get project(): Project {
@@ -144,6 +137,15 @@ export class Documents {
     const result = { binaries, project: { ...work.project, sources, settings } };
     history[way === "undo" ? "redo" : "undo"].push({ name, before: work, after: result });
     this.update(result, "files");
+  }
+
+  /** Another tab has saved. Keeping the older files would undo its edits at the next change. */
+  private async adopt(key: string, part: keyof Work): Promise<void> {
+    if (key !== this.workspace.key || !this.isSaved) return;
+    const saved = await this.load(this.workspace);
+    if (key !== this.workspace.key) return;
+    this.work = { ...this.work, [part]: saved[part] };
+    this.listener.changed("text");
   }
 
   private withProject(change: Partial<Project>): Work {
