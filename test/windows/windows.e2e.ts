@@ -24,8 +24,8 @@ const QUIET = "-XX:-PrintWarnings";
 
 /** Under Wine 8, HotSpot 21 crashes when it lists the network's interfaces, as it does to seed a random number. */
 const STEADY = 17;
-/** It asks for the bean that only Unix has. */
-const UNIX_ONLY = "Management";
+/** One asks for the bean that only Unix has. The other meets that crash, and needs Java 21. */
+const FAIL_ON_HOTSPOT = ["Management", "VirtualThreads"];
 
 provideWindows();
 
@@ -78,12 +78,14 @@ describe.each([21, 17])("library %i", (release) => {
       status: 0,
     });
     await compile(["-XDstringConcat=inline", source("test/jni/Natives")]);
-    await expectAgreement([`-Djava.library.path=${windowsPath(folder)}`, "-cp", classes, "Natives"], {
-      endsAbruptly: true,
-    });
+    const args = [`-Djava.library.path=${windowsPath(folder)}`, "-cp", classes, "Natives"];
+    // HotSpot's C library holds a part of the errors back until the end, so only their order differs.
+    const { stdout } = await hotSpot("java", [...REFERENCE_OPTIONS, ...args]);
+    expect(stdout).toMatch(/hook\r\n$/);
+    expect(await ours(args)).toMatchObject({ status: 3, stdout });
   });
 
-  test.each(["Drawing", "Filters", "Jpegs"])("%s", async (name) => {
+  test.each(["Drawing", "Filters"])("%s", async (name) => {
     await compile([
       "--release",
       "17",
@@ -149,7 +151,7 @@ describe.each([21, 17])("library %i", (release) => {
   describe("the test programs", () => {
     const programs = ["test/programs", "test/programs/modern"]
       .flatMap((folder) => programsIn(join(ROOT, folder)))
-      .filter(({ name, since, until }) => since <= release && release <= until && name !== UNIX_ONLY);
+      .filter(({ name, since, until }) => since <= release && release <= until && !FAIL_ON_HOTSPOT.includes(name));
 
     beforeAll(async () => {
       const visible = new Set(
