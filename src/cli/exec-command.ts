@@ -14,10 +14,11 @@ const OTHER_SIGNALS = process.platform === "win32" ? [] : (["SIGTERM", "SIGHUP",
 export async function exec([command, ...args]: readonly string[], env: NodeJS.ProcessEnv): Promise<number> {
   // On Windows, npm's commands are batch files, which Node alone will not start.
   const { spawn } = await import("cross-spawn");
-  const child = spawn(command, args, { env, stdio: "inherit" });
   const hasKeyboard = [0, 1, 2].some(process.getBuiltinModule("node:tty").isatty);
   for (const signal of KEYBOARD_SIGNALS) process.on(signal, () => hasKeyboard || child.kill(signal));
   for (const signal of OTHER_SIGNALS) process.on(signal, () => child.kill(signal));
+  // Only now, or an early signal would end this process and leave the command running.
+  const child = spawn(command, args, { env, stdio: "inherit" });
 
   return new Promise((resolve) => {
     child.on("error", ({ code }: NodeJS.ErrnoException) => {

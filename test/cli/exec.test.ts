@@ -29,12 +29,14 @@ describe.concurrent("dalgona exec", () => {
   });
 
   test.each(["SIGTERM", "SIGINT"] as const)("passes %s on, and ends as the command does", async (signal) => {
-    const args = [join(ROOT, "bin/dalgona"), "exec", "sh", "-c", "echo ready; exec sleep 100"];
+    const args = [join(ROOT, "bin/dalgona"), "exec", "sh", "-c", "echo ready; exec sleep 20"];
     const child = spawn(process.execPath, args);
     await once(child.stdout, "data");
     child.kill(signal);
+    const sent = performance.now();
     // The streams close only once the command has ended too.
     expect(await once(child, "close")).toEqual([null, signal]);
+    expect(performance.now() - sent).toBeLessThan(15_000);
   });
 });
 
