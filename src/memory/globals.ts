@@ -70,7 +70,7 @@ export const LibraryGlobals = record(
     formEntryOffset: WORD,
     memberTargetOffset: WORD,
     referentOffset: WORD,
-    /** The same for the fields that intrinsics use: a `FieldRecord` for each, filled in at first use. */
+    /** The same for the fields that intrinsics use: a class and an offset for each, filled in at first use. */
     libraryFields: 64 * WORD,
     /** The root slot of the `OutOfMemoryError` that is thrown when not even an error fits in the heap. */
     lastResortSlot: WORD,

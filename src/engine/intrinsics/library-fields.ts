@@ -1,7 +1,7 @@
 import { findBootClass } from "../../classes/loading/bootstrap-loader.js";
 import type { MethodArea } from "../../classes/method-area.js";
 import { LibraryGlobals } from "../../memory/globals.js";
-import { FieldRecord } from "../../memory/metadata-layout.js";
+import { record, WORD } from "../../memory/record.js";
 import type { Value } from "../../wasm/value.js";
 import { type Builder, classOf, type Place } from "../instructions/builder.js";
 import { type Kind, Kinds } from "../kinds.js";
@@ -27,8 +27,12 @@ const FIELDS = {
 
 export type LibraryField = keyof typeof FIELDS;
 
+const Binding = record({ holder: WORD, offset: WORD });
+if (LibraryGlobals.libraryFields + Object.keys(FIELDS).length * Binding.end > LibraryGlobals.lastResortSlot)
+  throw new Error("there are more library fields than the globals have room for");
+
 const recordOf = (field: LibraryField): number =>
-  LibraryGlobals.libraryFields + Object.keys(FIELDS).indexOf(field) * FieldRecord.end;
+  LibraryGlobals.libraryFields + Object.keys(FIELDS).indexOf(field) * Binding.end;
 
 /** Runs when an intrinsic that names the field is first called. If the library lacks the field, the intrinsic always defers. */
 export function bindLibraryField(area: MethodArea, name: string): void {
@@ -36,8 +40,8 @@ export function bindLibraryField(area: MethodArea, name: string): void {
   const [className, fieldName] = FIELDS[key];
   const field = (area.bootLoader.classes.get(className) ?? findBootClass(area, className))?.findField(fieldName);
   if (!field) return;
-  area.memory.setWord(recordOf(key) + FieldRecord.offset, field.offset);
-  area.memory.setWord(recordOf(key) + FieldRecord.holder, field.holder.address);
+  area.memory.setWord(recordOf(key) + Binding.offset, field.offset);
+  area.memory.setWord(recordOf(key) + Binding.holder, field.holder.address);
 }
 
 function recordWord(b: Builder, field: LibraryField, offset: number): Value {
@@ -46,7 +50,7 @@ function recordWord(b: Builder, field: LibraryField, offset: number): Value {
 
 /** The object must have the field. */
 export function libraryField(b: Builder, kind: Kind, object: Value, field: LibraryField): Place {
-  const index = recordWord(b, field, FieldRecord.offset);
+  const index = recordWord(b, field, Binding.offset);
   deferIf(b, index.isZero());
   return { kind, region: "anywhere", base: object, index };
 }
@@ -57,5 +61,5 @@ export function referenceIn(b: Builder, object: Value, field: LibraryField): Val
 
 /** Whether the object's class is the very one that declares the field. */
 export function isHolderOf(b: Builder, object: Value, field: LibraryField): Value {
-  return classOf(b, object).eq(recordWord(b, field, FieldRecord.holder));
+  return classOf(b, object).eq(recordWord(b, field, Binding.holder));
 }
