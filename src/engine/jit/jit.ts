@@ -122,7 +122,12 @@ export class Jit {
 
   /** Java has been running for a while. */
   tick(): void {
-    this.thresholds.adapt(this.scheduler.slices.ticksUsed, this.settings.uptimeMs(), this.totalMs);
+    this.thresholds.adapt({
+      ticks: this.scheduler.slices.ticksUsed,
+      uptimeMs: this.settings.uptimeMs(),
+      compilingMs: this.totalMs,
+      classesLoaded: this.area.counts.loaded,
+    });
   }
 
   /** One of the instruction's own checks has failed in the interpreter. */

@@ -39,6 +39,17 @@ const COMPILING_SHARE = 0.25;
 const DECAY = 0.85;
 /** A program that ends within this many periods would gain nothing from that. */
 const SETTLING_PERIODS = 18;
+/** A program that loads no class for this long is repeating itself, so its threshold falls sooner and faster. */
+const STEADY_PERIOD = { ms: 150, ticks: 250_000 };
+const STEADY_DECAY = 0.5;
+
+/** What a program has done so far. */
+export interface Progress {
+  readonly ticks: number;
+  readonly uptimeMs: number;
+  readonly compilingMs: number;
+  readonly classesLoaded: number;
+}
 
 /**
  * When to compile. A short run gains only from compiling its hottest methods. The longer one goes on, the more it gains
@@ -50,7 +61,7 @@ export class Thresholds {
   heat = 0;
   isFixed = false;
   private periods = 0;
-  private periodStart = { ticks: 0, uptimeMs: 0, compilingMs: 0 };
+  private periodStart: Progress = { ticks: 0, uptimeMs: 0, compilingMs: 0, classesLoaded: 0 };
 
   constructor(
     execution: Execution,
@@ -72,12 +83,15 @@ export class Thresholds {
   }
 
   /** Called often while Java runs. */
-  adapt(ticks: number, uptimeMs: number, compilingMs: number): void {
-    const elapsed = uptimeMs - this.periodStart.uptimeMs;
-    if (this.isFixed || elapsed < PERIOD.ms || ticks - this.periodStart.ticks < PERIOD.ticks) return;
-    const hasTimeToSpare = compilingMs - this.periodStart.compilingMs < COMPILING_SHARE * elapsed;
-    if (++this.periods > SETTLING_PERIODS && hasTimeToSpare)
-      this.heat = Math.max(Math.round(this.heat * DECAY), this.limits.leastHeat);
-    this.periodStart = { ticks, uptimeMs, compilingMs };
+  adapt(now: Progress): void {
+    const start = this.periodStart;
+    const isSteady = now.classesLoaded === start.classesLoaded;
+    const period = isSteady ? STEADY_PERIOD : PERIOD;
+    const elapsed = now.uptimeMs - start.uptimeMs;
+    if (this.isFixed || elapsed < period.ms || now.ticks - start.ticks < period.ticks) return;
+    const hasSettled = ++this.periods > SETTLING_PERIODS || isSteady;
+    if (hasSettled && now.compilingMs - start.compilingMs < COMPILING_SHARE * elapsed)
+      this.heat = Math.max(Math.round(this.heat * (isSteady ? STEADY_DECAY : DECAY)), this.limits.leastHeat);
+    this.periodStart = now;
   }
 }
