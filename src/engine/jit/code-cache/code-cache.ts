@@ -25,6 +25,11 @@ export class CodeCache {
   /** All code that has not been freed. */
   private readonly codes = new Set<InstalledCode>();
   private readonly dependents = new Map<Dependency, Set<InstalledCode>>();
+  /**
+   * Code calls a neighbour directly while the method's entry is the number that the neighbour had. So a module's entries
+   * are given to no other code until all of its own has been freed.
+   */
+  private readonly modules = new Map<InstalledCode, { readonly entries: readonly number[]; unfreed: number }>();
   private waiting: InstalledCode[] = [];
   private waitingResumptions: Safepoint[] = [];
   private retirementsSinceSweep = 0;
@@ -68,7 +73,9 @@ export class CodeCache {
     if (entries.length === 0) return codes;
     codes.forEach((code, index) => (code.entry = entries[index]));
     table.fill(entries, linkModule(codes, resumptions, table.mayBeImportedBy(entries.length)));
+    const module = { entries: entries.slice(0, codes.length), unfreed: codes.length };
     for (const code of codes) {
+      this.modules.set(code, module);
       code.state = "in use";
       this.enter(code);
     }
@@ -89,7 +96,7 @@ export class CodeCache {
   /** The code is not entered again. Its frames may go on, so it still counts on what it did. */
   retire(code: InstalledCode): void {
     this.closeEntries(code);
-    if (code.entry !== 0) this.table.release(code.entry);
+    if (code.entry !== 0) this.table.clear(code.entry);
     code.entry = 0;
     code.state = "not entrant";
     this.retirementsSinceSweep++;
@@ -164,6 +171,9 @@ export class CodeCache {
     this.forgetDependencies(code);
     this.codes.delete(code);
     this.records.free(code);
+    const module = this.modules.get(code);
+    this.modules.delete(code);
+    if (module && --module.unfreed === 0) for (const entry of module.entries) this.table.release(entry);
   }
 
   private forgetDependencies(code: InstalledCode): void {

@@ -42,8 +42,12 @@ export class FunctionTable {
     entries.forEach((entry, index) => this.table.set(entry, exports[index]));
   }
 
-  release(entry: number): void {
+  clear(entry: number): void {
     this.table.set(entry, null);
+  }
+
+  release(entry: number): void {
+    this.clear(entry);
     this.freeEntries.push(entry);
   }
 }

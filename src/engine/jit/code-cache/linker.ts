@@ -41,7 +41,8 @@ export function linkModule(
   );
   functions.forEach((f, index) => {
     const resumed = index < codes.length ? null : resumptions[index - codes.length];
-    const linker = new FunctionLinker(f, resumed?.code ?? codes[index], neighbours, mayUseTable);
+    // A resumption may outlive all the code of its module, so it has no neighbours.
+    const linker = new FunctionLinker(f, resumed?.code ?? codes[index], resumed ? new Map() : neighbours, mayUseTable);
     if (resumed) linker.resumeAt(resumed);
     else linker.copy({ instruction: 0, relocation: 0 }, []);
     f.unreachable();
