@@ -4,6 +4,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/fresh-cache.ts",
     maxWorkers: availableParallelism(),
     maxConcurrency: availableParallelism(),
     testTimeout: 120_000,
