@@ -4,7 +4,8 @@ import { ClassRecord } from "../memory/metadata-layout.js";
 import { WORD } from "../memory/record.js";
 import { INITIALIZATION } from "./initialization.js";
 import type { Failure, JavaClass } from "./java-class.js";
-import type { Method } from "./method.js";
+import { Method } from "./method.js";
+import { signatureOf } from "./redefinition-rules.js";
 
 /** What a redefinition replaces: a class file, and the run-time constant pool that was made from it. */
 export interface ClassVersion {
@@ -18,7 +19,8 @@ export interface ClassVersion {
 /** The versions of a class that has been redefined. Frames that began before go on with the code of theirs. */
 export class ClassVersions {
   latest: ClassVersion;
-  private count = 0;
+  /** Oldest first, each with the number of the redefinition that replaced it. */
+  readonly past: { readonly version: ClassVersion; readonly until: number }[] = [];
   private readonly byFile = new WeakMap<ClassFile, ClassVersion>();
   private readonly firstFingerprint: string;
 
@@ -33,7 +35,7 @@ export class ClassVersions {
   /** Members keep the places that the first class file gave them, so that file counts too. */
   get fingerprint(): string {
     const { cache } = this.type.area.services;
-    return `${this.firstFingerprint}>${cache ? cache.digest(this.latest.file.bytes) : this.count}`;
+    return `${this.firstFingerprint}>${cache ? cache.digest(this.latest.file.bytes) : this.past.length}`;
   }
 
   of(file: ClassFile): ClassVersion {
@@ -50,7 +52,7 @@ export class ClassVersions {
   }
 
   adopt(version: ClassVersion): void {
-    this.count++;
+    this.past.push({ version: this.latest, until: this.type.area.redefinitions });
     this.byFile.set(version.file, (this.latest = version));
     this.type.useVersion(version);
   }
@@ -64,6 +66,16 @@ export class ClassVersions {
       this.type.useVersion(this.latest);
     }
   }
+}
+
+/** A view of the method with the code that it had after that many redefinitions, for its lines and names. */
+export function methodAsOf(method: Method, redefinitions: number): Method {
+  if (method.version === null || method.isObsolete) return method;
+  const { holder, address, index, signature } = method;
+  const version = holder.versions!.past.find(({ until }) => until > redefinitions)?.version;
+  if (!version) return method;
+  const info = version.file.methods.find((each) => signatureOf(each) === signature);
+  return Object.assign(new Method(holder, address, index, info), { version });
 }
 
 /**

@@ -10,6 +10,7 @@ const INJECTED = new Map(
     "java/lang/Class": { vmClass: "I", protectionDomain: OBJECT, vmSigners: OBJECT },
     "java/lang/ClassLoader": { vmArena: "I" },
     "java/lang/Module": { vmModule: "I" },
+    "java/lang/StackFrameInfo": { vmRedefinitions: "I" },
     /** The address of a method's or a field's record. */
     "java/lang/invoke/MemberName": { vmTarget: "I" },
     "java/lang/invoke/ResolvedMethodName": { vmTarget: "I" },

@@ -88,6 +88,8 @@ export class MethodArea {
 
   readonly permanentArenas: Arena[] = [];
   readonly unloadableArenas = new Map<number, Arena>();
+  /** How many there have been. What keeps a bci for later keeps this too, for `methodAsOf`. */
+  redefinitions = 0;
   readonly counts = { loaded: 0, unloaded: 0, hidden: 0 };
 
   /** By class id: each record's address or 0, and its view if there is one. */

@@ -66,6 +66,15 @@ export class Method {
     this.setWord(MemberRecord.accessFlags, info.accessFlags);
   }
 
+  /** One with a record of its own, which nothing resolves to. */
+  copy(): Method {
+    const { holder, address } = this;
+    const copy = holder.addMethod(this.info);
+    holder.area.memory.u8.copyWithin(copy.address, address, address + MethodRecord.end);
+    copy.setWord(MethodRecord.index, copy.index);
+    return copy;
+  }
+
   get name(): string {
     return (this.knownName ??=
       this.knownInfo?.name ?? textOf(this.holder.area.memory, this.address + MemberRecord.name));

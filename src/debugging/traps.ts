@@ -6,7 +6,8 @@ import { Access } from "../classfile/access-flags.js";
 import { Op } from "../classfile/opcodes.js";
 import type { Routine } from "../control/routine.js";
 import type { Engine } from "../engine/engine.js";
-import { Entry } from "../engine/linkage.js";
+import { intrinsicIndexOf } from "../engine/intrinsics/intrinsics.js";
+import { Entry, STUB_COUNT } from "../engine/linkage.js";
 import type { InterpretedFrame } from "../engine/runtime/interpreted-frame.js";
 import { type StepObserver, StopFlag } from "../engine/stepping.js";
 import { InterpreterGlobals } from "../memory/globals.js";
@@ -75,7 +76,9 @@ export class Traps implements StepObserver {
         if (hasTraps || method.is(Access.native)) this.methodPrepared(method);
       }
     }
-    this.engine.jit.interpretOnly(client && ((method) => this.trapsIn(method).length > 0));
+    this.engine.jit.interpretOnly(
+      client && ((method) => this.watchedNatives.has(method) || this.trapsIn(method).length > 0),
+    );
   }
 
   methodPrepared(method: Method): void {
@@ -85,6 +88,8 @@ export class Traps implements StepObserver {
     for (const bci of traps) flags[bci] = StopFlag.firstTrap;
     if (traps.length > 0) this.flagged.add(method);
     else this.flagged.delete(method);
+    const intrinsic = method.isObsolete ? -1 : intrinsicIndexOf(method);
+    if (intrinsic >= 0) method.setWord(MethodRecord.entry, traps.length > 0 ? Entry.interpret : STUB_COUNT + intrinsic);
   }
 
   atInstruction(frame: InterpretedFrame): Routine | null {

@@ -1,3 +1,4 @@
+import { methodAsOf } from "../classes/class-version.js";
 import type { MethodArea } from "../classes/method-area.js";
 import type { Method } from "../classes/method.js";
 import type { Handle } from "../classes/objects/handle.js";
@@ -12,6 +13,7 @@ export const maxTraceDepth = (flags: Flags): number => flags.MaxJavaStackTraceDe
  * Records the stack in a throwable's `backtrace` and `depth`, leaving out the frames that are making the throwable.
  * The backtrace is an `int[]` of method and bci pairs. If any of the methods could be unloaded, it is wrapped in an
  * `Object[]` that holds their classes after it. The first pair says where the exception arose, even if that frame is hidden.
+ * An odd element at the end is the number of redefinitions so far.
  */
 export function fillInBacktrace(throwable: Handle, frames: FrameWalker): void {
   const { area } = throwable;
@@ -32,6 +34,7 @@ export function fillInBacktrace(throwable: Handle, frames: FrameWalker): void {
     pairs.push(method.address, frames.bci);
     if (!method.holder.arena.isPermanent) unloadable.push(method.holder.mirror);
   }
+  if (area.redefinitions > 0) pairs.push(area.redefinitions);
 
   const trace = area.objects.newArray("[I", pairs.length);
   const first = (trace.address + ArrayHeader.end) >>> 2;
@@ -40,7 +43,7 @@ export function fillInBacktrace(throwable: Handle, frames: FrameWalker): void {
     "backtrace",
     unloadable.length === 0 ? trace : area.objects.arrayOf("java/lang/Object", [trace, ...unloadable]),
   );
-  throwable.setInt("depth", pairs.length / 2 - 1);
+  throwable.setInt("depth", (pairs.length >> 1) - 1);
 }
 
 export interface BacktraceFrame {
@@ -57,12 +60,14 @@ export function readBacktrace(
   const pairs = backtrace.class.isReferenceArray ? backtrace.getElement(0) : backtrace;
   const { memory } = area;
   const first = pairs.address + ArrayHeader.end;
+  const end = first + (pairs.length & ~1) * WORD;
+  const redefinitions = pairs.length & 1 ? memory.int(end) : 0;
   const frameAt = (at: number): BacktraceFrame => ({
-    method: area.methodAt(memory.word(at)),
+    method: methodAsOf(area.methodAt(memory.word(at)), redefinitions),
     bci: memory.int(at + WORD),
   });
   const frames = [];
-  for (let at = first + 2 * WORD; at < first + pairs.length * WORD; at += 2 * WORD) frames.push(frameAt(at));
+  for (let at = first + 2 * WORD; at < end; at += 2 * WORD) frames.push(frameAt(at));
   return { origin: memory.word(first) === 0 ? null : frameAt(first), frames };
 }
 

@@ -132,11 +132,18 @@ export class StackChunks {
     return true;
   }
 
-  /** Good for methods and positions only, and only until the next allocation. Null if the chunk is empty. */
+  /** Good only for reading, and only until the next allocation. Null if the chunk is empty. */
   framesOf(chunk: Handle): FrameWalker | null {
     const frameBytes = chunk.getInt(this.size);
     if (frameBytes === 0) return null;
-    return new FrameWalker(this.area, this.stackMaps, chunk.getObject(this.words).address + Frozen.end + frameBytes);
+    const { memory } = this.area;
+    const words = chunk.getObject(this.words).address;
+    const [bottom, top] = [words + Frozen.end + FRAME_HEADER_BYTES, words + Frozen.end + frameBytes];
+    const references = chunk.getObject(this.references).address + ArrayHeader.end;
+    // The objects may have moved since.
+    for (let at = memory.int(words + Frozen.slotCount) * WORD - WORD; at >= 0; at -= WORD)
+      memory.setWord(bottom + memory.word(top + at) * WORD, memory.word(references + at));
+    return new FrameWalker(this.area, this.stackMaps, top);
   }
 
   /** The objects whose monitors the frames hold, oldest first. */

@@ -38,12 +38,35 @@ public class Debugging {
             }
         }
 
+        static int bits(int number) {
+            return Integer.bitCount(number);
+        }
+
+        static Thread parked;
+
+        /** Leaves a virtual thread unmounted, where there are any. */
+        static void park() throws Exception {
+            Runnable task = () -> new Target().hold("kept " + isLast, -1L << 40, -2.5f, -3);
+            parked = Runtime.version().feature() < 21 ? new Thread(task) : (Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task);
+            if (parked.getState() == Thread.State.NEW) {
+                parked.setDaemon(true);
+                parked.start();
+            }
+            while (parked.getState() != Thread.State.WAITING) Thread.sleep(1);
+            System.gc();
+            stop();
+        }
+
+        void hold(String text, long wide, float real, int small) {
+            while (true) java.util.concurrent.locks.LockSupport.park();
+        }
+
         static String spin() {
             for (isLast = false; ; ) total++;
         }
 
-        public static void main(String[] args) throws InterruptedException {
-            for (int i = 0; i < 3_000_000; i++) total += hot(i);
+        public static void main(String[] args) throws Exception {
+            for (int i = 0; i < 3_000_000; i++) total += hot(i) + bits(i);
             isLast = true;
             System.out.println("hot " + hot(5));
             total = 0;
@@ -56,6 +79,8 @@ public class Debugging {
             int[] copy = new int[2];
             System.arraycopy(new int[] {5, 6}, 1, copy, 0, 1);
             java.lang.reflect.Array.getInt(copy, 0);
+            total += bits(7) + (int) StrictMath.sin(total) + (int) Double.doubleToRawLongBits(total);
+            park();
             synchronized (LOCK) {
                 LOCK.wait(1);
             }
@@ -82,6 +107,17 @@ public class Debugging {
         request.addCountFilter(1);
         request.enable();
         return request;
+    }
+
+    static void awaitExit(String type, String method) throws InterruptedException {
+        MethodExitRequest exit = vm.eventRequestManager().createMethodExitRequest();
+        exit.addClassFilter(type);
+        exit.enable();
+        MethodExitEvent event;
+        do event = quietNext(MethodExitEvent.class);
+        while (!event.method().name().equals(method));
+        System.out.println(event.method() + " gives " + event.returnValue());
+        exit.disable();
     }
 
     public static void main(String[] args) throws Exception {
@@ -153,16 +189,18 @@ public class Debugging {
         exit.addClassFilter("Subject");
         once(exit);
         System.out.println(next(MethodExitEvent.class).returnValue());
-        for (String[] wanted : new String[][] {{"java.lang.System", "arraycopy"}, {"java.lang.reflect.Array", "getInt"}}) {
-            MethodExitRequest nativeExit = requests.createMethodExitRequest();
-            nativeExit.addClassFilter(wanted[0]);
-            nativeExit.enable();
-            for (MethodExitEvent event; nativeExit.isEnabled(); ) {
-                event = quietNext(MethodExitEvent.class);
-                if (!event.method().name().equals(wanted[1])) continue;
-                System.out.println(event.method() + " gives " + event.returnValue());
-                nativeExit.disable();
-            }
+        awaitExit("java.lang.System", "arraycopy");
+        awaitExit("java.lang.reflect.Array", "getInt");
+        once(requests.createBreakpointRequest(vm.classesByName("java.lang.Integer").get(0).methodsByName("bitCount").get(0).location()));
+        next(BreakpointEvent.class);
+        awaitExit("java.lang.StrictMath", "sin");
+        awaitExit("java.lang.Double", "doubleToRawLongBits");
+
+        next(BreakpointEvent.class);
+        for (StackFrame frame : ((ThreadReference) target.getValue(target.fieldByName("parked"))).frames()) {
+            if (!frame.location().method().name().equals("hold")) continue;
+            System.out.println("parked in a " + frame.thisObject().type().name());
+            for (LocalVariable each : frame.visibleVariables()) System.out.println(each.name() + " = " + frame.getValue(each));
         }
 
         MonitorWaitedRequest waited = requests.createMonitorWaitedRequest();

@@ -69,6 +69,16 @@ public class Instrumenting {
         System.out.println("a parked thread: " + parked.get());
         threads.shutdown();
 
+        redefine(Subject.class, first);
+        Subject.across(() -> {
+            Throwable thrown = new Throwable();
+            StackWalker.StackFrame walked = StackWalker.getInstance().walk(frames -> frames.skip(1).findFirst()).get();
+            redefine(Subject.class, second);
+            // HotSpot forgets the line, and gives -1.
+            for (int line : new int[] {thrown.getStackTrace()[1].getLineNumber(), walked.getLineNumber()})
+                System.out.println("read later: " + (line == -1 ? 8 : line));
+        });
+
         redefine(Subject.class, replace(first, "secret", "public"));
         redefine(Subject.class, replace(first, "Subject", "Predict"));
         redefine(Subject.class, new byte[] {1, 2, 3});

@@ -1,6 +1,7 @@
 import { instructionLength } from "../../classfile/bytecode.js";
 import type { Code } from "../../classfile/class-file.js";
 import { Op } from "../../classfile/opcodes.js";
+import { call } from "../../classes/calls.js";
 import type { JavaClass } from "../../classes/java-class.js";
 import { abstractMethodError } from "../../classes/linking/selection.js";
 import { DescriptorByte, endOf } from "../../classes/members.js";
@@ -36,6 +37,13 @@ export function interpretedFrameBytes({ maxLocals, maxStack }: Code): number {
   return (maxLocals + maxStack + 1) * WORD + FRAME_HEADER_BYTES;
 }
 
+/** Gives a native method that is only an intrinsic a frame, in which a debugger can see it begin and end. */
+function callerOfIntrinsic(method: Method, intrinsic: number): NativeFunction {
+  const frameless = method.copy();
+  frameless.setWord(MethodRecord.entry, STUB_COUNT + intrinsic);
+  return (...args) => call(frameless, ...args);
+}
+
 /** Gets a method ready at its first call, so that the many that are never called cost nothing. */
 export class MethodPreparation {
   observer: StepObserver | undefined;
@@ -55,7 +63,7 @@ export class MethodPreparation {
     const intrinsic = intrinsicIndexOf(method);
     if (intrinsic >= 0)
       for (const field of INTRINSICS[intrinsic].needs.fields ?? []) bindLibraryField(this.area, field);
-    const entry = method.isNative ? this.bindNative(method, intrinsic >= 0) : this.copyBytecode(method);
+    const entry = method.isNative ? this.bindNative(method, intrinsic) : this.copyBytecode(method);
     method.setWord(MethodRecord.entry, intrinsic >= 0 ? STUB_COUNT + intrinsic : entry);
     this.observer?.methodPrepared(method);
   }
@@ -78,7 +86,7 @@ export class MethodPreparation {
   }
 
   /** JVMS §5.6. */
-  private bindNative(method: Method, isIntrinsic: boolean): number {
+  private bindNative(method: Method, intrinsic: number): number {
     if (method.index < 0 && method.name in METHOD_HANDLE_ENTRIES) {
       // Their stubs come to the runtime only for a null receiver.
       this.natives.bind(method, () => {
@@ -88,7 +96,8 @@ export class MethodPreparation {
     }
     const code = this.findNative(method);
     if (code) this.natives.bind(method, code);
-    else if (!isIntrinsic) throw javaLang("UnsatisfiedLinkError", `'${method.toString()}'`);
+    else if (intrinsic < 0) throw javaLang("UnsatisfiedLinkError", `'${method.toString()}'`);
+    else if (this.observer) this.natives.bind(method, callerOfIntrinsic(method, intrinsic));
     return Entry.native;
   }
 

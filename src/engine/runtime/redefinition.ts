@@ -38,6 +38,7 @@ export class Redefinition {
     const changes = (method: Method): boolean =>
       infos.has(method) && !(method.is(Access.native) && infos.get(method)!.accessFlags & Access.native);
 
+    this.area.redefinitions++;
     for (const type of files.keys()) this.jit.classRedefined(type);
     const obsolete = this.divertFrames(frozenStacks, changes);
     for (const [method, info] of infos) {
@@ -94,10 +95,7 @@ export class Redefinition {
 }
 
 function obsoleteCopyOf(method: Method): Method {
-  const { holder, address, info } = method;
-  const copy = holder.addMethod(info);
-  holder.area.memory.u8.copyWithin(copy.address, address, address + MethodRecord.end);
-  copy.setWord(MethodRecord.index, copy.index);
-  copy.version = holder.versions!.latest;
+  const copy = method.copy();
+  copy.version = method.holder.versions!.latest;
   return copy;
 }

@@ -38,16 +38,19 @@ export class DebuggedThread {
     const { object, runner } = this;
     if (runner) return runner.status;
     if (!this.isVirtual) return platformFieldsOf(object).getInt("threadStatus");
-    return object.getObject("cont").getBoolean("done") ? ThreadStatus.terminated : ThreadStatus.parked;
+    return this.continuation.getBoolean("done") ? ThreadStatus.terminated : ThreadStatus.parked;
+  }
+
+  /** A virtual thread's own. `Thread` has a field of the same name, for the one that a carrier runs. */
+  private get continuation(): Handle {
+    return this.object.getObject(this.object.class.fields.find(({ name }) => name === "cont")!);
   }
 
   frames(): FrameCopy[] {
     const { scheduler, continuations } = this.env;
     if (this.runner)
       return listFrames(this.isVirtual ? scheduler.framesOf(this.runner) : scheduler.carrierFramesOf(this.runner));
-    return this.isVirtual
-      ? listFrames(continuations.frozenFramesOf(this.object.getObject("cont")))
-      : fail("invalidThread");
+    return this.isVirtual ? listFrames(continuations.frozenFramesOf(this.continuation)) : fail("invalidThread");
   }
 
   /** The same, all interpreted, so that their slots can be read and written. */

@@ -1,12 +1,13 @@
 import type { JavaClass } from "../../../classes/java-class.js";
 import type { MethodArea } from "../../../classes/method-area.js";
-import type { Method } from "../../../classes/method.js";
+import { Method } from "../../../classes/method.js";
 import { SafepointRecord } from "../../../memory/frame-layout.js";
 import { MethodRecord } from "../../../memory/metadata-layout.js";
 import { FrameWalker } from "../../../threads/frames.js";
 import type { JavaThread } from "../../../threads/java-thread.js";
 import type { Scheduler } from "../../../threads/scheduler.js";
 import type { MappedCode } from "../../../threads/stack-maps.js";
+import { intrinsicIndexOf } from "../../intrinsics/intrinsics.js";
 import { Entry } from "../../linkage.js";
 import type { CompiledCode } from "../compiled-code.js";
 import type { Binding, Dependency } from "../vm-interface/symbols.js";
@@ -153,7 +154,11 @@ export class CodeCache {
 
   private mayRun(code: InstalledCode): boolean {
     if (code.state !== "in use") return false;
-    return !this.isInterpretedOnly || [code, ...code.inlined].every(({ method }) => this.mayCompile(method));
+    if (!this.isInterpretedOnly) return true;
+    const intrinsics = code.symbols.flatMap(({ member }) =>
+      member instanceof Method && intrinsicIndexOf(member) >= 0 ? { method: member } : [],
+    );
+    return [code, ...code.inlined, ...intrinsics].every(({ method }) => this.mayCompile(method));
   }
 
   private closeEntries(code: InstalledCode): void {

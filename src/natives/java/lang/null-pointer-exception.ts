@@ -1,4 +1,3 @@
-import { instructionsOf } from "../../../classfile/bytecode.js";
 import { readBacktrace } from "../../../threads/backtrace.js";
 import { nativesOf } from "../../native-method.js";
 import { describeNullAt } from "./null-messages/null-message.js";
@@ -8,9 +7,6 @@ export const nullPointerExceptionNatives = nativesOf("java/lang/NullPointerExcep
     const backtrace = self.getObject("backtrace");
     if (!env.options.flags.ShowCodeDetailsInExceptionMessages || backtrace.isNull) return null;
     const { origin } = readBacktrace(env.area, backtrace);
-    if (!origin || origin.method.isNative) return null;
-    const { method, bci } = origin;
-    // The method may have been redefined since.
-    return method.isRewritten && ![...instructionsOf(method.code)].includes(bci) ? null : describeNullAt(method, bci);
+    return !origin || origin.method.isNative ? null : describeNullAt(origin.method, origin.bci);
   },
 });

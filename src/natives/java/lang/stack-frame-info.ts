@@ -1,4 +1,5 @@
 /** A stack walker's frame object names its method by a `MemberName`, or in Java 25 by a `ResolvedMethodName` and flags. */
+import { methodAsOf } from "../../../classes/class-version.js";
 import type { Method } from "../../../classes/method.js";
 import type { Handle } from "../../../classes/objects/handle.js";
 import type { BacktraceFrame } from "../../../threads/backtrace.js";
@@ -15,12 +16,13 @@ export const stackFrameInfoNatives = nativesOf("java/lang/StackFrameInfo", {
 
 export function methodOfFrameInfo(info: Handle): Method {
   const member = info.getObject(info.class.findField("memberName") ?? "classOrMemberName");
-  return info.area.methodAt(member.getInt("vmTarget") >>> 0);
+  return methodAsOf(info.area.methodAt(member.getInt("vmTarget") >>> 0), info.getInt("vmRedefinitions"));
 }
 
 export function fillFrameInfo(info: Handle, { method, bci }: BacktraceFrame, isClassOnly: boolean): void {
   const { area } = info;
   if (!isClassOnly) info.setInt("bci", bci);
+  if (!isClassOnly && area.redefinitions > 0) info.setInt("vmRedefinitions", area.redefinitions);
   if (info.class.findField("memberName")) return bindMethod(info.getObject("memberName"), method, method.holder);
 
   const traits =

@@ -87,10 +87,13 @@ class ElementWriter {
   }
 
   private textsOf(method: Method): readonly (string | null)[] {
-    let texts = this.texts.get(method);
+    let texts = method.version ? undefined : this.texts.get(method);
     if (!texts) {
-      const { module, externalName, file } = method.holder;
-      this.texts.set(method, (texts = [module.name, module.version, externalName, method.name, sourceFile(file)]));
+      const { module, externalName } = method.holder;
+      this.texts.set(
+        method,
+        (texts = [module.name, module.version, externalName, method.name, sourceFile(method.file)]),
+      );
     }
     return texts;
   }

@@ -1,7 +1,7 @@
 import { type Value, writeSlot } from "../../../classes/objects/values.js";
 import { localVariableAt } from "../../../classfile/attributes.js";
 import { SlotKind } from "../../../classfile/slot-frame.js";
-import { fitsSlot, slotKindsOf } from "../../../debugging/frames.js";
+import { fitsSlot, type FrameCopy, readSlots, type Slot, slotKindsOf } from "../../../debugging/frames.js";
 import { Halt } from "../../../debugging/suspension.js";
 import { canRepeatCall, type PlacedFrame, repeatCall, returnEarly } from "../../../engine/runtime/stack-editing.js";
 import { WORD } from "../../../memory/record.js";
@@ -16,14 +16,20 @@ import { keptFor } from "./invocation.js";
 export const frameCommands = (): CommandSet => ({
   1: function getValues(exchange) {
     const { input, out, env } = exchange;
-    const frame = readOpenFrame(exchange);
+    const { thread, index } = readFrame(exchange);
+    const frame = thread.runner ? openFrame(thread, index) : thread.frames()[index];
     const wanted = input.list(() => ({ slot: input.int(), type: input.tag() }));
-    out.list(wanted, ({ slot, type }) => out.valueAt(localAddress(env, frame, slot, type), type));
+    out.list(wanted, ({ slot, type }) =>
+      thread.runner
+        ? out.valueAt(localAddress(env, frame, slot, type), type)
+        : out.value(type, frozenLocal(env, frame, slot, type)),
+    );
   },
 
   2: function setValues(exchange) {
     const { input, env } = exchange;
-    const frame = readOpenFrame(exchange);
+    const { thread, index } = readFrame(exchange);
+    const frame = openFrame(thread, index);
     const { method, bci } = frame;
     input.list(() => {
       const [slot, given] = [input.int(), input.taggedValue()];
@@ -43,7 +49,8 @@ export const frameCommands = (): CommandSet => ({
     const { env, out } = exchange;
     const { runner } = thread;
     const { method, fp } = thread.frames()[index];
-    if (method.isStatic || !runner) return out.taggedObject(0);
+    if (method.isStatic) return out.taggedObject(0);
+    if (!runner) return out.value("L", frozenLocal(env, thread.frames()[index], 0, "L"));
     if (!method.isNative) return out.taggedObject(receiverOf(env, thread.openFrames()[index]));
     // A native method's receiver has become its first handle.
     const activation = runner.nativeMethodStack.find(
@@ -61,8 +68,7 @@ function readFrame({ input, session }: Exchange): { thread: DebuggedThread; inde
   return id >= 1 && id <= length ? { thread, index: length - id } : fail("invalidFrame");
 }
 
-function readOpenFrame(exchange: Exchange): PlacedFrame {
-  const { thread, index } = readFrame(exchange);
+function openFrame(thread: DebuggedThread, index: number): FrameCopy {
   const frame = thread.frames()[index];
   if (frame.method.isNative || !thread.runner) fail("opaqueFrame");
   return frame.compiled ? thread.openFrames()[index] : frame;
@@ -72,6 +78,16 @@ function localAddress({ memory }: NativeEnv, frame: PlacedFrame, slot: number, t
   const kind = slot >= 0 && slot < frame.method.code.maxLocals ? slotKindsOf(memory, frame)[slot] : SlotKind.unusable;
   if (kind === SlotKind.unusable) fail("invalidSlot");
   return fitsSlot(type, kind) ? frame.fp + slot * WORD : fail("typeMismatch");
+}
+
+/** An unmounted virtual thread's frames cannot be deoptimised, so they are read as they are. */
+function frozenLocal({ memory, objects }: NativeEnv, frame: FrameCopy, slot: number, type: string): Value {
+  if (frame.method.isNative) fail("opaqueFrame");
+  const isWanted = ({ index }: Slot) => index === slot && slot < frame.method.code.maxLocals;
+  const { kind, low, high, virtual } = readSlots(memory, frame).find(isWanted) ?? fail("invalidSlot");
+  if (!fitsSlot(type, kind)) fail("typeMismatch");
+  if (virtual) fail("opaqueFrame");
+  return kind === SlotKind.reference ? objects.handle(low >>> 0) : (BigInt(high) << 32n) | BigInt(low >>> 0);
 }
 
 /** Only a thread that waits between two instructions can be taken elsewhere. */
