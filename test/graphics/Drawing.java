@@ -11,10 +11,10 @@ import java.util.stream.IntStream;
 public class Drawing extends Pictures {
   static final Color GLASS = new Color(0x9030c0f0, true);
 
-  /** The blends that keep 8 bits of 16, HotSpot's gaps in steep lines, and the phase of a dither are left out. */
+  /** Binary and indexed images are extra, since HotSpot has gaps in lines on the one, and streaks in dithers on the other. */
   static void scene(String name, Consumer<Graphics2D> painter, int... extraTypes) {
     StringBuilder line = new StringBuilder(name);
-    for (int type : IntStream.concat(IntStream.rangeClosed(TYPE_INT_RGB, TYPE_BYTE_GRAY), IntStream.of(extraTypes)).toArray())
+    for (int type : IntStream.concat(IntStream.rangeClosed(TYPE_INT_RGB, TYPE_USHORT_GRAY), IntStream.of(extraTypes)).toArray())
       line.append(' ').append(type).append('=').append(hash(paint(photo(type), painter)));
     System.out.println(line);
   }
@@ -52,11 +52,11 @@ public class Drawing extends Pictures {
   }
 
   public static void main(String[] args) {
-    scene("shapes", Drawing::shapes, TYPE_USHORT_GRAY, TYPE_BYTE_INDEXED);
+    scene("shapes", Drawing::shapes, TYPE_BYTE_INDEXED);
     scene("xor", g -> {
       g.setXORMode(Color.GREEN);
       shapes(g);
-    });
+    }, TYPE_BYTE_INDEXED);
     scene("smooth", g -> {
       g.setRenderingHint(KEY_ANTIALIASING, VALUE_ANTIALIAS_ON);
       shapes(g);
@@ -66,7 +66,7 @@ public class Drawing extends Pictures {
       g.drawImage(photo(TYPE_INT_ARGB), 9, 4, null);
       g.setRenderingHint(KEY_ANTIALIASING, VALUE_ANTIALIAS_ON);
       shapes(g);
-    });
+    }, TYPE_BYTE_BINARY);
     scene("gradient", g -> {
       g.setRenderingHint(KEY_ANTIALIASING, VALUE_ANTIALIAS_ON);
       g.setPaint(new GradientPaint(0, 0, GLASS, 60, 30, Color.RED));
@@ -78,10 +78,11 @@ public class Drawing extends Pictures {
         g.setComposite(composite);
         g.drawImage(photo(TYPE_INT_ARGB), 30, 5, null);
         g.drawImage(photo(TYPE_INT_ARGB_PRE), -30, 25, null);
+        g.drawImage(photo(TYPE_INT_RGB), 50, 40, null);
         g.setRenderingHint(KEY_ANTIALIASING, VALUE_ANTIALIAS_ON);
         g.setColor(GLASS);
         g.fillOval(2, 2, 30, 25);
-      }, TYPE_BYTE_INDEXED);
+      }, TYPE_BYTE_BINARY, TYPE_BYTE_INDEXED);
     }
     for (int type = TYPE_INT_RGB; type <= TYPE_BYTE_INDEXED; type++) {
       BufferedImage source = photo(type);
@@ -90,7 +91,7 @@ public class Drawing extends Pictures {
         g.setComposite(AlphaComposite.Src);
         g.drawImage(source.getSubimage(11, 13, 30, 20), 3, 30, null);
         g.copyArea(0, 0, 30, 20, 4, 5);
-      });
+      }, TYPE_BYTE_BINARY, TYPE_BYTE_INDEXED);
     }
     for (int type : new int[] {TYPE_INT_RGB, TYPE_INT_ARGB, TYPE_3BYTE_BGR}) {
       BufferedImage source = photo(type);
@@ -100,7 +101,7 @@ public class Drawing extends Pictures {
           g.drawImage(source, -5, 2, 97, 31, null);
           g.rotate(0.4, 30, 30);
           g.drawImage(source, 20, 20, 33, 29, null);
-        });
+        }, TYPE_BYTE_BINARY);
       }
     }
   }

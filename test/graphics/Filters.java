@@ -4,6 +4,7 @@ import java.awt.color.*;
 import java.awt.geom.AffineTransform;
 import java.awt.image.*;
 import java.util.Arrays;
+import java.util.Random;
 
 /** The image operations, and colour management. */
 public class Filters extends Pictures {
@@ -23,7 +24,50 @@ public class Filters extends Pictures {
     return text.toString();
   }
 
+  /** HotSpot takes samples of 16 bits to have a sign, so these stay clear of it. */
+  static Raster deepNoise() {
+    WritableRaster raster = new BufferedImage(WIDTH, HEIGHT, TYPE_USHORT_GRAY).getRaster();
+    raster.setPixels(0, 0, WIDTH, HEIGHT, new Random(1).ints(WIDTH * HEIGHT, 8000, 24000).toArray());
+    return raster;
+  }
+
+  static void transforms() {
+    AffineTransform[] transforms = {
+      AffineTransform.getScaleInstance(1.7, 0.61), AffineTransform.getScaleInstance(3, 3), AffineTransform.getTranslateInstance(0.5, 2),
+      AffineTransform.getRotateInstance(Math.PI / 4, 35, 26), new AffineTransform(0, 1, -1, 0, HEIGHT, 0), new AffineTransform(-1.3, 0.2, 0.4, 0.9, 80, -3)
+    };
+    for (int interpolation = 1; interpolation <= 3; interpolation++) {
+      for (AffineTransform transform : transforms) {
+        AffineTransformOp op = new AffineTransformOp(transform, interpolation);
+        show(transform + " " + interpolation, () -> hash(op.filter(photo(TYPE_INT_ARGB), null)) + " " + hash(op.filter(deepNoise(), null)));
+      }
+      AffineTransformOp op = new AffineTransformOp(transforms[3], interpolation);
+      for (int type = TYPE_INT_RGB; type <= TYPE_BYTE_GRAY; type++) {
+        BufferedImage source = photo(type), target = new BufferedImage(WIDTH, HEIGHT, type);
+        show("turned " + type, () -> hash(op.filter(source, target)));
+      }
+    }
+  }
+
+  /** Where the image is flat, the least error in a weight shows. */
+  static void blurs() {
+    BufferedImage flat = paint(photo(TYPE_INT_ARGB), g -> g.fillRect(0, 0, 40, HEIGHT));
+    for (int size = 1; size <= 12; size++) {
+      float[] weights = new float[size * 3];
+      Arrays.fill(weights, 1f / weights.length);
+      ConvolveOp op = new ConvolveOp(new Kernel(size, 3, weights));
+      show("box " + size, () -> hash(op.filter(flat, null)) + " " + hash(op.filter(deepNoise(), null)));
+    }
+    ConvolveOp sharpen = new ConvolveOp(new Kernel(3, 1, new float[] {-1, 3, -0.7f}));
+    for (int type = TYPE_INT_RGB; type <= TYPE_BYTE_GRAY; type++) {
+      BufferedImage source = photo(type);
+      show("sharp " + type, () -> hash(sharpen.filter(source, null)));
+    }
+  }
+
   public static void main(String[] args) {
+    transforms();
+    blurs();
     float[] box = new float[25];
     Arrays.fill(box, 1 / 25f);
     byte[] inverse = new byte[256];
@@ -36,11 +80,6 @@ public class Filters extends Pictures {
         show("edges " + type, () -> hash(new ConvolveOp(new Kernel(2, 3, new float[] {-1, 0, 0.5f, 2, 0, -0.7f})).filter(source.getRaster(), null)));
         show("inverse " + type, () -> hash(new LookupOp(new ByteLookupTable(0, inverse), null).filter(source, null)));
       }
-      AffineTransform turn = new AffineTransform(0, 1, -1, 0, HEIGHT, 0);
-      show("turned " + type, () -> hash(new AffineTransformOp(turn, AffineTransformOp.TYPE_NEAREST_NEIGHBOR).filter(source, null)));
-      AffineTransform twice = AffineTransform.getScaleInstance(2, 2);
-      for (int interpolation : new int[] {AffineTransformOp.TYPE_BILINEAR, AffineTransformOp.TYPE_BICUBIC})
-        show("doubled " + type, () -> means(new AffineTransformOp(twice, interpolation).filter(source, null)));
       show("gray " + type, () -> means(new ColorConvertOp(ColorSpace.getInstance(ColorSpace.CS_GRAY), null).filter(source, null)));
     }
 

@@ -59,7 +59,7 @@ public class Lettering extends Pictures {
       GlyphVector glyphs = sans.deriveFont(style).createGlyphVector(context, TEXT);
       show("style " + style, () -> glyphs.getLogicalBounds() + " " + glyphs.getVisualBounds() + " " + hash(glyphs.getOutline(1.5f, 3)));
     }
-    for (int type : new int[] {TYPE_INT_ARGB, TYPE_INT_ARGB_PRE, TYPE_3BYTE_BGR, TYPE_BYTE_GRAY, TYPE_BYTE_BINARY, TYPE_BYTE_INDEXED}) {
+    for (int type : new int[] {TYPE_INT_ARGB, TYPE_INT_ARGB_PRE, TYPE_3BYTE_BGR, TYPE_BYTE_GRAY, TYPE_USHORT_GRAY, TYPE_BYTE_BINARY, TYPE_BYTE_INDEXED}) {
       show("on " + type, () -> hash(paint(photo(type), g -> {
         g.setFont(sans);
         g.setColor(Color.ORANGE);
@@ -69,6 +69,18 @@ public class Lettering extends Pictures {
         g.setColor(new Color(0x80ff0000, true));
         g.drawString(TEXT, 0, 49);
       })));
+    }
+
+    if (Boolean.getBoolean("lcd")) {
+      for (Object order : new Object[] {VALUE_TEXT_ANTIALIAS_LCD_HRGB, VALUE_TEXT_ANTIALIAS_LCD_HBGR, VALUE_TEXT_ANTIALIAS_LCD_VRGB}) {
+        show(order.toString(), () -> hash(paint(photo(TYPE_INT_RGB), g -> {
+          g.setFont(sans.deriveFont(14f));
+          g.setRenderingHint(KEY_TEXT_ANTIALIASING, order);
+          g.drawString(TEXT, 1.3f, 20);
+          g.setRenderingHint(KEY_FRACTIONALMETRICS, VALUE_FRACTIONALMETRICS_ON);
+          g.drawString(TEXT, 1.3f, 40);
+        })));
+      }
     }
 
     Font fine = sans.deriveFont(Map.of(TextAttribute.KERNING, TextAttribute.KERNING_ON, TextAttribute.LIGATURES, TextAttribute.LIGATURES_ON));

@@ -1,12 +1,15 @@
 // The programs in this folder print hashes of what they draw, which must be HotSpot's.
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { runJava, type RunOptions } from "../../src/api/node/index.js";
+import { REFERENCE_HOME } from "../support/jdk.js";
 import { compile, dalgona, hotSpot, ROOT } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 
 const FONTS = join(ROOT, "dist/library/lib/graphics/fonts");
+/** A system's FreeType may filter LCD text otherwise than the one that comes with OpenJDK. */
+const COMPARES_LCD = existsSync(join(REFERENCE_HOME, "lib/libfreetype.so"));
 const classes = scratchFolder();
 
 beforeAll(() => {
@@ -20,7 +23,7 @@ beforeAll(() => {
 test.concurrent.each(["Drawing", "Filters", "Jpegs", "Lettering", "Headless"])(
   "%s gives HotSpot's results",
   async (name) => {
-    const args = ["-cp", classes, name, FONTS];
+    const args = [`-Dlcd=${COMPARES_LCD}`, "-cp", classes, name, FONTS];
     const expected = await hotSpot("java", ["-Djava.awt.headless=true", ...args]);
     expect(expected.status, expected.stderr).toBe(0);
     expect(await dalgona(args, { env: { DISPLAY: ":0" } })).toEqual(expected);

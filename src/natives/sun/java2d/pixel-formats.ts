@@ -1,15 +1,17 @@
 // What the pixels of each of Java2D's surface types mean. A loop works on rows of ARGB, premultiplied if its surface is.
-import { luminance, OPAQUE, RGB } from "./pixel-math.js";
+import { deepLuminance, luminance, OPAQUE, RGB } from "./pixel-math.js";
 import type { Surface } from "./surface.js";
 
 /** Converts the first `count` pixels of a row in place. They belong at `x` and `y`. */
 type RowConversion = (row: Int32Array, count: number, surface: Surface, x: number, y: number) => void;
 
+export type AlphaKind = "none" | "straight" | "premultiplied";
+
 export interface PixelFormat {
   /** Its field in `SurfaceType`. */
   readonly name: string;
   readonly bits: number;
-  readonly alpha: "none" | "straight" | "premultiplied";
+  readonly alpha: AlphaKind;
   /** Colours are made gray before they are blended. */
   readonly isGray?: boolean;
   /** Its pixels are indices, and decoding and encoding one may give another. */
@@ -125,9 +127,7 @@ export function pixelFormats(): PixelFormat[] {
       bits: 16,
       alpha: "none",
       decode: each((raw) => OPAQUE | ((raw >> 8) * 0x10101)),
-      encode: each(
-        (pixel) => (19672 * ((pixel >> 16) & 255) + 38621 * ((pixel >> 8) & 255) + 7500 * (pixel & 255)) >> 8,
-      ),
+      encode: each(deepLuminance),
     },
     packed("Ushort565Rgb", [0, 5, 6, 5]),
     packed("Ushort555Rgb", [0, 5, 5, 5]),

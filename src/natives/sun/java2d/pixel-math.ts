@@ -39,6 +39,11 @@ export function luminance(pixel: number): number {
   return (77 * ((pixel >> 16) & 255) + 150 * ((pixel >> 8) & 255) + 29 * (pixel & 255) + 128) >> 8;
 }
 
+/** The same in 16 bits. */
+export function deepLuminance(pixel: number): number {
+  return (19672 * ((pixel >> 16) & 255) + 38621 * ((pixel >> 8) & 255) + 7500 * (pixel & 255)) >> 8;
+}
+
 /** Keeps the alpha. */
 export function toGray(pixel: number): number {
   return (pixel & OPAQUE) | (luminance(pixel) * 0x10101);

@@ -14,18 +14,37 @@ interface Taps {
   readonly weights: number[];
 }
 
-/** The kernel is turned half round, and an even side gets one more zero. Null if its weights are too great for fixed point. */
-function tapsOf(kernel: Handle, { width, bands }: SampleRows): Taps | null {
-  const data = [...kernel.getObject("data").floats()].reverse();
-  const columns = kernel.getInt("width");
-  const taps: Taps = { across: columns >> 1, down: kernel.getInt("height") >> 1, offsets: [], weights: [] };
-  const total = (sign: number) => data.reduce((sum, weight) => sum + Math.max(sign * weight, 0), 0);
-  const fractionBits = Math.min(30 - Math.floor(Math.log2(Math.max(total(1), total(-1)))), 31);
+const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
+const exponentOf = (value: number) => Math.floor(Math.log2(value));
+
+/** The weights as OpenJDK's fixed point has them, for a kernel of that area. Null if they are too great for it. */
+function quantize(weights: readonly number[], area: number, bits: number): number[] | null {
+  /** How far a sum can grow, as a power of two. */
+  const growthOf = (values: readonly number[]): number => {
+    const sizes = values.map(Math.abs);
+    const greatest = sizes.reduce((most, size) => Math.max(most, size), 0);
+    if (bits > 8) return Math.max(exponentOf(sum(sizes)) - 1, exponentOf(greatest));
+    return exponentOf(Math.max(...[1, -1].map((sign) => sum(values.map((value) => Math.max(sign * value, 0))))));
+  };
+  const fractionBits = Math.min(30 - growthOf(weights), 31);
   if (!(fractionBits > 16)) return null;
-  data.forEach((weight, i) => {
+  const cut = (one: number, half: number) =>
+    weights.map((weight) => Math.trunc(weight * one + Math.sign(weight) * half) / one);
+  if (area > 2 ** (fractionBits - (bits > 8 ? 25 : 12))) return cut(2 ** fractionBits, 0);
+  const rounded = cut(2 ** (fractionBits - bits), 0.5);
+  return fractionBits + growthOf(rounded) > 30 ? cut(2 ** (fractionBits - bits), 0) : rounded;
+}
+
+/** The kernel is turned half round, and an even side gets one more zero. */
+function tapsOf(kernel: Handle, { width, bands, bits }: SampleRows): Taps | null {
+  const [columns, rows] = [kernel.getInt("width"), kernel.getInt("height")];
+  const weights = quantize([...kernel.getObject("data").floats()].reverse(), (columns | 1) * (rows | 1), bits);
+  if (!weights) return null;
+  const taps: Taps = { across: columns >> 1, down: rows >> 1, offsets: [], weights: [] };
+  weights.forEach((weight, i) => {
     if (weight === 0) return;
     taps.offsets.push(((Math.floor(i / columns) - taps.down) * width + (i % columns) - taps.across) * bands);
-    taps.weights.push(Math.trunc(weight * 2 ** fractionBits) / 2 ** fractionBits);
+    taps.weights.push(weight);
   });
   return taps;
 }
@@ -34,7 +53,7 @@ function convolveRow(
   samples: Samples,
   start: number,
   { offsets, weights }: Taps,
-  bits: number,
+  { bits, least }: SampleRows,
   sums: Float64Array,
   row: Int32Array,
 ) {
@@ -46,7 +65,7 @@ function convolveRow(
   // As in OpenJDK, the sum is made a signed 32-bit fraction, and its top bits are kept.
   const unit = 2 ** (32 - bits);
   for (let i = 0; i < sums.length; i++)
-    row[i] = (clamp(sums[i] * unit - 2 ** 31, -(2 ** 31), 2 ** 31 - 1) ^ (1 << 31)) >>> (32 - bits);
+    row[i] = ((clamp((sums[i] - least) * unit - 2 ** 31, -(2 ** 31), 2 ** 31 - 1) ^ (1 << 31)) >>> (32 - bits)) + least;
 }
 
 /** Images of different sizes share their centre. */
@@ -63,7 +82,7 @@ export function* convolve(source: SampleRows, target: SampleRows, kernel: Handle
       if (edge === EDGE_NO_OP) row.set(samples.subarray(start, start + row.length));
       else row.fill(0);
       if (y >= taps.down && y < height - taps.down)
-        convolveRow(samples, start + margin, taps, source.bits, sums, row.subarray(margin));
+        convolveRow(samples, start + margin, taps, source, sums, row.subarray(margin));
       if (target.width > width) yield* target.read(y - shiftY);
       const from = Math.max(shiftX, 0) * bands;
       target.row.set(row.subarray(from, from + target.width * bands), Math.max(-shiftX, 0) * bands);

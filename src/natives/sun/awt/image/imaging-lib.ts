@@ -27,7 +27,9 @@ function* rasterPair(env: NativeEnv, source: Handle, target: Handle): Routine<Pa
   const [from, to] = [yield* sampleSizes(source), yield* sampleSizes(target)];
   const size = Math.max(...from, ...to);
   if (from.length !== to.length || size > 16) return null;
-  return [source, target].map((raster) => new SampleRows(env, raster, size > 8 ? 16 : 8)) as Pair;
+  const bits = size > 8 ? 16 : 8;
+  const shifts = [from, to].map((sizes) => (sizes.length > 1 ? sizes.map((each) => bits - each) : []));
+  return [source, target].map((raster, i) => new SampleRows(env, raster, bits, null, shifts[i])) as Pair;
 }
 
 /** Images of one kind meet as their samples, and any others as ARGB. */
@@ -36,8 +38,10 @@ function* imagePair(env: NativeEnv, source: Handle, target: Handle, keepsIndices
   const [from, to] = [yield* sampleSizes(rasters[0]), yield* sampleSizes(rasters[1])];
   const isDirect = !isIndexed(env, source) && !isIndexed(env, target);
   const isWhole = [8, 16].some((bits) => [...from, ...to].every((size) => size === bits));
-  if (keepsIndices || (isDirect && isWhole && from.length === to.length))
-    return (yield* rasterPair(env, rasters[0], rasters[1]))!;
+  const isAlike = isWhole
+    ? from.length === to.length
+    : from.join() === to.join() && from.length > 1 && Math.max(...from) <= 8;
+  if (keepsIndices || (isDirect && isAlike)) return (yield* rasterPair(env, rasters[0], rasters[1]))!;
   return [source, target].map((image, i) => new SampleRows(env, rasters[i], 8, image)) as Pair;
 }
 

@@ -7,12 +7,18 @@ import type { NativeEnv } from "../../../env.js";
 import { withReclaiming } from "../../../java/lang/ref/reclaiming.js";
 
 /** All the samples of an image, outside the heap. */
-export type Samples = Uint8Array | Uint16Array;
+export type Samples = Uint8Array | Uint16Array | Int16Array;
+
+/** `DataBuffer.TYPE_SHORT`, the only type whose samples have a sign. */
+const TYPE_SHORT = 2;
 
 export class SampleRows {
   readonly width: number;
   readonly height: number;
   readonly bands: number;
+  /** The range of a sample. */
+  readonly least: number;
+  readonly most: number;
   private readonly array: Handle;
 
   /** The raster's own bands, or, given the image that has it, red, green, blue and alpha. */
@@ -21,10 +27,14 @@ export class SampleRows {
     private readonly raster: Handle,
     readonly bits: number,
     private readonly image: Handle | null = null,
+    /** By band: how many bits a packed sample is short of `bits`. It is moved to the top of them. */
+    private readonly shifts: readonly number[] = [],
   ) {
     this.width = raster.getInt("width");
     this.height = raster.getInt("height");
     this.bands = image ? 4 : raster.getInt("numBands");
+    this.least = bits === 16 && raster.getObject("sampleModel").getInt("dataType") === TYPE_SHORT ? -0x8000 : 0;
+    this.most = this.least + 2 ** bits - 1;
     this.array = env.objects.newArray("[I", this.width * this.bands);
   }
 
@@ -35,7 +45,10 @@ export class SampleRows {
 
   *read(y: number): Routine {
     const { image, raster, array, width } = this;
-    if (!image) return void (yield* callVirtual(raster, "getPixels(IIII[I)[I", ...this.placeOf(y), array));
+    if (!image) {
+      yield* callVirtual(raster, "getPixels(IIII[I)[I", ...this.placeOf(y), array);
+      return this.shiftBands((sample, shift) => sample << shift);
+    }
     yield* callVirtual(image, "getRGB(IIII[III)[I", 0, y, width, 1, array, 0, width);
     const { row } = this;
     for (let x = width - 1; x >= 0; x--) {
@@ -46,6 +59,7 @@ export class SampleRows {
 
   *write(y: number): Routine {
     const { image, raster, array, width, row } = this;
+    this.shiftBands((sample, shift) => sample >> shift);
     if (!image) return yield* callVirtual(raster, "setPixels(IIII[I)V", ...this.placeOf(y), array);
     for (let x = 0; x < width; x++)
       row[x] = (row[4 * x + 3] << 24) | (row[4 * x] << 16) | (row[4 * x + 1] << 8) | row[4 * x + 2];
@@ -56,7 +70,7 @@ export class SampleRows {
   *withAll(use: (samples: Samples) => Routine): Routine {
     const { offHeap, memory } = this.env;
     const rowLength = this.width * this.bands;
-    const Type = this.bits > 8 ? Uint16Array : Uint8Array;
+    const Type = this.least < 0 ? Int16Array : this.bits > 8 ? Uint16Array : Uint8Array;
     const attempt = withReclaiming(this.env, () =>
       BigInt(offHeap.allocate(rowLength * this.height * Type.BYTES_PER_ELEMENT)),
     );
@@ -72,6 +86,13 @@ export class SampleRows {
     } finally {
       offHeap.free(address);
     }
+  }
+
+  private shiftBands(move: (sample: number, shift: number) => number): void {
+    const { row, bands } = this;
+    this.shifts.forEach((shift, band) => {
+      for (let at = band; shift > 0 && at < row.length; at += bands) row[at] = move(row[at], shift);
+    });
   }
 
   private placeOf(y: number): number[] {

@@ -1,37 +1,23 @@
 // Porter and Duff's compositing, with Java2D's own order of rounding.
 import type { Handle } from "../../../../classes/objects/handle.js";
+import type { AlphaKind } from "../pixel-formats.js";
 import { multiply, OPAQUE, premultiply, RGB, scale, toGray, unpremultiply } from "../pixel-math.js";
 import { ROW, type Surface } from "../surface.js";
+import { DeepGrayBlender } from "./deep-gray-blender.js";
+import { type Blender, factorsOf, NO_MASK, Rule } from "./rules.js";
 import { SourceOver } from "./source-over.js";
 
-const SRC = 2;
-export const SRC_OVER = 3;
-const SRC_IN = 5;
+export function blenderFor(surface: Surface, rule: number, extraAlpha = 1): Blender {
+  return new (surface.format.name === "UshortGray" ? DeepGrayBlender : ArgbBlender)(surface, rule, extraAlpha);
+}
 
-/** A factor is 0, 1, the other side's alpha, or one minus that. Each is that alpha, ANDed and XORed with these. */
-const Factor = { zero: [0, 0], one: [0, 255], alpha: [255, 0], rest: [255, 255] } as const;
+/** By an `AlphaComposite`. */
+export function blenderOf(surface: Surface, composite: Handle): Blender {
+  return blenderFor(surface, composite.getInt("rule"), composite.getFloat("extraAlpha"));
+}
 
-/** By the rule's number in `AlphaComposite`, from 1: the factors of the source and of the target. */
-const RULES = [
-  "zero zero", // Clear
-  "one zero", // Src
-  "one rest", // SrcOver
-  "rest one", // DstOver
-  "alpha zero", // SrcIn
-  "zero alpha", // DstIn
-  "rest zero", // SrcOut
-  "zero rest", // DstOut
-  "zero one", // Dst
-  "alpha rest", // SrcAtop
-  "rest alpha", // DstAtop
-  "rest rest", // Xor
-];
-
-/** In the place of a mask's address: full coverage. */
-export const NO_MASK = 0;
-
-/** Blends rows onto a surface. A mask is a byte of coverage for each pixel, in the VM's memory. */
-export class Blender {
+class ArgbBlender implements Blender {
+  private readonly extraAlpha: number;
   /** The row under way is at this index of the memory's `int`s: in the surface itself if it is ARGB, or else in a copy. */
   private start = 0;
   /** The alpha that an opaque surface's pixels get when read, and lose when written. */
@@ -44,26 +30,21 @@ export class Blender {
   private readonly over: SourceOver["loops"];
 
   constructor(
-    readonly surface: Surface,
+    private readonly surface: Surface,
     rule: number,
-    private readonly extraAlpha = 255,
+    extraAlpha: number,
   ) {
     const { format, env } = surface;
+    this.extraAlpha = Math.trunc(extraAlpha * 255 + 0.5);
     this.over = env.state(SourceOver).loops;
     this.impliedAlpha = format.alpha === "none" ? OPAQUE : 0;
     this.isPremultiplied = format.alpha === "premultiplied";
     // OpenJDK has only its general loop for a palette of colours, and that rounds otherwise than the special ones.
     const hasSpecialLoops = !format.isIndexed || format.isGray === true;
-    this.factors = rule === SRC_OVER && hasSpecialLoops ? null : factorsOf(rule);
-    this.replaces = !format.isIndexed && (rule === SRC || (rule === SRC_IN && format.alpha === "none"));
+    this.factors = rule === Rule.srcOver && hasSpecialLoops ? null : factorsOf(rule, 255);
+    this.replaces = !format.isIndexed && (rule === Rule.src || (rule === Rule.srcIn && format.alpha === "none"));
   }
 
-  /** By an `AlphaComposite`. */
-  static of(surface: Surface, composite: Handle): Blender {
-    return new Blender(surface, composite.getInt("rule"), Math.trunc(composite.getFloat("extraAlpha") * 255 + 0.5));
-  }
-
-  /** `color` is not premultiplied, and has the extra alpha in it. */
   fill(x: number, y: number, width: number, height: number, color: number, mask: number, maskStride: number): void {
     const { surface, factors, impliedAlpha } = this;
     const straight = surface.format.isGray ? toGray(color) : color;
@@ -97,8 +78,8 @@ export class Blender {
     }
   }
 
-  /** `source` is one of the shared rows, and may be spoilt. */
-  blit(x: number, y: number, count: number, source: Int32Array, isPremultiplied: boolean, mask: number): void {
+  blit(x: number, y: number, count: number, source: Int32Array, alpha: AlphaKind, mask: number): void {
+    const isPremultiplied = alpha === "premultiplied";
     const { surface, factors, impliedAlpha, extraAlpha } = this;
     if (surface.format.isGray) for (let i = 0; i < count; i++) source[i] = toGray(source[i]);
     this.open(x, y, count);
@@ -188,8 +169,4 @@ export class Blender {
       if (length > 0) surface.write(x + i - length, y, length, run);
     }
   }
-}
-
-function factorsOf(rule: number): number[] {
-  return RULES[rule - 1].split(" ").flatMap((name) => Factor[name as keyof typeof Factor]);
 }

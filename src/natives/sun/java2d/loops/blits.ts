@@ -5,9 +5,10 @@ import { nativesOf } from "../../../native-method.js";
 import { premultiply, unpremultiply } from "../pixel-math.js";
 import { forEachBox, visibleBox } from "../region.js";
 import { areEqual, ROW, Surface } from "../surface.js";
-import { Blender, NO_MASK } from "./blender.js";
+import { blenderOf } from "./blender.js";
 import { isXor, xorBits } from "./brush.js";
 import { maskAddress } from "./mask-fill.js";
+import { type Blender, NO_MASK } from "./rules.js";
 
 /** Puts the raw pixels of a source, which it may spoil, at a place in the target. */
 type RowWriter = (x: number, y: number, count: number, row: Int32Array) => void;
@@ -34,7 +35,7 @@ export function copier(source: Surface, target: Surface): RowWriter {
 export function blending(source: Surface, blender: Blender, maskAt = (_x: number, _y: number) => NO_MASK): RowWriter {
   return (x, y, count, row) => {
     source.format.decode(row, count, source, x, y);
-    blender.blit(x, y, count, row, source.format.alpha === "premultiplied", maskAt(x, y));
+    blender.blit(x, y, count, row, source.format.alpha, maskAt(x, y));
   };
 }
 
@@ -121,7 +122,7 @@ export const blitNatives = () => [
       const [source, target] = [new Surface(env, from), new Surface(env, to)];
       const start = maskAddress(mask, offset, stride, width, height);
       const maskAt = (x: number, y: number) => (start === NO_MASK ? NO_MASK : start + (y - top) * stride + x - left);
-      const write = blending(source, Blender.of(target, composite), maskAt);
+      const write = blending(source, blenderOf(target, composite), maskAt);
       transfer(source, target, clip, [sourceX, sourceY, left, top, width, height], write);
     },
   }),

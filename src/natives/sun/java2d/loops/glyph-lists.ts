@@ -5,8 +5,9 @@ import type { NativeEnv } from "../../../env.js";
 import { nativesOf } from "../../../native-method.js";
 import { GlyphInfo } from "../../font/strike-cache.js";
 import { multiply, OPAQUE } from "../pixel-math.js";
-import { Blender, SRC_OVER } from "./blender.js";
+import { blenderFor } from "./blender.js";
 import { Brush } from "./brush.js";
+import { Rule } from "./rules.js";
 
 const float = Math.fround;
 
@@ -63,7 +64,7 @@ const solidPainter = (brush: Brush, least: number): Painter => brush.stencil.bin
 function smoothPainter(brush: Brush, graphics: Handle): Painter {
   const { surface } = brush;
   const { alpha, isIndexed } = surface.format;
-  const blender = new Blender(surface, SRC_OVER);
+  const blender = blenderFor(surface, Rule.srcOver);
   const color = graphics.getInt("eargb") | (alpha === "none" || isIndexed ? OPAQUE : 0);
   // The inside of a glyph is not dithered.
   const paintInside = isIndexed ? solidPainter(brush, 255) : null;

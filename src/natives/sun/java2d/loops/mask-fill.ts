@@ -7,8 +7,9 @@ import { nativesOf } from "../../../native-method.js";
 import { clamp } from "../pixel-math.js";
 import { Box, visibleBox } from "../region.js";
 import { ROW, Surface } from "../surface.js";
-import { Blender, NO_MASK } from "./blender.js";
+import { blenderOf } from "./blender.js";
 import { Parallelogram, type Side } from "./parallelograms.js";
+import { NO_MASK } from "./rules.js";
 
 /** The address of a mask's first byte, once all of it is known to lie in its array. */
 export function maskAddress(mask: Handle, offset: number, stride: number, width: number, height: number): number {
@@ -84,7 +85,7 @@ function fillBetween(env: NativeEnv, graphics: Handle, data: Handle, composite: 
   );
   if (box.isEmpty || xs.some(Number.isNaN)) return;
   const coverage = new Coverage(box.x2 - box.x1);
-  const blender = Blender.of(surface, composite);
+  const blender = blenderOf(surface, composite);
   const { maskRow } = surface.shared;
   const color = graphics.getInt("eargb");
   for (let row = box.y1; row < box.y2; row++) {
@@ -124,7 +125,7 @@ export const maskFillNatives = () => [
       const surface = new Surface(env, data);
       const box = new Box(0, 0, surface.width, surface.height).intersect(x, y, x + width, y + height);
       if (box.isEmpty) return;
-      const blender = Blender.of(surface, composite);
+      const blender = blenderOf(surface, composite);
       const color = graphics.getInt("eargb");
       const start = maskAddress(mask, offset, stride, width, height);
       const at = start === NO_MASK ? NO_MASK : start + (box.y1 - y) * stride + box.x1 - x;

@@ -52,7 +52,8 @@ function loopsFor(allFormats: readonly PixelFormat[]): Loop[] {
   }
   add("Blit", ["IntArgb"], "Xor", all);
   add("ScaledBlit", ["ByteIndexedBm"], "SrcOverNoEa", wholeBytes);
-  add("MaskBlit", ["IntArgb", "IntArgbPre", "IntRgb", "FourByteAbgr"], "AnyAlpha", all);
+  add("MaskBlit", ["IntArgb", "FourByteAbgr"], "AnyAlpha", all);
+  add("MaskBlit", ["IntArgbPre", "IntRgb"], "AnyAlpha", wholeBytes);
   add(
     "TransformHelper",
     named(({ channelBytes }) => channelBytes !== undefined),

@@ -2,8 +2,9 @@
 import { nativesOf } from "../../../native-method.js";
 import { forEachBox, visibleBox } from "../region.js";
 import { ROW, Surface } from "../surface.js";
-import { Blender, SRC_OVER } from "./blender.js";
+import { blenderFor } from "./blender.js";
 import { blending, copier } from "./blits.js";
+import { Rule } from "./rules.js";
 
 /**
  * One axis. As in OpenJDK, source positions have `shift` bits of fraction, and advance by a rounded step. So that its error
@@ -84,7 +85,7 @@ export const scaledBlitNatives = () => [
 
       const sourceOver = env.area.bootClass("sun/java2d/loops/CompositeType").field("SrcOverNoEa");
       const blends = self.getObject("compositeType").address === self.getObject(sourceOver).address;
-      const write = blends ? blending(source, new Blender(target, SRC_OVER)) : copier(source, target);
+      const write = blends ? blending(source, blenderFor(target, Rule.srcOver)) : copier(source, target);
       const offsets = columns.sources.map((x) => x * (source.format.bits >> 3));
       const row = target.shared.sourceRow;
       forEachBox(clip, box, (x1, y1, x2, y2) => {

@@ -3,7 +3,8 @@ import { nativesOf } from "../../../native-method.js";
 import { toFixedPoint } from "../pixel-math.js";
 import { Box, forEachBox, visibleBox } from "../region.js";
 import { ROW, Surface } from "../surface.js";
-import { Blender, NO_MASK } from "./blender.js";
+import { blenderOf } from "./blender.js";
+import { NO_MASK } from "./rules.js";
 import { Sampler } from "./sampler.js";
 
 export const transformHelperNatives = () => [
@@ -61,14 +62,21 @@ export const transformHelperNatives = () => [
       }
 
       const sample = env.state(Sampler).of(source, sourceBox, interpolation);
-      const blender = Blender.of(target, composite);
+      const blender = blenderOf(target, composite);
       forEachBox(clip, box, (x1, y1, x2, y2) => {
         for (let y = y1; y < y2; y++) {
           const at = 2 + 2 * (y - box.y1);
           const end = Math.min(x2, edges[at + 1]);
           for (let x = Math.max(x1, edges[at]); x < end; x += ROW) {
             const count = Math.min(ROW, end - x);
-            blender.blit(x, y, count, sample(sourceX(x, y), sourceY(x, y), xAcross, yAcross, count), true, NO_MASK);
+            blender.blit(
+              x,
+              y,
+              count,
+              sample(sourceX(x, y), sourceY(x, y), xAcross, yAcross, count),
+              "premultiplied",
+              NO_MASK,
+            );
           }
         }
       });
