@@ -5,14 +5,21 @@ import type { PlacedFrame } from "../engine/runtime/stack-editing.js";
 import { FrameHeader } from "../memory/frame-layout.js";
 import type { Memory } from "../memory/memory.js";
 import { WORD } from "../memory/record.js";
+import type { NativeEnv } from "../natives/env.js";
 import type { BacktraceFrame } from "../threads/backtrace.js";
-import type { FrameWalker } from "../threads/frames.js";
+import { FrameWalker } from "../threads/frames.js";
+import type { JavaThread } from "../threads/java-thread.js";
 import { type Position, readSource, Source, SOURCE_KINDS } from "../threads/stack-maps.js";
 
 /** A frame as it was when its stack was walked. `fp` is good until the thread runs or its stack is deoptimised. */
 export interface FrameCopy extends PlacedFrame {
   /** Where compiled code keeps its values. Null for an interpreted or native frame. */
   readonly compiled: { readonly position: Position; readonly safepoint: Safepoint } | null;
+}
+
+/** All of a thread's stack: the frames of a virtual thread that it carries, then its own. */
+export function walkStack({ area, scheduler }: NativeEnv, { stack }: JavaThread): FrameWalker {
+  return new FrameWalker(area, scheduler.stackMaps, stack.top);
 }
 
 /** From the top down, with inlined methods as frames of their own. */

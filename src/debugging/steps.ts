@@ -10,8 +10,11 @@ export interface Spot {
   readonly bci: number;
 }
 
-/** How far a thread has come. It has `looped` if it is back at or before where it was, in the same line. */
-export type Progress = "returned" | "called" | "left the line" | "looped" | "in the line";
+export interface StepKind {
+  readonly depth: "into" | "over" | "out";
+  /** A "turn" is a line, but also ends where a loop within that line begins again. */
+  readonly size: "instruction" | "line" | "turn";
+}
 
 /** -1 if unknown. */
 export function lineOf(method: Method, bci: number): number {
@@ -25,10 +28,11 @@ export function startsOfLines(method: Method, lines: readonly number[]): number[
   return all.filter(({ line }, index) => lines.includes(line) && all[index - 1]?.line !== line).map(({ bci }) => bci);
 }
 
-/** In code without line numbers, each instruction is a line. */
-export function progressOf(from: Spot, to: Spot): Progress {
-  if (to.height !== from.height) return to.height < from.height ? "returned" : "called";
+/** For two spots of one thread. In code without line numbers, each instruction is a line. */
+export function endsStep({ depth, size }: StepKind, from: Spot, to: Spot): boolean {
+  if (to.height !== from.height) return to.height < from.height || depth === "into";
+  if (depth === "out") return false;
+  if (size === "instruction" || to.method !== from.method || (size === "turn" && to.bci <= from.bci)) return true;
   const line = lineOf(from.method, from.bci);
-  if (line < 0 || to.method !== from.method || lineOf(to.method, to.bci) !== line) return "left the line";
-  return to.bci > from.bci ? "in the line" : "looped";
+  return line < 0 || lineOf(to.method, to.bci) !== line;
 }

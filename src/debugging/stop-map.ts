@@ -21,22 +21,34 @@ const LONGEST_STRETCH = 2 ** 30;
 /** Counts upwards without bound, over one of the interpreter's counters, which count down. */
 export class Odometer {
   private whenEmpty: number;
+  private alarm = Infinity;
 
   constructor(
     private readonly memory: Memory,
     private readonly counter: number,
   ) {
     this.whenEmpty = memory.int(counter);
+    this.wind();
   }
 
   get count(): number {
     return this.whenEmpty - this.memory.int(this.counter);
   }
 
-  /** The interpreter will ask at this count, or if that has passed, at the next. */
-  askAt(target: number): void {
+  get isDue(): boolean {
+    return this.count >= this.alarm;
+  }
+
+  /** The interpreter will ask at each instruction that it counts, from this count on. */
+  setAlarm(count: number): void {
+    this.alarm = count;
+    this.wind();
+  }
+
+  /** Sets the counter again, as it must be whenever the interpreter has asked. */
+  wind(): void {
     const { count } = this;
-    const left = Math.max(0, Math.min(target - count - 1, LONGEST_STRETCH));
+    const left = Math.max(0, Math.min(this.alarm - count - 1, LONGEST_STRETCH));
     this.memory.setWord(this.counter, left);
     this.whenEmpty = count + left;
   }

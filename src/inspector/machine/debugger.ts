@@ -1,3 +1,4 @@
+import type { Continuation } from "../../engine/stepping.js";
 import type { Breakpoint, Command, Focus, Move, Program, Report } from "../messages.js";
 import type { Timeline, View } from "../view.js";
 import { Execution } from "./execution.js";
@@ -12,7 +13,7 @@ import {
   START_OF_MAIN,
   stepFrom,
 } from "./goals.js";
-import type { Decision } from "./journal.js";
+import { Journal } from "./journal.js";
 import type { Launcher } from "./launcher.js";
 import { Run, viewOf, type Visit, visitTo } from "./run.js";
 import { Changes } from "./views/changes.js";
@@ -23,8 +24,6 @@ const REFRESH_MS = 200;
 
 /** A replay remembers this many instructions before its goal, so that the next presses of Back need none. */
 const GLIMPSED = 8;
-
-const STEPPING: Decision = { interpreted: "all", continuation: "same thread" };
 
 /** "look" brings a VM to the stop that is shown, as the user wants to see more of it. */
 type Task = Move | Extract<Command, { kind: "load" }> | { readonly kind: "look" };
@@ -38,7 +37,7 @@ export class Debugger {
   private breakpoints: readonly Breakpoint[] = [];
   private changes = new Changes();
   private readonly queue: Task[] = [];
-  private activity: "none" | "replaying" | "stepping" | "running" = "none";
+  private activity: "none" | "replaying" | "starting" | "stepping" | "running" = "none";
   /** Why the running program has been asked to stop. */
   private interruption: "pause" | "breakpoints" | null = null;
   private isWaiting = false;
@@ -64,9 +63,8 @@ export class Debugger {
         return this.activity === "none" ? this.report() : undefined;
       case "breakpoints":
         this.breakpoints = command.breakpoints;
-        if (execution && !execution.isAbandoned) execution.code.setBreakpoints(command.breakpoints);
-        // Compiled code may have run past the new one.
-        return this.activity === "running" ? this.interrupt("breakpoints") : undefined;
+        // They change only at a pause, which the journal has.
+        return this.activity === "running" || this.activity === "stepping" ? this.interrupt("breakpoints") : undefined;
       case "pause":
         this.dropTasks(({ kind }) => kind !== "load");
         return this.interrupt("pause");
@@ -122,8 +120,9 @@ export class Debugger {
     this.execution?.abandon();
     if (this.execution) this.run.understudy.dropUnlessBefore(0);
     const launch = await this.launcher.launcherOf(program);
-    this.run = new Run((journal) => {
-      const execution = new Execution(launch(journal), journal, this.breakpoints, this.fail);
+    const journal = new Journal(this.breakpoints);
+    this.run = new Run(journal, () => {
+      const execution = new Execution(launch(journal), journal, this.fail);
       execution.host.acceptsInput = false;
       execution.heap.followed = this.focus.object;
       return execution;
@@ -133,9 +132,9 @@ export class Debugger {
     const { execution, arrival } = this.run.understudy.take(0, step > 0 ? replayTo({ programTime: 1 }) : START_OF_MAIN);
     this.lead(execution, new Changes());
     execution.forgetFuture();
-    [this.activity, this.interruption] = ["stepping", null];
+    [this.activity, this.interruption] = ["starting", null];
     await arrival;
-    if (step > 0 && execution.place) await this.runFreely(execution, replayTo({ programTime: step + 1 }));
+    if (step > 0 && execution.place) await this.proceed(execution, "running", replayTo({ programTime: step + 1 }));
     if (this.interruption) await this.reachVisibleCode(execution);
     this.arrive(execution);
   }
@@ -143,7 +142,6 @@ export class Debugger {
   private lead(execution: Execution, changes: Changes): void {
     [this.execution, this.changes] = [execution, changes];
     execution.listener = { idling: (ms) => this.idling(ms) };
-    execution.code.setBreakpoints(this.breakpoints);
   }
 
   private async goOn(execution: Execution, move: Move): Promise<void> {
@@ -158,33 +156,33 @@ export class Debugger {
     execution.showsJdk = showsJdk;
     if (move.kind === "run" || move.kind === "run to") {
       [run.trail.length, run.visit] = [0, null];
-      await this.runFreely(execution, move.kind === "run" ? NEVER : { ...NEVER, event: move.event });
+      await this.proceed(execution, "running", move.kind === "run" ? NEVER : { ...NEVER, event: move.event });
     } else {
       run.stepAway();
-      this.activity = "stepping";
       const goal = stepFrom(from, move, showsJdk, (thread) => execution.vm.scheduler.threads.has(thread));
-      await execution.advance(
-        goal,
-        move.kind === "switch thread" ? { ...STEPPING, continuation: "next thread" } : STEPPING,
-      );
+      await this.proceed(execution, "stepping", goal, move.kind === "switch thread" ? "next thread" : "same thread");
     }
     await this.reachVisibleCode(execution);
     this.arrive(execution);
   }
 
-  private async runFreely(execution: Execution, goal: Goal): Promise<void> {
-    this.activity = "running";
-    do {
-      this.interruption = null;
-      await execution.advance(goal, { interpreted: this.breakpoints, continuation: "same thread" });
-    } while (this.interruption === "breakpoints" && execution.place && !execution.reason && !execution.isAbandoned);
+  private async proceed(
+    execution: Execution,
+    activity: "stepping" | "running",
+    goal: Goal,
+    continuation: Continuation = "same thread",
+  ): Promise<void> {
+    [this.activity, this.interruption] = [activity, null];
+    await execution.advance(goal, { breakpoints: this.breakpoints, isStep: activity === "stepping", continuation });
+    const { place, reason, isAbandoned } = execution;
+    if (this.interruption === "breakpoints" && place && !reason && !isAbandoned && !goal.isReached(place))
+      await this.proceed(execution, activity, goal);
   }
 
   private async reachVisibleCode(execution: Execution): Promise<void> {
     const { place, reason } = execution;
     if (!place || place.isProgram || this.focus.showsJdk || execution.isAbandoned) return;
-    this.activity = "stepping";
-    await execution.advance(returnToProgram(place), STEPPING);
+    await this.proceed(execution, "stepping", returnToProgram(place));
     if (execution.place) execution.reason ??= reason;
   }
 

@@ -1,9 +1,8 @@
 import type { Method } from "../../classes/method.js";
 import { operandAddress } from "../../debugging/frames.js";
-import { Odometer, stopFlagsAt, stopFlagsOf } from "../../debugging/stop-map.js";
+import { type Hit, type TrapClient, Traps } from "../../debugging/traps.js";
 import type { InterpretedFrame } from "../../engine/runtime/interpreted-frame.js";
-import type { Continuation, StepObserver } from "../../engine/stepping.js";
-import { InterpreterGlobals } from "../../memory/globals.js";
+import type { Continuation } from "../../engine/stepping.js";
 import { launch } from "../../vm/launcher.js";
 import type { Vm } from "../../vm/vm.js";
 import type { Breakpoint } from "../messages.js";
@@ -16,17 +15,18 @@ import { ClassLog } from "./logs/class-log.js";
 import { JitLog } from "./logs/jit-log.js";
 import { Marks, type Occurrence } from "./logs/occurrences.js";
 import type { Transcript } from "./logs/transcript.js";
-import { breakpointsIn, isProgramClass, ProgramCode, Stop } from "./program-code.js";
+import { afterAllocations, breakpointsIn, isProgramClass } from "./program-code.js";
 
 /** What ended a move, if its goal did not. */
 export type Reason = Occurrence | "breakpoint" | null;
 
 /** One VM's run of the program, from its start. It pauses where its goal says, and where the journal says that it did before. */
-export class Execution implements StepObserver {
+export class Execution implements TrapClient {
   readonly vm: Vm;
   readonly host: JournalHost;
   readonly transcript: Transcript;
-  readonly code: ProgramCode;
+  /** It watches the program's methods. */
+  readonly traps: Traps;
   readonly classes: ClassLog;
   readonly heap: HeapLog;
   readonly jit: JitLog;
@@ -39,8 +39,7 @@ export class Execution implements StepObserver {
   showsJdk = false;
   isAbandoned = false;
 
-  private readonly all: Odometer;
-  private readonly program: Odometer;
+  private breakpoints: readonly Breakpoint[];
   private goal!: Goal;
   private hasBegun = false;
   private pausesPassed = 0;
@@ -52,19 +51,17 @@ export class Execution implements StepObserver {
   constructor(
     { vm, host, transcript, what }: Launched,
     private readonly journal: Journal,
-    breakpoints: readonly Breakpoint[],
     fail: (error: unknown) => void,
   ) {
     [this.vm, this.host, this.transcript] = [vm, host, transcript];
-    this.all = new Odometer(vm.memory, InterpreterGlobals.instructionsLeft);
-    this.program = new Odometer(vm.memory, InterpreterGlobals.watchedLeft);
-    this.code = new ProgramCode(breakpoints);
+    this.breakpoints = journal.firstBreakpoints;
+    this.traps = new Traps(vm, vm.engine);
+    this.traps.refresh(this, []);
     const announce = (occurrence: Occurrence) => this.happened(occurrence);
-    this.classes = new ClassLog(() => this.program.count, announce);
+    this.classes = new ClassLog(() => this.programTime, announce);
     this.heap = new HeapLog(vm, announce);
     this.jit = new JitLog(announce);
     for (const log of [this.classes, this.heap, this.jit]) vm.subscribe(log);
-    vm.engine.observeSteps(this);
     host.listener = {
       idling: (ms) => {
         this.heap.numbers.catchUp();
@@ -85,11 +82,11 @@ export class Execution implements StepObserver {
   }
 
   get time(): number {
-    return this.all.count;
+    return this.traps.odometer.count;
   }
 
   get programTime(): number {
-    return this.program.count;
+    return this.traps.watchedOdometer.count;
   }
 
   /** Resolves at the next pause, or at the end. Without a decision, it goes on as the journal says. */
@@ -109,7 +106,7 @@ export class Execution implements StepObserver {
   /** Changes the goal on the way. */
   redirect(goal: Goal): void {
     this.goal = goal;
-    this.setCounters();
+    this.setAlarms();
   }
 
   /** For a goal, while it is asked about a place: looks at the VM as if it were paused there, which would change the run. */
@@ -137,22 +134,29 @@ export class Execution implements StepObserver {
     this.arrive();
   }
 
-  methodPrepared(method: Method): void {
-    if (!method.isNative) this.code.add(method);
+  trapsIn(method: Method): number[] {
+    return breakpointsIn(method, this.breakpoints);
   }
 
-  atInstruction(frame: InterpretedFrame): Promise<Continuation> | null {
+  watches({ holder }: Method): boolean {
+    return isProgramClass(holder);
+  }
+
+  probesIn(method: Method): number[] {
+    return afterAllocations(method);
+  }
+
+  atTrap(frame: InterpretedFrame, { isTrap, isProbe, isWatched: isProgram }: Hit): Promise<Continuation> | null {
     if (this.isAbandoned) return null;
     const { goal, time, programTime, vm } = this;
     const { method, bci } = frame;
     const { thread } = vm;
-    const flags = stopFlagsAt(vm.memory, frame.pc);
-    const isProgram = (flags & Stop.program) !== 0;
     if (isProgram && !this.hasBegun) {
       this.hasBegun = true;
       this.heap.numbers.programBegins();
+      this.setAlarms();
     }
-    if (flags & Stop.afterAllocation) this.allocated(frame);
+    if (isProbe) this.allocated(frame);
 
     const place = {
       time,
@@ -163,19 +167,16 @@ export class Execution implements StepObserver {
       bci,
       isProgram,
     };
-    const isAtBreakpoint = (flags & Stop.breakpoint) !== 0 && !goal.ignoresBreakpoints;
+    const isAtBreakpoint = isTrap && !goal.ignoresBreakpoints;
     const stops = isAtBreakpoint || this.reason !== null || goal.isReached(place);
-    if (!stops && this.journal.pauses[this.pausesPassed]?.time !== time) {
-      this.setCounters();
-      return null;
-    }
+    if (!stops && this.journal.pauses[this.pausesPassed]?.time !== time) return null;
 
     this.heap.numbers.catchUp();
     if (!stops) {
       // The JIT may be told of the decision only once the stack is unwound.
       return Promise.resolve().then(() => {
         const continuation = this.passPause();
-        this.setCounters();
+        this.setAlarms();
         return continuation;
       });
     }
@@ -191,17 +192,16 @@ export class Execution implements StepObserver {
     const { memory, area } = this.vm;
     const object = memory.word(operandAddress(memory, frame, 1));
     this.heap.numbers.markAsProgram(object);
-    if (isProgramClass(area.classOfObject(object))) stopFlagsOf(frame.method)[frame.bci] &= ~Stop.afterAllocation;
+    if (isProgramClass(area.classOfObject(object))) this.traps.removeProbe(frame);
   }
 
   private passPause(): Continuation {
-    const { interpreted, continuation } = this.journal.pauses[this.pausesPassed++];
-    const answers = new Map<Method, boolean>();
-    const hasBreakpoint = (method: Method, breakpoints: readonly Breakpoint[]): boolean => {
-      if (!answers.has(method)) answers.set(method, breakpointsIn(method, breakpoints).length > 0);
-      return answers.get(method)!;
-    };
-    this.vm.engine.jit.interpretOnly((method) => interpreted === "all" || hasBreakpoint(method, interpreted));
+    const { breakpoints, isStep, continuation } = this.journal.pauses[this.pausesPassed++];
+    if (breakpoints !== this.breakpoints) {
+      this.breakpoints = breakpoints;
+      this.traps.refresh(this, this.traps.watched);
+    }
+    this.traps.interpretAll(isStep);
     return continuation;
   }
 
@@ -210,13 +210,13 @@ export class Execution implements StepObserver {
     if (isProgram) this.marks.add({ event, what, step: this.programTime });
     if (this.goal.event !== event || this.reason || !(isProgram || this.showsJdk)) return;
     this.reason = occurrence;
-    this.setCounters();
+    this.setAlarms();
   }
 
-  private setCounters(): void {
+  private setAlarms(): void {
     const { fromTime = Infinity, fromProgramTime = Infinity } = this.goal;
     const nextPause = this.journal.pauses[this.pausesPassed]?.time ?? Infinity;
-    this.all.askAt(this.reason ? 0 : Math.min(fromTime, nextPause));
-    this.program.askAt(this.hasBegun ? fromProgramTime : 0);
+    this.traps.odometer.setAlarm(this.reason ? 0 : Math.min(fromTime, nextPause));
+    this.traps.watchedOdometer.setAlarm(this.hasBegun ? fromProgramTime : 0);
   }
 }

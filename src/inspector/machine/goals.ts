@@ -1,5 +1,5 @@
 // Where each move stops.
-import { progressOf, type Spot } from "../../debugging/steps.js";
+import { endsStep, type Spot, type StepKind } from "../../debugging/steps.js";
 import type { Move } from "../messages.js";
 import type { VmEvent } from "../view.js";
 
@@ -49,16 +49,16 @@ export function returnToProgram(from: Place): Goal {
 
 /** `isAlive` says whether a thread has yet to end. */
 export function stepFrom(from: Place, move: Move, showsJdk: boolean, isAlive: (thread: number) => boolean): Goal {
+  const kind: StepKind =
+    "unit" in move
+      ? { depth: move.kind, size: move.unit === "line" ? "turn" : "instruction" }
+      : { depth: move.kind === "out" ? "out" : "into", size: "instruction" };
   const isReached = (place: Place): boolean => {
     if (place.thread !== from.thread) {
-      const followsThread = (move.kind === "over" || move.kind === "out") && isAlive(from.thread);
+      const followsThread = kind.depth !== "into" && isAlive(from.thread);
       return place.isProgram && !followsThread;
     }
-    if (!place.isProgram && !showsJdk) return false;
-    const progress = progressOf(from, place);
-    if (progress === "returned" || move.kind === "switch thread") return true;
-    if (!("unit" in move)) return false;
-    return progress === "called" ? move.kind === "into" : move.unit === "instruction" || progress !== "in the line";
+    return (place.isProgram || showsJdk) && endsStep(kind, from, place);
   };
   return showsJdk ? { fromTime: 0, isReached } : { fromProgramTime: 0, isReached };
 }

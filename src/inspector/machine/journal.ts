@@ -6,8 +6,9 @@ const MAX_READINGS = 8_000_000;
 
 /** What was decided at a pause. */
 export interface Decision {
-  /** The methods that must not run as compiled code: all of them, or those with one of these lines. */
-  readonly interpreted: "all" | readonly Breakpoint[];
+  /** A method with a breakpoint is interpreted, and so is all code in a step. */
+  readonly breakpoints: readonly Breakpoint[];
+  readonly isStep: boolean;
   readonly continuation: Continuation;
 }
 
@@ -28,6 +29,8 @@ export class Journal {
   readonly pauses: (Decision & { readonly time: number })[] = [];
   /** How many of the program's instructions had been reached at each of the scheduler's idlings. */
   readonly idlings: number[] = [];
+
+  constructor(readonly firstBreakpoints: readonly Breakpoint[] = []) {}
 
   /** Once it is full, nothing more is added, and there is no going back. */
   get isFull(): boolean {

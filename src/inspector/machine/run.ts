@@ -2,7 +2,7 @@ import type { Focus } from "../messages.js";
 import type { Mark, View } from "../view.js";
 import type { Execution, Reason } from "./execution.js";
 import type { Place } from "./goals.js";
-import { Journal } from "./journal.js";
+import type { Journal } from "./journal.js";
 import { Understudy } from "./understudy.js";
 import type { Changes } from "./views/changes.js";
 
@@ -25,7 +25,6 @@ export const viewOf = ({ shown }: Visit, focus: Focus): View | null =>
 
 /** One program's run, through any number of VMs. */
 export class Run {
-  readonly journal = new Journal();
   readonly understudy: Understudy;
   /** The stops from which the user has stepped, since the program last ran freely, after those that a replay has passed. */
   readonly trail: Visit[] = [];
@@ -34,8 +33,11 @@ export class Run {
   /** How far it had come before the user went back, until it goes on from there. */
   future: { readonly programTime: number; readonly marks: readonly Mark[] } | null = null;
 
-  constructor(start: (journal: Journal) => Execution) {
-    this.understudy = new Understudy(this.journal, () => start(this.journal));
+  constructor(
+    readonly journal: Journal,
+    start: () => Execution,
+  ) {
+    this.understudy = new Understudy(journal, start);
   }
 
   stepAway(): void {

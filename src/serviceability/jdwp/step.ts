@@ -3,13 +3,14 @@ import type { Method } from "../../classes/method.js";
 import type { Handle } from "../../classes/objects/handle.js";
 import { findAttribute } from "../../classfile/attributes.js";
 import { listFrames } from "../../debugging/frames.js";
-import { progressOf, type Spot } from "../../debugging/steps.js";
+import { endsStep, type Spot, type StepKind } from "../../debugging/steps.js";
 import type { PlacedFrame } from "../../engine/runtime/stack-editing.js";
 import type { Registry } from "./registry.js";
 import { currentThreadObject, DebuggedThread } from "./threads.js";
 
+/** By their numbers in the protocol. */
+const DEPTHS = ["into", "over", "out"] as const;
 const BY_INSTRUCTION = 0;
-const Depth = { into: 0, over: 1, out: 2 } as const;
 
 /**
  * A thread's step. It needs a trap at every instruction of the methods on that stack, and to step into a call, at the start
@@ -20,15 +21,17 @@ export class Step {
   /** `methods` has grown, and the traps must follow. */
   needsTraps = false;
   private readonly threadId: number;
+  private readonly kind: StepKind;
   /** Null for a thread that has no frame yet. */
   private from: Spot | null = null;
 
   constructor(
     private readonly registry: Registry,
     thread: Handle,
-    private readonly size: number,
-    private readonly depth: number,
+    size: number,
+    depth: number,
   ) {
+    this.kind = { depth: DEPTHS[depth], size: size === BY_INSTRUCTION ? "instruction" : "line" };
     this.threadId = registry.objects.idOf(thread.address);
     this.startFrom(new DebuggedThread(registry.env, thread).frames());
   }
@@ -38,11 +41,11 @@ export class Step {
   }
 
   mayEnter(method: Method): boolean {
-    const isWanted = this.depth === Depth.into || !this.from;
+    const isWanted = this.kind.depth === "into" || !this.from;
     return (
       isWanted &&
       !method.isHidden &&
-      (this.size === BY_INSTRUCTION || findAttribute(method.code, "LineNumberTable") !== undefined)
+      (this.kind.size === "instruction" || findAttribute(method.code, "LineNumberTable") !== undefined)
     );
   }
 
@@ -60,12 +63,11 @@ export class Step {
     const { env } = this.registry;
     if (currentThreadObject(env) !== this.thread || method.isHidden) return false;
     const frames = listFrames(env.frames());
-    const progress = this.from ? progressOf(this.from, { method, bci, height: frames.length }) : "called";
+    const { from, kind } = this;
     const isOver =
-      progress === "called"
-        ? this.mayEnter(method) && isShown(method.holder)
-        : progress === "returned" ||
-          (this.depth !== Depth.out && (this.size === BY_INSTRUCTION || progress === "left the line"));
+      from && frames.length <= from.height
+        ? endsStep(kind, from, { method, bci, height: frames.length })
+        : this.mayEnter(method) && isShown(method.holder);
     if (isOver) this.startFrom(frames);
     return isOver;
   }

@@ -2,13 +2,12 @@
 import type { JavaClass } from "../../../classes/java-class.js";
 import { localVariableAt } from "../../../classfile/attributes.js";
 import { SlotKind } from "../../../classfile/slot-kinds.js";
-import { listFrames, readSlots } from "../../../debugging/frames.js";
+import { listFrames, readSlots, walkStack } from "../../../debugging/frames.js";
 import { updatePendingReferences } from "../../../heap/references.js";
 import type { Memory } from "../../../memory/memory.js";
 import { ClassRecord, ObjectKind } from "../../../memory/metadata-layout.js";
 import { ArrayHeader, ObjectHeader } from "../../../memory/object-layout.js";
 import { WORD } from "../../../memory/record.js";
-import { FrameWalker } from "../../../threads/frames.js";
 import type { Vm } from "../../../vm/vm.js";
 import type { Phrase } from "../../text/phrases.js";
 import { isProgramClass } from "../program-code.js";
@@ -44,7 +43,7 @@ export function variableRoots(vm: Vm, isProgram: boolean): Root[] {
   const roots: Root[] = [];
   const add = (object: number, name: () => Phrase) => object !== 0 && roots.push({ object, name });
   for (const thread of scheduler.threads.values()) {
-    for (const frame of listFrames(new FrameWalker(area, scheduler.stackMaps, thread.stack.top))) {
+    for (const frame of listFrames(walkStack(vm, thread))) {
       const { method, bci } = frame;
       if (method.isNative || isProgramClass(method.holder) !== isProgram) continue;
       for (const { index, kind, low } of readSlots(memory, frame)) {

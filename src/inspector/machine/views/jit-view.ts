@@ -10,7 +10,7 @@ import { methodLabel, methodName } from "./names.js";
 import { pageOfList } from "./pages.js";
 
 /** The newest come first. */
-export function describeJit({ vm, jit, code }: Execution, { showsJdk, compilation, firsts }: Focus): JitView {
+export function describeJit({ vm, jit, traps }: Execution, { showsJdk, compilation, firsts }: Focus): JitView {
   const isLoaded = ({ holder }: Method) => vm.area.findClassAt(holder.address) === holder;
   const loaded = [...jit.compilations.values()].filter(({ code: { method } }) => isLoaded(method));
   const all = loaded.filter(({ code: { method } }) => showsJdk || isProgramClass(method.holder)).reverse();
@@ -26,7 +26,7 @@ export function describeJit({ vm, jit, code }: Execution, { showsJdk, compilatio
     isOn: vm.options.execution !== "interpreted",
     threshold: vm.engine.jit.thresholds.heat,
     callWarmth: CALL_WARMTH,
-    counters: code.methods
+    counters: [...traps.watched]
       .map((method) => ({ method, heat: vm.engine.jit.heatOf(method) }))
       .sort((one, other) => other.heat - one.heat)
       .slice(0, PAGE_SIZE)

@@ -3,10 +3,9 @@ import type { Method } from "../../../classes/method.js";
 import { localVariableAt } from "../../../classfile/attributes.js";
 import { mnemonicOf } from "../../../classfile/opcodes.js";
 import { SlotKind } from "../../../classfile/slot-kinds.js";
-import { fitsSlot, type FrameCopy, listFrames, readSlots } from "../../../debugging/frames.js";
+import { fitsSlot, type FrameCopy, listFrames, readSlots, walkStack } from "../../../debugging/frames.js";
 import { lineOf } from "../../../debugging/steps.js";
 import { MethodRecord } from "../../../memory/metadata-layout.js";
-import { FrameWalker } from "../../../threads/frames.js";
 import { type Activation, type JavaThread, ThreadStatus } from "../../../threads/java-thread.js";
 import { objectOf } from "../../../threads/lock-stack.js";
 import type { Vm } from "../../../vm/vm.js";
@@ -16,7 +15,7 @@ import { isProgramClass } from "../program-code.js";
 import { methodLabel, methodName } from "./names.js";
 import { pageOfList } from "./pages.js";
 import type { ValueReader } from "./values.js";
-import { obstacleOf, threadName } from "./waits.js";
+import { lockWantedBy, threadName } from "./waits.js";
 
 /** Of the native method stack. */
 const MAX_ACTIVATIONS = 200;
@@ -54,18 +53,15 @@ export interface Frame {
   readonly slots: Slots | null;
 }
 
-const walk = ({ area, scheduler }: Vm, thread: JavaThread) =>
-  new FrameWalker(area, scheduler.stackMaps, thread.stack.top);
-
 export function isProgramThread(vm: Vm, thread: JavaThread): boolean {
-  for (const frames = walk(vm, thread); thread.isDaemon && frames.next();)
+  for (const frames = walkStack(vm, thread); thread.isDaemon && frames.next();)
     if (isProgramClass(frames.method.holder)) return true;
   return !thread.isDaemon;
 }
 
 export function summarizeThread(reader: ValueReader, thread: JavaThread, isCurrent: boolean): ThreadSummary {
   const { vm } = reader;
-  const obstacle = obstacleOf(vm, thread);
+  const obstacle = lockWantedBy(vm, thread);
   // A thread that waits on a monitor keeps it on its lock stack, but does not own it.
   const held = [...new Set(Array.from(thread.locks.entries, objectOf))].filter((object) => object !== obstacle?.object);
   return {
@@ -77,7 +73,7 @@ export function summarizeThread(reader: ValueReader, thread: JavaThread, isCurre
     holds: held.map((object) => reader.reference("", object)),
     waitsFor: obstacle && {
       monitor: reader.reference("", obstacle.object),
-      owner: obstacle.owner && obstacle.owner !== thread ? threadName(vm, obstacle.owner) : null,
+      owner: obstacle.owner ? threadName(vm, obstacle.owner) : null,
       isWaiting: thread.status === ThreadStatus.waiting || thread.status === ThreadStatus.timedWaiting,
     },
   };
@@ -90,7 +86,7 @@ export function readFrames(
   { showsJdk, firsts }: Focus,
 ): { page: Page<Frame>; top?: Frame } {
   const { changes } = reader;
-  const all = listFrames(walk(reader.vm, thread));
+  const all = listFrames(walkStack(reader.vm, thread));
   const earlierHeight = Number(changes.before.get(`${thread.id}`));
   changes.note(`${thread.id}`, `${all.length}`);
   const describe = (frame: FrameCopy, depth: number): Frame => {

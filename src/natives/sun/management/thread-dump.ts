@@ -9,7 +9,8 @@ import { lineNumberOf } from "../../java/lang/stack-trace-element.js";
 import { liveThreads } from "../../java/lang/thread-signals.js";
 import { vmProperties } from "../../jdk/internal/util/system-props.js";
 import { ThreadClocks } from "./thread-clocks.js";
-import { findDeadlocks, obstacleOf, ownedSynchronizers, snapshotOf, type ThreadSnapshot } from "./thread-snapshot.js";
+import { findDeadlocks, obstacleOf } from "../../../threads/obstacles.js";
+import { ownedSynchronizers, snapshotOf, type ThreadSnapshot } from "./thread-snapshot.js";
 
 const MAX_FRAMES = 1024;
 
@@ -29,7 +30,7 @@ export function threadDump(env: NativeEnv, { withSynchronizers = false, withAllo
   const mark = env.objects.handles.length;
   const properties = vmProperties(env);
   const [name, version, info] = ["name", "version", "info"].map((key) => properties.get(`java.vm.${key}`));
-  const deadlocks = findDeadlocks(env, true);
+  const deadlocks = findDeadlocks(env, liveThreads(env), () => true);
   const synchronizers = withSynchronizers ? ownedSynchronizers(env) : null;
   const now = env.host.epochMs();
   const lines = [
@@ -63,7 +64,8 @@ function describeSynchronizers(owned: readonly Handle[]): string[] {
 
 function describeDeadlock(env: NativeEnv, cycle: readonly JavaThread[]): string[] {
   const waits = cycle.flatMap((thread) => {
-    const { object, isMonitor, owner } = obstacleOf(env, thread)!;
+    const { object: wanted, isMonitor, owner } = obstacleOf(env, thread)!;
+    const object = env.objects.handle(wanted);
     const [address, type] = [hex(object.address), object.class.externalName];
     const wait = isMonitor
       ? `waiting to lock monitor ${address} (object ${address}, a ${type})`

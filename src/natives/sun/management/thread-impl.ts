@@ -8,7 +8,8 @@ import { liveThreads } from "../../java/lang/thread-signals.js";
 import { nativesOf } from "../../native-method.js";
 import type { JavaThread } from "../../../threads/java-thread.js";
 import { ThreadClocks } from "./thread-clocks.js";
-import { findDeadlocks, ownedSynchronizers, snapshotOf } from "./thread-snapshot.js";
+import { findDeadlocks } from "../../../threads/obstacles.js";
+import { ownedSynchronizers, snapshotOf } from "./thread-snapshot.js";
 
 const THREAD_INFO = "java/lang/management/ThreadInfo";
 const THREAD_INFO_CONSTRUCTOR =
@@ -106,7 +107,7 @@ function allocatedBytes({ scheduler }: NativeEnv, thread: JavaThread): bigint {
 }
 
 function deadlockedThreads(env: NativeEnv, includeSynchronizers: boolean): Handle | null {
-  const threads = findDeadlocks(env, includeSynchronizers).flat();
+  const threads = findDeadlocks(env, liveThreads(env), () => includeSynchronizers).flat();
   return threads.length === 0 ? null : threadArray(env, threads);
 }
 

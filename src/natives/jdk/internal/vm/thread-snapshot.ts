@@ -9,7 +9,8 @@ import type { NativeEnv } from "../../../env.js";
 import { newStackTrace, prepareStackTraces } from "../../../java/lang/stack-trace-element.js";
 import { liveThreadOf } from "../../../java/lang/thread-signals.js";
 import { nativesOf } from "../../../native-method.js";
-import { type Obstacle, snapshotOf, type ThreadSnapshot } from "../../../sun/management/thread-snapshot.js";
+import type { Obstacle } from "../../../../threads/obstacles.js";
+import { snapshotOf, type ThreadSnapshot } from "../../../sun/management/thread-snapshot.js";
 
 const SNAPSHOT = "jdk/internal/vm/ThreadSnapshot";
 const ELEMENT = "java/lang/StackTraceElement";
@@ -44,7 +45,7 @@ export const threadSnapshotNatives = nativesOf(SNAPSHOT, {
 });
 
 type Description = Pick<ThreadSnapshot, "status" | "frames" | "monitors"> & {
-  obstacle: Omit<Obstacle, "owner"> | null;
+  obstacle: Omit<Obstacle<Handle>, "owner"> | null;
 };
 
 function fillIn(env: NativeEnv, result: Handle, { status, obstacle, frames, monitors }: Description): void {
