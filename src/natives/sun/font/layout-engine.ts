@@ -14,6 +14,8 @@ const ONE = 0x10000;
 const Flag = { kerning: 1, ligatures: 2, rightToLeft: 1 << 31 } as const;
 /** HarfBuzz looks at no more characters than this on either side of a run. */
 const CONTEXT = 10;
+/** A font keeps the advances of this many strikes. */
+const KEPT_STRIKES = 16;
 
 /** By the numbers of the library's `ScriptRun`. */
 const SCRIPTS =
@@ -27,7 +29,8 @@ const SCRIPTS =
 class Answers implements GlyphSource {
   private readonly glyphs = new Map<number, number>();
   private advances = new Map<number, number>();
-  private strike = 0n;
+  /** By scaler context, oldest first. */
+  private readonly strikes = new Map<bigint, Map<number, number>>();
   private readonly wantedGlyphs = new Set<number>();
   private readonly wantedAdvances = new Set<number>();
 
@@ -46,16 +49,18 @@ class Answers implements GlyphSource {
   /** Another thread may shape with another strike whenever Java runs, so the advances are this call's own until it ends. */
   *shape(env: NativeEnv, run: Run, font: Handle, strike: Handle): Routine<ShapedGlyph[]> {
     const context = strike.getLong("pScalerContext");
-    const advances = context === this.strike ? this.advances : new Map<number, number>();
-    // From Java 25 on, the plain methods hide the characters that HarfBuzz must see to ignore.
-    const raw = font.class.findMethod("charToGlyphRaw", "(I)I") ? "Raw" : "";
+    const { strikes } = this;
+    const advances = strikes.get(context) ?? new Map<number, number>();
+    if (strikes.set(context, advances).size > KEPT_STRIKES) strikes.delete(strikes.keys().next().value!);
     for (;;) {
-      [this.strike, this.advances] = [context, advances];
+      this.advances = advances;
       const shaped = env.state(HarfBuzz).shape(this.face, run, this);
       const [characters, glyphs] = [[...this.wantedGlyphs], [...this.wantedAdvances]];
       if (characters.length + glyphs.length === 0) return shaped;
       this.wantedGlyphs.clear();
       this.wantedAdvances.clear();
+      // From Java 25 on, the plain methods hide the characters that HarfBuzz must see to ignore.
+      const raw = font.class.findMethod("charToGlyphRaw", "(I)I") ? "Raw" : "";
       for (const key of characters) {
         const [character, selector] = [key % 2 ** 21, Math.floor(key / 2 ** 21)];
         const glyph = yield* selector === 0

@@ -48,7 +48,8 @@ class ArgbBlender implements Blender {
   fill(x: number, y: number, width: number, height: number, color: number, mask: number, maskStride: number): void {
     const { surface, factors, impliedAlpha } = this;
     const straight = surface.format.isGray ? toGray(color) : color;
-    const [source, isPremultiplied] = [premultiply(straight), Number(this.isPremultiplied)];
+    const source = premultiply(straight);
+    const isPremultiplied = Number(this.isPremultiplied);
     if (!factors && source === 0) return;
     if (!factors && surface.format.isArgb)
       return this.over.fill(

@@ -2,6 +2,7 @@ import type { Handle } from "../../../../classes/objects/handle.js";
 import type { NativeEnv } from "../../../env.js";
 import { type Box, visibleBox } from "../region.js";
 import { ROW, Surface } from "../surface.js";
+import { SourceOver } from "./source-over.js";
 
 /** Below this many pixels, a loop is quicker than `fill`. */
 const SHORT_SPAN = 24;
@@ -20,6 +21,7 @@ export class Brush {
   private readonly pixel: number;
   private readonly flips: boolean;
   private readonly setsInts: boolean;
+  private over: SourceOver | undefined = undefined;
 
   constructor(env: NativeEnv, graphics: Handle, data: Handle) {
     const composite = graphics.getObject("composite");
@@ -60,15 +62,13 @@ export class Brush {
   /** The pixels of a box inside the clip whose bytes in a mask are at least `least`. */
   stencil(least: number, x: number, y: number, width: number, height: number, mask: number, stride: number): void {
     const { surface, pixel } = this;
-    const { u8, i32 } = surface.memory;
-    for (let row = y; row < y + height; row++, mask += stride) {
-      const start = surface.addressOf(x, row) >>> 2;
-      for (let i = 0; i < width; i++) {
-        if (u8[mask + i] < least) continue;
-        if (this.setsInts) i32[start + i] = pixel;
-        else this.span(x + i, x + i + 1, row);
-      }
+    if (this.setsInts) {
+      const { loops } = (this.over ??= surface.env.state(SourceOver));
+      return loops.stencil(surface.addressOf(x, y), width, mask, least, pixel, height, surface.stride, stride);
     }
+    const { u8 } = surface.memory;
+    for (let row = y; row < y + height; row++, mask += stride)
+      for (let i = 0; i < width; i++) if (u8[mask + i] >= least) this.span(x + i, x + i + 1, row);
   }
 
   /** Bresenham's line, computed only where it is inside the clip. An open one lacks its last pixel. */
