@@ -27,33 +27,32 @@ export interface VariadicArguments {
 export interface Conduct {
   /** It may wait for time, for I/O or for another thread. */
   readonly mayWait: boolean;
-  /** It may matter which thread calls it, as with `__thread` variables. */
-  readonly keepsThreadState: boolean;
+  /** It must run on a thread of its own, however quick it has been. */
+  readonly needsOwnThread: boolean;
 }
 
-export interface AddressRange {
-  readonly start: number;
-  readonly end: number;
+export interface CCallback {
+  readonly address: number;
+  readonly signature: CSignature;
 }
 
 /** What an `OsThread` has to say. It then stands still until it is given a call, or the callback's answer. */
 export type CEvent =
   | { readonly kind: "return"; readonly result: CResult; readonly errno: number }
-  | { readonly kind: "callback"; readonly index: number; readonly args: readonly CValue[] };
+  | { readonly kind: "callback"; readonly address: number; readonly args: readonly CValue[] }
+  | { readonly kind: "end" };
 
 /** A thread of the system's that makes calls into C, and passes C's calls back. */
 export interface OsThread {
-  /** A C function for each signature that it was started with. Null if the process can have no more. */
+  /** What this thread must call instead of the callbacks that it was started with, or null if it calls those. */
   readonly callbacks: readonly number[] | null;
-  /** Where C has its frames when this thread calls it. */
-  readonly stacks: readonly AddressRange[];
-  /** Whether these words follow one another in its frames, as those that a callback takes from the stack do if it is the caller. */
-  hasOnStack(words: readonly CValue[]): boolean;
   /** Changes when the event comes for which `next` gave null. */
-  readonly bell: Descriptor;
+  readonly bell: Pick<Descriptor, "watch">;
+  /** Where the event loop delivers callbacks: whether it has made the one that gives this address and has these words on the stack. */
+  isCaller?(variable: number, words: readonly CValue[]): boolean;
   call(address: number, signature: CSignature, args: readonly CValue[], errno: number): void;
-  answer(result: CValue): void;
-  /** Holds up the whole VM for at most `ms`. */
+  answer(result: CResult): void;
+  /** Holds up the whole VM for at most `ms`. A callback is given again until it is answered. */
   next(ms: number): CEvent | null;
   close(): void;
 }
@@ -73,15 +72,24 @@ export interface ForeignCode {
   standardSymbol(name: string): number;
   conductOf(address: number): Conduct;
 
+  /**
+   * The next `open` or call on the VM's own thread has the identity of this one, which must be standing still: its
+   * `pthread_self`, its variables and its locks. A host that lacks this also lacks `onCall`.
+   */
+  actAs?(thread: OsThread): void;
+  /** `listener` hears of the events of threads whose bell no one watches, C's own among them. */
+  onCall?(listener: (thread: OsThread) => void): void;
+
   /** It runs on the VM's own thread. */
   functionAt(address: number, signature: CSignature): (...args: CValue[]) => CResult;
   /** That of the VM's own thread. */
   errno: number;
   /**
    * The address of a C function that runs `body`, which must not throw; or 0 if the process can have no more. A call from
-   * another thread waits for the event loop.
+   * another thread is an event of that thread's, or without `onCall` waits for the event loop. Once the VM has ended, the
+   * function returns `refusal`.
    */
-  callback(signature: CSignature, body: (...args: CValue[]) => CResult): number;
+  callback(signature: CSignature, body: (...args: CValue[]) => CResult, refusal?: number): number;
   freeCallback(address: number): void;
 
   /** How many integers are passed in registers. */
@@ -92,10 +100,7 @@ export interface ForeignCode {
   argumentsInPlaces(places: readonly CValue[], fixedCount: number): VariadicArguments;
   argumentsIn(vaList: number): VariadicArguments;
 
-  /** A `proxy` is for one of C's own threads: it passes on that thread's callbacks, and makes calls only within them. */
-  startThread(role: "caller" | "proxy", callbacks: readonly CSignature[]): OsThread;
-  /** The stacks of the process's threads. */
-  stacks(): AddressRange[];
+  startThread(callbacks: readonly CCallback[]): OsThread;
 
   /** 0 if there is no memory. */
   allocate(size: number): number;

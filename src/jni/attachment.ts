@@ -1,41 +1,16 @@
-// C's own threads. The host does not say which thread a call comes from, so a thread is known by its stack.
+// C's own threads, and what becomes of a call from any thread but the VM's own.
 import { callStatic } from "../classes/static-calls.js";
 import type { Routine } from "../control/routine.js";
-import type { AddressRange, CValue } from "../host/foreign-code.js";
+import type { CResult, CValue, OsThread } from "../host/foreign-code.js";
 import type { JniEnv } from "./jni-env.js";
 import type { NativeThread } from "./native-thread.js";
 
-/** How many words of a caller's stack a callback is to be given. Frames are full of pointers into their own stack. */
-export const CLUE_WORDS = 24;
-/** This many of them settle it. */
-const CONVINCING = 3;
-
-/** Either a thread that Java knows, or the stack of one that it does not. */
-export interface Caller {
-  readonly thread?: NativeThread;
-  readonly stack: AddressRange;
-}
-
-const holds = ({ start, end }: AddressRange, address: number) => start <= address && address < end;
-
-/** For a call that the event loop has delivered. `variable` is an address that the caller gave for a result, or 0. */
-export function findCaller(env: JniEnv, variable: number, words: readonly CValue[]): Caller {
-  const known: Caller[] = [];
-  for (const thread of env.threads.values()) {
-    if (thread.companionDepth === 0 || thread.isDetached) continue;
-    for (const stack of thread.companion?.os.stacks ?? []) known.push({ thread, stack });
-    if (thread.stack) known.push({ thread, stack: thread.stack });
-  }
-  const votes = ({ stack }: Caller) => words.filter((word) => holds(stack, Number(word))).length;
-  const plain = known.find((each) => (variable === 0 ? votes(each) >= CONVINCING : holds(each.stack, variable)));
-  if (plain) return plain;
-  const all = [...known, ...env.code.stacks().map((stack) => ({ stack }))];
-  const nobody: Caller = { stack: { start: 0, end: 0 } };
-  return (
-    all.find(({ stack }) => holds(stack, variable)) ??
-    known.find(({ thread }) => thread?.companion?.os.hasOnStack(words)) ??
-    all.reduce((best, each) => (votes(each) > votes(best) ? each : best), nobody)
-  );
+/** A C function that leads to the VM. */
+export interface Callback {
+  /** It runs on the caller's Java thread. */
+  serve(args: readonly CValue[]): Routine<CResult>;
+  /** For a caller that has no Java thread. Null if it has been attached, so that the call is served. */
+  greet(caller: OsThread, args: readonly CValue[]): CResult | null;
 }
 
 export interface Attachment {
@@ -45,8 +20,23 @@ export interface Attachment {
   readonly isDaemon: boolean;
 }
 
-/** Starts the Java thread that stands for one of C's. It serves that thread's calls until it is detached. */
-export function attach(env: JniEnv, stack: AddressRange, { name, group, isDaemon }: Attachment): NativeThread {
+/** Answers the calls of a thread for as long as it has no Java thread. */
+export function greet(env: JniEnv, caller: OsThread): void {
+  try {
+    while (!env.crossings.companions.has(caller)) {
+      const event = caller.next(0);
+      if (event?.kind !== "callback") return;
+      env.crossings.hasMetStrangers = true;
+      const result = env.callbacks.get(event.address)!.greet(caller, event.args);
+      if (result !== null) caller.answer(result);
+    }
+  } catch (error) {
+    env.abortFor(error);
+  }
+}
+
+/** Starts the Java thread that stands for one of C's, and has it as its companion until it is detached or ends. */
+export function attach(env: JniEnv, os: OsThread, { name, group, isDaemon }: Attachment): void {
   const { vm, area, objects, crossings } = env;
   function* body(): Routine {
     const type = area.bootClass("java/lang/ClassLoader");
@@ -57,12 +47,17 @@ export function attach(env: JniEnv, stack: AddressRange, { name, group, isDaemon
     yield* vm.runAttached(objects.handle(env.references.resolve(group)), name, body());
   });
   const thread = env.threadOf(java);
-  thread.stack = stack;
+  thread.isAttached = true;
+  thread.companion = { os, table: env.tables.inPlace };
   thread.companionDepth = 1;
-  return thread;
+  thread.useTable(env.tables.inPlace);
+  crossings.companions.add(os);
 }
 
-export function detach(env: JniEnv, thread: NativeThread): void {
-  thread.isDetached = true;
-  env.vm.scheduler.wake(thread.java);
+/** An attached thread has ended. Only now does `DetachCurrentThread` return. */
+export function finishDetaching(env: JniEnv, { companion, isDetached }: NativeThread): void {
+  if (!isDetached) env.abort("a thread of C's could not be attached");
+  env.crossings.companions.delete(companion!.os);
+  companion!.os.answer(0);
+  greet(env, companion!.os);
 }

@@ -1,14 +1,14 @@
 // The tables of function pointers that C sees, behind `JNIEnv *` and `JavaVM *`.
 import { isJavaException } from "../classes/objects/exceptions.js";
 import type { Routine } from "../control/routine.js";
-import type { CSignature, CValue } from "../host/foreign-code.js";
+import type { CCallback, CSignature, CValue } from "../host/foreign-code.js";
 import { copyToC, pointerBytes } from "./c-memory.js";
 import { arrayFunctions } from "./functions/arrays.js";
 import { callFunctions } from "./functions/calls.js";
 import { classFunctions } from "./functions/classes.js";
 import { exceptionFunctions } from "./functions/exceptions.js";
 import { fieldFunctions } from "./functions/fields.js";
-import { invocationFunctions } from "./functions/invocation.js";
+import { defineInvocationFunctions } from "./functions/invocation.js";
 import { objectFunctions } from "./functions/objects.js";
 import { stringFunctions } from "./functions/strings.js";
 import type { JniEnv } from "./jni-env.js";
@@ -59,12 +59,11 @@ function interfaceOrder(): string[] {
   ].flat();
 }
 
+const FOREIGN_ENV = "a JNI function was called with the JNIEnv of another thread";
 const RESERVED_SLOTS = { env: 4, vm: 3 };
 
-/** The host has only so many callbacks. Further companions share the VM's own table, through the event loop. */
+/** Windows has only so many callbacks. Further companions share the VM's own table, through the event loop. */
 const COMPANION_TABLES = 32;
-/** The `JavaVM *` and two more. */
-const INVOCATION_PARAMETERS = 3;
 
 /** The tables lie in C's memory. Those of the VM's own thread stay for as long as the process lives. */
 export class PublishedTables implements FunctionTables {
@@ -73,7 +72,7 @@ export class PublishedTables implements FunctionTables {
   /** Some fill several slots. */
   private readonly functions: readonly JniFunction[];
   private readonly slots: readonly number[];
-  private readonly signatures: readonly CSignature[];
+  private readonly callbacks: readonly CCallback[];
   private companionTables = 0;
 
   constructor(private readonly env: JniEnv) {
@@ -90,33 +89,24 @@ export class PublishedTables implements FunctionTables {
     const ordered = interfaceOrder().map((name) => byName[name]);
     this.functions = [...new Set(ordered)];
     this.slots = ordered.map((entry) => this.functions.indexOf(entry));
-    this.signatures = this.functions.map(({ result, parameters, isVariadic }) => ({
+    const signatures = this.functions.map(({ result, parameters, isVariadic }): CSignature => ({
       result: result.c,
       parameters: isVariadic ? code.argumentPlaces : ["pointer", ...parameters.map(({ c }) => c)],
     }));
-    const callbacks = this.signatures.map((signature, index) =>
-      code.callback(signature, (...args) => this.receive(index, args)),
-    );
-    this.inPlace = this.tableOf(callbacks);
-
-    const invocation = Object.values(invocationFunctions()).map((body) =>
-      code.callback({ result: "int32", parameters: code.argumentPlaces }, (...places) => {
-        const low = (value: CValue) => Number(BigInt.asUintN(48, BigInt(value)));
-        try {
-          return body(env, low(places[1]), low(places[2]), code.argumentsInPlaces(places, INVOCATION_PARAMETERS));
-        } catch (error) {
-          return env.abortFor(error);
-        }
-      }),
-    );
-    this.vm = copyToC(code, pointerBytes([this.publish(RESERVED_SLOTS.vm, invocation)]));
+    const greet = () => env.abort(FOREIGN_ENV);
+    this.callbacks = signatures.map((signature, index) => {
+      const serve = (args: readonly CValue[]) => this.serve(index, args);
+      return { signature, address: env.define(signature, (...args) => this.receive(index, args), { serve, greet }) };
+    });
+    this.inPlace = this.tableOf(this.callbacks.map(({ address }) => address));
+    this.vm = copyToC(code, pointerBytes([this.publish(RESERVED_SLOTS.vm, defineInvocationFunctions(env))]));
   }
 
-  startCompanion(role: "caller" | "proxy"): Companion {
-    const os = this.env.code.startThread(role, this.companionTables < COMPANION_TABLES ? this.signatures : []);
-    if (!os.callbacks?.length) return { os, table: this.inPlace, isMarked: false };
+  startCompanion(): Companion {
+    const os = this.env.code.startThread(this.companionTables < COMPANION_TABLES ? this.callbacks : []);
+    if (!os.callbacks) return { os, table: this.inPlace };
     this.companionTables++;
-    return { os, table: this.tableOf(os.callbacks), isMarked: false };
+    return { os, table: this.tableOf(os.callbacks) };
   }
 
   closeCompanion({ os, table }: Companion): void {
@@ -126,7 +116,7 @@ export class PublishedTables implements FunctionTables {
     this.env.code.free(table);
   }
 
-  *serve(index: number, args: readonly CValue[]): Routine<CValue> {
+  private *serve(index: number, args: readonly CValue[]): Routine<CValue> {
     const { objects } = this.env;
     const handleMark = objects.handles.length;
     const entry = this.functions[index];
@@ -142,9 +132,7 @@ export class PublishedTables implements FunctionTables {
     try {
       if (!env.isCalledInPlace) {
         const thread = [...env.threads.values()].find((each) => each.pointer === args[0] && each.companionDepth > 0);
-        return thread
-          ? env.crossings.runAsGuest(thread, this.serve(index, args))
-          : env.abort("a JNI function was called with the JNIEnv of another thread");
+        return thread ? env.crossings.runAsGuest(thread, this.serve(index, args)) : env.abort(FOREIGN_ENV);
       }
       const { errno } = code;
       const handleMark = objects.handles.length;

@@ -5,8 +5,9 @@ import { Thrown } from "../classes/objects/handle.js";
 import type { Objects } from "../classes/objects/objects.js";
 import type { Routine } from "../control/routine.js";
 import type { Forward } from "../heap/roots.js";
-import type { CValue, ForeignCode } from "../host/foreign-code.js";
+import type { CResult, CSignature, CValue, ForeignCode } from "../host/foreign-code.js";
 import type { JavaThread } from "../threads/java-thread.js";
+import { type Callback, finishDetaching, greet } from "./attachment.js";
 import type { CFunction } from "./c-function.js";
 import { Crossings } from "./crossings.js";
 import type { FunctionTables, JniVm } from "./jni-vm.js";
@@ -29,6 +30,8 @@ export class JniEnv {
   readonly objects: Objects;
   readonly code: ForeignCode;
   readonly references = new References(() => this.thread.locals);
+  /** By their addresses. */
+  readonly callbacks = new Map<number, Callback>();
   readonly tables: FunctionTables;
   readonly crossings: Crossings;
   /** The JNI versions that this library's release has, the latest last. */
@@ -50,7 +53,8 @@ export class JniEnv {
     this.memoryBase = vm.nativeMemory.base;
     this.versions = VERSIONS.filter(([, release]) => release <= vm.image.featureVersion).map(([version]) => version);
     this.tables = publish(this);
-    this.crossings = new Crossings(vm, this.tables);
+    this.crossings = new Crossings(vm, this.tables, this.callbacks);
+    this.code.onCall?.((thread) => greet(this, thread));
   }
 
   /** That of the running thread. */
@@ -77,10 +81,18 @@ export class JniEnv {
     this.threads.set(java, thread);
     java.onEnd = () => {
       this.threads.delete(java);
-      this.crossings.release(thread);
+      if (thread.isAttached) finishDetaching(this, thread);
+      else this.crossings.release(thread);
       this.code.free(thread.pointer);
     };
     return thread;
+  }
+
+  /** Makes a C function. `inPlace` is for the calls that are not events of a thread. The result is as `ForeignCode.callback`'s. */
+  define(signature: CSignature, inPlace: (...args: CValue[]) => CResult, callback: Callback, refusal?: number): number {
+    const address = this.code.callback(signature, inPlace, refusal);
+    this.callbacks.set(address, callback);
+    return address;
   }
 
   /** Calls C with a frame of local references. An exception that C leaves pending is thrown. */

@@ -2,7 +2,6 @@ import type { MethodArea } from "../classes/method-area.js";
 import type { Handle } from "../classes/objects/handle.js";
 import type { Routine } from "../control/routine.js";
 import type { ForeignFrames } from "../engine/runtime/foreign-frames.js";
-import type { CValue } from "../host/foreign-code.js";
 import type { Host } from "../host/host.js";
 import type { NativeMemory } from "../memory/native-memory.js";
 import type { Monitors } from "../threads/monitors.js";
@@ -29,8 +28,6 @@ export interface FunctionTables {
   readonly inPlace: number;
   /** C's `JavaVM *`. */
   readonly vm: number;
-  startCompanion(role: "caller" | "proxy"): Companion;
+  startCompanion(): Companion;
   closeCompanion(companion: Companion): void;
-  /** Runs the function that is one of a companion's callbacks. */
-  serve(index: number, args: readonly CValue[]): Routine<CValue>;
 }

@@ -42,7 +42,11 @@ export class Jni {
 
   /** Gives the library's handle, or the reason why it cannot be opened. */
   open(path: string): number | string {
-    return this.prepare() ?? this.vm.host.foreignCode.open(path);
+    const refusal = this.prepare();
+    if (refusal !== null) return refusal;
+    const env = this.env!;
+    env.crossings.actAs(env.thread);
+    return env.code.open(path);
   }
 
   close(library: number): void {

@@ -4,11 +4,23 @@ import { bytesOf, pointerBytes } from "./c-memory.js";
 import type { JniEnv } from "./jni-env.js";
 
 const JNI_OK = 0;
+const JNI_ERR = -1;
 const JNI_EEXIST = -5;
 
-export function provideJvmLibrary({ code, tables }: JniEnv): void {
+export function provideJvmLibrary(env: JniEnv): void {
+  const { code, tables } = env;
   const define = (body: (...args: CValue[]) => number) =>
-    code.callback({ result: "int32", parameters: ["pointer", "int32", "pointer"] }, body);
+    env.define(
+      { result: "int32", parameters: ["pointer", "int32", "pointer"] },
+      body,
+      {
+        *serve(args) {
+          return body(...args);
+        },
+        greet: (_, args) => body(...args),
+      },
+      JNI_ERR,
+    );
   code.provide("libjvm.so", "SUNWprivate_1.1", {
     JNI_GetCreatedJavaVMs: define((vms, room, count) => {
       if (room > 0) code.write(Number(vms), pointerBytes([tables.vm]));

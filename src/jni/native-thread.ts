@@ -1,6 +1,6 @@
 import type { ClassLoader } from "../classes/class-loader.js";
 import type { Routine } from "../control/routine.js";
-import type { AddressRange, ForeignCode, OsThread } from "../host/foreign-code.js";
+import type { ForeignCode, OsThread } from "../host/foreign-code.js";
 import type { JavaThread } from "../threads/java-thread.js";
 import { copyToC, pointerBytes } from "./c-memory.js";
 import { ReferenceTable } from "./references.js";
@@ -19,8 +19,6 @@ export interface NativeFrame {
 export interface Companion {
   readonly os: OsThread;
   readonly table: number;
-  /** C may have left a thread's own data in it, so it cannot serve another Java thread. */
-  isMarked: boolean;
 }
 
 /** What a Java thread has for C's sake. */
@@ -31,13 +29,14 @@ export class NativeThread {
   readonly frames: NativeFrame[] = [];
   errno = 0;
   companion: Companion | null = null;
+  hasHandedOver = false;
   /** How many calls its companion is in. An attached thread is always in one. */
   companionDepth = 0;
-  /** For one of C's own threads, its stack. */
-  stack: AddressRange | null = null;
+  /** Whether its companion is one of C's own threads. */
+  isAttached = false;
   /** How many arrays C has the address of. No object may move meanwhile. */
   criticals = 0;
-  /** A call from C that has come through the event loop, for it to run. */
+  /** A call from C that has come through the event loop, as on Windows, for it to run. */
   job: Routine | null = null;
   isDetached = false;
   private table = 0;

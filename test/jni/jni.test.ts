@@ -14,13 +14,28 @@ const source = (name: string) => join(import.meta.dirname, name);
 const options = ["--enable-native-access=ALL-UNNAMED", `-Djava.library.path=${folder}`, "-cp", folder];
 
 const hasLinker = LIBRARY.release >= 22;
-const PROGRAMS = ["Natives", "Loading", "Limits", "Addresses", "Threads", ...(hasLinker ? ["Linking"] : [])];
+const PROGRAMS = [
+  "Natives",
+  "Loading",
+  "Limits",
+  "Addresses",
+  "Threads",
+  "Identity",
+  ...(hasLinker ? ["Linking"] : []),
+];
 
 async function compileC(name: string, file: string, ...flags: string[]): Promise<void> {
   const includes = ["include", "include/linux"].map((path) => `-I${join(LIBRARY.home, path)}`);
   const output = join(folder, `lib${name}.so`);
-  const outcome = await run("cc", ["-O2", "-shared", "-fPIC", ...includes, ...flags, "-o", output, source(file)]);
+  const outcome = await run("cc", ["-O2", "-shared", "-fPIC", ...includes, "-o", output, source(file), ...flags]);
   expect(outcome).toMatchObject({ status: 0, stderr: "" });
+}
+
+const IDENTITIES = ["IN_PLACE", "WAITS", "KERNEL"];
+
+async function compileIdentities(): Promise<void> {
+  await compileC("keeper", "keeper.c");
+  for (const name of IDENTITIES) await compileC(name, "identity.c", `-D${name}`, join(folder, "libkeeper.so"));
 }
 
 beforeAll(() =>
@@ -29,6 +44,7 @@ beforeAll(() =>
     compileC("natives", "natives.c"),
     compileC("addresses", "addresses.c", "-Wl,--no-as-needed", join(REFERENCE_HOME, "lib/server/libjvm.so")),
     compileC("threads", "threads.c", "-pthread"),
+    compileIdentities(),
     compileC("linking", "linking.c"),
     compileC("hooks", "hooks.c", "-DVERSION=JNI_VERSION_1_2"),
     compileC("future", "hooks.c", "-DVERSION=0x7f0000"),
@@ -57,6 +73,10 @@ describe.concurrent("JNI", () => {
 
   test("C blocks, keeps data for each thread, and attaches its own", () =>
     expectSameAsHotSpot("default", [...options, "Threads"], /^done$/));
+
+  test.each(IDENTITIES)("C sees each Java thread as one thread, and a dependency ends well: %s", (library) =>
+    expectSameAsHotSpot("default", [...options, "Identity", library], /^kept by a dependency$/),
+  );
 
   test.runIf(hasLinker)("the foreign linker", () => {
     const libraries = ["liblinking.so", "libthreads.so"].map((name) => join(folder, name));

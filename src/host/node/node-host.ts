@@ -60,8 +60,7 @@ export class NodeHost extends NodeServices implements Host {
   override idle(ms: number): Promise<void> {
     const { poller } = this.kernel;
     if (ms <= 0 || !poller.isWatched) return super.idle(ms);
-    // The calls of other threads come through the event loop.
-    const directMs = this.streams || this.foreignCode.threads.size > 0 || ms < DIRECT_WAIT_MS ? 0 : DIRECT_WAIT_MS;
+    const directMs = this.streams || ms < DIRECT_WAIT_MS ? 0 : DIRECT_WAIT_MS;
     return poller.dispatch(directMs) ? Promise.resolve() : super.idle(ms - directMs);
   }
 
@@ -77,7 +76,7 @@ export class NodeHost extends NodeServices implements Host {
     super.close();
     this.descriptors.closeAll();
     this.processes.close();
-    for (const thread of this.foreignCode.threads) thread.close();
+    this.foreignCode.end();
     this.kernel.poller.close();
   }
 

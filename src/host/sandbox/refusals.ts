@@ -55,7 +55,6 @@ export const noForeignCode: ForeignCode = {
   argumentsInPlaces: noLibrary,
   argumentsIn: noLibrary,
   startThread: noLibrary,
-  stacks: noLibrary,
   allocate: noLibrary,
   free: noLibrary,
   reallocate: noLibrary,

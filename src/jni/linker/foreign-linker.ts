@@ -1,7 +1,6 @@
 import type { Handle } from "../../classes/objects/handle.js";
 import type { Value } from "../../classes/objects/values.js";
 import type { Routine } from "../../control/routine.js";
-import { CLUE_WORDS } from "../attachment.js";
 import type { JniEnv } from "../jni-env.js";
 import { Downcall } from "./downcall.js";
 import { arrange } from "./moves.js";
@@ -34,7 +33,7 @@ export class ForeignLinker {
   /** Gives the C function's address, or 0. */
   makeUpcall(methodHandle: Handle, abi: Handle, storages: Handle, results: Handle): number {
     const shape = { abi, methodType: methodHandle.getObject("type"), storages, results };
-    const upcall = new Upcall(this.env, arrange(shape, this.env.code.integerRegisters, CLUE_WORDS), methodHandle);
+    const upcall = new Upcall(this.env, arrange(shape, this.env.code.integerRegisters), methodHandle);
     if (upcall.address !== 0) this.upcalls.set(upcall.address, upcall);
     return upcall.address;
   }

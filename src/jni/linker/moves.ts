@@ -29,19 +29,16 @@ export interface Arrangement {
   readonly resultType: string;
   /** Where each register of a result that takes several lies in the return buffer. */
   readonly resultOffsets: readonly number[];
-  /** The index of the first parameter on the stack. */
-  readonly firstOnStack: number;
 }
 
 export const RETURN_BUFFER_BYTES = 64;
 
 const unsupported = (what: string) => javaLang("UnsupportedOperationException", `Dalgona's linker cannot pass ${what}`);
 
-/** `storages` and `results` are `VMStorage[]`s. The signature has at least `stackWords` parameters on the stack. */
+/** `storages` and `results` are `VMStorage[]`s. */
 export function arrange(
   { abi, methodType, storages, results }: Record<"abi" | "methodType" | "storages" | "results", Handle>,
   integerRegisters: number,
-  stackWords = 0,
 ): Arrangement {
   const isX64 = abi.getObject("arch").class.name.endsWith("X86_64Architecture");
   const { places, special } = isX64 ? X64 : AARCH64;
@@ -69,14 +66,9 @@ export function arrange(
     while (parameters.length - first < leastCount) parameters.push("int64");
   };
   // An integer goes on the stack only when no register is left.
-  take(
-    "integer",
-    () => "int64",
-    stackWords > 0 || placed.some(({ place }) => place === "stack") ? integerRegisters : 0,
-  );
+  take("integer", () => "int64", placed.some(({ place }) => place === "stack") ? integerRegisters : 0);
   take("vector", (type) => typeOf(type).c);
-  const firstOnStack = parameters.length;
-  take("stack", () => "int64", stackWords);
+  take("stack", () => "int64");
   if (parameters.length > MAX_C_PARAMETERS) throw unsupported(`more than ${MAX_C_PARAMETERS} words in one call`);
 
   const resultType = methodType.getObject("rtype").mirroredClass.descriptor;
@@ -88,7 +80,6 @@ export function arrange(
     resultType,
     resultOffsets:
       registers.length > 1 ? sizes.map((_, index) => sizes.slice(0, index).reduce((a, b) => a + b, 0)) : [],
-    firstOnStack,
   };
 }
 

@@ -5,7 +5,7 @@ import type { Handle } from "../../classes/objects/handle.js";
 import type { Value } from "../../classes/objects/values.js";
 import type { Routine } from "../../control/routine.js";
 import type { CResult, CValue } from "../../host/foreign-code.js";
-import { attach, findCaller } from "../attachment.js";
+import { attach } from "../attachment.js";
 import { readBytes } from "../c-memory.js";
 import type { JniEnv } from "../jni-env.js";
 import { ReferenceKind } from "../references.js";
@@ -26,35 +26,33 @@ export class Upcall {
   ) {
     const descriptor = `(${arrangement.moves.map(({ type }) => type).join("")})${arrangement.resultType}`;
     this.invokeBasic = methodHandleIntrinsic(env.area, "invokeBasic", descriptor);
-    this.address = env.code.callback(arrangement.signature, (...args) => this.receive(args));
+    this.address = env.define(arrangement.signature, (...args) => this.receive(args), {
+      serve: (args) => this.invoke(args),
+      // As on HotSpot, one of C's threads is attached as a daemon at its first upcall.
+      greet(caller) {
+        attach(env, caller, { name: null, group: 0, isDaemon: true });
+        return null;
+      },
+    });
     this.handle = this.address && env.references.create(ReferenceKind.global, methodHandle.address);
   }
 
   free(): void {
     this.env.code.freeCallback(this.address);
+    this.env.callbacks.delete(this.address);
     this.env.references.delete(ReferenceKind.global, this.handle);
   }
 
-  /** As on HotSpot, one of C's threads is attached as a daemon at its first upcall. */
   private receive(args: readonly CValue[]): CResult {
     const { env } = this;
+    const { scheduler, engine } = env.vm;
+    if (!env.isCalledInPlace || scheduler.cFrames.owner !== scheduler.current)
+      env.abort("an upcall has interrupted Java code");
     try {
-      if (env.isCalledInPlace) return this.receiveInPlace(args);
-      const { thread, stack } = findCaller(env, 0, args.slice(this.arrangement.firstOnStack));
-      const attachment = { name: null, group: 0, isDaemon: true };
-      return env.crossings.runAsGuest(thread ?? attach(env, stack, attachment), this.invoke(args));
+      return engine.foreignFrames.complete(this.invoke(args));
     } catch (error) {
       return env.abortFor(error);
     }
-  }
-
-  private receiveInPlace(args: readonly CValue[]): CResult {
-    const { vm, code } = this.env;
-    if (vm.scheduler.cFrames.owner !== vm.scheduler.current) throw new Error("an upcall has interrupted Java code");
-    const { errno } = code;
-    const result = vm.engine.foreignFrames.complete(this.invoke(args));
-    code.errno = errno;
-    return result;
   }
 
   /** The library's own code catches what the target throws, and ends the VM. */

@@ -26,13 +26,14 @@ const STORING = words("fsync fdatasync");
 /** C++'s threads, conditions, futures and standard input. */
 const LISTENING_IN_CXX = /^_ZN?St(6thread|18condition_variable|28__atomic_futex|3cin)/;
 
-/** Those that tell threads apart. */
-const PER_THREAD = words(`
-  pthread_getspecific pthread_setspecific tss_get tss_set pthread_self thrd_current gettid uselocale
-  pthread_sigmask sched_setaffinity`);
-
-/** These make locks that only the thread which took them can release. */
-const OWNED_LOCKS = words("pthread_mutexattr_settype pthread_rwlock_wrlock mtx_init");
+/** For these the kernel's thread counts, and not the identity that the C library knows it by. */
+const OF_KERNEL_THREAD = words(`
+  gettid syscall prctl pthread_sigmask sigprocmask sigaltstack pthread_kill tgkill pthread_cancel pthread_exit
+  pthread_getattr_np pthread_setname_np pthread_getname_np pthread_getcpuclockid sched_setaffinity sched_getaffinity
+  sched_setscheduler sched_getcpu setpriority nice setns unshare capset setfsuid setfsgid setuid seteuid setreuid setresuid
+  setgid setegid setregid setresgid setgroups initgroups ptrace pthread_mutexattr_setprotocol pthread_mutexattr_setrobust`);
+/** With these, one function of a library's may stand for any other. */
+const LOOKING_UP = words("dlsym dlvsym");
 
 /** What these libraries do inside is judged by the name of the function that is called. */
 const SYSTEM_LIBRARY = /^(ld-|lib(c|m|dl|rt|pthread|util|gcc_s|stdc\+\+|jvm)[.-])/;
@@ -47,7 +48,7 @@ export class Conducts {
   at(address: number): Conduct {
     const path = LoadedObject.pathAt(this.process, address);
     // Code that was made at run time may do anything.
-    if (path === null) return { mayWait: true, keepsThreadState: true };
+    if (path === null) return { mayWait: true, needsOwnThread: true };
     if (SYSTEM_LIBRARY.test(basename(path))) return this.ofSystemFunction(address);
     return this.byPath.get(path) ?? this.byPath.set(path, this.ofLibrary(path)).get(path)!;
   }
@@ -59,31 +60,29 @@ export class Conducts {
 
   private ofSystemFunction(address: number): Conduct {
     const addressOf = (name: string) => this.process.c.dlsym(RTLD_DEFAULT, cString(name));
-    this.system ??= new Map([...LISTENING, ...WAITING, ...PER_THREAD].map((name) => [addressOf(name), name]));
+    this.system ??= new Map([...LISTENING, ...WAITING, ...OF_KERNEL_THREAD].map((name) => [addressOf(name), name]));
     const name = this.system.get(address) ?? "";
-    // A lock belongs to the thread that took it.
-    const isLocking = /^(pthread_(mutex|rwlock|cond|spin)_|mtx_|cnd_)/.test(name);
-    return isLocking ? { mayWait: true, keepsThreadState: true } : conductOf([name]);
+    // These wait for another thread, which may need Java to go on.
+    const isMeeting = /^(pthread_(mutex|rwlock|cond|spin|join)|mtx_|cnd_|thrd_join)/.test(name);
+    return isMeeting ? { mayWait: true, needsOwnThread: true } : conductOf([name]);
   }
 
   private ofLibrary(path: string): Conduct {
     const libraries = new Set([path]);
     const names: string[] = [];
-    let hasThreadVariables = false;
     for (const each of libraries) {
       const library = LoadedObject.named(this.process, each);
       if (!library) continue;
       for (const { name } of [...library.imports("calls"), ...library.imports("data")]) names.push(name);
-      hasThreadVariables ||= library.hasThreadVariables;
       for (const name of library.dependencies) if (!SYSTEM_LIBRARY.test(basename(name))) libraries.add(name);
     }
-    return conductOf(names, hasThreadVariables);
+    return conductOf(names);
   }
 }
 
-function conductOf(names: readonly string[], hasThreadVariables = false): Conduct {
+function conductOf(names: readonly string[]): Conduct {
   const uses = (set: ReadonlySet<string>) => names.some((name) => set.has(name));
   const listens = uses(LISTENING) || names.some((name) => LISTENING_IN_CXX.test(name));
   const mayWait = listens || (uses(WAITING) && !uses(STORING));
-  return { mayWait, keepsThreadState: hasThreadVariables || uses(PER_THREAD) || (mayWait && uses(OWNED_LOCKS)) };
+  return { mayWait, needsOwnThread: uses(OF_KERNEL_THREAD) || (mayWait && uses(LOOKING_UP)) };
 }

@@ -13,8 +13,6 @@ export const Tag = {
   symbolSize: 11,
   name: 14,
   callRelocations: 23,
-  finalizers: 26,
-  finalizersSize: 28,
   gnuHash: 0x6ffffef5,
   symbolVersions: 0x6ffffff0,
   versions: 0x6ffffffc,

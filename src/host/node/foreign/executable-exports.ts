@@ -1,10 +1,9 @@
-import { PAGE_SIZE } from "../linux/abi.js";
+import { PAGE_SIZE, PROT_READ_EXECUTE } from "../linux/abi.js";
 import { cString, RTLD_DEFAULT } from "./c-library.js";
 import { ElfSymbol, FIRST_VERSION, Tag } from "./elf.js";
 import { LoadedObject, type Process } from "./loaded-object.js";
 
 const PROT_ALL = 0x7;
-const PROT_READ_EXECUTE = 0x5;
 /** `napi` and `node` as words. Each thread that loads koffi looks for those functions again. */
 const KEPT_PREFIXES = [0x6970616e, 0x65646f6e];
 

@@ -3,7 +3,7 @@ import { decodeSystemText } from "../../system-text.js";
 import { type CLibrary, cString, Rtld } from "./c-library.js";
 import { DYNAMIC_ENTRY_SIZE, ElfSymbol, Relocation, Tag } from "./elf.js";
 
-const Request = { linkMap: 2, threadVariablesId: 9 };
+const RTLD_DI_LINKMAP = 2;
 const LinkMap = { base: 0, dynamic: 16 };
 /** `Dl_info`, in words. */
 const SymbolInfo = { path: 0, size: 4 };
@@ -22,13 +22,10 @@ export class LoadedObject {
   static named(process: Process, name: string): LoadedObject | null {
     const handle = process.c.dlopen(name ? cString(name) : null, Rtld.lazy | Rtld.noLoad);
     if (handle === 0) return null;
-    const [linkMap, threadVariablesId] = Object.values(Request).map((request) => {
-      const answer = new BigUint64Array(1);
-      // musl does not say whether there are thread variables, so there may be.
-      return process.c.dlinfo(handle, request, answer) === 0 ? Number(answer[0]) : -1;
-    });
+    const linkMap = new BigUint64Array(1);
+    process.c.dlinfo(handle, RTLD_DI_LINKMAP, linkMap);
     process.c.dlclose(handle);
-    return new LoadedObject(process, linkMap, threadVariablesId !== 0);
+    return new LoadedObject(process, Number(linkMap[0]));
   }
 
   /** The path of the object that holds an address, or null if none does. */
@@ -40,7 +37,6 @@ export class LoadedObject {
   private constructor(
     private readonly process: Process,
     linkMap: number,
-    readonly hasThreadVariables: boolean,
   ) {
     this.base = this.long(linkMap + LinkMap.base);
     for (let entry = this.long(linkMap + LinkMap.dynamic); this.long(entry) !== 0; entry += DYNAMIC_ENTRY_SIZE)
@@ -56,14 +52,6 @@ export class LoadedObject {
   /** The names of the libraries that it needs. */
   get dependencies(): string[] {
     return this.entries.filter(([tag]) => tag === Tag.needed).map(([, name]) => this.nameAt(name));
-  }
-
-  /** The functions that `exit` would call for it, in order. One of them runs what it has given to `atexit`. */
-  get finalizers(): number[] {
-    const table = this.table(Tag.finalizers);
-    return Array.from({ length: this.valueOf(Tag.finalizersSize) / 8 }, (_, index) =>
-      this.long(table + 8 * index),
-    ).reverse();
   }
 
   /** The symbols that it takes from other objects, each with the place where it keeps the address. */
@@ -114,7 +102,7 @@ export class LoadedObject {
   }
 }
 
-function textAt({ c }: Process, address: number): string {
+export function textAt({ c }: Process, address: number): string {
   const bytes = new Uint8Array(c.strlen(address));
   c.copyIn(bytes, address, bytes.length);
   return decodeSystemText(bytes);

@@ -1,5 +1,4 @@
 import type {
-  AddressRange,
   Conduct,
   CResult,
   CSignature,
@@ -8,17 +7,18 @@ import type {
   OsThread,
   VariadicArguments,
 } from "../../foreign-code.js";
+import { HostError } from "../../host-error.js";
 import { KOFFI_REQUIREMENT } from "../libc.js";
-import { KernelEvents } from "../linux/kernel-events.js";
 import type { Kernel } from "../linux/kernel.js";
-import { CCalls } from "./c-calls.js";
-import { bindCLibrary, type CLibrary, cString, Rtld } from "./c-library.js";
+import { bindCLibrary, type CLibrary, cString, Rtld, RTLD_DEFAULT } from "./c-library.js";
 import { Conducts } from "./conduct.js";
 import { hideExecutableExports } from "./executable-exports.js";
-import { LoadedObject } from "./loaded-object.js";
+import { textAt } from "./loaded-object.js";
 import { addressOfMemory } from "./memory-address.js";
-import { NodeOsThread, threadStacks } from "./node-os-thread.js";
+import type { PosixThread } from "./posix-thread.js";
+import { PosixThreads } from "./posix-threads.js";
 import { symbolLibrary } from "./symbol-library.js";
+import { placingsOf } from "./thread-record.js";
 import { argumentsInList, argumentsInPlaces, everyArgumentPlace, INTEGER_REGISTERS } from "./variadic-arguments.js";
 
 const STANDARD_LIBRARIES = ["libc.so.6", "libm.so.6", "libdl.so.2"];
@@ -27,14 +27,9 @@ const MFD_CLOEXEC = 1;
 /** C libraries, through the dynamic linker and koffi. */
 export class NodeForeignCode implements ForeignCode {
   readonly integerRegisters = INTEGER_REGISTERS;
-  readonly threads = new Set<NodeOsThread>();
-  /** Of the open libraries, by their handles. */
-  private readonly paths = new Map<number, string>();
-  private hasStartedThreads = false;
   private c!: CLibrary;
-  private calls!: CCalls;
+  private threads!: PosixThreads;
   private conducts!: Conducts;
-  private errnoCell!: Int32Array;
 
   constructor(
     private readonly kernel: Kernel,
@@ -45,19 +40,31 @@ export class NodeForeignCode implements ForeignCode {
   prepare(): string | null {
     const loaded = this.kernel.libc.load();
     if (!loaded) return `loading a C library needs ${KOFFI_REQUIREMENT}`;
-    if (this.calls as CCalls | undefined) return null;
+    if (this.isPrepared) return null;
     const { koffi, library } = loaded;
     const c = (this.c = bindCLibrary(library));
-    this.calls = new CCalls(koffi);
+    try {
+      this.threads = new PosixThreads(this.kernel, c);
+    } catch (error) {
+      if (error instanceof HostError) return error.message;
+      throw error;
+    }
     this.conducts = new Conducts({ koffi, c });
-    this.errnoCell = new Int32Array(this.view(c.errnoLocation(), 4)!);
     if (this.ownsProcess) {
-      const inKoffi = this.callback({ result: "void", parameters: [] }, () => 0);
-      hideExecutableExports({ koffi, c }, inKoffi);
-      process.on("exit", (status) => this.leaveThreadsBehind(status));
+      hideExecutableExports({ koffi, c }, this.threads.receiver);
+      process.on("exit", () => this.end());
     }
     this.onPrepared();
     return null;
+  }
+
+  private get isPrepared(): boolean {
+    return (this.threads as PosixThreads | undefined) !== undefined;
+  }
+
+  /** The VM has ended, and C can call it no more. */
+  end(): void {
+    if (this.isPrepared) this.threads.close();
   }
 
   /** The file stays open, as the dynamic linker would take another with its path for the same library. */
@@ -71,15 +78,27 @@ export class NodeForeignCode implements ForeignCode {
 
   /** Inside another program, whose own add-ons need the executable's exports, a library can only be told to prefer its own. */
   open(path: string): number | string {
-    const library = this.c.dlopen(cString(path), Rtld.lazy | (this.ownsProcess ? 0 : Rtld.deepBind));
-    if (library === 0) return this.c.dlerror();
-    this.paths.set(library, path);
-    return library;
+    const { c, threads } = this;
+    const { identity } = threads;
+    // The library's constructors run in `dlopen`, and the reason for a failure is kept for each thread.
+    const call = (name: string, ...args: number[]) => {
+      threads.identity = identity;
+      const signature: CSignature = { result: "pointer", parameters: args.map(() => "int64") };
+      return Number(this.functionAt(linker[name], signature)(...args));
+    };
+    const linker = Object.fromEntries(
+      ["dlopen", "dlerror"].map((name) => [name, c.dlsym(RTLD_DEFAULT, cString(name))]),
+    );
+    const bytes = cString(path);
+    const text = this.allocate(bytes.length);
+    this.write(text, bytes);
+    const library = call("dlopen", text, Rtld.lazy | (this.ownsProcess ? 0 : Rtld.deepBind));
+    this.free(text);
+    return library || textAt({ koffi: this.kernel.libc.koffi, c }, call("dlerror"));
   }
 
   close(library: number): void {
     this.c.dlclose(library);
-    this.paths.delete(library);
     this.conducts.forget();
   }
 
@@ -99,24 +118,33 @@ export class NodeForeignCode implements ForeignCode {
     return this.conducts.at(address);
   }
 
+  actAs(thread: OsThread): void {
+    this.threads.identity = (thread as PosixThread).record;
+  }
+
+  onCall(listener: (thread: OsThread) => void): void {
+    this.threads.onCall = listener;
+  }
+
   functionAt(address: number, signature: CSignature): (...args: CValue[]) => CResult {
-    return this.calls.functionAt(address, signature);
+    const placings = placingsOf(signature);
+    return (...args) => this.threads.callInPlace(address, placings, args);
   }
 
   get errno(): number {
-    return this.errnoCell[0];
+    return this.threads.errno;
   }
 
   set errno(value: number) {
-    this.errnoCell[0] = value;
+    this.threads.errno = value;
   }
 
-  callback(signature: CSignature, body: (...args: CValue[]) => CResult): number {
-    return this.calls.callback(signature, body);
+  callback(signature: CSignature, body: (...args: CValue[]) => CResult, refusal = 0): number {
+    return this.threads.stubs.add(placingsOf(signature), body, refusal);
   }
 
   freeCallback(address: number): void {
-    this.calls.freeCallback(address);
+    this.threads.stubs.remove(address);
   }
 
   get argumentPlaces() {
@@ -131,16 +159,8 @@ export class NodeForeignCode implements ForeignCode {
     return argumentsInList(this, vaList);
   }
 
-  startThread(role: "caller" | "proxy", callbacks: readonly CSignature[]): OsThread {
-    const bell = new KernelEvents(this.kernel).counter();
-    const thread = new NodeOsThread(bell, role, callbacks, this);
-    this.threads.add(thread);
-    this.hasStartedThreads = true;
-    return thread;
-  }
-
-  stacks(): AddressRange[] {
-    return threadStacks();
+  startThread(): OsThread {
+    return this.threads.start();
   }
 
   allocate(size: number): number {
@@ -182,20 +202,5 @@ export class NodeForeignCode implements ForeignCode {
 
   exit(status: number): never {
     process.exit(status);
-  }
-
-  /**
-   * Node would wait for its workers to end. One that is in C may never do so, nor one in which a library's clean-up calls the VM.
-   * So the process ends here, after what `exit` would have done for the libraries.
-   */
-  private leaveThreadsBehind(status: number): void {
-    if (!this.hasStartedThreads) return;
-    const { koffi } = this.kernel.libc;
-    for (const path of [...this.paths.values()].reverse()) {
-      for (const address of LoadedObject.named({ koffi, c: this.c }, path)?.finalizers ?? [])
-        this.functionAt(address, { result: "void", parameters: [] })();
-    }
-    this.c.fflush(0);
-    this.c.exitAtOnce(status);
   }
 }

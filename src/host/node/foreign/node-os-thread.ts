@@ -1,10 +1,8 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Worker } from "node:worker_threads";
 import type { Descriptor } from "../../descriptor.js";
-import type { AddressRange, CEvent, CSignature, CValue, OsThread } from "../../foreign-code.js";
+import type { CCallback, CEvent, CResult, CSignature, CValue, OsThread } from "../../foreign-code.js";
 import { HostError } from "../../host-error.js";
-import { PAGE_SIZE } from "../linux/abi.js";
 import { Mailbox, Message, Side } from "./mailbox.js";
 
 /** What the build makes of `os-thread-worker.ts`, beside the VM's own bundle. */
@@ -12,32 +10,17 @@ export const OS_THREAD_BUNDLE = "os-thread.cjs";
 
 const START_LIMIT_MS = 60_000;
 const SEARCHED_STACK_BYTES = 128 * 1024;
-/** No thread's stack has a larger guard below it. */
-const LARGEST_GUARD = 16 * PAGE_SIZE;
 
 export interface ThreadSettings {
   readonly buffer: SharedArrayBuffer;
-  /** An eventfd, or on Windows an event. */
+  /** An event. */
   readonly bell: number;
-  readonly role: "caller" | "proxy";
   readonly callbacks: readonly CSignature[];
 }
 
-/** The regions that lie just above a guard. */
-export function threadStacks(): AddressRange[] {
-  if (process.platform === "win32") return [];
-  const regions = readFileSync("/proc/self/maps", "latin1").matchAll(
-    /^(\w+)-(\w+) ---p 0+ 00:00.*\n\2-(\w+) rw.p 0+ 00:00/gm,
-  );
-  return Array.from(regions, ([, ...bounds]) => bounds.map((bound) => parseInt(bound, 16)))
-    .filter(([guard, start]) => start - guard <= LARGEST_GUARD)
-    .map(([, start, end]) => ({ start, end }));
-}
-
-/** A worker, as only JavaScript can tell a thread what to call. */
+/** A thread that runs C on Windows: a worker, with callbacks of its own. */
 export class NodeOsThread implements OsThread {
   readonly callbacks: readonly number[] | null;
-  readonly stacks: readonly AddressRange[];
   private readonly mailbox = new Mailbox(Side.vm);
   private readonly worker: Worker;
   /** The numbers by which the worker knows functions. */
@@ -45,32 +28,30 @@ export class NodeOsThread implements OsThread {
   private functionCount = 0;
   /** Where the frames of its calls begin. */
   private readonly top: number;
+  private readonly bottom: number;
 
   constructor(
     readonly bell: Descriptor,
-    role: ThreadSettings["role"],
-    callbacks: readonly CSignature[],
+    private readonly originals: readonly CCallback[],
     private readonly host: { view(address: number, length: number): ArrayBuffer | null; threads: Set<NodeOsThread> },
   ) {
     const { mailbox } = this;
-    const workerData: ThreadSettings = { buffer: mailbox.buffer, bell: bell.fd!, role, callbacks };
+    const callbacks = originals.map(({ signature }) => signature);
+    const workerData: ThreadSettings = { buffer: mailbox.buffer, bell: bell.fd!, callbacks };
     const { Worker } = process.getBuiltinModule("node:worker_threads");
     // Without streams of its own, it would have Node open the process's.
     const options = { workerData, stdout: true, stderr: true, execArgv: [], env: {}, trackUnmanagedFds: false };
     this.worker = new Worker(join(import.meta.dirname, OS_THREAD_BUNDLE), options);
     this.worker.unref();
     if (!mailbox.receive(START_LIMIT_MS) || mailbox.kind === Message.failed) throw new HostError("EAGAIN");
-    const [start, end, self, ...addresses] = mailbox.values as number[];
-    this.top = end;
-    this.callbacks = addresses.length === callbacks.length ? addresses : null;
-    this.stacks = [
-      { start, end: end + PAGE_SIZE },
-      ...threadStacks().filter((each) => each.start <= self && self < each.end),
-    ];
-    if (role === "proxy") this.answer(0);
+    const [bottom, top, ...addresses] = mailbox.values as number[];
+    this.bottom = bottom;
+    this.top = top;
+    this.callbacks = addresses.length > 0 ? addresses : null;
   }
 
-  hasOnStack(words: readonly CValue[]): boolean {
+  isCaller(variable: number, words: readonly CValue[]): boolean {
+    if (this.bottom <= variable && variable < this.top) return true;
     const frames = Buffer.from(
       this.host.view(this.top - SEARCHED_STACK_BYTES, SEARCHED_STACK_BYTES + 8 * words.length)!,
     );
@@ -86,8 +67,8 @@ export class NodeOsThread implements OsThread {
     this.mailbox.post(Message.call, known.get(address)!, args, errno);
   }
 
-  answer(result: CValue): void {
-    this.mailbox.post(Message.answer, 0, [result]);
+  answer(result: CResult): void {
+    this.mailbox.post(Message.answer, 0, [result].flat());
   }
 
   next(ms: number): CEvent | null {
@@ -98,7 +79,8 @@ export class NodeOsThread implements OsThread {
     }
     if (mailbox.kind === Message.failed) throw new Error("a thread that runs C has failed");
     const { values } = mailbox;
-    if (mailbox.kind === Message.callback) return { kind: "callback", index: mailbox.subject, args: values };
+    if (mailbox.kind === Message.callback)
+      return { kind: "callback", address: this.originals[mailbox.subject].address, args: values };
     return { kind: "return", result: values.length === 1 ? values[0] : values, errno: mailbox.errno };
   }
 

@@ -1,22 +1,11 @@
-// The script of a worker that is an `OsThread`. It knows nothing of Java: it calls what it is told to, and asks the VM about each callback.
-import { parentPort, workerData } from "node:worker_threads";
+// The script of a worker that is an `OsThread` on Windows. It knows nothing of Java: it calls what it is told to, and asks the VM about each callback.
+import { workerData } from "node:worker_threads";
 import type * as Koffi from "koffi";
 import type { CResult, CSignature, CValue } from "../../foreign-code.js";
 import { loadKoffi } from "../koffi.js";
 import { CCalls, WINDOWS_PLACES } from "./c-calls.js";
-import { topOfCStack } from "./c-flavours.js";
 import { Mailbox, Message, Side } from "./mailbox.js";
 import type { ThreadSettings } from "./node-os-thread.js";
-
-function onLinux(library: Koffi.LibraryHandle) {
-  const write = library.func("int eventfd_write(int fd, uint64_t count)");
-  return {
-    errnoAddress: library.func("void *__errno_location()")() as bigint,
-    ring: (bell: number) => void write(bell, 1),
-    top: topOfCStack(library),
-    self: Number(library.func("int64 pthread_self()")()),
-  };
-}
 
 /** During a call, Windows takes koffi's stack for the thread's. */
 function onWindows(koffi: typeof Koffi) {
@@ -29,15 +18,14 @@ function onWindows(koffi: typeof Koffi) {
     ring: (bell: number) => void setEvent(bell),
     // Nothing is mapped above it, and the words after a call's frames are searched too.
     top: Number(top[0]) - 8 * WINDOWS_PLACES,
-    self: 0,
   };
 }
 
-function serve(mailbox: Mailbox, { bell, role, callbacks }: ThreadSettings): void {
-  const { koffi, library } = loadKoffi();
+function serve(mailbox: Mailbox, { bell, callbacks }: ThreadSettings): void {
+  const { koffi } = loadKoffi();
   const calls = new CCalls(koffi);
   const functions: ((...args: CValue[]) => CResult)[] = [];
-  const { errnoAddress, ring, top, self } = process.platform === "win32" ? onWindows(koffi) : onLinux(library);
+  const { errnoAddress, ring, top } = onWindows(koffi);
   const errno = new Int32Array(koffi.view(errnoAddress, 4));
 
   /** Sends a message, and makes the calls that the VM asks for until it answers. */
@@ -69,9 +57,7 @@ function serve(mailbox: Mailbox, { bell, role, callbacks }: ThreadSettings): voi
   const isComplete = !addresses.includes(0);
   if (!isComplete) for (const address of addresses) if (address !== 0) calls.freeCallback(address);
 
-  // A proxy is answered at once, and goes on to its event loop, which is where koffi delivers the calls of other threads.
-  if (role === "proxy") parentPort!.on("message", () => {});
-  ask(Message.ready, 0, [top - koffi.config().sync_stack_size!, top, self, ...(isComplete ? addresses : [])]);
+  ask(Message.ready, 0, [top - koffi.config().sync_stack_size!, top, ...(isComplete ? addresses : [])]);
 }
 
 const settings = workerData as ThreadSettings;

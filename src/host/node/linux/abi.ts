@@ -41,6 +41,7 @@ export const Ioctl = { unacknowledged: 0x5411, readable: 0x541b, setNonBlocking:
 export const SPLICE_F_NONBLOCK = 2;
 
 export const PROT_READ_WRITE = 0x3;
+export const PROT_READ_EXECUTE = 0x5;
 export const MapFlag = { shared: 0x1, private: 0x2, fixed: 0x10, anonymous: 0x20, noReserve: 0x4000 };
 export const RemapFlag = { mayMove: 1, fixed: 2, dontUnmap: 4 };
 export const MS_SYNC = 0x4;
@@ -94,6 +95,13 @@ export const SpawnFlag = { defaultSignals: 0x4, signalMask: 0x8 };
 export const SYS_PIDFD_OPEN = 434;
 export const Wait = { forPid: 1, noHang: 0x1, exited: 0x4 };
 export const CLD_EXITED = 1;
+
+/** Those that machine code makes. */
+export const SystemCall = isX64
+  ? { write: 1, futex: 202, mmap: 9, mremap: 25 }
+  : { write: 64, futex: 98, mmap: 222, mremap: 216 };
+/** Within one process. */
+export const Futex = { wait: 128, wake: 129 };
 
 export const Signal = { hangUp: 1, bus: 7, pipe: 13, fileSize: 25 };
 export const SIGSET_SIZE = 128;

@@ -42,11 +42,11 @@ export class Kernel {
     throw HostError.ofErrno(errno);
   }
 
-  readiness(fd: number, interest: number): number {
+  readiness(fd: number, interest: number, waitMs = 0): number {
     const { fields } = this;
     fields.setInt32(PollFd.fd, fd, true);
     fields.setInt16(PollFd.interest, interest, true);
-    return this.libc.c.poll(this.words, 1, 0) > 0 ? fields.getInt16(PollFd.readiness, true) : 0;
+    return this.libc.c.poll(this.words, 1, waitMs) > 0 ? fields.getInt16(PollFd.readiness, true) : 0;
   }
 
   /** An `ioctl` that takes or gives one `int`. */

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Descriptor } from "../../descriptor.js";
 import type {
+  CCallback,
   Conduct,
   CResult,
   CSignature,
@@ -102,7 +103,7 @@ export class WindowsForeignCode implements ForeignCode {
   conductOf(address: number): Conduct {
     const library = new BigInt64Array(1);
     this.system.c.GetModuleHandleExW(FROM_ADDRESS, address, library);
-    return { mayWait: this.waiting.has(Number(library[0])), keepsThreadState: false };
+    return { mayWait: this.waiting.has(Number(library[0])), needsOwnThread: false };
   }
 
   functionAt(address: number, signature: CSignature): (...args: CValue[]) => CResult {
@@ -141,18 +142,14 @@ export class WindowsForeignCode implements ForeignCode {
     });
   }
 
-  startThread(role: "caller" | "proxy", callbacks: readonly CSignature[]): NodeOsThread {
+  startThread(callbacks: readonly CCallback[]): NodeOsThread {
     // Node would wait for its workers to end, and one that is in C may never do so.
     if (this.ownsProcess && !this.hasStartedThreads)
       process.on("exit", (status) => this.system.c.TerminateProcess(CURRENT_PROCESS, status));
     this.hasStartedThreads = true;
-    const thread = new NodeOsThread(new Bell(this.system), role, callbacks, this);
+    const thread = new NodeOsThread(new Bell(this.system), callbacks, this);
     this.threads.add(thread);
     return thread;
-  }
-
-  stacks(): [] {
-    return [];
   }
 
   allocate(size: number): number {
