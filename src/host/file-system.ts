@@ -50,14 +50,15 @@ export type LockKind = "shared" | "exclusive" | "none";
 export type MappingKind = "shared" | "private" | "readOnly";
 
 /**
- * A mapped page that the file no longer has was touched. Until `repair` is called, it is ordinary memory.
- * This comes in the middle of the access, so it may only take note.
+ * Eight bytes of the linear memory, whose bits the host sets when a mapped page that the file no longer has is touched. Until
+ * any mapping's `repair` is called, the page is ordinary memory.
  */
-export type FaultListener = (repair: () => void) => void;
+export type FaultAlarm = Uint8Array;
 
 export interface Mapping {
   /** Where the host has put one that was given no pages. */
   readonly address?: number;
+  repair?(): void;
   /** Brings a range of the mapping to the device. */
   sync(offset: number, length: number): void;
   isResident(offset: number, length: number): boolean;
@@ -102,7 +103,7 @@ export abstract class OpenFile extends Descriptor {
   /** From now on transfers bypass the system's cache. Gives the size to which they must be aligned. */
   abstract bypassCache(): number;
   /** Shows the file in `pages`. They, and `position`, are aligned to `FileSystem.pageSize`. */
-  abstract map(kind: MappingKind, pages: Uint8Array | number, position: number, onFault: FaultListener): Mapping;
+  abstract map(kind: MappingKind, pages: Uint8Array | number, position: number, alarm: FaultAlarm): Mapping;
 
   /** Whether `map` takes a length in place of pages, and then finds room outside the VM's memory. */
   get canMapAnywhere(): boolean {

@@ -13,6 +13,8 @@ export const Registers = record(
     pending: WORD,
     /** Counts down at calls and loop back edges. Below zero, the scheduler is asked what to do. */
     ticks: WORD,
+    /** Not zero once a truncated mapping has been touched. With `ticks` it is the host's `FaultAlarm`. */
+    hasMappingFault: WORD,
     /** No frame may reach past this. */
     stackEnd: WORD,
     /** No Wasm activation may start past this, which keeps V8's own stack from overflowing. */

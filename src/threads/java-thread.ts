@@ -1,6 +1,5 @@
 import type { Method } from "../classes/method.js";
 import type { Handle } from "../classes/objects/handle.js";
-import type { JavaError } from "../control/java-error.js";
 import type { Routine } from "../control/routine.js";
 import type { JvmStack } from "./jvm-stack.js";
 import type { LockStack } from "./lock-stack.js";
@@ -52,8 +51,8 @@ export class JavaThread {
   resumption: Resumption = { kind: "routine" };
   /** An exception that another thread asked this one to throw, or 0. */
   asyncException = 0;
-  /** Set once it has touched a mapped page that is gone. Gives what its next poll or wait throws. */
-  takeFault: (() => JavaError) | null = null;
+  /** It has touched memory that is not there, and has not had the error yet. */
+  hasMemoryFault = false;
   /** Frees what it has had for C. */
   onEnd: (() => void) | null = null;
   /** The `VirtualThread` that is mounted on it, or 0. */

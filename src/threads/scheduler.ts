@@ -1,5 +1,5 @@
 import type { MethodArea } from "../classes/method-area.js";
-import { javaLang } from "../control/java-error.js";
+import { type JavaError, javaLang } from "../control/java-error.js";
 import { type Routine, SUSPEND } from "../control/routine.js";
 import type { Host } from "../host/host.js";
 import { Registers } from "../memory/globals.js";
@@ -47,6 +47,8 @@ export class Scheduler {
   /** Whether a thread is running, so that no other can. */
   isInTurn = false;
   exitStatus: number | null = null;
+  /** Puts back the pages that a `FaultAlarm` was for. */
+  repairMappings = (): void => {};
 
   private readonly ready: JavaThread[] = [];
   /** Suspended threads whose turn has come. */
@@ -289,17 +291,25 @@ export class Scheduler {
   }
 
   /** The running thread has touched memory that is not there. As on HotSpot, the error comes soon after the access. */
-  noteMemoryFault(repair?: () => void): void {
-    const thread = this.current;
-    const earlier = thread.takeFault;
-    if (earlier && !repair) return;
-    thread.takeFault = () => {
-      earlier?.();
-      repair?.();
-      thread.takeFault = null;
-      return memoryFault();
-    };
+  noteMemoryFault(): void {
+    this.current.hasMemoryFault = true;
     this.area.memory.setWord(Registers.ticks, -1);
+  }
+
+  /** The error for such an access, if the running thread has made one. */
+  takeMemoryFault(): JavaError | null {
+    this.answerAlarm();
+    if (!this.current.hasMemoryFault) return null;
+    this.current.hasMemoryFault = false;
+    return memoryFault();
+  }
+
+  private answerAlarm(): void {
+    const { memory } = this.area;
+    if (memory.word(Registers.hasMappingFault) === 0) return;
+    memory.setWord(Registers.hasMappingFault, 0);
+    this.repairMappings();
+    this.current.hasMemoryFault = true;
   }
 
   setStatus(thread: JavaThread, status: number): void {
@@ -379,6 +389,7 @@ export class Scheduler {
     const previous = this.current as JavaThread | undefined;
     if (thread === previous) return;
     if (previous) {
+      this.answerAlarm();
       this.executor.switchingFrom(previous);
       previous.locks.deactivate();
     }

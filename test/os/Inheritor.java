@@ -7,9 +7,9 @@ import java.util.*;
 public class Inheritor {
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
+            case "line" -> copyLine();
             case "surroundings" -> {
-                for (int c; (c = new FileInputStream(FileDescriptor.in).read()) != '\n'; ) System.out.print((char) c);
-                System.out.println();
+                copyLine();
                 String script = "ls /proc/$$/fd; printf %s \"$LEGACY\" | od -An -tx1";
                 new ProcessBuilder("sh", "-c", script).inheritIO().start().waitFor();
             }
@@ -34,6 +34,11 @@ public class Inheritor {
             case "channel" -> ((SocketChannel) System.inheritedChannel()).write(ByteBuffer.wrap("inherited".getBytes()));
             case "shortage" -> exhaustDescriptors();
         }
+    }
+
+    static void copyLine() throws IOException {
+        for (int c; (c = new FileInputStream(FileDescriptor.in).read()) != '\n'; ) System.out.print((char) c);
+        System.out.println();
     }
 
     static void exhaustDescriptors() throws IOException {

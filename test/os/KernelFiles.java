@@ -10,6 +10,10 @@ import java.util.*;
 /** Pipes, watches, children and mappings, as only the kernel's own calls give them. */
 public class KernelFiles extends Check {
     public static void main(String[] args) throws Exception {
+        if (args.length > 0) {
+            truncation();
+            return;
+        }
         namedPipe();
         watching();
         children();

@@ -5,6 +5,7 @@ import { type AddressInfo, connect, createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { REFERENCE_HOME } from "../support/jdk.js";
 import { compile, dalgona, hotSpot, ROOT, run, RUNTIME_COMMAND, WITHOUT_KOFFI } from "../support/processes.js";
@@ -21,12 +22,11 @@ beforeAll(() => {
   );
 });
 
-const PROGRAMS = ["Streams", "Attributes", "FileChannels", "Compression", "Children", "Sockets", "Services"];
+const PROGRAMS = ["Streams", "Attributes", "FileChannels", "Compression", "Children", "Sockets", "Services", "Losses"];
 const KERNEL_PROGRAMS = ["KernelSockets", "KernelFiles", "LegacySockets"];
-const PORTABLE_PROGRAMS = ["Children", "Sockets"];
+const PORTABLE_PROGRAMS = ["Children", "Sockets", "Losses"];
 
-test.concurrent.for([...PROGRAMS, ...KERNEL_PROGRAMS])("%s prints what it does on HotSpot", async (name, { skip }) => {
-  skip(name === "KernelFiles" && RUNTIME_COMMAND[0].endsWith("deno"), "it touches a mapping of a truncated file");
+test.concurrent.for([...PROGRAMS, ...KERNEL_PROGRAMS])("%s prints what it does on HotSpot", async (name) => {
   const args = ["-cp", classes, name];
   const env = { TZ: "Asia/Seoul" };
   const expected = await hotSpot("java", args, { cwd: newFolder(), env });
@@ -34,6 +34,21 @@ test.concurrent.for([...PROGRAMS, ...KERNEL_PROGRAMS])("%s prints what it does o
   expect(await dalgona(args, { cwd: newFolder(), env })).toEqual(expected);
   if (PORTABLE_PROGRAMS.includes(name) && RUNTIME_COMMAND[0] === process.execPath)
     expect(await dalgona(args, { cwd: newFolder(), env: { ...env, ...WITHOUT_KOFFI } })).toEqual(expected);
+});
+
+test("a truncated mapping is an error in a VM that the API has started, too", async () => {
+  const options = { host: "node", mainClass: "KernelFiles", classPath: [classes], args: ["truncation"] };
+  const script = `const { runJava } = await import(process.argv[1]);
+    process.stdout.write((await runJava(JSON.parse(process.argv[2]))).stdout);`;
+  const args = [
+    "--input-type=module",
+    "-e",
+    script,
+    pathToFileURL(join(ROOT, "dist/index.js")).href,
+    JSON.stringify(options),
+  ];
+  const outcome = await run(process.execPath, args, { cwd: newFolder() });
+  expect(outcome.stdout + outcome.stderr).toBe("InternalError\nInternalError\ngrown again: [42]\n");
 });
 
 describe("what the process inherits", () => {
@@ -61,6 +76,9 @@ describe("what the process inherits", () => {
     ["so is a parent's trap", `trap '' HUP; "$@" signal HUP; :`, "alive\n"],
     ["so is nohup in a job of sh's", `sh -c 'nohup "$@" signal HUP >log & wait' sh "$@"; cat log`, "alive\n"],
     ["otherwise SIGHUP ends it", `sh -c '"$@" signal HUP >log & wait $!' sh "$@"; echo $?`, "129\n"],
+    ["an ignored SIGINT stays so", `trap '' INT; "$@" signal INT; :`, "alive\n"],
+    ["also in a script's background", `sleep 9 & "$@" signal INT >log & wait $!; cat log; kill %1`, "alive\n"],
+    ["otherwise SIGINT ends it", `sleep 9 & "$@" signal INT </dev/null; echo $?; kill %1`, "130\n"],
     ["SIGUSR1 ends the process", `"$@" signal USR1 2>&1; echo $?`, "138\n"],
     ["a shortage of descriptors does not break locks", `ulimit -n 64; "$@" shortage`, "locked: true\n"],
   ])("%s", async (_name, script, stdout) => {
@@ -70,6 +88,11 @@ describe("what the process inherits", () => {
   test("printing a line needs no koffi", async () => {
     const outcome = await inShell(`"$@" check | cat`, { ...WITHOUT_KOFFI, TELL_OF_KOFFI: "1" });
     expect(outcome).toMatchObject({ stdout: "a line\n", stderr: "false\n" });
+  });
+
+  test("without koffi, the next command still gets the rest of the input", async () => {
+    const outcome = await inShell(`printf 'one\\ntwo\\n' | { "$@" line; cat; }`, WITHOUT_KOFFI);
+    expect(outcome).toEqual({ status: 0, stdout: "one\ntwo\n", stderr: "" });
   });
 
   test("a socket as standard input is the inherited channel", async () => {

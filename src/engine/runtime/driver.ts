@@ -72,8 +72,9 @@ export class Driver {
         activation.routine = this.failure(error);
         continue;
       }
-      if (step.done && thread.takeFault && typeof activation.serves === "object") {
-        activation.routine = this.failure(thread.takeFault());
+      const fault = step.done && typeof activation.serves === "object" ? this.scheduler.takeMemoryFault() : null;
+      if (fault) {
+        activation.routine = this.failure(fault);
         continue;
       }
       if (this.observer && step.value instanceof Thrown && typeof activation.serves === "object") {

@@ -105,11 +105,13 @@ export class Services {
         return javaLang("IllegalMonitorStateException");
       case Service.catch:
         return this.findHandler(frame);
-      case Service.poll:
-        if (this.scheduler.current.takeFault) return this.scheduler.current.takeFault();
+      case Service.poll: {
+        const fault = this.scheduler.takeMemoryFault();
+        if (fault) return fault;
         this.jit.tick();
         if (!this.scheduler.poll() && this.scheduler.current.asyncException === 0) return undefined;
         return this.observer?.atYield?.() ?? makeWay();
+      }
       case Service.hotMethod:
         return this.jit.methodIsHot(frame.method, frame.fp);
       case Service.hotLoop:

@@ -31,6 +31,22 @@ export function beganIgnoringHangUp(libc: Libc): boolean {
   return isBackgroundJob && wasResetByNode(libc, Signal.hangUp);
 }
 
+/**
+ * The same for `SIGINT`, whose trace Node's own handler covers. A shell passes it on if it ignores it itself, and has a job
+ * in the background ignore it together with `SIGQUIT`, whose action must not have been set yet either.
+ */
+export function beganIgnoringInterrupt(libc: Libc): boolean {
+  const parent = readProcess(process.ppid);
+  if (parent === null || !SHELL.test(parent.name)) return false;
+  if (parent.field(Field.ignoredSignals) & (1 << (Signal.interrupt - 1))) return true;
+  if (!isNullDevice(statusThroughNode(0))) return false;
+  // Only a job that could be sent the signal while it is in the background is worth loading koffi for.
+  const about = (name: string) => readText(`/proc/${process.ppid}/${name}`).trim();
+  const isOnlyJob = fstatSync(1).isFIFO() || about(`task/${process.ppid}/children`) === `${process.pid}`;
+  if (parent.field(Field.terminal) === 0 && about("wchan") === "do_wait" && isOnlyJob) return false;
+  return wasResetByNode(libc, Signal.quit);
+}
+
 /** Node resets only an action that was not the default, and the C library marks each action that it sets. */
 function wasResetByNode(libc: Libc, signal: number): boolean {
   if (SigActionFlag.restorer === null || !libc.isAvailable) return false;

@@ -64,6 +64,11 @@ export class Libc {
     return this.load() !== null;
   }
 
+  /** The same for `FILE_FUNCTIONS`. */
+  get hasFileFunctions(): boolean {
+    return orElse(() => this.require(), null) !== null;
+  }
+
   /** For a choice that must always fall the same way: it throws while a shortage hides the answer. */
   get isSupported(): boolean {
     return !IS_DARWIN && this.require() !== null;

@@ -16,7 +16,7 @@ import { WOULD_BLOCK } from "../descriptor.js";
 import {
   copyFile,
   type ExtendedAttributes,
-  type FaultListener,
+  type FaultAlarm,
   type FileStatus,
   type FileSystem,
   hasType,
@@ -218,9 +218,9 @@ export class NodeFile extends OpenFile {
     return this.libc.isAvailable;
   }
 
-  map(kind: MappingKind, pages: Uint8Array | number, position: number, onFault: FaultListener): Mapping {
-    if (kind !== "shared" && !this.canMapAnywhere) return copyFile(this, pages as Uint8Array, position);
-    return mapFile(this.kernel, this.fd, kind, pages, position, onFault);
+  map(kind: MappingKind, pages: Uint8Array | number, position: number, alarm: FaultAlarm): Mapping {
+    if (kind !== "shared" && !this.libc.hasFileFunctions) return copyFile(this, pages as Uint8Array, position);
+    return mapFile(this.libc, this.fd, kind, pages, position, alarm);
   }
 
   override close(): void {

@@ -38,7 +38,7 @@ export class NodeHost extends NodeServices implements Host {
     super(streams);
     this.system = new NodeSystem(this.libc, settings);
     if (!streams) this.libc.reserveDescriptor();
-    this.kernel = new Kernel(this.libc, !streams);
+    this.kernel = new Kernel(this.libc);
     this.foreignCode = new NodeForeignCode(this.kernel, !streams, () => this.shareDescriptors());
     this.files = new NodeFileSystem(this.kernel);
     if (settings.cwd) this.files = relocated(this.files, (path) => this.system.locate(path));

@@ -1,5 +1,5 @@
 import type { SignalAction } from "../processes.js";
-import { beganIgnoringHangUp } from "./inheritance.js";
+import { beganIgnoringHangUp, beganIgnoringInterrupt } from "./inheritance.js";
 import type { Libc } from "./libc.js";
 import { Signal, SignalHandler } from "./linux/abi.js";
 import { systemCall } from "./node-errors.js";
@@ -14,20 +14,24 @@ export function disarmDebugSignal(): void {
 /** The signals of a process that is the VM's own. */
 export class NodeSignals {
   private readonly listeners = new Map<string, () => void>();
-  private readonly ignoresHangUp: boolean;
+  /** Those that it began with ignored, with their numbers. */
+  private readonly ignored = new Map<string, number>();
 
   constructor(private readonly libc: Libc) {
-    this.ignoresHangUp = process.platform !== "win32" && beganIgnoringHangUp(libc);
-    if (this.ignoresHangUp) this.set("SIGHUP", "ignore");
+    if (process.platform === "win32") return;
+    if (beganIgnoringHangUp(libc)) this.ignored.set("SIGHUP", Signal.hangUp);
+    if (beganIgnoringInterrupt(libc)) this.ignored.set("SIGINT", Signal.interrupt);
+    for (const signal of this.ignored.keys()) this.set(signal, "ignore");
   }
 
   /** A listener that does nothing serves this process, but a child inherits only a signal that is truly ignored. */
   prepareForChild(): void {
-    if (this.ignoresHangUp && this.libc.isAvailable) this.libc.call("signal", Signal.hangUp, SignalHandler.ignore);
+    for (const number of this.ignored.values())
+      if (this.libc.isAvailable) this.libc.call("signal", number, SignalHandler.ignore);
   }
 
   wasIgnored(signal: string): boolean {
-    return signal === "SIGHUP" && this.ignoresHangUp;
+    return this.ignored.has(signal);
   }
 
   set(signal: string, action: SignalAction): void {

@@ -10,6 +10,7 @@ import { SharedDescriptor, SharedSocket } from "./linux/kernel-descriptor.js";
 import type { Kernel } from "./linux/kernel.js";
 import { systemCall, toHostError, unlessBlocked } from "./node-errors.js";
 import { NodeFile, statusOf } from "./node-file.js";
+import { DirectInput, portableInput } from "./portable/direct-input.js";
 import { NodeInput } from "./portable/node-input.js";
 import { openedPipe } from "./opened-pipe.js";
 
@@ -86,14 +87,14 @@ abstract class InheritedStream extends InheritedFile {
   override close(): void {
     this.end?.close();
     // Node's own stream may be reading from it.
-    if (!(this.end instanceof NodeInput)) super.close();
+    if (!(this.end instanceof NodeInput || this.end instanceof DirectInput)) super.close();
   }
 }
 
 /** It takes no more than the program asks for, and leaves the rest to whoever reads next. */
 class StreamedInput extends InheritedStream {
   private get source(): Descriptor {
-    return (this.end ??= this.shared() ?? new NodeInput());
+    return (this.end ??= this.shared() ?? portableInput());
   }
 
   override read(into: Uint8Array): number {

@@ -1,6 +1,7 @@
 import { javaLang } from "../../control/java-error.js";
-import type { FaultListener, Mapping, MappingKind, OpenFile } from "../../host/file-system.js";
+import type { Mapping, MappingKind, OpenFile } from "../../host/file-system.js";
 import { HostError } from "../../host/host-error.js";
+import { Registers } from "../../memory/globals.js";
 import type { NativeEnv } from "../env.js";
 
 /** Mappings leave this share of the off-heap memory to direct buffers and `Unsafe`, if they can lie elsewhere. */
@@ -16,7 +17,6 @@ interface MappedRange {
 /** The files that are mapped, by address: in off-heap memory, where access is fastest, and elsewhere once that is full. */
 export class Mappings {
   private readonly ranges = new Map<number, MappedRange>();
-  private readonly onFault: FaultListener = (repair) => this.env.scheduler.noteMemoryFault(repair);
 
   constructor(private readonly env: NativeEnv) {}
 
@@ -35,7 +35,8 @@ export class Mappings {
     if (block === 0 && !file.canMapAnywhere) throw javaLang("OutOfMemoryError", "Map failed");
     try {
       const pages = block === 0 ? length : memory.bytes(toPages(block), length);
-      const mapping = file.map(kind, pages, position, this.onFault);
+      const mapping = file.map(kind, pages, position, memory.bytes(Registers.ticks, 8));
+      this.env.scheduler.repairMappings = () => mapping.repair?.();
       const address = block === 0 ? mapping.address! : nativeMemory.addressOf(toPages(block));
       this.ranges.set(address, { block, length, mapping });
       // Generated code must know where the linear memory is, to tell that this lies outside of it.

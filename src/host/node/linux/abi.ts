@@ -103,7 +103,7 @@ export const SystemCall = isX64
 /** Within one process. */
 export const Futex = { wait: 128, wake: 129 };
 
-export const Signal = { hangUp: 1, bus: 7, pipe: 13, fileSize: 25 };
+export const Signal = { hangUp: 1, interrupt: 2, quit: 3, bus: 7, pipe: 13, fileSize: 25 };
 export const SIGSET_SIZE = 128;
 export const SignalHandler = { default: 0, ignore: 1 };
 export const SigInfo = { code: 8, pid: 16, address: 16, status: 24, size: 128 };

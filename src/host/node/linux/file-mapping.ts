@@ -1,6 +1,7 @@
-import type { FaultListener, Mapping, MappingKind } from "../../file-system.js";
-import { MapFlag, MS_SYNC, PAGE_SIZE, PROT_READ_WRITE } from "../file-abi.js";
-import type { Kernel } from "./kernel.js";
+import type { FaultAlarm, Mapping, MappingKind } from "../../file-system.js";
+import { IS_DARWIN, MapFlag, MS_SYNC, PAGE_SIZE, PROT_READ_WRITE } from "../file-abi.js";
+import type { Libc } from "../libc.js";
+import { mappingFaults } from "./mapping-faults.js";
 
 /**
  * Maps a file over pages of the VM's linear memory, or, given only a length, wherever the kernel likes. The pages are always
@@ -8,15 +9,17 @@ import type { Kernel } from "./kernel.js";
  * itself written.
  */
 export function mapFile(
-  { libc, faults }: Kernel,
+  libc: Libc,
   fd: number,
   kind: MappingKind,
   pages: Uint8Array | number,
   position: number,
-  onFault: FaultListener,
+  alarm: FaultAlarm,
 ): Mapping {
   const isFixed = typeof pages !== "number";
   const length = isFixed ? pages.length : pages;
+  // The handler needs Linux's `mremap`.
+  const faults = IS_DARWIN ? null : mappingFaults(libc);
   let address = isFixed ? Number(libc.koffi.address(pages)) : 0;
   const common = MapFlag.noReserve | (isFixed ? MapFlag.fixed : 0);
   const map = (flags: number, source: number, offset: number) =>
@@ -35,9 +38,10 @@ export function mapFile(
     if (isFixed) unmap();
     throw error;
   }
-  const unguard = faults?.guard(address, length, onFault);
+  const unguard = faults?.guard(address, length, alarm);
   return {
     address,
+    repair: () => faults?.repair(),
     unmap() {
       unguard?.();
       unmap();

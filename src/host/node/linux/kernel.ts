@@ -1,10 +1,8 @@
 import { WOULD_BLOCK } from "../../descriptor.js";
 import { errnoNamed, HostError } from "../../host-error.js";
-import { IS_DARWIN } from "../file-abi.js";
 import type { Libc } from "../libc.js";
 import { Ioctl, PollFd } from "./abi.js";
 import { KernelFiles } from "./kernel-files.js";
-import { MappingFaults } from "./mapping-faults.js";
 import { Poller } from "./poller.js";
 import { SocketAddress } from "./socket-address.js";
 
@@ -15,8 +13,6 @@ const EINTR = errnoNamed("EINTR");
 export class Kernel {
   readonly poller: Poller;
   readonly files: KernelFiles;
-  /** Null inside another program, whose signals are its own, and without Linux's `mremap`. */
-  readonly faults: MappingFaults | null;
   /** Room for the arguments of one call. A new buffer for each would cost more than the call. */
   readonly address: SocketAddress;
   readonly words = new Int32Array(new ArrayBuffer(16));
@@ -24,11 +20,7 @@ export class Kernel {
   isSharedWithC = false;
   private readonly fields = new DataView(this.words.buffer);
 
-  constructor(
-    readonly libc: Libc,
-    ownsProcess: boolean,
-  ) {
-    this.faults = ownsProcess && !IS_DARWIN ? new MappingFaults(libc) : null;
+  constructor(readonly libc: Libc) {
     this.files = new KernelFiles(libc);
     this.poller = new Poller(libc);
     this.address = new SocketAddress(libc);

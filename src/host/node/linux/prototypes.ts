@@ -5,6 +5,7 @@ export const PROTOTYPES = {
   bind: "int bind(int fd, void *address, unsigned int size)",
   close: "int close(int fd)",
   connect: "int connect(int fd, void *address, unsigned int size)",
+  dlsym: "long dlsym(long library, void *name)",
   dup3: "int dup3(int from, int to, int flags)",
   epoll_create1: "int epoll_create1(int flags)",
   epoll_ctl: "int epoll_ctl(int epoll, int operation, int fd, void *event)",

@@ -16,8 +16,8 @@ import { lacksKoffi } from "../libc.js";
 import { systemCall, toHostError } from "../node-errors.js";
 import { SocketOptions } from "./socket-options.js";
 
-/** Datagrams beyond this many unread ones are dropped, as the kernel drops them from a full buffer. */
-const QUEUE_LIMIT = 1024;
+/** What a datagram takes of the receive buffer beside its bytes. No kernel counts less, so none would have kept one that is dropped here. */
+const DATAGRAM_OVERHEAD = 16;
 
 function setThroughNode(socket: dgram.Socket, name: SocketOption, value: number): boolean {
   if (name === "broadcast") socket.setBroadcast(value !== 0);
@@ -40,6 +40,7 @@ export class NodeDatagramSocket extends Descriptor implements DatagramSocket {
   private socket: dgram.Socket | undefined;
   private remote: Endpoint | null = null;
   private readonly received: { readonly bytes: Uint8Array; readonly source: Endpoint }[] = [];
+  private receivedBytes = 0;
   /** An error that the network reported for an earlier datagram. */
   private failure: HostError | undefined;
   private via: string | undefined;
@@ -63,7 +64,9 @@ export class NodeDatagramSocket extends Descriptor implements DatagramSocket {
     });
     this.socket = socket.removeAllListeners("error");
     socket.on("message", (bytes, source) => {
-      if (this.received.length < QUEUE_LIMIT) this.received.push({ bytes, source });
+      if (this.receivedBytes > 0 && this.receivedBytes > socket.getRecvBufferSize()) return;
+      this.received.push({ bytes, source });
+      this.receivedBytes += bytes.length + DATAGRAM_OVERHEAD;
       this.notifyWatchers();
     });
     socket.on("error", (error) => {
@@ -112,6 +115,7 @@ export class NodeDatagramSocket extends Descriptor implements DatagramSocket {
     this.throwFailure();
     const datagram = peeks ? this.received.at(0) : this.received.shift();
     if (datagram === undefined) return null;
+    if (!peeks) this.receivedBytes -= datagram.bytes.length + DATAGRAM_OVERHEAD;
     const part = datagram.bytes.subarray(0, into.length);
     into.set(part);
     return { count: part.length, source: datagram.source };

@@ -2,7 +2,7 @@ import { Descriptor, POLLIN, WOULD_BLOCK } from "../../descriptor.js";
 import type { HostError } from "../../host-error.js";
 import { toHostError } from "../node-errors.js";
 
-/** Standard input through Node's stream. It reads only on demand, to leave a child its share. */
+/** Standard input through the runtime's stream, where `DirectInput` cannot serve. It reads only on demand, to leave a child its share. */
 export class NodeInput extends Descriptor {
   private unread: Uint8Array = new Uint8Array(0);
   private isListening = false;

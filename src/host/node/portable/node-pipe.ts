@@ -3,7 +3,7 @@ import { Descriptor } from "../../descriptor.js";
 import type { Pipe } from "../../events.js";
 import type { FileStatus } from "../../file-system.js";
 import { HostError } from "../../host-error.js";
-import { ByteStream } from "./byte-stream.js";
+import { type ByteStream, byteStream } from "./byte-stream.js";
 import { systemCall } from "../node-errors.js";
 import { statusThroughNode } from "../node-file.js";
 
@@ -16,7 +16,7 @@ export interface PipeKind {
 /** One end of a pipe of the kernel's, through Node's stream. */
 export class NodePipe extends Descriptor {
   private opened: ByteStream | undefined;
-  /** Node closes the descriptor as soon as its stream ends. */
+  /** A `BufferedStream` closes the descriptor as soon as it ends. */
   private readonly statusAtOpen: FileStatus;
 
   constructor(
@@ -27,12 +27,12 @@ export class NodePipe extends Descriptor {
     this.statusAtOpen = statusThroughNode(fd);
   }
 
-  /** Made at first use: it reads ahead, and this end may be meant for a child process. */
+  /** Made at first use: this end may be meant for a child process, and Node makes it non-blocking. */
   private get stream(): ByteStream {
     if (this.opened !== undefined) return this.opened;
     const { readable, writable, named } = this.kind;
     const socket = new (process.getBuiltinModule("node:net").Socket)({ fd: this.fd, readable, writable });
-    return (this.opened = new ByteStream(socket, () => this.notifyWatchers(), named));
+    return (this.opened = byteStream(socket, () => this.notifyWatchers(), named));
   }
 
   override read(into: Uint8Array): number {

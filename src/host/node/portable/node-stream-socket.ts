@@ -5,7 +5,7 @@ import { HostError, orElse } from "../../host-error.js";
 import { type Endpoint, type Family, type SocketOption, type StreamSocket, WILDCARDS } from "../../network.js";
 import { lacksKoffi } from "../libc.js";
 import { systemCall, toHostError } from "../node-errors.js";
-import { ByteStream } from "./byte-stream.js";
+import { type ByteStream, byteStream } from "./byte-stream.js";
 import { SocketOptions } from "./socket-options.js";
 
 const BACKLOG = 4096;
@@ -107,7 +107,7 @@ export class NodeStreamSocket extends Descriptor implements StreamSocket {
     const { localAddress, localPort, remoteAddress, remotePort } = socket;
     if (localAddress !== undefined) this.local = { address: localAddress, port: localPort! };
     this.remote = remoteAddress === undefined ? remote : { address: remoteAddress, port: remotePort! };
-    this.stream = new ByteStream(socket, () => this.notifyWatchers());
+    this.stream = byteStream(socket, () => this.notifyWatchers());
     this.options.attach((name, value) => {
       if (name === "noDelay") socket.setNoDelay(value !== 0);
       else if (name === "keepAlive") socket.setKeepAlive(value !== 0);

@@ -27,7 +27,7 @@ const SHORT_WAIT_MS = 100;
 export class WindowsHost extends NodeServices implements Host {
   readonly win32 = new NodeWin32();
   /** There is no C library to call here, so that the parts which are shared with other systems use Node's own modules. */
-  private readonly kernel = new Kernel(new Libc(), false);
+  private readonly kernel = new Kernel(new Libc());
   private readonly winsock = new Winsock(this.win32, () => this.wake());
   readonly system: WindowsSystem;
   readonly files = relocated(new NodeFileSystem(this.kernel), (path) => this.system.locate(path));
