@@ -1,6 +1,8 @@
 import { CARD_DIRTY, CARD_SHIFT, CARD_TABLE } from "../memory/address-map.js";
 import type { AddressRange, Memory } from "../memory/memory.js";
 import { alignUp, WORD } from "../memory/record.js";
+import type { FunctionBuilder } from "../wasm/function-builder.js";
+import type { Value } from "../wasm/value.js";
 import { toIndex } from "./objects.js";
 
 const CARD_CLEAN = 0;
@@ -35,6 +37,13 @@ export class CardTable {
     for (let card = ((object - 1) >> INDEX_SHIFT) + 1; card << INDEX_SHIFT < end; card++) {
       this.words[this.objectStarts + card] = object;
     }
+  }
+
+  /** The same in generated code, which deals in addresses. */
+  writeNoteObject(f: FunctionBuilder, object: Value, end: Value): void {
+    f.for(object.add(CARD_BYTES - 1).and(-CARD_BYTES), end, CARD_BYTES, (card) =>
+      f.store(card.ushr(CARD_SHIFT).add(this.objectStarts).mul(WORD), 0, object.ushr(2)),
+    );
   }
 
   /** The part of the table of object starts that describes a range of the old generation. */

@@ -59,8 +59,8 @@ export class Heap {
   private readonly footprint: Footprint;
 
   private readonly references: ReferenceProcessor;
-  private readonly minorCollector: MinorCollector;
-  /** Made on first use, as its tables are large. */
+  /** Made on first use, as one compiles code and the other has large tables. */
+  private minorCollector: MinorCollector | null = null;
   private fullCollector: FullCollector | null = null;
   private readonly stress: Stress | null;
   private readonly verifier: HeapVerifier | null;
@@ -82,7 +82,6 @@ export class Heap {
     this.end = spaces.end;
     this.footprint = new Footprint(spaces, listener.release);
     this.references = new ReferenceProcessor(memory);
-    this.minorCollector = new MinorCollector(memory, spaces, roots, this.references);
     this.stress = options.stressInterval ? new Stress(memory, spaces, options.stressInterval) : null;
     this.verifier = options.verify ? new HeapVerifier(memory, spaces, roots, this.references) : null;
     this.tenuringThreshold = this.maxTenuringThreshold = options.maxTenuringThreshold ?? DEFAULT_MAX_TENURING_THRESHOLD;
@@ -230,10 +229,15 @@ export class Heap {
   }
 
   private collectYoung(): Tenuring {
-    const bytesByAge = this.minorCollector.collect(this.tenuringThreshold);
+    const bytesByAge = this.evacuateYoung(this.tenuringThreshold);
     const tenuring = adaptTenuring(bytesByAge, this.spaces.from.capacity, this.maxTenuringThreshold);
     this.tenuringThreshold = tenuring.threshold;
     return tenuring;
+  }
+
+  private evacuateYoung(tenuringThreshold: number): number[] {
+    this.minorCollector ??= new MinorCollector(this.memory, this.spaces, this.roots, this.references);
+    return this.minorCollector.collect(tenuringThreshold);
   }
 
   private collectAll(kind: CollectionKind, freeBytes: number): null {
@@ -242,7 +246,7 @@ export class Heap {
     this.fullCollector ??= new FullCollector(this.memory, this.spaces, this.roots, this.references);
     if (!this.fullCollector.collect(kind === "routine")) {
       this.references.startDiscovery(freeBytes);
-      this.minorCollector.collect(0);
+      this.evacuateYoung(0);
     }
     this.sizing.noteFullCollection(old.used);
     if (kind === "shrinking") this.sizing.shrinkYoung();

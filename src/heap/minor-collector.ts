@@ -1,11 +1,11 @@
 import type { Memory } from "../memory/memory.js";
 import { ObjectKind } from "../memory/metadata-layout.js";
-import { Mark, ObjectHeader } from "../memory/object-layout.js";
+import { Mark } from "../memory/object-layout.js";
+import { WORD } from "../memory/record.js";
 import type { CardTable } from "./card-table.js";
-import { IndexStack } from "./index-stack.js";
+import { createEvacuator, Evacuation, type Evacuator, FORWARDED, Husk } from "./evacuation.js";
 import {
   classOf,
-  copyWords,
   firstElementOf,
   isArrayKind,
   isReferenceKind,
@@ -20,9 +20,6 @@ import { type ReferenceProcessor, type Tracer, updatePendingReferences } from ".
 import type { Forward, RootSet } from "./roots.js";
 import { HeapHeader, type Spaces } from "./spaces.js";
 
-/** Set in the first word of an object that has been copied. The rest of that word is then the copy's address. */
-const FORWARDED = 1;
-
 /**
  * Empties Eden and the occupied survivor space by copying what is live. It goes depth first, so an object lands near
  * the one that leads to it. Relies on the write barrier: every old-to-young pointer lies on a dirty card.
@@ -30,17 +27,10 @@ const FORWARDED = 1;
 export class MinorCollector implements Tracer {
   private readonly words: Int32Array;
   private readonly cards: CardTable;
-  /** Slots outside the condemned range that still point into it. */
-  private readonly staleSlots = new IndexStack();
-  private readonly wordsByAge = new Int32Array(Mark.maxAge + 1);
-  private tenuringThreshold = 0;
-  /** The range that is being emptied. This and all the places below are indexes. */
+  private readonly evacuator: Evacuator;
+  /** The range that is being emptied, as indexes. */
   private condemnedStart = 0;
   private condemnedEnd = 0;
-  private survivorTop = 0;
-  private survivorEnd = 0;
-  private readonly oldStart: number;
-  private oldTop = 0;
 
   constructor(
     private readonly memory: Memory,
@@ -50,29 +40,31 @@ export class MinorCollector implements Tracer {
   ) {
     this.words = memory.i32;
     this.cards = spaces.cards;
-    this.oldStart = toIndex(spaces.old.start);
+    this.evacuator = createEvacuator(memory, spaces);
   }
 
   /** Returns how many bytes of each age are left in the survivor space. */
   collect(tenuringThreshold: number): number[] {
-    const { roots } = this;
+    const { roots, cards } = this;
+    const { old } = this.spaces;
     this.begin(tenuringThreshold);
-    this.cards.sweep(this.oldStart, this.oldTop, this.scanCards); // First, since copying dirties cards anew.
-    this.drain();
+    cards.sweep(toIndex(old.start), toIndex(old.top), this.scanCards);
+    // The sweep may have cleaned its last card after objects were promoted onto it.
+    if (this.memory.word(Evacuation.oldTop) > old.top) cards.dirty(toIndex(old.top));
     roots.updateStrong(this.keep);
     for (const arena of roots.unloadableArenas()) roots.updateArena(arena, this.keep);
     updatePendingReferences(this.memory, this.keep);
+    this.drain();
     this.references.process(this);
     roots.updateWeak(this.survivor);
     return this.finish();
   }
 
-  /** Lends the reference a slot, so that `drain` is the only place that copies. */
+  /** Lends the reference a slot. */
   readonly keep: Forward = (reference) => {
     if (!this.isCondemned(toIndex(reference))) return reference;
     this.memory.setWord(HeapHeader.rootSlot, reference);
-    this.staleSlots.push(toIndex(HeapHeader.rootSlot));
-    this.drain();
+    this.evacuator.evacuate(HeapHeader.rootSlot, HeapHeader.rootSlot + WORD);
     return this.memory.word(HeapHeader.rootSlot);
   };
 
@@ -83,102 +75,57 @@ export class MinorCollector implements Tracer {
     return header & FORWARDED ? toAddress(toIndex(header)) : 0;
   };
 
-  /** The copy loop. It is one function with its state in locals: split into methods, it takes half as long again. */
+  /** All that the copy loop leaves is the referents. */
   drain(): void {
-    const { words, cards, staleSlots, wordsByAge, tenuringThreshold } = this;
-    const { condemnedStart, condemnedEnd, survivorEnd, oldStart } = this;
-    let { survivorTop, oldTop } = this;
-    while (!staleSlots.isEmpty) {
-      const slot = staleSlots.pop();
-      const object = toIndex(words[slot]);
-      const header = words[object];
-      let copy = toIndex(header);
-
-      if ((header & FORWARDED) === 0) {
-        const type = toIndex(header);
-        const kind = kindOf(words, type);
-        const size = sizeInWords(words, object, type);
-        let mark = words[object + toIndex(ObjectHeader.mark)];
-        const age = (mark >> Mark.ageShift) & Mark.maxAge;
-        if (age < tenuringThreshold && survivorTop + size <= survivorEnd) {
-          copy = survivorTop;
-          survivorTop += size;
-          const newAge = Math.min(age + 1, Mark.maxAge);
-          mark += (newAge - age) << Mark.ageShift;
-          wordsByAge[newAge] += size;
-        } else {
-          copy = oldTop;
-          oldTop += size;
-          cards.noteObject(copy, oldTop);
-        }
-        words[copy] = header;
-        words[copy + 1] = mark;
-        copyWords(words, object + 2, copy + 2, size - 2);
-        words[object] = toAddress(copy) | FORWARDED;
-
-        if (kind === ObjectKind.referenceArray) this.scanElements(copy, copy, copy + size);
-        else if (kind !== ObjectKind.primitiveArray) {
-          const map = referenceMapOf(words, type);
-          for (let i = words[map]; i > 0; i--) {
-            const field = copy + toIndex(words[map + i]);
-            const target = toIndex(words[field]);
-            if (target >= condemnedStart && target < condemnedEnd) staleSlots.push(field);
-          }
-          if (isReferenceKind(kind)) this.scanReferent(copy, kind);
-        }
-      }
-
-      words[slot] = toAddress(copy);
-      if (slot >= oldStart && copy < oldStart) cards.dirty(slot);
+    const { memory, words, references } = this;
+    for (let husk; (husk = memory.word(Evacuation.references)) !== 0;) {
+      memory.setWord(Evacuation.references, memory.word(husk + Husk.next));
+      const reference = this.survivor(husk);
+      const slot = toIndex(reference + references.referentOffset);
+      const referent = toIndex(words[slot]);
+      const mayDie = this.isCondemned(referent) && (words[referent] & FORWARDED) === 0;
+      if (!mayDie || !references.discover(reference, kindOf(words, classOf(words, toIndex(reference)))))
+        this.evacuate(slot, slot + 1);
     }
-    this.survivorTop = survivorTop;
-    this.oldTop = oldTop;
   }
 
   private begin(tenuringThreshold: number): void {
+    const { memory } = this;
     const { eden, from, to, old } = this.spaces;
-    this.tenuringThreshold = tenuringThreshold;
-    this.condemnedStart = toIndex(Math.min(eden.start, from.start));
-    this.condemnedEnd = toIndex(Math.max(eden.top, from.top));
-    this.survivorTop = toIndex(to.start);
-    this.survivorEnd = toIndex(to.end);
-    this.oldTop = toIndex(old.top);
-    this.wordsByAge.fill(0);
+    const [start, end] = [Math.min(eden.start, from.start), Math.max(eden.top, from.top)];
+    [this.condemnedStart, this.condemnedEnd] = [toIndex(start), toIndex(end)];
+    memory.u8.fill(0, Evacuation.references, Evacuation.end);
+    memory.setWord(Evacuation.condemnedStart, start);
+    memory.setWord(Evacuation.condemnedSize, end - start);
+    memory.setWord(Evacuation.survivorTop, to.start);
+    memory.setWord(Evacuation.survivorEnd, to.end);
+    memory.setWord(Evacuation.oldTop, old.top);
+    memory.setWord(Evacuation.tenuringThreshold, tenuringThreshold);
   }
 
   private finish(): number[] {
-    const { spaces } = this;
-    spaces.to.top = toAddress(this.survivorTop);
-    spaces.old.top = toAddress(this.oldTop);
+    const { spaces, memory } = this;
+    spaces.to.top = memory.word(Evacuation.survivorTop);
+    spaces.old.top = memory.word(Evacuation.oldTop);
     spaces.eden.clear();
     spaces.from.clear();
     spaces.swapSurvivors();
-    this.staleSlots.trim();
-    const bytesByAge: number[] = [];
-    for (const count of this.wordsByAge) bytesByAge.push(toAddress(count));
-    return bytesByAge;
+    return Array.from({ length: Mark.maxAge + 1 }, (_, age) => memory.word(Evacuation.bytesByAge + age * WORD));
   }
 
   private isCondemned(object: number): boolean {
     return object >= this.condemnedStart && object < this.condemnedEnd;
   }
 
-  private scanSlot(slot: number): void {
-    if (this.isCondemned(toIndex(this.words[slot]))) this.staleSlots.push(slot);
+  /** Takes indexes. A signed address reaches Wasm sooner than one past 2 GiB would. */
+  private evacuate(start: number, end: number): void {
+    this.evacuator.evacuate(start << 2, end << 2);
   }
 
-  /** Scans the part of an array that lies in a range: backwards, so that the elements are copied in order. */
+  /** Scans the part of an array that lies in a range. */
   private scanElements(array: number, start: number, end: number): void {
     const first = firstElementOf(array);
-    const last = Math.min(end, first + lengthOf(this.words, array)) - 1;
-    for (let slot = last, limit = Math.max(start, first); slot >= limit; slot--) this.scanSlot(slot);
-  }
-
-  private scanReferent(reference: number, kind: number): void {
-    const slot = reference + toIndex(this.references.referentOffset);
-    const referent = toIndex(this.words[slot]);
-    const mayDie = this.isCondemned(referent) && (this.words[referent] & FORWARDED) === 0;
-    if (!mayDie || !this.references.discover(toAddress(reference), kind)) this.scanSlot(slot);
+    this.evacuate(Math.max(start, first), Math.min(end, first + lengthOf(this.words, array)));
   }
 
   /**
@@ -186,7 +133,7 @@ export class MinorCollector implements Tracer {
    * Neighbours are often of one class, so what is known of the last one is kept.
    */
   private readonly scanCards = (start: number, end: number): void => {
-    const { words, condemnedStart, condemnedEnd } = this;
+    const { words } = this;
     let type = 0;
     let kind = 0;
     let size = 0;
@@ -200,17 +147,13 @@ export class MinorCollector implements Tracer {
       }
       if (kind === ObjectKind.referenceArray) this.scanElements(object, start, end);
       else if (kind !== ObjectKind.primitiveArray) {
-        for (let i = words[map]; i > 0; i--) {
-          const field = object + toIndex(words[map + i]);
-          const target = toIndex(words[field]);
-          if (target >= condemnedStart && target < condemnedEnd) this.scanSlotWithin(field, start, end);
-        }
+        for (let i = words[map]; i > 0; i--) this.scanSlotWithin(object + toIndex(words[map + i]), start, end);
         if (isReferenceKind(kind)) this.scanSlotWithin(object + toIndex(this.references.referentOffset), start, end);
       }
     }
   };
 
   private scanSlotWithin(slot: number, start: number, end: number): void {
-    if (slot >= start && slot < end) this.scanSlot(slot);
+    if (this.isCondemned(toIndex(this.words[slot])) && slot >= start && slot < end) this.evacuate(slot, slot + 1);
   }
 }

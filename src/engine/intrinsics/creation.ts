@@ -1,11 +1,12 @@
 import { ClassState } from "../../classes/java-class.js";
 import { Access } from "../../classfile/access-flags.js";
+import { arraySize } from "../../heap/generated-code.js";
 import { ClassRecord, ClassTrait, ObjectKind } from "../../memory/metadata-layout.js";
 import { ArrayHeader, ObjectHeader } from "../../memory/object-layout.js";
 import { load } from "../../wasm/expression.js";
 import type { Value } from "../../wasm/value.js";
 import { type Builder, classOf, fixedWord } from "../instructions/builder.js";
-import { arraySize, bumpAllocate, clear, MAX_LENGTH } from "../stubs/allocation.js";
+import { bumpAllocate, clear, MAX_LENGTH } from "../stubs/allocation.js";
 import { helper } from "../stubs/helper.js";
 import { moveBytes } from "./array-copy.js";
 import { deferIf, intrinsicsOf } from "./intrinsic.js";

@@ -1,5 +1,6 @@
 /** `java.lang.reflect.Array`. A primitive value travels as the bits of a `long`, with the number of its type. */
 import { PRIMITIVE_NUMBERS, WIDER_TYPES } from "../../classes/primitive-types.js";
+import { markCard } from "../../heap/generated-code.js";
 import { ClassRecord, ObjectKind } from "../../memory/metadata-layout.js";
 import { ArrayHeader, ObjectHeader } from "../../memory/object-layout.js";
 import { load } from "../../wasm/expression.js";
@@ -9,7 +10,7 @@ import type { Value } from "../../wasm/value.js";
 import { isNeitherNullNorSubtype } from "../instructions/arrays.js";
 import { type Builder, classOf, elementAt, fixedWord, lengthOf, nonNull } from "../instructions/builder.js";
 import { fromResult, type Kind, kindOf, Kinds, toResult } from "../kinds.js";
-import { bumpAllocate, markCard, newArray } from "../stubs/allocation.js";
+import { bumpAllocate, newArray } from "../stubs/allocation.js";
 import { helper } from "../stubs/helper.js";
 import { deferIf, type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 import { mirrored } from "./objects.js";

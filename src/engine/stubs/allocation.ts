@@ -1,4 +1,5 @@
-import { CARD_DIRTY, CARD_SHIFT, CARD_TABLE, MB } from "../../memory/address-map.js";
+import { arraySize } from "../../heap/generated-code.js";
+import { MB } from "../../memory/address-map.js";
 import { HeapGlobals } from "../../memory/globals.js";
 import { ClassRecord } from "../../memory/metadata-layout.js";
 import { ArrayHeader, OBJECT_ALIGNMENT, ObjectHeader, REFERENCE_SHIFT } from "../../memory/object-layout.js";
@@ -12,11 +13,6 @@ import { helper } from "./helper.js";
 export const MAX_LENGTH = 16 * MB;
 /** Up to this many bytes, a loop beats `memory.fill` and `memory.copy`. */
 export const SHORT_BLOCK = 256;
-
-/** The write barrier. */
-export function markCard(f: FunctionBuilder, slot: Value): void {
-  f.store(slot.ushr(CARD_SHIFT), CARD_TABLE, CARD_DIRTY, "i32.store8");
-}
 
 /** Takes `size` bytes of Eden into `object` and writes their header, unless `ifFull` leaves. The rest is not cleared. */
 export function bumpAllocate(
@@ -35,13 +31,6 @@ export function bumpAllocate(
 /** Clears a multiple of 8 bytes. */
 export function clear(f: FunctionBuilder, start: Value, end: Value): void {
   f.for(start, end, OBJECT_ALIGNMENT, (at) => f.store(at, 0, constant(ValueType.i64, 0)));
-}
-
-export function arraySize(length: Value, shift: Value): Value {
-  return length
-    .shl(shift)
-    .add(ArrayHeader.end + OBJECT_ALIGNMENT - 1)
-    .and(-OBJECT_ALIGNMENT);
 }
 
 export const newArray = helper("newArray", "III>A", "allocates", (f, type, length, shift) => {

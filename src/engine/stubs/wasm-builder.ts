@@ -1,3 +1,4 @@
+import { markCard } from "../../heap/generated-code.js";
 import { ClassRecord } from "../../memory/metadata-layout.js";
 import { ObjectHeader } from "../../memory/object-layout.js";
 import { constant, int, load, type Local } from "../../wasm/expression.js";
@@ -6,7 +7,7 @@ import { ValueType } from "../../wasm/operators.js";
 import type { Value } from "../../wasm/value.js";
 import type { Builder, Helper, Place } from "../instructions/builder.js";
 import { Service } from "../linkage.js";
-import { bumpAllocate, clear, markCard } from "./allocation.js";
+import { bumpAllocate, clear } from "./allocation.js";
 import { isSubtype } from "./lookup.js";
 
 /** Turns a meaning straight into Wasm. Subclasses say where its slow paths lead. */

@@ -1,3 +1,4 @@
+import { markCard } from "../../../heap/generated-code.js";
 import { FRAME_HEADER_BYTES, FrameHeader } from "../../../memory/frame-layout.js";
 import { Registers } from "../../../memory/globals.js";
 import { LookupEntry, MethodRecord } from "../../../memory/metadata-layout.js";
@@ -9,7 +10,7 @@ import { operatorFor, ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
 import { fromResult, toResult } from "../../kinds.js";
 import { Entry, Stubs } from "../../linkage.js";
-import { bumpAllocate, clear, markCard } from "../../stubs/allocation.js";
+import { bumpAllocate, clear } from "../../stubs/allocation.js";
 import { deoptimize, vtableEntry } from "../../stubs/calls.js";
 import { firstLookupEntry, isSubtype } from "../../stubs/lookup.js";
 import { Relocation } from "../compiled-code.js";
