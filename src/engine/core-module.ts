@@ -15,7 +15,7 @@ import { Entry, METHOD_SIGNATURE, methodCode, Stubs } from "./linkage.js";
 import { newArray, newArray2, newArray3 } from "./stubs/allocation.js";
 import { CALL_STUBS } from "./stubs/calls.js";
 import { floatRemainder } from "./stubs/float-remainder.js";
-import { enterMonitor, exitMethodMonitor, exitMonitor } from "./stubs/locking.js";
+import { enterMonitor, exitMethodMonitor, exitMonitor, holdsLock, mayEnterMonitor } from "./stubs/locking.js";
 import { isSubtype } from "./stubs/lookup.js";
 import { WasmBuilder } from "./stubs/wasm-builder.js";
 
@@ -26,6 +26,8 @@ const HELPERS: readonly Helper[] = [
   enterMonitor,
   exitMonitor,
   exitMethodMonitor,
+  holdsLock,
+  mayEnterMonitor,
   isSubtype,
   floatRemainder,
   ...INTRINSIC_HELPERS,

@@ -3,13 +3,13 @@ import type { Forward } from "../heap/roots.js";
 import type { Allocator } from "../memory/allocator.js";
 import { Registers } from "../memory/globals.js";
 import type { Memory } from "../memory/memory.js";
-import { LockEntry } from "../memory/object-layout.js";
+import { LockEntry, Mark, ObjectHeader } from "../memory/object-layout.js";
 import { WORD } from "../memory/record.js";
 
 const FIRST_CAPACITY = 16 * WORD;
 
 /**
- * The monitors that a thread has entered, in order. Frames record no locks, so neither tier nor the deoptimiser deals with them.
+ * The monitors that a thread has entered, in order. No frame records the locks that it has taken.
  * The first word is always 0, so that generated code may look at the top of an empty stack.
  */
 export class LockStack {
@@ -66,6 +66,13 @@ export class LockStack {
     }
     this.memory.setWord(Registers.lockTop, this.top + WORD);
     this.memory.setWord(this.top, entry);
+  }
+
+  /** For the running thread, and a monitor that no other has. */
+  enterUncontended(object: number, flags: number): void {
+    const mark = this.memory.int(object + ObjectHeader.mark);
+    this.push(object | flags | (mark & Mark.locked ? LockEntry.reentered : 0));
+    this.memory.setWord(object + ObjectHeader.mark, mark | Mark.locked);
   }
 
   /** For the running thread. */

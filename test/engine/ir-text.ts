@@ -69,6 +69,7 @@ export class IrText {
             slots: values,
             caller,
             virtuals: null,
+            locks: null,
           }) - 1
         ];
       },

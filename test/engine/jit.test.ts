@@ -29,12 +29,21 @@ const folder = scratchFolder({
       static int megamorphic(int i) { return hash(KEYS[i % KEYS.length]); }
       static int forgiving(int[] values, int i) { try { return values[i]; } catch (RuntimeException e) { return 0; } }
 
+      static final StringBuffer SHARED = new StringBuffer();
+      static int locked() { return SHARED.length(); }
+      static int lockedLocally(int a) { int[] cell = {a}; synchronized (cell) { return ++cell[0]; } }
+
+      interface Sized { int size(); }
+      static abstract class Base implements Sized { public int size() { return 77; } }
+      static final Sized[] SIZED = {new Base() {}, new Base() {}, new Base() {}, new Base() {}, new Base() {}, new Base() {}};
+      static int inherited(int i) { return SIZED[i % SIZED.length].size(); }
+
       public static void main(String[] args) throws Exception {
         int[] values = {1, 2, 3};
         long total = 0;
         for (int i = 0; i < 200_000; i++) total += scalars(i) + folded(i) + devirtualised() + summed(values);
         for (int i = 0; i < 100_000; i++) total += megamorphic(i) + smallArray(i) + forgiving(values, i & 3);
-        for (int i = 0; i < 10_000; i++) total += bounded(i);
+        for (int i = 0; i < 10_000; i++) total += bounded(i) + locked() + lockedLocally(i) + inherited(i);
         for (int i = 0; i < 100; i++) total += afterLoop(i);
         shape = (Shape) Class.forName("Subject$Circle").getDeclaredConstructor().newInstance();
         System.out.println("area " + devirtualised());
@@ -72,6 +81,15 @@ test("the commonest receiver of a megamorphic call is inlined", () => {
   expect(graphOf("megamorphic")).toMatch(
     /i32\.eq v\d+ &java\/lang\/Integer\n[^]*load I\+8:fixed[^]*call java\/lang\/Object\.hashCode virtual/,
   );
+});
+
+test("one test serves all the classes that inherit an interface's method", () => {
+  expect(graphOf("inherited")).toMatch(/i32\.eq v\d+ &Subject\$Base\n[^]*phi 77 /);
+});
+
+test("a monitor with no call inside is only tested, and not even that if its object stays in the method", () => {
+  expect(graphOf("locked").match(/helper \w+/g)).toEqual(["helper mayEnterMonitor"]);
+  expect(graphOf("lockedLocally")).not.toMatch(/allocate|helper/);
 });
 
 test("a check that fails often stays in compiled code", () => {

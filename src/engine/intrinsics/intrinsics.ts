@@ -18,7 +18,7 @@ import { GHASH_HELPERS, GHASH_INTRINSICS } from "./cryptography/ghash.js";
 import { FMA_HELPERS, FMA_INTRINSICS } from "./fused-multiply-add.js";
 import { HASH_CODE_HELPERS, HASH_CODE_INTRINSICS } from "./hash-codes.js";
 import type { Intrinsic } from "./intrinsic.js";
-import { MONITOR_HELPERS, MONITOR_INTRINSICS, monitorImports } from "./monitors.js";
+import { MONITOR_INTRINSICS, monitorImports } from "./monitors.js";
 import { NUMBER_INTRINSICS } from "./numbers.js";
 import { identityHash, OBJECT_INTRINSICS } from "./objects.js";
 import { REFLECTED_ARRAY_HELPERS, REFLECTED_ARRAY_INTRINSICS } from "./reflected-arrays.js";
@@ -68,7 +68,6 @@ export const INTRINSIC_HELPERS: readonly Helper[] = [
   ...DIGEST_HELPERS,
   ...FMA_HELPERS,
   ...BASE64_HELPERS,
-  ...MONITOR_HELPERS,
   ...AES_HELPERS,
   ...AES_MODE_HELPERS,
   ...GHASH_HELPERS,

@@ -23,6 +23,7 @@ import { printGraph } from "./ir/printer.js";
 import { verifyGraph } from "./ir/verifier.js";
 import { removeDeadCode } from "./passes/dead-code.js";
 import { convertBranches } from "./passes/if-conversion.js";
+import { elideLocks } from "./passes/lock-elision.js";
 import { optimizeLoops } from "./passes/loop-optimization.js";
 import { removeRedundantPhis } from "./passes/redundant-phis.js";
 import { rematerializeConditions } from "./passes/rematerialization.js";
@@ -61,6 +62,7 @@ export function compile(vm: VmInterface, loopBci: number | null, settings: Compi
   const { nodeCount } = graph;
   pass("removing phis", removeRedundantPhis(graph));
   pass("if-conversion", convertBranches(b));
+  pass("lock elision", elideLocks(b));
   pass("scalar replacement", replaceScalars(b));
   if (settings.mayHoist) pass("loop optimisation", optimizeLoops(b, loopBci !== null));
   if (graph.loops.length > 0) pass("vectorisation", vectorizeLoops(b));

@@ -5,6 +5,7 @@ import { FRAME_HEADER_BYTES, FrameHeader, Link } from "../../memory/frame-layout
 import { Registers } from "../../memory/globals.js";
 import { MethodRecord } from "../../memory/metadata-layout.js";
 import { WORD } from "../../memory/record.js";
+import type { LockStack } from "../../threads/lock-stack.js";
 import { type Position, readSource } from "../../threads/stack-maps.js";
 import type { Safepoint } from "./code-cache/stack-map-reader.js";
 
@@ -12,9 +13,19 @@ import type { Safepoint } from "./code-cache/stack-map-reader.js";
  * Rewrites the compiled frame at `fp`, the top one of the running thread, as the interpreted frames of its safepoint.
  * Returns the stack's new top. If an object that the code did without does not fit in the heap, `outOfMemory` is called.
  */
-export function unpackFrame(area: MethodArea, fp: number, safepoint: Safepoint, outOfMemory: () => void): number {
+export function unpackFrame(
+  area: MethodArea,
+  locks: LockStack,
+  fp: number,
+  safepoint: Safepoint,
+  outOfMemory: () => void,
+): number {
   const handleMark = area.objects.handles.length;
   const objects = safepoint.objects.length === 0 ? [] : allocateObjects(area, safepoint, outOfMemory);
+  for (const { source, flags } of safepoint.locks) {
+    const object = readSource(area.memory, fp, source, objects);
+    if (object !== 0) locks.enterUncontended(object, flags);
+  }
   const top = rewriteFrame(area, fp, safepoint, objects);
   area.objects.releaseHandles(handleMark);
   return top;

@@ -269,8 +269,9 @@ export class Jit {
   }
 
   private unpack(top: number, safepoint: Safepoint): number {
-    this.scheduler.current.stack.top = top;
-    return unpackFrame(this.area, top - safepoint.frameBytes, safepoint, () => this.engine.throwOutOfMemory());
+    const { stack, locks } = this.scheduler.current;
+    stack.top = top;
+    return unpackFrame(this.area, locks, top - safepoint.frameBytes, safepoint, () => this.engine.throwOutOfMemory());
   }
 
   private safepointAt(link: number): Safepoint {

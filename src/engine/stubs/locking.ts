@@ -49,3 +49,19 @@ export const exitMonitor = helper("exitMonitor", "A>I", "locks", (f, object) =>
 export const exitMethodMonitor = helper("exitMethodMonitor", ">I", "locks", (f) =>
   exitTop(f, (entry) => entry.and(LockEntry.byMethod)),
 );
+
+export const holdsLock = helper("holdsLock", "A>I", "reads", (f, object) => {
+  const slot = f.let(load(Registers.lockTop));
+  f.while(load(slot), () => {
+    f.returnIf(load(slot).and(~LockEntry.flags).eq(object), 1);
+    f.set(slot, slot.sub(WORD));
+  });
+  f.return(0);
+});
+
+export const isLocked = (object: Value): Value => load(object, ObjectHeader.mark).and(Mark.locked);
+
+/** All that is left of entering a monitor that the JIT has elided. */
+export const mayEnterMonitor = helper("mayEnterMonitor", "A>I", "locks", (f, object) =>
+  f.return(isLocked(object).isZero().or(f.call(holdsLock, object))),
+);

@@ -12,6 +12,7 @@ import { fromResult, toResult } from "../../kinds.js";
 import { Entry, Stubs } from "../../linkage.js";
 import { bumpAllocate, clear } from "../../stubs/allocation.js";
 import { deoptimize, vtableEntry } from "../../stubs/calls.js";
+import { isLocked, mayEnterMonitor } from "../../stubs/locking.js";
 import { firstLookupEntry, isSubtype } from "../../stubs/lookup.js";
 import { Relocation } from "../compiled-code.js";
 import type { Node, NodeOf, SymbolIndex } from "../ir/node.js";
@@ -96,6 +97,7 @@ export class NodeEmitter {
       default:
         if (node.data === isSubtype && node.inputs[1].kind === "record")
           return this.emitSubtypeTest(node, node.inputs[1].data);
+        if (node.data === mayEnterMonitor) return this.emitLockTest(node);
         values.compute(node);
         return values.keep(node);
     }
@@ -212,6 +214,16 @@ export class NodeEmitter {
     values.keep(node);
     f.ifRare(load(entry, LookupEntry.key).sub(supertype), () => {
       f.push(f.call(isSubtype, type, supertype));
+      values.keep(node);
+    });
+  }
+
+  private emitLockTest(node: Node): void {
+    const { f, values } = this;
+    f.push(1);
+    values.keep(node);
+    f.ifRare(isLocked(values.expression(node.inputs[0])), () => {
+      values.compute(node);
       values.keep(node);
     });
   }

@@ -10,7 +10,8 @@ type OffsetOf = (value: Node) => number;
 /**
  * Describes a compiled frame at each safepoint, for the collector, the stack walker and the deoptimiser.
  *
- *   stack map: cause, whether a reference is returned, where its position is, the references' offsets, the virtual objects
+ *   stack map: cause, whether a reference is returned, where its position is, the references' offsets, the virtual objects,
+ *              and a source and flags for each elided monitor
  *   position:  method, bci, 1 plus where its caller is, a source for each word
  *   object:    class, 1 plus its length, and for each field its offset, the letter of its kind and its sources
  */
@@ -48,6 +49,10 @@ export class StackMapWriter {
         this.writeSources(value, state, offsetOf);
       });
     }
+    maps.vector(state.locks ?? [], ({ object, flags }) => {
+      this.writeSources(object, state, offsetOf);
+      maps.byte(flags);
+    });
     this.maxFrameBytes = Math.max(this.maxFrameBytes, frameBytes);
     return this.states.push(state) - 1;
   }

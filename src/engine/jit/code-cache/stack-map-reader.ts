@@ -23,6 +23,8 @@ export interface Safepoint extends StackMap {
   /** The link that names it. */
   readonly link: number;
   readonly objects: readonly VirtualObject[];
+  /** The monitors that the code has not entered, the outermost first. */
+  readonly locks: readonly { readonly source: number; readonly flags: number }[];
   /** For a call, why it would deoptimise: an exception that it has no code for. */
   readonly cause: Cause;
   readonly returnsReference: boolean;
@@ -87,6 +89,7 @@ export function readSafepoint(code: InstalledCode, link: number, start: number, 
     }));
     return { type, length: length < 0 ? null : length, fields };
   });
+  const locks = from.vector(() => ({ source: readSource(from), flags: from.next() }));
   return {
     code,
     link,
@@ -95,6 +98,7 @@ export function readSafepoint(code: InstalledCode, link: number, start: number, 
     references,
     arenas: [...arenas],
     objects,
+    locks,
     cause,
     returnsReference,
     interpretedReturns: 0,

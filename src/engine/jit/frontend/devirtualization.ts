@@ -16,19 +16,20 @@ export function targetFor(
   return named && !vm.ask("isSubtype", receiver, named) ? null : vm.ask("select", receiver, resolved);
 }
 
+/** Class hierarchy analysis: whether all subclasses of the method's class select it. */
+export function isLeaf({ vm }: JavaBuilder, method: Method): boolean {
+  if (method.isAbstract || method.holder.isInterface) return false;
+  return vm.ask("vtableOffset", method) === Dispatch.direct || vm.ask("isNeverOverridden", method) !== null;
+}
+
 /** The one method that a virtual call can select, going by the receiver's type and the class hierarchy. */
 export function soleTarget(b: JavaBuilder, resolved: Method, named: JavaClass | null, receiver: Node): Method | null {
-  const { vm } = b;
-  const isLeaf = (method: Method): boolean => {
-    if (method.isAbstract || method.holder.isInterface) return false;
-    return vm.ask("vtableOffset", method) === Dispatch.direct || vm.ask("isNeverOverridden", method) !== null;
-  };
   const exactClass = b.exactClassOf(receiver);
   if (exactClass) return targetFor(b, exactClass, resolved, named);
-  if (!named && isLeaf(resolved)) return resolved;
+  if (!named && isLeaf(b, resolved)) return resolved;
   for (const bound of b.bounds.of(receiver)) {
     const target = bound.isInterface || bound.isArray ? null : targetFor(b, bound, resolved, named);
-    if (target && isLeaf(target)) return target;
+    if (target && isLeaf(b, target)) return target;
   }
   return null;
 }

@@ -81,10 +81,14 @@ export class Invocation {
     const offset = b.vm.ask("vtableOffset", resolved);
     const { cases, isComplete } = likelyReceivers(frame, this.library, resolved, named, isProfiled);
     let left = 1;
-    for (const [index, { type, target, share }] of cases.entries()) {
-      // Where several classes select one method, the test is for the method.
-      const actual = type ? classOf(b, receiver) : vtableEntry(b, receiver, offset);
-      const matches = actual.eq(b.nodeOf(type ?? target)) as Node;
+    for (const [index, { test, type, target, share }] of cases.entries()) {
+      const matches = (
+        test === "vtable"
+          ? vtableEntry(b, receiver, offset).eq(b.nodeOf(target))
+          : test === "class"
+            ? classOf(b, receiver).eq(b.nodeOf(type))
+            : b.isSubtype(classOf(b, nonNull(b, receiver)), b.nodeOf(type))
+      ) as Node;
       if (isComplete && index === cases.length - 1) {
         b.guard(matches.isZero() as Node, "class");
         return this.exact(target, args);
@@ -212,7 +216,7 @@ export class Invocation {
     node.isReference = kind?.isReference ?? false;
     // Scalar replacement adds to a state, so no two calls share one.
     const { method, bci, slots, caller } = this.during;
-    b.graph.states.push((node.state = { method, bci, slots, caller, virtuals: null }));
+    b.graph.states.push((node.state = { method, bci, slots, caller, virtuals: null, locks: null }));
     b.memory = b.state = null;
     if (onException === "continue") this.catchPending();
     this.returned(target, kind && node);

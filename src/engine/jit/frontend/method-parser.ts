@@ -200,6 +200,7 @@ export class MethodParser implements ParsedFrame {
       slots: this.liveSlots(slots, bci),
       caller: this.caller?.state ?? null,
       virtuals: null,
+      locks: null,
     };
     this.b.graph.states.push(state);
     return state;

@@ -1,8 +1,9 @@
 import type { JavaClass } from "../../../classes/java-class.js";
 import { selectQuietly } from "../../../classes/linking/selection.js";
 import type { Method } from "../../../classes/method.js";
+import { MethodTrait } from "../../../memory/metadata-layout.js";
 import { classesSeen, sampledReceivers } from "../vm-interface/profile.js";
-import { targetFor } from "./devirtualization.js";
+import { isLeaf, targetFor } from "./devirtualization.js";
 import { shouldInline } from "./inlining-policy.js";
 import type { MethodLibrary, MethodParser } from "./method-parser.js";
 
@@ -15,8 +16,9 @@ const MIN_SAMPLES = 12;
 const MIN_FREQUENCY = 0.1;
 
 export interface ReceiverCase {
-  /** Null if several classes select the target. */
-  readonly type: JavaClass | null;
+  /** The receiver is of this class, or of a subclass of it, or has the target in its vtable. */
+  readonly test: "class" | "subclass" | "vtable";
+  readonly type: JavaClass;
   readonly target: Method;
   readonly share: number;
 }
@@ -32,19 +34,27 @@ export function likelyReceivers(
   const { b, method, bci } = frame;
   const cases: ReceiverCase[] = [];
   if (!isProfiled) return { cases, isComplete: false };
-  const add = (types: readonly JavaClass[], share: number): void => {
-    const target = b.admit(types[0]) && targetFor(b, types[0], resolved, named);
-    if (target) cases.push({ type: types.length === 1 ? types[0] : null, target, share });
+  const hasVtableSlot = !named && b.vm.ask("vtableOffset", resolved) >= 0;
+  /** Whether one test serves all the classes that select the target. */
+  const isShared = (target: Method | null): boolean =>
+    hasVtableSlot || (target !== null && isInheritedLeaf(target, named ?? resolved.holder));
+  const add = ([type, other]: readonly JavaClass[], share: number): void => {
+    const target = b.admit(type) && targetFor(b, type, resolved, named);
+    if (!target) return;
+    const holder = other && isInheritedLeaf(target, named ?? resolved.holder) && b.vm.ask("holder", target);
+    if (holder && targetFor(b, holder, resolved, named) === target && isLeaf(b, target))
+      cases.push({ test: "subclass", type: holder, target, share });
+    else cases.push({ test: other && hasVtableSlot ? "vtable" : "class", type, target, share });
   };
   const seen = classesSeen(method, bci);
   if (seen.length === 1) add(seen, 1);
-  const hasVtableSlot = !named && b.vm.ask("vtableOffset", resolved) >= 0;
   if (seen.length === 2) {
     const samples = sampledReceivers(method, bci);
     const [first, second] = seen.map((type) => 1 + samples.filter((sample) => sample === type).length);
-    if (hasVtableSlot && selectQuietly(seen[0], resolved) === selectQuietly(seen[1], resolved)) {
+    const target = selectQuietly(seen[0], resolved);
+    if (target === selectQuietly(seen[1], resolved) && isShared(target)) {
       add(seen, 1);
-      return { cases, isComplete: b.speculates };
+      return { cases, isComplete: b.speculates && cases[0]?.test !== "class" };
     }
     add([seen[0]], first / (first + second));
     add([seen[1]], second / (first + second));
@@ -58,7 +68,7 @@ export function likelyReceivers(
   for (const type of sampledReceivers(method, bci)) {
     const target = selectQuietly(type, resolved);
     if (!target) continue;
-    const key = hasVtableSlot ? target : type;
+    const key = isShared(target) ? target : type;
     const group = groups.get(key) ?? groups.set(key, { types: [], target, count: 0 }).get(key)!;
     if (!group.types.includes(type)) group.types.push(type);
     group.count++;
@@ -72,4 +82,9 @@ export function likelyReceivers(
     left -= count;
   }
   return { cases, isComplete: false };
+}
+
+/** As far as the profile goes: whether a class of the type `wanted` declares the method, and none overrides it. */
+function isInheritedLeaf(method: Method, wanted: JavaClass): boolean {
+  return !method.holder.isInterface && method.holder.isSubtypeOf(wanted) && !method.has(MethodTrait.overridden);
 }

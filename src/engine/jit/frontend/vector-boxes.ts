@@ -109,7 +109,7 @@ export class VectorBoxes implements VectorBuilder {
       phi.isNonNull = true;
       b.bounds.note(phi, { type: species.type, shownBy: block });
       // Nothing but states will use it, so it is never allocated and needs no place to deoptimise to.
-      b.state = { method: b.vm.symbolOf(b.vm.method), bci: 0, slots: [], caller: null, virtuals: null };
+      b.state = { method: b.vm.symbolOf(b.vm.method), bci: 0, slots: [], caller: null, virtuals: null, locks: null };
       this.standIns.set(phi, this.box(species, parts));
       b.state = null;
     }

@@ -17,6 +17,8 @@ export interface FrameState {
   readonly caller: FrameState | null;
   /** The objects that deoptimising here must allocate. Only the innermost frame's count. */
   virtuals: Map<NodeOf<"allocate">, VirtualField[]> | null;
+  /** The same for the monitors that it must enter, the outermost first. The flags are a `LockEntry`'s. */
+  locks: { object: Node; readonly flags: number }[] | null;
 }
 
 /** Visits every value that a state names, some more than once. */
@@ -25,6 +27,7 @@ export function forEachCaptured(state: FrameState, visit: (value: Node) => void)
     for (const value of frame.slots) if (value) visit(value);
   }
   if (state.virtuals) for (const fields of state.virtuals.values()) for (const { value } of fields) visit(value);
+  if (state.locks) for (const { object } of state.locks) visit(object);
 }
 
 export function isVirtual(value: Node, state: FrameState): value is NodeOf<"allocate"> {

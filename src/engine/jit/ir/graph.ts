@@ -116,8 +116,9 @@ export class Graph {
       block.nodes = filtered(block.nodes, isKept);
       block.control &&= this.current(block.control);
     }
-    for (const { slots, virtuals } of this.states) {
+    for (const { slots, virtuals, locks } of this.states) {
       update(slots);
+      if (locks) for (const lock of locks) lock.object = this.current(lock.object);
       for (const fields of virtuals?.values() ?? [])
         for (const field of fields) field.value = this.current(field.value);
     }

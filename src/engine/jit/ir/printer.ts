@@ -50,6 +50,7 @@ export function printGraph(graph: Graph, symbolName: (symbol: SymbolIndex) => st
       text += ` [${[`${symbolName(frame.method)}@${frame.bci}`, ...frame.slots.map(nameOf)].join(" ")}]`;
     for (const [object, fields] of state.virtuals ?? [])
       text += ` ${nameOf(object)}={${fields.map(({ value }) => nameOf(value)).join(" ")}}`;
+    for (const { object } of state.locks ?? []) text += ` locks ${nameOf(object)}`;
     return text;
   }
 

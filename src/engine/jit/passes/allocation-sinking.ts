@@ -28,7 +28,7 @@ export function sinkAllocations(b: NodeBuilder, { objects, positions }: Escapes)
     if (!anchors.every((anchor): anchor is Node => anchor !== null && isAfter(anchor, object)) || !isUniform(uses))
       continue;
 
-    const users = [...uses.accesses, ...uses.escapes, ...uses.capturers];
+    const users = [...uses.accesses, ...uses.escapes, ...uses.capturers, ...uses.lockTests];
     const isAmbiguous = (anchor: Node): boolean => {
       const later = reachableFrom(anchor.block!, object.block!);
       return later.has(anchor.block!) || users.some((user) => later.has(user.block!) && !isAfter(user, anchor));
@@ -102,6 +102,7 @@ function substitute(graph: Graph, users: readonly Node[], object: Node, copy: No
       slots: mapped(state.slots, swap),
       caller: state.caller && swapIn(state.caller),
       virtuals: state.virtuals && new Map(virtuals),
+      locks: state.locks && state.locks.map(({ object, flags }) => ({ object: swap(object), flags })),
     };
     states.set(state, swapped);
     graph.states.push(swapped);

@@ -1,3 +1,4 @@
+import { mayEnterMonitor } from "../../stubs/locking.js";
 import { forEachCaptured } from "../ir/frame-state.js";
 import type { Graph } from "../ir/graph.js";
 import { type Node, type NodeOf, Region } from "../ir/node.js";
@@ -12,6 +13,8 @@ export interface Uses {
   readonly capturers: Node[];
   /** The nodes through which other code could get hold of it. */
   readonly escapes: Node[];
+  /** The tests of its elided monitor, which no other thread can have unless it escapes. */
+  readonly lockTests: Node[];
   /** A phi or a block's ending uses it. */
   flowsOn: boolean;
 }
@@ -27,7 +30,8 @@ export function analyzeEscapes(graph: Graph): Escapes | null {
   const objects = new Map<Allocate, Uses>();
   for (const block of graph.blocks) {
     for (const node of block.nodes)
-      if (node.kind === "allocate") objects.set(node, { accesses: [], capturers: [], escapes: [], flowsOn: false });
+      if (node.kind === "allocate")
+        objects.set(node, { accesses: [], capturers: [], escapes: [], lockTests: [], flowsOn: false });
   }
   if (objects.size === 0) return null;
 
@@ -50,6 +54,7 @@ export function analyzeEscapes(graph: Graph): Escapes | null {
         if (input.kind !== "allocate") continue;
         const uses = objects.get(input)!;
         if (isAccessThrough(user, index)) uses.accesses.push(user);
+        else if (user.data === mayEnterMonitor) uses.lockTests.push(user);
         else uses.escapes.push(user);
       }
       if (user.state) forEachCaptured(user.state, capture);

@@ -25,6 +25,7 @@ export function replaceScalars(b: NodeBuilder): void {
     for (const [object, uses] of escapes.objects) {
       if (uses.flowsOn || uses.escapes.length > 0 || !isUniform(uses)) continue;
       dissolve(b, object, uses, escapes.positions);
+      for (const test of uses.lockTests) graph.replace(test, b.int(1));
       gone.add(object);
     }
     if (gone.size === 0) {
