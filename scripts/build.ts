@@ -12,6 +12,7 @@ import { buildCoreModule } from "../src/engine/core-module.js";
 import { compressImage } from "./class-library/compression.js";
 import { embedClassLibrary, type Sources } from "./class-library/embedding.js";
 import { condaJdk, downloadJdk, installedJdks, TEMURIN_API } from "./class-library/sources.js";
+import { inlineConstantTables } from "./constant-tables.js";
 import { API_BUNDLE, API_ENTRY, entryPoint } from "./package/entry-point.js";
 import { shipGraphics } from "./graphics/ship.js";
 import { shipSnapshots } from "./snapshots.js";
@@ -44,7 +45,7 @@ async function bundle(entry: string, name: string): Promise<{ code: string; sour
     external: ["koffi"],
     sourcemap: "linked",
     sourcesContent: false,
-    // Folds constants such as record offsets into their uses.
+    plugins: [inlineConstantTables],
     minifySyntax: true,
     minifyWhitespace: true,
     lineLimit: 200,

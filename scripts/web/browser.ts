@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { build, type BuildOptions } from "esbuild";
 import { WORKER_FILE } from "../../src/api/browser/manifest.js";
 import { built, INSTALLATION } from "../../src/installation/installation.js";
+import { inlineConstantTables } from "../constant-tables.js";
 import { notices } from "./notices.js";
 
 export const BROWSER_BUNDLE: BuildOptions = {
@@ -13,6 +14,7 @@ export const BROWSER_BUNDLE: BuildOptions = {
   platform: "browser",
   target: "es2023",
   minify: true,
+  plugins: [inlineConstantTables],
   legalComments: "none",
 };
 
