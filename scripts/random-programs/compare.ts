@@ -18,22 +18,34 @@ const BATCH = `class Batch {
 }
 `;
 
+/** The last starts with the code that the default mode has compiled. */
+export const FUZZED_MODES: typeof MODES = { ...MODES, repeated: [] };
+
+const TIMEOUT_MS_PER_PROGRAM = 20_000;
+
 /** Writes the programs to `folder`, and runs them all in one VM for each mode. */
-export async function comparePrograms(seeds: readonly number[], folder: string): Promise<Difference[]> {
+export async function comparePrograms(
+  seeds: readonly number[],
+  folder: string,
+  modes = Object.keys(FUZZED_MODES),
+): Promise<Difference[]> {
   const names = seeds.map(className);
   writeFileSync(join(folder, "Batch.java"), BATCH);
   for (const seed of seeds) writeFileSync(join(folder, `${className(seed)}.java`), generateProgram(seed));
   const sources = ["Batch", ...names].map((name) => join(folder, `${name}.java`));
   await compile(folder, ["-nowarn", "-XDstringConcat=inline", ...sources]);
 
-  const reference = await hotSpot("java", [...REFERENCE_OPTIONS, "-cp", folder, "Batch", ...names]);
+  const reference = await hotSpot(
+    "java",
+    [...REFERENCE_OPTIONS, "-XX:TieredStopAtLevel=1", "-cp", folder, "Batch", ...names],
+    { timeoutMs: names.length * TIMEOUT_MS_PER_PROGRAM },
+  );
   if (reference.status !== 0) throw new Error(`HotSpot ended with ${reference.status}:\n${reference.stderr}`);
   const expected = reference.stdout.split("\n");
 
   const differences: Difference[] = [];
-  // The last run starts with the code that the default mode has compiled.
-  for (const [mode, options] of Object.entries({ ...MODES, repeated: [] })) {
-    const actual = await runBatch([...options, "-cp", folder, "Batch"], names, join(folder, "cache"));
+  for (const mode of modes) {
+    const actual = await runBatch([...FUZZED_MODES[mode], "-cp", folder, "Batch"], names, join(folder, "cache"));
     names.forEach((program, i) => {
       if (actual[i] !== expected[i]) differences.push({ program, mode, expected: expected[i], actual: actual[i] });
     });
@@ -47,6 +59,7 @@ async function runBatch(command: readonly string[], names: readonly string[], ca
   while (lines.length < names.length) {
     const { status, stdout, stderr } = await dalgona([...command, ...names.slice(lines.length)], {
       env: { XDG_CACHE_HOME: cache },
+      timeoutMs: names.length * TIMEOUT_MS_PER_PROGRAM,
     });
     lines.push(...stdout.split("\n").slice(0, -1));
     if (lines.length < names.length) lines.push(`ended with ${status}: ${stderr.split("\n")[0]}`);
