@@ -41,7 +41,7 @@ async function main(reserved: WebAssembly.Memory[], willRun: (flags: Flags) => v
   } else if (command.kind === "inspect") {
     // Loaded here, or every command would wait for it.
     const { inspect } = await import("./inspect/inspect.js");
-    await inspect(command.home.library, command.options, command.program, (text) => print("stdout", text));
+    await inspect(command.home, command.options, command.program, (text) => print("stdout", text));
   } else print(command.stream, command.text);
   return 0;
 }

@@ -1,4 +1,4 @@
-// `javac` takes seconds to start in a browser, so a program's classes come with it where they can.
+// `javac` is a large download, so a program's classes come with it where they can.
 import { isSourceName, type Project } from "./project.js";
 import type { Compiled } from "./tools.js";
 import { type Binaries, checkedFile } from "./work.js";

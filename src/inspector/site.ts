@@ -1,12 +1,14 @@
 import type { Variant } from "../vm/snapshot/variants.js";
 
-/** The names of the page's files, relative to it. The build puts them in `dist/inspector`, but for the class library's. */
+/** The names of the page's files, relative to it. The build puts them in `dist/inspector`, but for the last two. */
 export const SITE = {
   page: "index.html",
   worker: "worker.js",
   steppingCore: "stepping-core.wasm",
   /** The class files of the built-in programs. */
   examples: "examples.json",
+  /** A checkpoint of the VM of `Tools`, in zlib's format. */
+  tools: "tools.bin",
   library: "dalgona",
 } as const;
 

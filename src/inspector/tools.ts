@@ -1,6 +1,5 @@
 // The JDK's `javac` and `javap`, in a VM of their own, which stays warm between uses.
 import type { JavaObject, Jvm } from "../api/browser/calls/types.js";
-import { MB } from "../memory/address-map.js";
 import type { SourceFile } from "./project.js";
 import { baseName } from "./source-paths.js";
 import { type Binaries, isJar } from "./work.js";
@@ -35,7 +34,7 @@ export class Tools {
   private running: { readonly jvm: Promise<Jvm>; files: Binaries } | null = null;
   private latest: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly createJvm: (options: { maxHeap: number }) => Promise<Jvm>) {}
+  constructor(private readonly createJvm: () => Promise<Jvm>) {}
 
   get hasStarted(): boolean {
     return this.running !== null;
@@ -76,7 +75,7 @@ export class Tools {
   }
 
   private inTurn<Result>(task: (jvm: Jvm) => Promise<Result>): Promise<Result> {
-    const start = () => (this.running ??= { jvm: this.createJvm({ maxHeap: 512 * MB }), files: {} });
+    const start = () => (this.running ??= { jvm: this.createJvm(), files: {} });
     const turn = this.latest.then(async () => task(await start().jvm));
     this.latest = turn.catch(() => this.stop());
     return turn;
@@ -115,6 +114,7 @@ async function javac(
   const isModule = names.some((name) => baseName(name) === "module-info.java");
   const modulePath = [...(isModule ? jars : []), ...(Object.keys(modules).length > 0 ? ["modules"] : [])];
   await Promise.all(sources.map(({ text }, index) => jvm.writeFile(paths[index], text.replace(/^#!/, "//"))));
+  const separator = String(await (await jvm.type("java.io.File")).pathSeparator);
   const options = [
     "-g",
     "-proc:none",
@@ -124,10 +124,10 @@ async function javac(
     "-d",
     "out",
     "-cp",
-    ["lib", ...(isModule ? [] : jars)].join(":"),
+    ["lib", ...(isModule ? [] : jars)].join(separator),
   ];
   if (modulePath.length > 0)
-    options.push("-p", modulePath.join(":"), ...(isModule ? [] : ["--add-modules=ALL-MODULE-PATH"]));
+    options.push("-p", modulePath.join(separator), ...(isModule ? [] : ["--add-modules=ALL-MODULE-PATH"]));
   const { status, output } = await runTool(jvm, "javac", [...options, ...paths]);
   const made = Object.entries(await jvm.readFiles()).filter(([path]) => path.startsWith("out/"));
   await remove(jvm, [...paths, ...made.map(([path]) => path)]);
@@ -148,7 +148,7 @@ async function runTool(jvm: Jvm, name: string, args: string[]): Promise<{ status
   const tool = (await ((await ToolProvider.findFirst(name)) as JavaObject).get()) as JavaObject;
   const text = await new StringWriter();
   const writer = await new PrintWriter(text);
-  const status = Number(await tool.run(writer, writer, ...args));
+  const status = Number(await jvm.async(tool).run(writer, writer, ...args));
   return { status, output: String(await text.toString()) };
 }
 
@@ -160,11 +160,11 @@ async function remove(jvm: Jvm, paths: readonly string[]): Promise<void> {
 
 /** `javac` prints a headline, the line of source, a caret, and then any details. */
 function parseDiagnostics(output: string, hasFailed: boolean): Diagnostic[] {
-  const pattern = /^src\/(.+\.java):(\d+): (error|warning): (.*)\n(?:(?: .*\n)*?.*\n([ \t]*)\^\n)?((?: {2}.*\n)*)/gm;
+  const pattern = /^src[/\\](.+\.java):(\d+): (error|warning): (.*)\n(?:(?: .*\n)*?.*\n([ \t]*)\^\n)?((?: {2}.*\n)*)/gm;
   const placed = Array.from(
     output.matchAll(pattern),
     ([, file, line, severity, headline, indent = "", details]): Diagnostic => ({
-      file,
+      file: file.replaceAll("\\", "/"),
       line: Number(line),
       column: indent.length,
       severity: severity === "error" ? "error" : "warning",

@@ -129,7 +129,7 @@ class Embrace {
 class Echo {
     public static void main(String[] args) throws Exception {
         int read = System.in.read();
-        System.out.println(read);
+        System.out.println(read); // It has been read.
     }
 }
 

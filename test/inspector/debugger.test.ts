@@ -170,6 +170,15 @@ test("input that Back has undone is asked for again", async () => {
   expect(await type("b")).toBe("int read = 98");
 });
 
+test("a breakpoint that is set while a step waits ends that step", async () => {
+  const { begin, settled, until, tell } = await inspect("Echo");
+  begin({ kind: "out" });
+  await until(({ status }) => status === "waiting");
+  tell(breakpointAt("// It has been read."));
+  tell({ kind: "input", text: "a" });
+  expect((await settled()).reason).toEqual(["atBreakpoint"]);
+});
+
 test("collections are shown as their contents, a page at a time", async () => {
   const { go, look, tell } = await inspect("Holders");
   tell(breakpointAt("// All are full."));
@@ -185,23 +194,27 @@ test("collections are shown as their contents, a page at a time", async () => {
   expect((await look({ object: locals.at(-1)!.object })).object!.now!.text).toBe("가".repeat(500));
 });
 
-test("the timeline goes back and forth over one run, from a second VM that has followed it", async () => {
+test("the timeline goes back and forth over one run, from other VMs that have followed it", async () => {
   const { worker, latest, go } = await inspect("Unread");
   subjects.slownessMs = 101;
   onTestFinished(() => void (subjects.slownessMs = 0));
   const last = await go({ kind: "run to", event: "compilation" });
   const { marks, lastStep } = latest.timeline;
   expect([marks.map(({ event }) => event), lastStep]).toEqual([["class load", "compilation"], last.step]);
-  await vi.waitUntil(() => worker["run"].understudy["replay"]!.execution.programTime > lastStep / 2, 20_000);
-  const understudy = worker["run"].understudy["replay"]!.execution;
+  const { understudies } = worker["run"];
+  await vi.waitUntil(() => !understudies["runner"], 60_000);
+  const waiting = understudies["all"].map(({ execution }) => execution);
   expect((await go(BACK)).step).toBe(lastStep - 1);
   const glimpsed = await go(BACK, BACK);
-  expect([glimpsed.step, worker["execution"] === understudy]).toEqual([lastStep - 3, true]);
+  expect([glimpsed.step, waiting.includes(worker["execution"]!)]).toEqual([lastStep - 3, true]);
+  await go({ kind: "go to", step: Math.floor(lastStep / 2) });
+  expect(waiting).toContain(worker["execution"]);
   expect(await go({ kind: "go to", step: lastStep - 3 })).toEqual(glimpsed);
   expect(localsOf(await go({ kind: "go to", step: 2 }))).toEqual(["String[] args = String[0]", "int limit = 42"]);
   expect(localsOf(await go({ kind: "go to", step: lastStep }))).toEqual(localsOf(last));
   await go({ kind: "go to", step: 2 }, STEP);
   expect(latest.timeline.lastStep).toBe(3);
+  expect(understudies["all"].filter(({ execution }) => execution.programTime > 3)).toEqual([]);
 });
 
 test("floating-point values are written as Java writes them", () => {

@@ -67,11 +67,6 @@ const add = (to: Screen, ...names: string[]) =>
       .setInputFiles(names.map((name) => join(folder, name))),
   );
 
-async function setBreakpoint(text: string): Promise<void> {
-  await screen.page.locator(".cm-line", { hasText: text }).click();
-  await screen.page.keyboard.press("F9");
-}
-
 async function drop(name: string, bytes: Uint8Array): Promise<void> {
   const dataTransfer = await screen.page.evaluateHandle(
     ([name, bytes]) => {
@@ -276,7 +271,7 @@ test("an added program is shown, and helpers from two packages leave it chosen",
   await screen.write(program("System.out.print(a.Util.name() + b.Util.name());"));
 
   await screen.tab("b/Util.java");
-  await setBreakpoint("public static");
+  await screen.setBreakpoint("public static");
   await screen.press("Run");
   expect(await editor("b/Util.java").locator("[aria-current]").textContent()).toContain('return "b"');
   await screen.press("Undo edits");
@@ -286,13 +281,13 @@ test("a breakpoint moves to code, or says that there is none, and stops in a sta
   await screen.write(
     `public class Main {\nstatic int a;\nstatic {\n// first\na = 1;\n}\npublic static void main(String[] args) {\nint b;\n\nb = a;\n}\n}\n// last`,
   );
-  await setBreakpoint("// first");
+  await screen.setBreakpoint("// first");
   await poll(() => screen.status()).toBe("Paused at a breakpoint · step 0");
-  await setBreakpoint("int b;");
+  await screen.setBreakpoint("int b;");
   await screen.settled();
   await screen.press("Run");
   expect(await screen.region("Source").locator("[aria-current]").textContent()).toBe("b = a;");
-  await setBreakpoint("// last");
+  await screen.setBreakpoint("// last");
   expect(await screen.page.getByRole("alert").textContent()).toContain("no code at or after line 13");
   await screen.button("Dismiss").click();
   await screen.press("Undo edits");

@@ -1,6 +1,6 @@
 // At random pauses with the JIT on, the frames must be those of an interpreted run, and garbage must be what a collection frees.
 import { beforeAll, expect, test, vi } from "vitest";
-import { Understudy } from "../../src/inspector/machine/understudy.js";
+import { Understudies } from "../../src/inspector/machine/understudies.js";
 import type { Cell, View } from "../../src/inspector/view.js";
 import { scratchFolder } from "../support/scratch.js";
 import { Subjects } from "./subject.js";
@@ -11,7 +11,7 @@ const subjects = new Subjects(scratchFolder(), "Judged.java");
 
 beforeAll(() => {
   // The collections that this test makes are in no journal, so the runs cannot be replayed.
-  vi.spyOn(Understudy.prototype, "follow").mockReturnValue();
+  vi.spyOn(Understudies.prototype, "follow").mockReturnValue();
   return subjects.prepare();
 });
 

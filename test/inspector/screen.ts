@@ -105,6 +105,11 @@ export class Screen {
     }
   }
 
+  async setBreakpoint(text: string): Promise<void> {
+    await this.page.locator(".cm-line", { hasText: text }).click();
+    await this.page.keyboard.press("F9");
+  }
+
   async write(source: string): Promise<void> {
     await this.awaiting(() => this.page.getByRole("textbox", { name: /^Source of/ }).fill(source));
   }

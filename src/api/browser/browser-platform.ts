@@ -6,7 +6,7 @@ import { BrowserClock } from "./browser-clock.js";
 import { browserSnapshot } from "./browser-snapshots.js";
 import { download } from "./download.js";
 import { LibraryMount } from "./library-mount.js";
-import { type Manifest, packName, type Span, type Stage } from "./manifest.js";
+import { buildIdOf, type Manifest, packName, type Span, type Stage } from "./manifest.js";
 import type { PieceStore } from "./piece-store.js";
 import { Archive } from "./archive.js";
 
@@ -30,7 +30,7 @@ export async function browserPlatform(
   const { warmUp } = manifest;
   const platform: Platform = {
     core: await WebAssembly.compile(read(manifest.core)),
-    buildId: () => `${manifest.build} ${manifest.library}`,
+    buildId: () => buildIdOf(manifest),
     snapshotFor:
       warmUp &&
       ((parts) =>

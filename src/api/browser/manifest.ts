@@ -40,6 +40,9 @@ export interface Manifest {
   readonly isLocal?: boolean;
 }
 
+/** What a checkpoint must have been made with. */
+export const buildIdOf = ({ build, library }: Pick<Manifest, "build" | "library">): string => `${build} ${library}`;
+
 // Some hosts serve a name that ends in .gz with `Content-Encoding`, and others do not.
 export const blockName = (index: number): string => `block-${index}.bin`;
 export const packName = (index: number): string => `pack-${index}.bin`;

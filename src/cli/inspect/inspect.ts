@@ -3,10 +3,11 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SITE } from "../../inspector/site.js";
-import type { ClassLibrary } from "../../installation/class-library.js";
+import type { JavaHome } from "../../installation/java-home.js";
 import { launcherError } from "../../vm/arguments/refusal.js";
 import type { Launch, VmOptions } from "../../vm/options.js";
 import { writeWebAssets } from "../web-assets/web-assets.js";
+import { toolsCheckpoint } from "./compiler.js";
 import { readGiven } from "./given.js";
 import type { InspectOptions } from "./options.js";
 import { pageFiles, servedFiles } from "./served-files.js";
@@ -18,15 +19,15 @@ const LEADING_PAGE_MS = 60_000;
 
 /** When it serves, it never resolves. */
 export async function inspect(
-  library: ClassLibrary,
+  home: JavaHome,
   options: InspectOptions,
   program: { options: VmOptions; launch: Launch } | null,
   print: (text: string) => void,
 ): Promise<void> {
-  if (options.site !== null) return print(await writeSite(library, options.site));
+  if (options.site !== null) return print(await writeSite(home, options.site));
   const namesClassPath = options.javaArguments.some((each) => /^(-cp|-classpath|--class-path)(=|$)/.test(each));
   const given = program && readGiven(program.options, program.launch, namesClassPath);
-  const url = await serve(await servedFiles(library, given), options.port);
+  const url = await serve(await servedFiles(home, given), options.port);
   print(`${url}\nThe inspector is at this address until you press Ctrl+C.\n`);
   if (given?.leftOut.length)
     print(`For lack of room, it goes without ${given.leftOut.length} resources, such as ${given.leftOut[0]}.\n`);
@@ -53,13 +54,14 @@ async function openBrowser(url: string): Promise<void> {
   await new Promise((resolve, reject) => opener.on("spawn", resolve).on("error", reject));
 }
 
-async function writeSite(library: ClassLibrary, folder: string): Promise<string> {
+async function writeSite(home: JavaHome, folder: string): Promise<string> {
   const files = pageFiles();
   const isOurs = existsSync(join(folder, SITE.steppingCore));
-  const inTheWay = isOurs ? undefined : [...files.keys()].find((name) => existsSync(join(folder, name)));
+  const inTheWay = isOurs ? undefined : [...files.keys(), SITE.tools].find((name) => existsSync(join(folder, name)));
   if (inTheWay)
     throw launcherError(`${join(folder, inTheWay)} is not the inspector's. Give the site a folder of its own.`);
-  await writeWebAssets(join(folder, SITE.library), library);
+  await writeWebAssets(join(folder, SITE.library), home.library);
+  writeFileSync(join(folder, SITE.tools), await toolsCheckpoint(home));
   for (const [name, content] of files) writeFileSync(join(folder, name), content());
   return `Wrote the inspector to ${folder}. Any static host can serve it.\n`;
 }

@@ -20,15 +20,16 @@ import {
 import { HAS_GIVEN_PROGRAM, SITE, snapshotName } from "../../inspector/site.js";
 import { type ClassLibrary, holderOf } from "../../installation/class-library.js";
 import { built, INSTALLATION } from "../../installation/installation.js";
+import type { JavaHome } from "../../installation/java-home.js";
 import { readShipped } from "../../installation/shipped-snapshots.js";
 import { fileNameOf, shippedFolder } from "../../installation/snapshots.js";
 import { Memory } from "../../memory/memory.js";
 import { encodeSnapshot } from "../../vm/snapshot/snapshot.js";
 import { CORE_FILE, archiveFiles } from "../web-assets/archive-files.js";
-import { compileGiven } from "./given-classes.js";
+import { compileGiven, toolsCheckpoint } from "./compiler.js";
 import type { GivenFiles } from "./given.js";
 
-export type ServedFiles = Map<string, () => Uint8Array | string | Promise<string>>;
+export type ServedFiles = Map<string, () => Uint8Array | string | Promise<Uint8Array | string>>;
 
 const PIECES = "pieces";
 
@@ -38,11 +39,15 @@ export function pageFiles(): Map<string, () => Uint8Array> {
   return new Map(names.map((name) => [name, () => built(`inspector/${name}`)]));
 }
 
-export async function servedFiles(library: ClassLibrary, given: GivenFiles | null): Promise<ServedFiles> {
+export async function servedFiles(home: JavaHome, given: GivenFiles | null): Promise<ServedFiles> {
+  const { library } = home;
   const files: ServedFiles = new Map([...pageFiles(), ...(await libraryFiles(library)), ...snapshotFiles(library)]);
   const page = built(`inspector/${SITE.page}`).toString();
   files.set("", () => (given ? page.replace("<body", `<body ${HAS_GIVEN_PROGRAM}`) : page));
   files.delete(SITE.page);
+  let checkpoint: Promise<Uint8Array> | undefined;
+  const tools = () => (checkpoint ??= toolsCheckpoint(home));
+  files.set(SITE.tools, tools);
   if (given) {
     const lists = [given.files, given.extras, given.modules];
     const [names, extras, modules] = lists.map((list) => list.map(({ name }) => name));
@@ -50,7 +55,13 @@ export async function servedFiles(library: ClassLibrary, given: GivenFiles | nul
     files.set(GIVEN_PROGRAM, () => JSON.stringify(program));
     let classes: Promise<string> | undefined;
     // After a failure, the page compiles them itself and reports what is wrong.
-    files.set(GIVEN_CLASSES, () => (classes ??= compileGiven(library.fullVersion, given).catch(() => "{}")));
+    files.set(
+      GIVEN_CLASSES,
+      () =>
+        (classes ??= tools()
+          .then((bytes) => compileGiven(home, bytes, given))
+          .catch(() => "{}")),
+    );
     lists.flat().forEach(({ bytes }, index) => files.set(givenFile(index), () => bytes));
   }
   return files;

@@ -1,6 +1,7 @@
 // A sandbox's files and descriptors as plain data, for a checkpoint. Its mounts are the embedder's to make again.
 import { hasType, type OpenOptions, S_IFCHR, S_IFDIR, S_IFLNK } from "../file-system.js";
 import { orElse } from "../host-error.js";
+import { Token } from "../windows/token.js";
 import { SandboxFile } from "./sandbox-file.js";
 import type { SandboxHost } from "./sandbox-host.js";
 
@@ -28,6 +29,7 @@ export interface SavedSandbox {
   /** A directory comes before its entries. */
   readonly entries: readonly SavedEntry[];
   readonly descriptors: readonly SavedDescriptor[];
+  readonly tokens: readonly { readonly fd: number; readonly token: number }[];
 }
 
 /** `contents` are those of the regular files, in order. Gives a description instead if something is open that cannot be saved. */
@@ -36,9 +38,11 @@ export function saveSandbox({
   descriptors,
 }: SandboxHost): { saved: SavedSandbox; contents: Uint8Array[] } | string {
   const open: SavedDescriptor[] = [];
+  const tokens = [];
   for (const [fd, file] of descriptors.all) {
     if (!(file instanceof SandboxFile)) {
-      if (fd > LAST_STANDARD_STREAM) return "a pipe or a selector is open";
+      if (file instanceof Token) tokens.push({ fd, token: Number(file.token) });
+      else if (fd > LAST_STANDARD_STREAM) return "a pipe or a selector is open";
       continue;
     }
     const {
@@ -65,7 +69,7 @@ export function saveSandbox({
       inode.readAt(contents.at(-1)!, 0);
     }
   }
-  return { saved: { entries, descriptors: open }, contents };
+  return { saved: { entries, descriptors: open, tokens }, contents };
 }
 
 /** `take` gives the next bytes of the files' contents. */
@@ -85,6 +89,7 @@ export function restoreSandbox(
     file.seek(position);
     descriptors.replace(fd, file);
   }
+  for (const { fd, token } of saved.tokens) descriptors.replace(fd, new Token(BigInt(token)));
   // Last, as they may forbid the above.
   for (const { path, mode, modified, target } of saved.entries) {
     if (target === undefined) files.setMode(path, mode);

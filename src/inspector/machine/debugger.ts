@@ -22,8 +22,8 @@ import { readView } from "./views/read-view.js";
 /** While the program runs, a view is sent this often. A wait that is longer counts as waiting. */
 const REFRESH_MS = 200;
 
-/** A replay remembers this many instructions before its goal, so that the next presses of Back need none. */
-const GLIMPSED = 8;
+/** A replay remembers the instructions before its goal, so that the next presses of Back need none: as many as it has time for. */
+const GLIMPSES = { least: 8, most: 64, ms: 60 };
 
 /** "look" brings a VM to the stop that is shown, as the user wants to see more of it. */
 type Task = Move | Extract<Command, { kind: "load" }> | { readonly kind: "look" };
@@ -43,6 +43,8 @@ export class Debugger {
   private isWaiting = false;
   private moves = 0;
   private lastReportMs = 0;
+  /** How many views can be read in the time for glimpses, to judge by the last. */
+  private glimpses = GLIMPSES.least;
 
   constructor(
     private readonly launcher: Launcher,
@@ -118,7 +120,7 @@ export class Debugger {
 
   private async load(program: Program, step: number): Promise<void> {
     this.execution?.abandon();
-    if (this.execution) this.run.understudy.dropUnlessBefore(0);
+    if (this.execution) this.run.understudies.dropFrom(0);
     const launch = await this.launcher.launcherOf(program);
     const journal = new Journal(this.breakpoints);
     this.run = new Run(journal, () => {
@@ -129,7 +131,10 @@ export class Debugger {
     });
     if (this.queue.some(({ kind }) => kind === "load")) return;
     // A class initialiser may run, or wait for input, before `main`.
-    const { execution, arrival } = this.run.understudy.take(0, step > 0 ? replayTo({ programTime: 1 }) : START_OF_MAIN);
+    const { execution, arrival } = this.run.understudies.take(
+      0,
+      step > 0 ? replayTo({ programTime: 1 }) : START_OF_MAIN,
+    );
     this.lead(execution, new Changes());
     execution.forgetFuture();
     [this.activity, this.interruption] = ["starting", null];
@@ -149,7 +154,7 @@ export class Debugger {
     const from = execution.place;
     if (!from || execution.isAbandoned) return;
     const { showsJdk } = this.focus;
-    run.understudy.hold();
+    run.understudies.dropFrom(from.programTime);
     run.future = null;
     execution.forgetFuture();
     this.changes = this.changes.next();
@@ -226,7 +231,7 @@ export class Debugger {
 
   private async replay(moment: Moment, visit?: Visit): Promise<void> {
     const goal = visit || this.focus.showsJdk ? replayTo(moment) : this.glimpsingBefore(moment);
-    const { execution, arrival } = this.run.understudy.take(moment.programTime, goal);
+    const { execution, arrival } = this.run.understudies.take(moment.programTime, goal);
     this.lead(execution, visit?.changes ?? new Changes());
     await arrival;
     if (execution.isAbandoned) return;
@@ -236,7 +241,7 @@ export class Debugger {
 
   private glimpsingBefore(moment: Moment): Goal {
     const goal = replayTo(moment);
-    const fromProgramTime = moment.programTime - GLIMPSED;
+    const fromProgramTime = moment.programTime - this.glimpses;
     const isReached = (place: Place): boolean => {
       if (goal.isReached(place)) return true;
       if (!place.isProgram || place.programTime < fromProgramTime) return false;
@@ -251,9 +256,13 @@ export class Debugger {
 
   private prepareBack(): void {
     if (this.activity !== "none" || !this.execution) return;
-    const { visit, understudy } = this.run;
-    const moment = this.execution.isAbandoned ? visit : this.previousMoment();
-    understudy.follow((moment?.programTime ?? 0) - GLIMPSED);
+    const { visit, understudies, future, journal } = this.run;
+    if (journal.isFull) return understudies.dropFrom(0);
+    const next = (this.execution.isAbandoned ? visit : this.previousMoment())?.programTime ?? 0;
+    const { eden, survivor, old } = this.execution.vm.heap.spaces.capacities;
+    // Each serves when the glimpses of the one before are used up.
+    const moments = [0, 1, 2].map((turn) => next - turn * (GLIMPSES.most + 1));
+    understudies.follow(moments, (future ?? this.execution).programTime, eden + 2 * survivor + old);
   }
 
   private idling(ms: number): void {
@@ -286,7 +295,11 @@ export class Debugger {
     const status =
       exitStatus !== null ? "ended" : place && isAtRest ? "paused" : this.isWaiting ? "waiting" : "running";
     execution.heap.followed = this.focus.object;
-    return readView(execution, status, this.focus, place ? this.changes : new Changes());
+    const startMs = performance.now();
+    const view = readView(execution, status, this.focus, place ? this.changes : new Changes());
+    const affordable = Math.floor(GLIMPSES.ms / (performance.now() - startMs));
+    this.glimpses = Math.max(GLIMPSES.least, Math.min(affordable, GLIMPSES.most));
+    return view;
   }
 
   private timeline(execution: Execution): Timeline {

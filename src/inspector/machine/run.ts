@@ -3,7 +3,7 @@ import type { Mark, View } from "../view.js";
 import type { Execution, Reason } from "./execution.js";
 import type { Place } from "./goals.js";
 import type { Journal } from "./journal.js";
-import { Understudy } from "./understudy.js";
+import { Understudies } from "./understudies.js";
 import type { Changes } from "./views/changes.js";
 
 /** This many of the latest stops keep their views. */
@@ -25,7 +25,7 @@ export const viewOf = ({ shown }: Visit, focus: Focus): View | null =>
 
 /** One program's run, through any number of VMs. */
 export class Run {
-  readonly understudy: Understudy;
+  readonly understudies: Understudies;
   /** The stops from which the user has stepped, since the program last ran freely, after those that a replay has passed. */
   readonly trail: Visit[] = [];
   /** Null unless it is paused. */
@@ -37,7 +37,7 @@ export class Run {
     readonly journal: Journal,
     start: () => Execution,
   ) {
-    this.understudy = new Understudy(journal, start);
+    this.understudies = new Understudies(journal, start);
   }
 
   stepAway(): void {

@@ -1,6 +1,6 @@
 // The part of `WindowsNativeDispatcher` that is about owners, access control lists and tokens.
-import { Descriptor } from "../../host/descriptor.js";
 import { CURRENT_PROCESS, CURRENT_THREAD } from "../../host/windows/constants.js";
+import { Token } from "../../host/windows/token.js";
 import { unless, WinError } from "../../host/windows/win32-error.js";
 import { textFrom, wideText } from "../../host/windows/win32.js";
 import type { NativeEnv } from "../env.js";
@@ -17,20 +17,10 @@ const Impersonation = { level: 2, tokenType: 2 } as const;
 const NAME_CAPACITY = 256;
 const PRIVILEGE_SET_BYTES = 256;
 
-class Token extends Descriptor {
-  constructor(
-    private readonly env: NativeEnv,
-    readonly token: bigint,
-  ) {
-    super();
-  }
-
-  override close(): void {
-    win32(this.env, "CloseHandle", this.token);
-  }
+function newToken(...args: Parameters<typeof win32>): bigint {
+  const [env, token] = [args[0], win32Result(...args)];
+  return newHandle(env, new Token(token, () => void win32(env, "CloseHandle", token)));
 }
-
-const newToken = (...args: Parameters<typeof win32>) => newHandle(args[0], new Token(args[0], win32Result(...args)));
 
 const tokenAt = (env: NativeEnv, handle: bigint) => (handle === 0n ? 0n : (descriptorAt(env, handle) as Token).token);
 

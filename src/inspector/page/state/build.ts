@@ -1,5 +1,6 @@
 // From a workspace's files to a program that can start.
 import { download } from "../../../api/browser/download.js";
+import { createJvm, type Jvm } from "../../../api/browser/index.js";
 import { tableRows } from "../../../classfile/attributes.js";
 import { parseClassFile } from "../../../classfile/parser.js";
 import type { Program } from "../../messages.js";
@@ -7,6 +8,7 @@ import { decodePrecompiled } from "../../precompiled.js";
 import { MODULE_INFO, type Project } from "../../project.js";
 import { type CompiledExamples, SITE } from "../../site.js";
 import { baseName, pathOfSource, sourcePathOf, withoutComments } from "../../source-paths.js";
+import { Problem } from "../../text/problem.js";
 import { type Binaries, isClassFile, isJar, mainsInJars, mainsOf, type Work } from "../../work.js";
 import { EXAMPLES } from "../examples.js";
 import { recall, remember } from "./saved-work.js";
@@ -32,7 +34,15 @@ export const librariesOf = ({ extras, modules }: Workspace, { binaries }: Work):
   modules,
 });
 
-/** `javac` takes seconds to start, so it is spared a program that came with its classes, and one that it compiled at the last visit. */
+export async function startTools(assets: URL): Promise<Jvm> {
+  const url = new URL(SITE.tools, location.href);
+  const deflated = await download(url, { cache: "no-cache" });
+  if (!deflated) throw new Problem("notFound", url.href);
+  const inflated = new Response(new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate")));
+  return createJvm({ checkpoint: new Uint8Array(await inflated.arrayBuffer()), assets });
+}
+
+/** `javac` is a large download, so it is spared a program that came with its classes, and one that it compiled at the last visit. */
 export async function compile(
   tools: Tools,
   workspace: Workspace,

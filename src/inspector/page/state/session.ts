@@ -1,4 +1,3 @@
-import { createJvm } from "../../../api/browser/index.js";
 import type { Command, Focus, ListName, Move } from "../../messages.js";
 import { encodePrecompiled } from "../../precompiled.js";
 import { SITE } from "../../site.js";
@@ -6,7 +5,7 @@ import type { Phrase } from "../../text/phrases.js";
 import { Tools } from "../../tools.js";
 import type { ObjectId, Timeline, View } from "../../view.js";
 import { phraseOf } from "../language.js";
-import { type Build, buildOf, compile, librariesOf, NO_BUILD } from "./build.js";
+import { type Build, buildOf, compile, librariesOf, NO_BUILD, startTools } from "./build.js";
 import { type Change, Documents } from "./documents.js";
 import { Remote } from "./remote.js";
 
@@ -47,7 +46,7 @@ export class Session {
   private nextStep: number | undefined;
 
   constructor(readonly render: () => void) {
-    this.tools = new Tools((options) => createJvm({ ...options, assets: this.assets }));
+    this.tools = new Tools(() => startTools(this.assets));
     this.documents = new Documents({
       changed: (what) => this.changed(what),
       complain: (message) => this.complain(message),
@@ -267,6 +266,7 @@ export class Session {
       const hasNoSource = view.code.sourceFile !== null && Object.keys(this.documents.work.binaries).length > 0;
       this.shownFile = this.currentFile ?? (hasNoSource ? null : this.shownFile);
     }
+    if (this.documents.workspace.example === "playground") this.expectEdits();
     if (wantedStep !== null && !isBusy) {
       this.wantedStep = null;
       if (lastMove?.kind === "go to" && lastMove.step !== wantedStep) this.goTo(wantedStep);
