@@ -8,6 +8,7 @@ import { compile, dalgona, hotSpot, ROOT } from "../support/processes.js";
 import { scratchFolder } from "../support/scratch.js";
 import { launchBrowser, Screen } from "./screen.js";
 import { type Served, serveInspector } from "./server.js";
+import { VERSION_1 } from "./versions.js";
 
 const folder = scratchFolder({
   "내 폴더/greet me.java":
@@ -101,6 +102,20 @@ test("the console takes input", async () => {
   await poll(() => screen.status()).toMatch(/^Ended with exit status 0/);
 });
 
+test("input that Back has undone is asked for again", async () => {
+  await screen.write(program("int read = System.in.read();\nSystem.out.print(read);"));
+  const type = async (line: string) => {
+    await screen.button("Run").click();
+    await poll(() => screen.status()).toMatch(/^Waiting for input/);
+    await screen.page.keyboard.type(line);
+    await screen.settled();
+    return screen.output();
+  };
+  expect(await type("a\n")).toBe("a\n97");
+  while ((await screen.output()) !== "") await screen.press("Back");
+  expect(await type("b\n")).toBe("b\n98");
+});
+
 test("a program's strings and names stay text", async () => {
   const markup = "<img src=x onerror=alert(1)>";
   await screen.write(
@@ -115,16 +130,21 @@ test("a program's strings and names stay text", async () => {
   }
 });
 
-test("an endless loop is paused, and all of it works by keys", async () => {
+test("a compiled endless loop is paused with all its locals, and all of it works by keys", async () => {
   const { keyboard } = screen.page;
-  await screen.write(program("long i = 0;\nwhile (true) i++;"));
+  await screen.write(program('long i = 0;\nint limit = 42;\nString name = "kim";\nwhile (true) i++;'));
   await keyboard.press("Control+Enter");
   await poll(() => screen.status()).toMatch(/^Running · step [1-9]/);
+  await screen.page
+    .getByRole("button", { name: /^a loop of Main.main.* was compiled/ })
+    .first()
+    .waitFor();
   await keyboard.press("Escape");
   await keyboard.press("p");
   await poll(() => screen.status()).toMatch(/^Paused/);
   const before = await screen.items("Local variables");
-  expect(Number(before[1].split("= ")[1])).toBeGreaterThan(100_000);
+  expect(Number(before[1].split("= ")[1])).toBeGreaterThan(0);
+  expect(before.slice(2)).toEqual(["int limit = 42", 'String name = "kim"']);
   for (const key of "lsb") await keyboard.press(key);
   await screen.settled();
   expect(await screen.items("Local variables")).toEqual(before);
@@ -134,12 +154,58 @@ test("an endless loop is paused, and all of it works by keys", async () => {
 test("a program that wrecks its VM leaves the page usable", async () => {
   const unsafe = 'var f = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");\nf.setAccessible(true);';
   await screen.write(program(`${unsafe}\n((sun.misc.Unsafe) f.get(null)).setMemory(1024, 300_000_000, (byte) 7);`));
+  await screen.setBreakpoint("setMemory");
+  await screen.press("Run");
   await screen.button("Run").click();
-  await screen.page.waitForTimeout(3000);
   await screen.write(program("System.out.print(1);"));
+  // The VM may hang, or it may crash, and the page may hear of that before or after the edit.
+  await screen.press("Restart");
   await screen.press("Run");
   expect(await screen.output()).toBe("1");
   if (await screen.button("Dismiss").isVisible()) await screen.button("Dismiss").click();
+  await screen.press("Undo edits");
+});
+
+test("a new subclass that throws compiled code away is named", async () => {
+  await screen.write(`public class Main {
+int value() { return 1; }
+static int twice(Main main) { return 2 * main.value(); }
+public static void main(String[] args) throws Exception {
+  Main main = new Main();
+  for (int i = 0; i < 200_000; i++) twice(main);
+  Class.forName("Fancy");
+}
+}
+class Fancy extends Main { int value() { return 2; } }`);
+  await screen.press("Run");
+  await screen.tab("JIT");
+  await poll(() => screen.region("Deoptimisations").textContent()).toContain(
+    "the new class Fancy overrides Main.value",
+  );
+  await screen.tab("Data areas");
+});
+
+test("a long list and a long string can be read to their ends", async () => {
+  await screen.write(
+    program(
+      'var list = new java.util.ArrayList<String>();\nwhile (list.size() < 100) list.add("n" + list.size());\nString text = "x".repeat(500);',
+    ),
+  );
+  await screen.press("Run");
+  await screen.press("Back");
+  const local = (name: string) =>
+    screen.page
+      .getByRole("listitem")
+      .filter({ hasText: `${name} =` })
+      .getByRole("button");
+  await local("text").click();
+  await screen.region("Followed object").getByText("x".repeat(500)).waitFor();
+  await screen.tab("Data areas");
+  await local("list").click();
+  await screen.page.getByLabel("First one shown").fill("99");
+  await screen.page.keyboard.press("Enter");
+  await poll(() => screen.items("Contents")).toEqual([expect.stringContaining('"n99"')]);
+  await screen.tab("Data areas");
 });
 
 test("Run can go slowly, and stops at a breakpoint", async () => {
@@ -216,6 +282,20 @@ test("a link opens the same sources elsewhere, beside the work that is there", a
   await other.choose("Playground");
   expect(await other.region("Source").textContent()).toContain("sum += i");
   await other.page.context().close();
+});
+
+test("a link and saved work of version 1 open", async () => {
+  const other = await Screen.open(browser, `${server.url}#${VERSION_1.link}`);
+  onTestFinished(() => other.page.context().close());
+  const source = () => other.page.getByRole("textbox", { name: "Source of 인사.java" }).textContent();
+  expect(await source()).toBe("class 인사 {}");
+  await other.page.evaluate((json) => localStorage.setItem("dalgona-inspector:playground", json), VERSION_1.saved);
+  await other.page.goto("about:blank");
+  await other.page.goto(server.url);
+  await other.settled();
+  expect(await source()).toBe("class 인사 {}");
+  await other.button("Settings").click();
+  expect(await other.page.getByLabel("Tenuring threshold").inputValue()).toBe("3");
 });
 
 test.each(["Hello.class", "hello.jar"])("a dropped %s runs", async (name) => {
@@ -313,7 +393,7 @@ test("an exception's name stays in view, and every frame can be reached", async 
   expect((await screen.region("Operand stack").boundingBox())!.y).toBeLessThan(400);
 });
 
-test("a tree and a map are drawn without overlap, and can be searched and zoomed", async () => {
+test("a tree and a map are drawn without overlap, and can be searched, panned and zoomed", async () => {
   await screen.write(`public class Main {
 static class Tree { int key; Tree left, right; }
 static Tree grow(int low, int high) {
@@ -348,6 +428,9 @@ public static void main(String[] args) {
         other.top < one.bottom,
     );
   expect(boxes.filter(overlaps)).toEqual([]);
+  const area = (await screen.page.getByRole("group", { name: "Graph" }).boundingBox())!;
+  await screen.drag({ x: area.x + 5, y: area.y + 5 }, 40, 30);
+  expect((await nodes.first().boundingBox())!.x).toBeCloseTo(boxes[0].x + 40, -1);
   await screen.button("Zoom in").click();
   expect((await nodes.first().boundingBox())!.width).toBeGreaterThan(boxes[0].width * 1.3);
   await screen.page.getByRole("searchbox").fill("lee");
@@ -458,5 +541,7 @@ test("the static site works from the plainest of hosts, and in a frame", async (
     await frame.getByRole("tab").allTextContents(),
   ]).toEqual([0, ["Call.java", "Data areas"]]);
   await other.photograph("embedded");
+  await frame.getByRole("textbox", { name: "Source of Call.java" }).fill(program("int x = missing;"));
+  await poll(() => frame.getByRole("status").textContent()).toBe("The program has errors.");
   await other.page.context().close();
 });

@@ -243,7 +243,7 @@ describe.each([
     expect([await screen.note(t.guide), claims.length]).toEqual([claims.join(" "), en.guides[id].claims.length]);
     for (const [index, claim] of en.guides[id].claims.entries()) {
       await CHECKS[claim]();
-      if (index === 1) await screen.photograph(`${id}-${locale}`);
+      if (index === 1) await screen.photograph(`${id}-${locale}`, [768, 1100, 1600]);
     }
     expect(screen.errors).toEqual([]);
   });

@@ -210,6 +210,11 @@ test("the timeline has marks, and goes to any moment and back", async () => {
   expect(await screen.region("Compilations").textContent()).toContain("a loop of HotLoop.main");
   await screen.awaiting(() => timeline.press("End"));
   expect(await screen.output()).toBe("57000000\n");
+  const { x, y, width, height } = (await timeline.boundingBox())!;
+  await screen.drag({ x: x + width - 6, y: y + height / 2 }, -width / 2, 0);
+  const step = Number(await timeline.inputValue());
+  expect(step / Number(lastStep)).toBeCloseTo(0.5, 1);
+  await poll(() => screen.status()).toBe(`Paused · ${screen.text.step(step)}`);
 });
 
 test.each(["light", "dark"] as const)("the %s theme passes an accessibility check", async (colorScheme) => {
@@ -259,10 +264,7 @@ test.each([
 test("the console can be resized, and the language switched for good", async () => {
   const height = async () => (await screen.region("Console").boundingBox())!.height;
   const [before, grip] = [await height(), (await screen.page.getByRole("separator").boundingBox())!];
-  await screen.page.mouse.move(grip.x + 50, grip.y + grip.height / 2);
-  await screen.page.mouse.down();
-  await screen.page.mouse.move(grip.x + 50, grip.y - 100);
-  await screen.page.mouse.up();
+  await screen.drag({ x: grip.x + 50, y: grip.y + grip.height / 2 }, 0, -100);
   expect(await height()).toBeGreaterThan(before + 90);
 
   await screen.choose("A method call and its frames");

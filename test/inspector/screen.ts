@@ -51,10 +51,16 @@ export class Screen {
     await this.page.locator("main[data-was-busy][aria-busy=false]").waitFor();
   }
 
-  /** If `SCREENSHOTS` names a folder. */
-  async photograph(name: string): Promise<void> {
+  /** If `SCREENSHOTS` names a folder. Without `widths`, at the width that the page has. */
+  async photograph(name: string, widths: readonly number[] = []): Promise<void> {
     const { SCREENSHOTS } = process.env;
-    if (SCREENSHOTS) await this.page.screenshot({ path: join(SCREENSHOTS, `${name}.png`) });
+    if (!SCREENSHOTS) return;
+    const size = this.page.viewportSize()!;
+    for (const width of widths.length > 0 ? widths : [size.width]) {
+      await this.page.setViewportSize({ ...size, width });
+      await this.page.screenshot({ path: join(SCREENSHOTS, `${name}-${width}.png`), fullPage: true });
+    }
+    await this.page.setViewportSize(size);
   }
 
   button(name: string): Locator {
@@ -103,6 +109,14 @@ export class Screen {
       if (steps === 50) throw new Error(`No ${mnemonic} came`);
       await this.press(this.text.actions.step[0]);
     }
+  }
+
+  async drag({ x, y }: { x: number; y: number }, right: number, down: number): Promise<void> {
+    const { mouse } = this.page;
+    await mouse.move(x, y);
+    await mouse.down();
+    await mouse.move(x + right, y + down, { steps: 3 });
+    await mouse.up();
   }
 
   async setBreakpoint(text: string): Promise<void> {

@@ -17,7 +17,8 @@ export class Remote {
   private readonly worker = new Worker(new URL(SITE.worker, location.href), { name: "Inspected VM" });
   /** Gives the version of the class library. */
   readonly started: Promise<string>;
-  private lastHeardMs = 0;
+  private hasReported = false;
+  private watchdog: number | undefined;
   private movesAsked = 0;
   private movesDone = 0;
   /** Views of an earlier program are dropped. */
@@ -26,7 +27,8 @@ export class Remote {
   constructor(assets: URL, onView: () => void, onFailure: (message: Phrase) => void) {
     this.worker.onerror = ({ message }) => onFailure(message ? ["verbatim", message] : ["noWorker"]);
     this.worker.onmessage = ({ data }: MessageEvent<Report>) => {
-      this.lastHeardMs = performance.now();
+      this.hasReported = true;
+      clearTimeout(this.watchdog);
       if (data.kind === "failed") return onFailure(["verbatim", data.message]);
       if (data.moves + (data.view.status === "paused" || data.view.status === "ended" ? 0 : 1) < this.firstMove) return;
       [this.view, this.timeline, this.movesDone] = [data.view, data.timeline, data.moves];
@@ -40,14 +42,13 @@ export class Remote {
     return this.movesDone < this.movesAsked;
   }
 
-  /** As after a program has wrecked its VM with `Unsafe`. A new worker is then the only way on. */
-  get seemsStuck(): boolean {
-    const silenceMs = performance.now() - this.lastHeardMs;
-    return this.isBusy && this.view?.status !== "waiting" && silenceMs > SILENCE_MS[this.view ? "running" : "starting"];
+  /** If a move is under way and nothing is heard of it, as after a program has wrecked its VM with `Unsafe`. */
+  ifStuck(react: () => void): void {
+    clearTimeout(this.watchdog);
+    if (this.isBusy) this.watchdog = window.setTimeout(react, SILENCE_MS[this.hasReported ? "running" : "starting"]);
   }
 
   send(command: Command): void {
-    if (!this.isBusy) this.lastHeardMs = performance.now();
     if (!["prepare", "focus", "input", "breakpoints", "pause"].includes(command.kind)) this.movesAsked++;
     if (command.kind === "load") [this.firstMove, this.view] = [this.movesAsked, null];
     void this.started.then(
@@ -57,6 +58,7 @@ export class Remote {
   }
 
   close(): void {
+    clearTimeout(this.watchdog);
     this.worker.terminate();
   }
 

@@ -239,9 +239,11 @@ export class Session {
   }
 
   private load(step = 0): void {
-    if (this.remote?.seemsStuck) this.disconnect();
     this.stopPlaying();
-    this.connect();
+    this.connect().ifStuck(() => {
+      this.disconnect();
+      if (this.stage === "loaded") this.load(step);
+    });
     this.stage = "stopped";
     while (this.moveBreakpointsToCode());
     [this.stage, this.wantsPause, this.wantedStep] = ["loaded", false, null];
