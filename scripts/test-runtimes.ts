@@ -18,7 +18,7 @@ for (const runtime of process.argv.length > 2 ? process.argv.slice(2) : Object.k
   const command = [join(prefix, "node_modules", name, program), ...options];
   const { status } = spawnSync(
     "vitest",
-    ["run", ...FILES, "-t", "default$|on HotSpot$|C blocks|foreign linker|the entry point"],
+    ["run", ...FILES, "-t", "default$|on HotSpot$|C blocks|C sees|foreign linker|the entry point"],
     {
       env: {
         ...process.env,

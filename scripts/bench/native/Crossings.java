@@ -10,7 +10,7 @@ public class Crossings {
     static native int add(int a, int b);
     static native long callBack(int times);
     static native ByteBuffer allocate(int size);
-    /** The same as `add`, in a library that may block and has thread-local variables. */
+    /** The same as `add`, in a library that asks the kernel for its thread. */
     static native int addElsewhere(int a, int b);
 
     static int next(int value) {

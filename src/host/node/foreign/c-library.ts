@@ -27,6 +27,7 @@ export function bindCLibrary(library: Koffi.LibraryHandle) {
     strlen: bind("int64 strlen(int64 address)"),
     mprotect: bind("int mprotect(int64 address, size_t length, int protection)"),
     memfdCreate: bind("int memfd_create(void *name, unsigned int flags)"),
+    exit: bind("void exit(int status)"),
     createKey: bind("int pthread_key_create(int64 key, int64 destructor)"),
     createThread: bind("int pthread_create(void *id, int64 attributes, int64 routine, int64 argument)"),
     detachThread: bind("int pthread_detach(uint64 id)"),

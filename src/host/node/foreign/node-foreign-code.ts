@@ -10,6 +10,7 @@ import type {
 import { HostError } from "../../host-error.js";
 import { KOFFI_REQUIREMENT } from "../libc.js";
 import type { Kernel } from "../linux/kernel.js";
+import { RUNTIME } from "../runtime.js";
 import { bindCLibrary, type CLibrary, cString, Rtld, RTLD_DEFAULT } from "./c-library.js";
 import { Conducts } from "./conduct.js";
 import { hideExecutableExports } from "./executable-exports.js";
@@ -52,7 +53,11 @@ export class NodeForeignCode implements ForeignCode {
     this.conducts = new Conducts({ koffi, c });
     if (this.ownsProcess) {
       hideExecutableExports({ koffi, c }, this.threads.receiver);
-      process.on("exit", () => this.end());
+      process.on("exit", (status) => {
+        this.end();
+        // Bun would skip the libraries' destructors, and leave C's streams unflushed.
+        if (RUNTIME === "bun") c.exit(status);
+      });
     }
     this.onPrepared();
     return null;
