@@ -9,8 +9,8 @@ import { WORKER_BUNDLE } from "../src/api/node/worker-messages.js";
 import { OS_THREAD_BUNDLE } from "../src/host/node/foreign/node-os-thread.js";
 import { EMBEDDED_LIBRARY, LIBRARY_SYSTEM } from "../src/installation/installation.js";
 import { buildCoreModule } from "../src/engine/core-module.js";
-import { compressImage } from "./class-library/compression.js";
 import { embedClassLibrary, type Sources } from "./class-library/embedding.js";
+import { shrinkLibrary } from "./class-library/shrinking.js";
 import { condaJdk, downloadJdk, installedJdks, TEMURIN_API } from "./class-library/sources.js";
 import { inlineConstantTables } from "./constant-tables.js";
 import { API_BUNDLE, API_ENTRY, entryPoint } from "./package/entry-point.js";
@@ -113,7 +113,7 @@ function compileWarmUp(source: Buffer): void {
 console.error("Building Dalgona...");
 mkdirSync(DIST, { recursive: true });
 await embedLibrary();
-compressImage(join(EMBEDDED_LIBRARY, "lib/modules"));
+shrinkLibrary(EMBEDDED_LIBRARY);
 shipGraphics();
 const core = buildCoreModule();
 const warmUp = readFileSync(WARM_UP);

@@ -23,21 +23,28 @@ export function compressImage(path: string): void {
     return { slot, oldOffset, location, content, module: text(location[Attribute.Module]) };
   }).sort((a, b) => a.location[Attribute.Offset] - b.location[Attribute.Offset]);
 
-  // Offset 0 is the empty location.
-  const locations = [0];
-  const moved = new Map([[0, 0]]);
-  const tables = Buffer.from(image.subarray(0, locationsAt));
-  let position = 0;
   for (const entry of entries) {
     const { location, content } = entry;
     if (!LEFT_ALONE.includes(entry.module) && content.length >= LEAST_SIZE && !location[Attribute.CompressedSize]) {
       const packed = compressed(content, end - stringsAt);
       if (packed.length < 0.9 * content.length) location[Attribute.CompressedSize] = (entry.content = packed).length;
     }
+  }
+  // Those that are not compressed pack better with nothing between them.
+  entries.sort(
+    (a, b) => Math.sign(a.location[Attribute.CompressedSize]) - Math.sign(b.location[Attribute.CompressedSize]),
+  );
+
+  // Offset 0 is the empty location.
+  const locations = [0];
+  const moved = new Map([[0, 0]]);
+  const tables = Buffer.from(image.subarray(0, locationsAt));
+  let position = 0;
+  for (const { slot, oldOffset, location, content } of entries) {
     location[Attribute.Offset] = position;
-    position += entry.content.length;
-    moved.set(entry.oldOffset, locations.length);
-    tables.writeInt32LE(locations.length, offsetsAt + 4 * entry.slot);
+    position += content.length;
+    moved.set(oldOffset, locations.length);
+    tables.writeInt32LE(locations.length, offsetsAt + 4 * slot);
     locations.push(...location.flatMap(encodeAttribute), 0);
   }
   // A folder holds the offsets of its children's locations. Only /packages/<name> holds something else.

@@ -10,8 +10,8 @@ import {
   systemPackage,
 } from "../../src/installation/installation.js";
 import { GRAPHICS_FOLDER } from "../../src/natives/graphics/graphics-folder.js";
-import { compressImage } from "../class-library/compression.js";
 import { copyClassLibrary } from "../class-library/embedding.js";
+import { shrinkLibrary } from "../class-library/shrinking.js";
 import { condaJdk, downloadJdk, PREFERRED_RELEASES, TEMURIN_API } from "../class-library/sources.js";
 import { shipSnapshots } from "../snapshots.js";
 
@@ -83,7 +83,7 @@ export async function fetchJdk(release: number, system: LibrarySystem): Promise<
 
 async function fetchLibrary(release: number, system: LibrarySystem, home: string): Promise<void> {
   copyClassLibrary((await fetchJdk(release, system)).home, home);
-  compressImage(join(home, "lib/modules"));
+  shrinkLibrary(home);
 }
 
 function stageSystem(parent: string, system: LibrarySystem, release: number, parentFolder: string): string {

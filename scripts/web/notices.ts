@@ -12,8 +12,8 @@ const INSPECTOR_PACKAGES = [
   "d3-zoom",
 ];
 
-/** The same for the command line. */
-const COMMAND_PACKAGES = ["cross-spawn"];
+/** The same for the command line and the browser's worker. */
+const OTHER_PACKAGES = ["cross-spawn", "@noble/hashes"];
 
 const GRAPHICS_LICENCES = [
   "freetype-wasm/LICENSE",
@@ -25,7 +25,7 @@ const GRAPHICS_LICENCES = [
 /** The licences of all that the package, or a folder of web assets, holds. */
 export function notices(root: string): string {
   const text = (path: string) => readFileSync(join(root, path), "utf8").trim();
-  const bundled = new Set([...INSPECTOR_PACKAGES, ...COMMAND_PACKAGES]);
+  const bundled = new Set([...INSPECTOR_PACKAGES, ...OTHER_PACKAGES]);
   for (const name of bundled) {
     const { dependencies = {} } = JSON.parse(text(`node_modules/${name}/package.json`)) as { dependencies?: object };
     for (const dependency of Object.keys(dependencies)) bundled.add(dependency);

@@ -34,14 +34,14 @@ async function main(reserved: WebAssembly.Memory[], willRun: (flags: Flags) => v
     return runVm({ host, newMemory: () => new Memory(reserved.pop()) }, command.home, command.options, command.launch);
   }
   if (command.kind === "exec") return exec(command.words, command.env);
-  if (command.kind === "web-assets") print("stdout", await writeWebAssets(command.folder, command.home.library));
+  if (command.kind === "web-assets") print("stdout", await writeWebAssets(host, command.folder, command.home.library));
   else if (command.kind === "types") {
     const { writeTypes } = await import("./types/types-command.js");
     writeTypes(host, command.home.library, command.args);
   } else if (command.kind === "inspect") {
     // Loaded here, or every command would wait for it.
     const { inspect } = await import("./inspect/inspect.js");
-    await inspect(command.home, command.options, command.program, (text) => print("stdout", text));
+    await inspect(host, command.home, command.options, command.program, (text) => print("stdout", text));
   } else print(command.stream, command.text);
   return 0;
 }

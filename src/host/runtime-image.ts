@@ -31,6 +31,17 @@ interface Tables {
   readonly strings: Uint8Array;
 }
 
+/** A file that a library may have where the image's index is slow to get, as over a network. It has a `ShortIndex` as JSON. */
+export const SHORT_INDEX = "lib/short-index.json";
+
+/** What a start would look up in the index. */
+interface ShortIndex {
+  /** The module of every package. */
+  readonly modules: Readonly<Record<string, string>>;
+  /** Where the file has some resources that are not compressed. */
+  readonly places: Readonly<Record<string, readonly [start: number, length: number]>>;
+}
+
 /** A folder is no usable JDK. The message is for the user. */
 export class RuntimeImageError extends Error {}
 
@@ -77,12 +88,13 @@ export class RuntimeImage {
   private readonly file: OpenFile;
   private readonly sizes: { readonly table: number; readonly locations: number; readonly strings: number };
   private knownTables: Tables | undefined;
+  private knownShortIndex: ShortIndex | null | undefined;
   private readonly modulesByPackage = new Map<string, string | undefined>();
   private readonly decoder = new TextDecoder();
 
   constructor(
     private readonly host: Host,
-    javaHome: string,
+    private readonly javaHome: string,
   ) {
     this.path = `${javaHome}/lib/modules`;
     const file = orElse(() => host.files.open(this.path, { read: true }), null);
@@ -131,6 +143,24 @@ export class RuntimeImage {
     });
   }
 
+  private get shortIndex(): ShortIndex | null {
+    if (this.knownShortIndex !== undefined) return this.knownShortIndex;
+    const bytes = this.host.readFile(`${this.javaHome}/${SHORT_INDEX}`);
+    return (this.knownShortIndex = bytes && (JSON.parse(this.decoder.decode(bytes)) as ShortIndex));
+  }
+
+  /** The content of a `SHORT_INDEX` for the resources that begin at these positions of the file. */
+  shortIndexOf(starts: ReadonlySet<number>): string {
+    const packages = this.list("packages").map((name) => name.replaceAll(".", "/"));
+    const places = this.locations().flatMap((location) => {
+      const start = this.index.length + location[Attribute.Offset];
+      const isWanted = starts.has(start) && location[Attribute.CompressedSize] === 0;
+      return isWanted ? [[this.nameOf(location), [start, location[Attribute.Size]]] as const] : [];
+    });
+    const modules = packages.sort().map((name) => [name, this.moduleOf(name)] as const);
+    return JSON.stringify({ modules: Object.fromEntries(modules), places: Object.fromEntries(places.sort()) });
+  }
+
   close(): void {
     this.file.close();
   }
@@ -143,7 +173,10 @@ export class RuntimeImage {
 
   /** A resource, such as `java/lang/Object.class` of `java.base`. */
   read(module: string, path: string): Uint8Array | null {
-    const location = this.locate(`/${module}/${path}`);
+    const name = `/${module}/${path}`;
+    const place = this.shortIndex?.places[name];
+    if (place) return this.readRange(...place);
+    const location = this.locate(name);
     if (location === null) return null;
     const start = this.index.length + location[Attribute.Offset];
     const compressedSize = location[Attribute.CompressedSize];
@@ -154,14 +187,18 @@ export class RuntimeImage {
   /** The paths of a module's resources, in no order. */
   list(module: string): string[] {
     const prefix = `/${module}/`;
-    const names = Array.from(this.tables.locationOffsets, (offset) =>
-      this.nameOf(decodeLocation(this.tables.locations, offset)),
-    );
+    const names = this.locations().map((location) => this.nameOf(location));
     return names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
+  }
+
+  private locations(): number[][] {
+    return Array.from(this.tables.locationOffsets, (offset) => decodeLocation(this.tables.locations, offset));
   }
 
   /** `/packages/java.lang` lists the modules with such a folder, as pairs: whether it is empty, and the module's name. */
   private findModule(packageName: string): string | undefined {
+    const modules = this.shortIndex?.modules;
+    if (modules) return Object.hasOwn(modules, packageName) ? modules[packageName] : undefined;
     const entries = packageName.includes(".") ? null : this.read("packages", packageName.replaceAll("/", "."));
     if (entries === null) return undefined;
     const view = viewOf(entries);

@@ -3,9 +3,11 @@ import type { OpenFile } from "./file-system.js";
 import type { Host } from "./host.js";
 
 /** The records of PKWARE's APPNOTE §4.3: each one's signature and fixed size, and the offsets of the fields that matter here. */
-const LocalHeader = { signature: 0x04034b50, nameLength: 26, extraLength: 28, size: 30 } as const;
+export const LocalHeader = { signature: 0x04034b50, nameLength: 26, extraLength: 28, size: 30 } as const;
 export const DirectoryEntry = {
   signature: 0x02014b50,
+  version: 6,
+  flags: 8,
   method: 10,
   checksum: 16,
   compressedSize: 20,
@@ -16,12 +18,18 @@ export const DirectoryEntry = {
   localHeader: 42,
   size: 46,
 } as const;
-const DirectoryEnd = { signature: 0x06054b50, directorySize: 12, directoryOffset: 16, size: 22 } as const;
+export const DirectoryEnd = {
+  signature: 0x06054b50,
+  directorySize: 12,
+  directoryOffset: 16,
+  commentLength: 20,
+  size: 22,
+} as const;
 /** An archive with more than 65,535 entries has this record and a locator between the directory and its end. */
 const Zip64End = { signature: 0x06064b50, sizeWithLocator: 76 } as const;
 
 const MAX_COMMENT = 0xffff;
-const STORED = 0;
+export const STORED = 0;
 /** No ordinary class file is larger. */
 const MAX_ENTRY_BYTES = 2 ** 20;
 /** A local header's extra field is seldom longer, so one read gets the header and the data. */

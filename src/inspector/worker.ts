@@ -19,7 +19,7 @@ function fail(error: unknown): void {
 async function start({ manifest, pieces }: Start): Promise<Debugger> {
   const store = new PieceStore(new URL(pieces), () => {}, !manifest.isLocal);
   const [platform, core] = await Promise.all([
-    browserPlatform(manifest, store, ["boot"], pieces),
+    browserPlatform(manifest, store, "index", pieces),
     fetch(SITE.steppingCore).then(async (response) => WebAssembly.compile(await response.arrayBuffer())),
   ]);
   const snapshotOf = async (variant: Variant) => {

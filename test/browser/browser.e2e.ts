@@ -81,37 +81,44 @@ afterAll(async () => {
 beforeEach(() => host.reset());
 
 describe("the class library", () => {
-  test("hello world transfers at most 4 MB, with progress, and no piece a second time", async ({ annotate }) => {
-    const page = await newPage();
-    const hello = () =>
-      page.evaluate(async () => {
-        const events: Api.Progress[] = [];
-        const started = performance.now();
-        const { stdout } = await api.runJava({ jar: "hello.jar", onProgress: (event) => events.push(event) });
-        return { stdout, events, isIsolated: crossOriginIsolated, ms: performance.now() - started };
-      });
-    const { stdout, events, isIsolated } = await hello();
-    expect({ stdout, isIsolated }).toEqual({ stdout: "Hello, world!\n", isIsolated: false });
-    await annotate(`${host.sentBytes} bytes in ${host.requests.length} requests`);
-    expect(host.sentBytes).toBeLessThanOrEqual(4 * MB);
-    const loaded = events.map(({ loadedBytes }) => loadedBytes);
-    expect(loaded.length).toBeGreaterThan(5);
-    expect(loaded).toEqual(loaded.toSorted((a, b) => a - b));
-    const { totalBytes } = events.at(-1)!;
-    expect(events.at(-1)).toEqual({ loadedBytes: totalBytes, downloadedBytes: totalBytes, totalBytes });
+  test.for([
+    { most: 3.3, sendsBrotli: false },
+    { most: 2, sendsBrotli: true },
+  ])(
+    "hello world transfers at most $most MB, with progress, and no piece a second time",
+    async ({ most, sendsBrotli }, { annotate }) => {
+      host.sendsBrotli = sendsBrotli;
+      const page = await newPage();
+      const hello = () =>
+        page.evaluate(async () => {
+          const events: Api.Progress[] = [];
+          const started = performance.now();
+          const { stdout } = await api.runJava({ jar: "hello.jar", onProgress: (event) => events.push(event) });
+          return { stdout, events, isIsolated: crossOriginIsolated, ms: performance.now() - started };
+        });
+      const { stdout, events, isIsolated } = await hello();
+      expect({ stdout, isIsolated }).toEqual({ stdout: "Hello, world!\n", isIsolated: false });
+      await annotate(`${host.sentBytes} bytes in ${host.requests.length} requests`);
+      expect(host.sentBytes).toBeLessThanOrEqual(most * MB);
+      const loaded = events.map(({ loadedBytes }) => loadedBytes);
+      expect(loaded.length).toBeGreaterThan(5);
+      expect(loaded).toEqual(loaded.toSorted((a, b) => a - b));
+      const { totalBytes } = events.at(-1)!;
+      expect(events.at(-1)).toEqual({ loadedBytes: totalBytes, downloadedBytes: totalBytes, totalBytes });
 
-    await page.reload();
-    host.reset();
-    const second = await hello();
-    await annotate(`${second.ms.toFixed()} ms on the second visit`);
-    expect(second.events.at(-1)).toEqual({ loadedBytes: totalBytes, downloadedBytes: 0, totalBytes });
-    const kept = await page.evaluate(async () =>
-      (await (await caches.open((await caches.keys())[0])).keys()).map(({ url }) => url),
-    );
-    expect(kept.filter((url) => url.includes("/made?"))).toHaveLength(1);
-    expect(host.requests.filter((path) => path.endsWith(".bin"))).toEqual([]);
-    await page.close();
-  });
+      await page.reload();
+      host.reset();
+      const second = await hello();
+      await annotate(`${second.ms.toFixed()} ms on the second visit`);
+      expect(second.events.at(-1)).toEqual({ loadedBytes: totalBytes, downloadedBytes: 0, totalBytes });
+      const kept = await page.evaluate(async () =>
+        (await (await caches.open((await caches.keys())[0])).keys()).map(({ url }) => url),
+      );
+      expect(kept.filter((url) => url.includes("/made?"))).toHaveLength(1);
+      expect(host.requests.filter((path) => path.endsWith(".bin"))).toEqual([]);
+      await page.close();
+    },
+  );
 
   test("compiling and running hello world transfers at most 12 MB", async ({ annotate }) => {
     await page.reload();

@@ -1,6 +1,6 @@
 // A Node program on Windows that uses each part of the API. Its argument is a folder of classes.
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import process from "node:process";
 import { createJvm, runJava, spawnJava } from "dalgona";
 
@@ -27,6 +27,19 @@ const parent = await runJava({
   source: program(`new ProcessBuilder("cmd", "/c", "echo from a child").inheritIO().start().waitFor();`),
 });
 print(parent.stdout.trim() + parent.stderr);
+
+mkdirSync("granted 폴더");
+writeFileSync("granted 폴더/in.txt", "sugar");
+const surroundings = program(`
+    System.out.print(java.nio.file.Files.readString(java.nio.file.Path.of("in.txt")) + " " + System.getenv("flavour"));
+    System.out.print(" " + new java.io.File("..\\\\result.txt").exists() + " " + new java.io.File("in.txt").delete());`);
+for (const options of [
+  { folders: { "/in": "granted 폴더" }, cwd: "/in" },
+  { host: "node", cwd: "granted 폴더" },
+]) {
+  const { stdout, stderr } = await runJava({ ...options, env: { FLAVOUR: "sweet" }, source: surroundings });
+  print(stdout + stderr);
+}
 
 const [version] = await once(spawnJava(["--version"]).stdout, "data");
 print(/^openjdk \d+/.exec(version)[0]);

@@ -137,13 +137,21 @@ describe.each([21, 17])("library %i", (release) => {
     expect(await node(["run.mjs", classes], { cwd, env })).toEqual({ ...expected, status: 0, stdout });
   });
 
-  test("the API calls, grants a folder, draws text, and starts Java with all its powers", async () => {
+  test("the API calls, grants folders, sets a working folder and variables, draws text, and starts Java with all its powers", async () => {
     const cwd = newFolder();
     cpSync(join(import.meta.dirname, "embedder.mjs"), join(cwd, "embedder.mjs"));
     const env = { DALGONA_JAVA_HOME: release === 21 ? "" : windowsPath(homes.get(release)!) };
     expect(await node(["embedder.mjs", classes], { cwd, env })).toEqual({
       status: 0,
-      stdout: ["42 C:\\work", "written DejaVu Sans", "from a child", `openjdk ${release}`, ""].join("\n"),
+      stdout: [
+        "42 C:\\work",
+        "written DejaVu Sans",
+        "from a child",
+        "sugar sweet false false",
+        "sugar sweet true true",
+        `openjdk ${release}`,
+        "",
+      ].join("\n"),
       stderr: "",
     });
   });

@@ -1,33 +1,36 @@
 import { mountedInode } from "../../host/sandbox/inodes.js";
 import { mountOfBytes } from "../../host/sandbox/mount.js";
+import { SOURCE_LAUNCHER } from "../../vm/launcher.js";
 import type { NamedMount, Platform } from "../platform.js";
 import { BlobMount } from "./blob-mount.js";
 import { BrowserClock } from "./browser-clock.js";
 import { browserSnapshot } from "./browser-snapshots.js";
+import { compilerCache } from "./compiler-cache.js";
 import { download } from "./download.js";
 import { LibraryMount } from "./library-mount.js";
-import { buildIdOf, type Manifest, packName, type Span, type Stage } from "./manifest.js";
+import { buildIdOf, type Manifest, packName, type Span, type Stage, stagesUpTo } from "./manifest.js";
 import type { PieceStore } from "./piece-store.js";
 import { Archive } from "./archive.js";
 
-/** Gets the packs of `stages` first. `base` is what the class path's URLs are relative to. */
+/** Gets the packs up to those of `lastStage` first. `base` is what the class path's URLs are relative to. */
 export async function browserPlatform(
   manifest: Manifest,
   store: PieceStore,
-  stages: readonly Stage[],
+  lastStage: Stage,
   base: string,
 ): Promise<Platform> {
-  const needed = manifest.packs.flatMap(({ stage, compressedSize }, index) =>
-    stages.includes(stage) ? [[packName(index), compressedSize] as const] : [],
+  const sizes = new Map(manifest.packs.map(({ compressedSize }, index) => [packName(index), compressedSize]));
+  const needed = manifest.packs.flatMap(({ stage }, index) =>
+    stagesUpTo(lastStage).includes(stage) ? packName(index) : [],
   );
-  await store.open(new Map(needed));
+  await store.open(sizes, needed);
   const archive = new Archive(manifest.packs, (piece) => store.contentsOf(piece));
   const read = ([start, length]: Span) => {
     const bytes = new Uint8Array(length);
     archive.read(bytes, start);
     return bytes;
   };
-  const { warmUp } = manifest;
+  const { warmUp, compilerCache: learnt } = manifest;
   const platform: Platform = {
     core: await WebAssembly.compile(read(manifest.core)),
     buildId: () => buildIdOf(manifest),
@@ -40,6 +43,8 @@ export async function browserPlatform(
           (name, make) => store.keep(name, make),
           parts,
         )),
+    cacheFor: (options, main) =>
+      learnt && options.usesSnapshot && main === SOURCE_LAUNCHER ? compilerCache(learnt, read) : undefined,
     library: new LibraryMount(manifest.files, archive),
     clock: new BrowserClock(),
     sleep,

@@ -22,6 +22,7 @@ export class PieceStore {
   private readonly counted = new Set<string>();
   private readonly writes: Promise<void>[] = [];
   private readonly progress = { loadedBytes: 0, totalBytes: 0, downloadedBytes: 0 };
+  private packSizes: ReadonlyMap<string, number> = new Map();
   private cache: Cache | undefined;
 
   constructor(
@@ -30,14 +31,15 @@ export class PieceStore {
     private readonly isCached: boolean,
   ) {}
 
-  /** Takes out what is cached, and gets the pieces that will surely be needed, all at once. They map to their sizes. */
-  async open(needed: ReadonlyMap<string, number>): Promise<void> {
+  /** Takes out what is cached, and gets the pieces that will surely be needed, all at once. */
+  async open(packSizes: ReadonlyMap<string, number>, needed: readonly string[]): Promise<void> {
+    this.packSizes = packSizes;
     // Only secure contexts have Cache Storage, and a user may forbid it. Then the HTTP cache is the only one.
     if (this.isCached) await this.readCache().catch(() => (this.cache = undefined));
-    for (const size of needed.values()) this.progress.totalBytes += size;
+    for (const name of needed) this.progress.totalBytes += packSizes.get(name)!;
     this.report({ ...this.progress });
     await Promise.all(
-      Array.from(needed.keys(), async (name) => {
+      needed.map(async (name) => {
         const cached = this.compressed.get(name);
         // A VM that starts from a snapshot reads few of them, so each is inflated at its first use.
         if (cached) this.count(name, cached);
@@ -50,7 +52,7 @@ export class PieceStore {
     const known = this.inflated.get(name);
     if (known) return known;
     const bytes = this.compressed.get(name) ?? downloadNow(this.urlOf(name));
-    if (!this.counted.has(name)) this.progress.totalBytes += bytes?.length ?? 0;
+    if (!this.counted.has(name)) this.progress.totalBytes += bytes ? this.sizeOf(name, bytes) : 0;
     return this.accept(name, bytes);
   }
 
@@ -97,7 +99,7 @@ export class PieceStore {
       throw this.failure(name, "damaged");
     }
     if (!this.compressed.delete(name)) {
-      this.progress.downloadedBytes += bytes.length;
+      this.progress.downloadedBytes += this.sizeOf(name, bytes);
       // A full cache only means another download.
       if (this.cache) this.writes.push(this.cache.put(this.urlOf(name), new Response(bytes)).catch(() => {}));
     }
@@ -106,11 +108,16 @@ export class PieceStore {
     return contents;
   }
 
-  private count(name: string, { length }: Bytes): void {
+  private count(name: string, bytes: Bytes): void {
     if (this.counted.has(name)) return;
     this.counted.add(name);
-    this.progress.loadedBytes += length;
+    this.progress.loadedBytes += this.sizeOf(name, bytes);
     this.report({ ...this.progress });
+  }
+
+  /** A pack counts the same if the browser has decoded its twin. */
+  private sizeOf(name: string, { length }: Bytes): number {
+    return this.packSizes.get(name) ?? length;
   }
 
   private urlOf(name: string): URL {

@@ -5,12 +5,17 @@ import { WorkerStreams } from "../streams/remote-streams.js";
 import { browserPlatform } from "./browser-platform.js";
 import type { Peer } from "./calls/peer.js";
 import { WorkerSide } from "./calls/worker-side.js";
-import { STAGES } from "./manifest.js";
-import { copyError, type Order, type Report, type Start } from "./messages.js";
+import type { Stage } from "./manifest.js";
+import { copyError, type Order, type Report, type Start, type Task } from "./messages.js";
 import { PieceStore } from "./piece-store.js";
 
 /** A message for each write could keep the page busy. */
 const BATCH_MS = 20;
+
+function lastStageOf({ kind, options }: Task): Stage {
+  if (kind === "serve") return "index";
+  return options.source === undefined ? "boot" : "compiler";
+}
 
 async function work({ manifest, base, task, input }: Start): Promise<void> {
   const streams = new WorkerStreams(input, BATCH_MS, (report) => postMessage(report));
@@ -31,8 +36,7 @@ async function work({ manifest, base, task, input }: Start): Promise<void> {
     !manifest.isLocal,
   );
   try {
-    const compiles = task.kind === "run" && task.options.source !== undefined;
-    const platform = await browserPlatform(manifest, store, compiles ? STAGES : ["boot"], base);
+    const platform = await browserPlatform(manifest, store, lastStageOf(task), base);
     send({ kind: "loaded" });
     if (task.kind === "serve") {
       ({ peer } = new WorkerSide(platform, task.options, streams, (message) => send({ kind: "peer", message })));

@@ -2,6 +2,7 @@
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Host } from "../../host/host.js";
 import { SITE } from "../../inspector/site.js";
 import type { JavaHome } from "../../installation/java-home.js";
 import { launcherError } from "../../vm/arguments/refusal.js";
@@ -19,12 +20,13 @@ const LEADING_PAGE_MS = 60_000;
 
 /** When it serves, it never resolves. */
 export async function inspect(
+  host: Host,
   home: JavaHome,
   options: InspectOptions,
   program: { options: VmOptions; launch: Launch } | null,
   print: (text: string) => void,
 ): Promise<void> {
-  if (options.site !== null) return print(await writeSite(home, options.site));
+  if (options.site !== null) return print(await writeSite(host, home, options.site));
   const namesClassPath = options.javaArguments.some((each) => /^(-cp|-classpath|--class-path)(=|$)/.test(each));
   const given = program && readGiven(program.options, program.launch, namesClassPath);
   const url = await serve(await servedFiles(home, given), options.port);
@@ -54,13 +56,13 @@ async function openBrowser(url: string): Promise<void> {
   await new Promise((resolve, reject) => opener.on("spawn", resolve).on("error", reject));
 }
 
-async function writeSite(home: JavaHome, folder: string): Promise<string> {
+async function writeSite(host: Host, home: JavaHome, folder: string): Promise<string> {
   const files = pageFiles();
   const isOurs = existsSync(join(folder, SITE.steppingCore));
   const inTheWay = isOurs ? undefined : [...files.keys(), SITE.tools].find((name) => existsSync(join(folder, name)));
   if (inTheWay)
     throw launcherError(`${join(folder, inTheWay)} is not the inspector's. Give the site a folder of its own.`);
-  await writeWebAssets(join(folder, SITE.library), home.library);
+  await writeWebAssets(host, join(folder, SITE.library), home.library);
   writeFileSync(join(folder, SITE.tools), await toolsCheckpoint(home));
   for (const [name, content] of files) writeFileSync(join(folder, name), content());
   return `Wrote the inspector to ${folder}. Any static host can serve it.\n`;

@@ -1,7 +1,8 @@
 import { type Pack, type Span, type Stage, STAGES } from "../../api/browser/manifest.js";
 
-/** Before compression. A program that needs one class of a pack gets all of it, so packs are not made larger. */
-const PACK_SIZE = 256 * 1024;
+const KB = 1024;
+/** Before compression, which gains from larger packs. But a program that needs one class of the compiler's gets its whole pack. */
+const PACK_SIZES: Record<Stage, number> = { launch: Infinity, boot: 1024 * KB, index: Infinity, compiler: 256 * KB };
 
 /** Divides what each stage reads of the archive into packs. What two stages read goes to the earlier one. */
 export function planPacks(
@@ -13,7 +14,9 @@ export function planPacks(
   for (const stage of STAGES.toReversed()) {
     for (const [start, length] of reads[stage]) owners.fill(markOf(stage), start, start + length);
   }
-  return STAGES.flatMap((stage) => divide(runsOf(owners, markOf(stage))).map((spans) => ({ stage, spans })));
+  return STAGES.flatMap((stage) =>
+    divide(runsOf(owners, markOf(stage)), PACK_SIZES[stage]).map((spans) => ({ stage, spans })),
+  );
 }
 
 function* runsOf(owners: Uint8Array, mark: number): Generator<Span> {
@@ -23,14 +26,14 @@ function* runsOf(owners: Uint8Array, mark: number): Generator<Span> {
   }
 }
 
-function divide(spans: Iterable<Span>): Span[][] {
+function divide(spans: Iterable<Span>, packSize: number): Span[][] {
   const packs: Span[][] = [];
   let room = 0;
   for (let [start, length] of spans) {
     while (length > 0) {
       if (room === 0) {
         packs.push([]);
-        room = PACK_SIZE;
+        room = packSize;
       }
       const part = Math.min(length, room);
       packs.at(-1)!.push([start, part]);

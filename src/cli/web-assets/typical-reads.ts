@@ -42,16 +42,17 @@ class Small {
 }
 `;
 
-export async function typicalReads(): Promise<Record<Stage, Read[]>> {
+export async function typicalReads(): Promise<Record<Exclude<Stage, "index">, Read[]>> {
   const compiler = await record({ source: SAMPLE, stdin: "1 2" });
-  const boot = await record({ jar: "small.jar", files: compiler.files });
-  return { boot: boot.reads, compiler: compiler.reads };
+  const { reads, bootReads } = await record({ jar: "small.jar", files: compiler.files });
+  return { launch: reads.slice(bootReads), boot: reads.slice(0, bootReads), compiler: compiler.reads };
 }
 
 async function record(options: RunOptions) {
   const platform = nodePlatform();
   const { library } = platform;
   const reads: Read[] = [];
+  let bootReads = 0;
   const recorder: Mount = {
     stat: (path) => library.stat(path),
     list: (path) => library.list(path),
@@ -69,7 +70,7 @@ async function record(options: RunOptions) {
       browserSnapshot(
         recording,
         () => built("WarmUp.class"),
-        (_, make) => make(),
+        (_, make) => make().finally(() => (bootReads = reads.length)),
         parts,
       ),
   };
@@ -79,5 +80,5 @@ async function record(options: RunOptions) {
     compileTimeoutMs: Infinity,
   }).result;
   if (exitCode !== 0) throw launcherError(`The class library cannot compile and run a program:\n${stderr}`);
-  return { reads, files };
+  return { reads, bootReads, files };
 }
