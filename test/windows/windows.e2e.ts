@@ -45,7 +45,8 @@ describe.each([21, 17])("library %i", (release) => {
 
   async function compile(args: readonly string[]): Promise<void> {
     const options = ["-J-XX:TieredStopAtLevel=1", "-nowarn", "-g", "-encoding", "UTF-8", "-d", classes];
-    expect(await hotSpot("javac", [...options, ...args])).toMatchObject({ status: 0 });
+    const { status, stderr } = await hotSpot("javac", [...options, ...args]);
+    expect(status, stderr).toBe(0);
   }
 
   async function expectAgreement(

@@ -1,5 +1,5 @@
 // A Windows machine for the tests: Wine, with conda-forge's Node and JDKs for Windows, and Dalgona installed as published.
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -79,15 +79,17 @@ async function installDalgona(): Promise<void> {
 /** Makes the machine before the file's tests, and removes it after them. */
 export function provideWindows(): void {
   // Wine's own processes outlast the command that starts them, so they must get none of its pipes.
-  const wine = (command: string, ...args: string[]) =>
-    spawnSync(command, args, { env: { ...process.env, ...WINE_ENV, LC_ALL: "C.UTF-8", TZ: "UTC" }, stdio: "ignore" });
+  const options = { env: { ...process.env, ...WINE_ENV, LC_ALL: "C.UTF-8", TZ: "UTC" }, stdio: "ignore" } as const;
+  const wine = (command: string, ...args: string[]) => spawnSync(command, args, options);
   beforeAll(async () => {
     if (!existsSync(WINE)) throw new Error("These tests need Debian's packages wine64 and wine");
     wine(WINE_SERVER, "--persistent");
     wine(WINE, "wineboot", "--init");
-    wine(WINE, "winecfg", "-v", "win10");
     installNode();
+    // Wine's desktop lasts only while some program runs. Otherwise each HotSpot would start one, which takes seconds.
+    spawn(WINE, [NODE, "--eval", "setInterval(() => {}, 1e6)"], options).unref();
     await installDalgona();
+    wine(WINE, "winecfg", "-v", "win10");
   });
   afterAll(() => {
     wine(WINE_SERVER, "--kill");
