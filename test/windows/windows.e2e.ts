@@ -160,7 +160,7 @@ describe.each([21, 17])("library %i", (release) => {
   describe("the test programs", () => {
     const programs = ["test/programs", "test/programs/modern"]
       .flatMap((folder) => programsIn(join(ROOT, folder)))
-      .filter(({ name, since, until }) => since <= release && release <= until && !FAIL_ON_HOTSPOT.includes(name));
+      .filter(({ since, until }) => since <= release && release <= until);
 
     beforeAll(async () => {
       const visible = new Set(
@@ -178,8 +178,9 @@ describe.each([21, 17])("library %i", (release) => {
       }
     });
 
-    test.concurrent.each(programs)("$name", ({ name, options, endsAbruptly }) =>
-      expectAgreement([...options, "-cp", classes, name], { endsAbruptly }),
+    test.concurrent.each(programs.filter(({ name }) => !FAIL_ON_HOTSPOT.includes(name)))(
+      "$name",
+      ({ name, options, endsAbruptly }) => expectAgreement([...options, "-cp", classes, name], { endsAbruptly }),
     );
   });
 });
