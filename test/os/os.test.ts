@@ -95,6 +95,11 @@ describe("what the process inherits", () => {
     expect(outcome).toEqual({ status: 0, stdout: "one\ntwo\n", stderr: "" });
   });
 
+  test("without koffi, a child is not given a variable with other bytes", async () => {
+    const { stderr } = await inShell(`echo | LEGACY=$'caf\\xe9' "$@" surroundings`, WITHOUT_KOFFI);
+    expect(stderr).toMatch(/IOException: Cannot run program "sh".* not UTF-8 needs .* koffi/);
+  });
+
   test("a socket as standard input is the inherited channel", async () => {
     const server = createServer({ pauseOnConnect: true }, (socket) => {
       spawn(join(ROOT, "bin/dalgona"), ["-cp", classes, "Inheritor", "channel"], {
