@@ -54,11 +54,11 @@ describe.concurrent("the package", () => {
 
     afterAll(() => run("chmod", ["-R", "u+w", modules]));
 
-    test("is at most 85 MB, and 165 installed, with its licences and nothing of the machine that built it", async ({
+    test("is at most 81 MB, and 165 installed, with its licences and nothing of the machine that built it", async ({
       annotate,
     }) => {
       await annotate(`${tarball.size} bytes, ${tarball.unpackedSize} unpacked`);
-      expect(tarball.size).toBeLessThanOrEqual(85 * MB);
+      expect(tarball.size).toBeLessThanOrEqual(81 * MB);
       expect(tarball.unpackedSize).toBeLessThanOrEqual(165 * MB);
       const paths = tarball.files.map(({ path }) => path);
       expect(paths).toEqual(expect.arrayContaining(["LICENSE", "dist/NOTICES.txt"]));
