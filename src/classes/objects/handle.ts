@@ -117,7 +117,9 @@ export class Handle {
 
   /** For an array of references: all of them. */
   get elements(): Handle[] {
-    return Array.from({ length: this.length }, (_, index) => this.getElement(index));
+    const elements = [];
+    for (let index = 0; index < this.length; index++) elements.push(this.getElement(index));
+    return elements;
   }
 
   /** For a primitive array: a live view of the bytes of `count` elements. */

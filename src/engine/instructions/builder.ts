@@ -1,7 +1,8 @@
 import { ArrayHeader, ObjectHeader } from "../../memory/object-layout.js";
-import type { Callee, FunctionBuilder } from "../../wasm/function-builder.js";
+import type { Local } from "../../wasm/expression.js";
+import type { Callee, FunctionBuilder, Label } from "../../wasm/function-builder.js";
 import type { ValueType } from "../../wasm/operators.js";
-import type { Value } from "../../wasm/value.js";
+import type { Operand, Value } from "../../wasm/value.js";
 import { type Kind, Kinds } from "../kinds.js";
 import { Service } from "../linkage.js";
 
@@ -28,12 +29,16 @@ export interface Place {
   readonly offset?: number;
 }
 
+export type Shortcut = (f: FunctionBuilder, giveUp: Label, scratch: readonly Local[], ...args: Value[]) => Operand;
+
 /** A Wasm function of the core module that both tiers call. It never collects, throws or blocks. */
 export interface Helper extends Callee {
   /** `pure` depends on its arguments alone; `allocates` gives a new object, or null if Eden is full; `locks` touches no field or element. */
   readonly effect: "pure" | "reads" | "allocates" | "locks" | "writes";
   /** Null for an import, which the core module passes on. */
   readonly body: ((f: FunctionBuilder) => void) | null;
+  /** Its commonest case, for compiled code to have in place. It gives the result, or branches to `giveUp` before any change. */
+  readonly shortcut?: Shortcut;
 }
 
 /** What an instruction's or an intrinsic's meaning is written in. One implementation writes Wasm, the other the JIT's graph. */

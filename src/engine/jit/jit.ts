@@ -141,6 +141,7 @@ export class Jit {
     const safepoint = this.safepointAt(link);
     this.events.deoptimized?.(safepoint);
     if (safepoint.cause !== "slow path" && safepoint.code.state === "in use") this.countTrap(safepoint);
+    if (safepoint.cause === "slow path") this.histories.of(safepoint.position.method).returnToCompiledLoop();
     this.area.memory.setWord(fp + safepoint.frameBytes + FrameHeader.link, link);
     return this.unpack(fp + safepoint.frameBytes, safepoint);
   }

@@ -8,6 +8,9 @@ import { LocalLiveness, visibleLocalsOf } from "./frontend/local-liveness.js";
 import type { MethodLibrary, ParsedMethod } from "./frontend/method-parser.js";
 import { Bailout } from "./ir/flow.js";
 
+/** Enough for the interpreter to do what compiled code could not, and to get back into the innermost loop. */
+const REENTRY_HEAT = 20;
+
 /** A way into a method: its start, or a loop. */
 export class EntryPoint {
   code: InstalledCode | null = null;
@@ -84,6 +87,12 @@ export class MethodHistory {
     const recorded = method.holder.area.memory.int(InterpreterGlobals.compileThreshold) - heat;
     this.pastHeat = this.heat - recorded;
     method.setWord(MethodRecord.heat, recorded);
+  }
+
+  /** A frame has left compiled code that is as good as before. If a loop has code, the frame need not wait for it. */
+  returnToCompiledLoop(): void {
+    for (const { loopBci, code } of this.entryPoints.values())
+      if (loopBci !== null && code) return this.wait(REENTRY_HEAT);
   }
 
   /** The instruction's own checks have often failed, so its next code will have paths to the handlers. */

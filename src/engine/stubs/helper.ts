@@ -1,7 +1,7 @@
 import type { Local } from "../../wasm/expression.js";
 import type { FunctionBuilder } from "../../wasm/function-builder.js";
 import { ValueType } from "../../wasm/operators.js";
-import type { Helper } from "../instructions/builder.js";
+import type { Helper, Shortcut } from "../instructions/builder.js";
 import { slotKindOf } from "../kinds.js";
 
 /** Declares a helper. `type` is written like a stack effect: `AI>I`. */
@@ -10,8 +10,9 @@ export function helper(
   type: string,
   effect: Helper["effect"],
   body: (f: FunctionBuilder, ...parameters: Local[]) => void,
+  shortcut?: Shortcut,
 ): Helper {
-  return { ...importedHelper(name, type, effect), body: (f) => body(f, ...f.parameters) };
+  return { ...importedHelper(name, type, effect), body: (f) => body(f, ...f.parameters), shortcut };
 }
 
 /** A helper that is written in TypeScript. */

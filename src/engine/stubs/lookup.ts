@@ -2,6 +2,7 @@ import { ClassRecord, LOOKUP_MULTIPLIER, LOOKUP_SHIFT, LookupEntry } from "../..
 import { load, type Local } from "../../wasm/expression.js";
 import type { FunctionBuilder } from "../../wasm/function-builder.js";
 import type { Value } from "../../wasm/value.js";
+import type { Shortcut } from "../instructions/builder.js";
 import { Imports } from "../linkage.js";
 import { helper } from "./helper.js";
 
@@ -40,13 +41,25 @@ export function testSubtype(
   });
 }
 
-export const isSubtype = helper("isSubtype", "II>I", "pure", (f, subtype, supertype) => {
-  const result = f.local();
-  f.loop((retry) =>
-    testSubtype(f, result, subtype, supertype, () => {
-      f.run(f.call(Imports.learnSubtype, subtype, supertype));
-      f.branch(retry);
-    }),
-  );
-  f.return(result);
-});
+const isInDisplay: Shortcut = (f, giveUp, [offset], subtype, supertype) => {
+  f.set(offset, load(supertype, ClassRecord.displayOffset));
+  f.branchIf(offset.isZero(), giveUp);
+  return load(subtype.add(offset)).eq(supertype);
+};
+
+export const isSubtype = helper(
+  "isSubtype",
+  "II>I",
+  "pure",
+  (f, subtype, supertype) => {
+    const result = f.local();
+    f.loop((retry) =>
+      testSubtype(f, result, subtype, supertype, () => {
+        f.run(f.call(Imports.learnSubtype, subtype, supertype));
+        f.branch(retry);
+      }),
+    );
+    f.return(result);
+  },
+  isInDisplay,
+);

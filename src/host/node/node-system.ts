@@ -22,6 +22,9 @@ import { RUNTIME } from "./runtime.js";
 
 const os = () => process.getBuiltinModule("node:os");
 
+/** Some programs ask at every task, and HotSpot too keeps the answer for this long. */
+const PROCESSOR_COUNT_MS = 20;
+
 const isDamaged = (text: string) => text.includes("\ufffd");
 
 const OS_NAMES: Partial<Record<string, string>> = { linux: "Linux", darwin: "Mac OS X", win32: "Windows" };
@@ -32,6 +35,7 @@ export class NodeSystem implements System {
   /** Whether a container's limits count as the machine's size. */
   heedsContainer = true;
   private processorQuota: number | undefined;
+  private processors = { count: 0, expiresMs: 0 };
 
   constructor(
     private readonly libc: Libc,
@@ -121,7 +125,10 @@ export class NodeSystem implements System {
 
   processorCount(): number {
     this.processorQuota ??= this.heedsContainer ? containerProcessors() : Infinity;
-    return Math.min(os().availableParallelism(), this.processorQuota);
+    const now = process.uptime() * 1000;
+    if (now >= this.processors.expiresMs)
+      this.processors = { count: os().availableParallelism(), expiresMs: now + PROCESSOR_COUNT_MS };
+    return Math.min(this.processors.count, this.processorQuota);
   }
 
   physicalMemory(): number {

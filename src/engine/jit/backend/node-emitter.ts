@@ -8,11 +8,11 @@ import { constant, Expression, int, load, Local } from "../../../wasm/expression
 import type { Label } from "../../../wasm/function-builder.js";
 import { operatorFor, ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
+import type { Shortcut } from "../../instructions/builder.js";
 import { fromResult, toResult } from "../../kinds.js";
 import { Entry, Stubs } from "../../linkage.js";
 import { bumpAllocate, clear } from "../../stubs/allocation.js";
 import { deoptimize, vtableEntry } from "../../stubs/calls.js";
-import { isLocked, mayEnterMonitor } from "../../stubs/locking.js";
 import { firstLookupEntry, isSubtype } from "../../stubs/lookup.js";
 import { Relocation } from "../compiled-code.js";
 import type { Node, NodeOf, SymbolIndex } from "../ir/node.js";
@@ -90,6 +90,10 @@ export class NodeEmitter {
         return values.branchIf(first, true, this.exitOf(node), 0);
       case "poll":
         return this.emitPoll(node);
+      case "charge": {
+        const [high, low, shift] = node.inputs.map((input) => values.expression(input));
+        return f.store(Registers.ticks, 0, load(Registers.ticks).sub(high.sub(low).ushr(shift)));
+      }
       case "allocate":
         return this.emitAllocation(node);
       case "call":
@@ -97,7 +101,7 @@ export class NodeEmitter {
       default:
         if (node.data === isSubtype && node.inputs[1].kind === "record")
           return this.emitSubtypeTest(node, node.inputs[1].data);
-        if (node.data === mayEnterMonitor) return this.emitLockTest(node);
+        if (node.kind === "helper" && node.data.shortcut) return this.emitShortcut(node, node.data.shortcut);
         values.compute(node);
         return values.keep(node);
     }
@@ -218,11 +222,14 @@ export class NodeEmitter {
     });
   }
 
-  private emitLockTest(node: Node): void {
+  private emitShortcut(node: Node, shortcut: Shortcut): void {
     const { f, values } = this;
-    f.push(1);
-    values.keep(node);
-    f.ifRare(isLocked(values.expression(node.inputs[0])), () => {
+    f.block((done) => {
+      f.block((giveUp) => {
+        f.push(shortcut(f, giveUp, this.scratch, ...node.inputs.map((input) => values.expression(input))));
+        values.keep(node);
+        f.branch(done);
+      });
       values.compute(node);
       values.keep(node);
     });

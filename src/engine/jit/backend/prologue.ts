@@ -3,9 +3,9 @@ import { Access } from "../../../classfile/access-flags.js";
 import { Registers } from "../../../memory/globals.js";
 import { ClassRecord, MethodRecord } from "../../../memory/metadata-layout.js";
 import { LockEntry } from "../../../memory/object-layout.js";
-import { load } from "../../../wasm/expression.js";
+import { int, load } from "../../../wasm/expression.js";
 import { Stubs } from "../../linkage.js";
-import { enterMonitor } from "../../stubs/locking.js";
+import { enterFree, enterMonitor } from "../../stubs/locking.js";
 import { Relocation } from "../compiled-code.js";
 import type { CodeWriter } from "./code-writer.js";
 
@@ -23,6 +23,10 @@ export function writePrologue(f: CodeWriter, method: Method, makesCalls: boolean
       f.store(Registers.ticks, 0, ticks);
       if (!isSynchronized) return f.branch(ready);
       const object = load(method.isStatic ? load(load(self, MethodRecord.holder), ClassRecord.mirrorSlot) : fp);
+      f.block((giveUp) => {
+        enterFree(f, giveUp, [ticks, f.local()], object, int(LockEntry.byMethod));
+        f.branch(ready);
+      });
       f.branchIf(f.call(enterMonitor, object, LockEntry.byMethod), ready);
     });
     f.tailCall(Stubs.interpret, fp, self);

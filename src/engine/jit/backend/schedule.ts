@@ -117,8 +117,8 @@ export class Schedule {
     fuse(ending, nodes.length);
     for (let position = nodes.length - 1; position >= 0; position--) {
       const node = nodes[position];
-      // A store with a write barrier computes its address twice.
-      if (!this.fused[node.id])
+      // A store with a write barrier computes its address twice, and a helper with a shortcut all its inputs.
+      if (!this.fused[node.id] && !(node.kind === "helper" && node.data.shortcut))
         fuse(node.kind === "store" && node.data.needsBarrier ? [node.inputs[0]] : node.inputs, position);
     }
     block.nodes = filtered(nodes, (node) => !this.fused[node.id]);

@@ -31,6 +31,8 @@ interface Payloads {
   guard: Cause;
   /** Deoptimises if the thread's time is up, and otherwise uses up as many ticks as its input says. */
   poll: null;
+  /** `[high, low, shift]`: only uses up `(high - low) >>> shift` ticks. */
+  charge: null;
   /** Deoptimises if Eden is full. */
   allocate: Allocation;
   helper: Helper;
@@ -158,5 +160,12 @@ export function writesMemory(node: Node): boolean {
 export function hasEffect(node: Node): boolean {
   if (node.kind === "helper") return node.data.effect === "writes" || node.data.effect === "locks";
   const { kind } = node;
-  return kind === "store" || kind === "guard" || kind === "poll" || kind === "call" || kind === "keepAlive";
+  return (
+    kind === "store" ||
+    kind === "guard" ||
+    kind === "poll" ||
+    kind === "charge" ||
+    kind === "call" ||
+    kind === "keepAlive"
+  );
 }

@@ -1,6 +1,6 @@
 import { ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
-import type { Loop } from "../ir/flow.js";
+import { isInLoop, type Loop } from "../ir/flow.js";
 import { ADD, BELOW, IS_ZERO } from "../ir/folding.js";
 import { type Block, callsIn, commonDominator } from "../ir/graph.js";
 import { filtered } from "../ir/lists.js";
@@ -101,13 +101,26 @@ class LoopOptimizer {
     }
   }
 
-  /** The loop is sure to end, so its ticks are all charged before it starts. */
-  hoistPoll({ start, limit, isRising }: CountedLoop): void {
-    const { header } = this.loop;
-    header.nodes = filtered(header.nodes, (node) => node.kind !== "poll");
+  /** The loop is sure to end, so its ticks are charged at once: before it starts or, if it may end early, wherever it does. */
+  hoistPoll({ counter, start, step, limit, isRising }: CountedLoop): void {
+    const { b, loop } = this;
+    const stride = intValue(step);
+    const strideZeros = stride === null ? step.unary("clz") : b.int(Math.clz32(Math.abs(stride)));
+    const shift = b.int(Math.clz32(1) + UNPOLLED_TICK_SHIFT).sub(strideZeros) as Node;
+    const exits = loop.members.flatMap(({ successors }) => successors.filter((next) => !isInLoop(next, loop)));
     const distance = isRising ? limit.sub(start) : start.sub(limit);
-    const ticks = distance.gt(0).select(distance.shr(UNPOLLED_TICK_SHIFT), 0) as Node;
-    this.b.append("poll", ValueType.none, [ticks], null).state = this.anchor.state;
+    const ticks = exits.length === 1 ? (distance.gt(0).select(distance.shr(shift), 0) as Node) : b.int(1);
+    loop.header.nodes = filtered(loop.header.nodes, (node) => node.kind !== "poll");
+    b.append("poll", ValueType.none, [ticks], null).state = this.anchor.state;
+    for (const exit of exits.length === 1 ? [] : exits) {
+      const charge = b.create(
+        "charge",
+        ValueType.none,
+        isRising ? [counter, start, shift] : [start, counter, shift],
+        null,
+      );
+      (charge.block = exit).nodes.unshift(charge);
+    }
   }
 
   guardIf(fails: Value | null): void {
