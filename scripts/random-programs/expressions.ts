@@ -63,6 +63,7 @@ function index(scope: Scope, depth: number): string {
   return scope.random.choose(
     [counters.length > 0 ? 8 : 0, () => scope.random.pick(counters).name + word(scope, "+0 +0 +0 +1 -1 *2")],
     [8, () => `${expression(scope, "int", depth - 1)} & ${ARRAY_LENGTH - 1}`],
+    [2, () => `checked(${index(scope, depth)}, round > lateRound ? ${expression(scope, "int", 0)} : ${ARRAY_LENGTH})`],
     [1, () => `(${expression(scope, "int", depth - 1)} >>> 1) % ${ARRAY_LENGTH + 1}`],
   );
 }
@@ -122,6 +123,7 @@ export function condition(scope: Scope, depth: number): string {
     // Branches that first run when the code is already hot.
     [2, () => `(round ${word(scope, "== >")} lateRound)`],
     [2, () => `((${operand("int")} & ${word(scope, "1 3 63")}) == 1)`],
+    [2, () => `(${word(scope, "isBelow isLike")}(${operand("int")}, ${operand("int")}))`],
     [1, () => `((Node) ${operand("Node")} instanceof ${word(scope, "Left Right")})`],
     [1, () => `((Node) ${operand("Node")} ${word(scope, "== !=")} ${random.oneIn(2) ? "null" : operand("Node")})`],
     [

@@ -78,6 +78,9 @@ function state(): string[] {
       (type) => `static ${type} ${type}Static; static ${type}[] ${type}Array = new ${type}[${ARRAY_LENGTH}];`,
     ),
     "static void mix(long value) { hash = (hash ^ hash >>> 29) * 6364136223846793005L + value; }",
+    "static boolean isBelow(int a, int b) { return a < b; }",
+    "static boolean isLike(int a, int b) { return a == b || (a & 1) == 0 && isBelow(b, a); }",
+    "static int checked(int index, int length) { if (index < 0 || index >= length) throw new Signal(); return index; }",
     "static void mix(double value) { mix(Double.doubleToLongBits(value)); }",
     "static void mix(Node node) { mix(node == null ? -1 : node.intField + node.longField + node.charField); }",
   ];

@@ -76,6 +76,7 @@ function loop(scope: Scope, depth: number): string {
     [3, () => `${i} = 0; ${i} < ${1 + random.below(ARRAY_LENGTH)}; ${i}++`],
     [2, () => `${i} = 0; ${i} < ${pickType(random)}Array.length; ${i} += ${1 + random.below(3)}`],
     [2, () => `${i} = ${expression(scope, "int", 1)} % ${ARRAY_LENGTH}; ${i} >= 0; ${i}--`],
+    [1, () => `${i} = ${expression(scope, "int", 1)} & 3; ${i} != ${ARRAY_LENGTH}; ${i}++`],
     [1, () => `${i} = Integer.MAX_VALUE - 9; (int) ${i} > 0; ${i} += 2`],
   );
   const inside = { ...scope, loops: [...scope.loops, label], repeats: scope.repeats * ARRAY_LENGTH };

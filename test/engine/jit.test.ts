@@ -38,12 +38,23 @@ const folder = scratchFolder({
       static final Sized[] SIZED = {new Base() {}, new Base() {}, new Base() {}, new Base() {}, new Base() {}, new Base() {}};
       static int inherited(int i) { return SIZED[i % SIZED.length].size(); }
 
+      static int iterated(java.util.List<Integer> list) { int sum = 0; for (int value : list) sum += value; return sum; }
+      static int characters(String text) { int sum = 0; for (int i = 0; i < text.length(); i++) sum += text.charAt(i); return sum; }
+      static int searched(int[] values) { for (int i = 0; i < values.length; i++) if (values[i] != 0) return i; return -1; }
+      static void copied(int[] from, int[] to) { System.arraycopy(from, 0, to, 1, 2); }
+
       public static void main(String[] args) throws Exception {
         int[] values = {1, 2, 3};
         long total = 0;
         for (int i = 0; i < 200_000; i++) total += scalars(i) + folded(i) + devirtualised() + summed(values);
         for (int i = 0; i < 100_000; i++) total += megamorphic(i) + smallArray(i) + forgiving(values, i & 3);
         for (int i = 0; i < 10_000; i++) total += bounded(i) + locked() + lockedLocally(i) + inherited(i);
+        var list = new java.util.ArrayList<>(java.util.List.of(1, 2, 3));
+        int[] many = new int[4_000_000];
+        for (int i = 0; i < 20_000; i++) {
+          copied(values, many);
+          total += iterated(list) + characters("abc") + searched(many) + searched(new int[1]);
+        }
         for (int i = 0; i < 100; i++) total += afterLoop(i);
         shape = (Shape) Class.forName("Subject$Circle").getDeclaredConstructor().newInstance();
         System.out.println("area " + devirtualised());
@@ -111,6 +122,21 @@ test("a loop over an array has neither a check nor a poll inside", () => {
   const loop = graphOf("summed").split(/^b\d+ loop/m)[1];
   expect(loop).toContain("load");
   expect(loop).not.toMatch(/guard|poll/);
+});
+
+test.each(["iterated", "characters"])("nor has one over a list or a string a bounds check: %s", (method) => {
+  const loop = graphOf(method).split(/^b\d+ loop/m)[1];
+  expect(loop).toMatch(/load \w\+16:element/);
+  expect(loop).not.toMatch(/guard \((check|unreached)\)|poll|phi 1 0/);
+});
+
+test("a loop that ends early does not use up the time slice", () => {
+  expect(graphOf("searched")).toContain("charge");
+  expect(output.match(/searched @ \d+: slow path$/gm)?.length ?? 0).toBeLessThan(500);
+});
+
+test("a copy between arrays of a known type needs no test of their classes", () => {
+  expect(graphOf("copied").match(/helper \w+/g)).toEqual(["helper copyElements"]);
 });
 
 test("a running loop is replaced on the stack", () => {

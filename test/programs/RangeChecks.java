@@ -10,6 +10,9 @@ public class RangeChecks {
             case 1 -> down(from, to, start, end, offset);
             case 2 -> strided(from, to, start, end, offset);
             case 3 -> guarded(from, to, start, end, offset);
+            case 4 -> iterating(from, to, start, end, offset);
+            case 5 -> sometimes(from, to, start, end, offset);
+            case 6 -> copying(from, to, start, end, offset);
             default -> switching(from, to, start, end, offset);
         }
     }
@@ -24,6 +27,26 @@ public class RangeChecks {
 
     static void strided(int[] from, int[] to, int start, int end, int offset) {
         for (int i = start; i <= end / 2 - 1; i += 3, progress++) to[2 * i + 1] = from[i] / (offset + 1);
+    }
+
+    /** With the checks that the library writes. */
+    static void iterating(int[] from, int[] to, int start, int end, int offset) {
+        for (int i = start; i != end; i++, progress++) {
+            if (i < 0 || i >= end + offset) throw new IndexOutOfBoundsException();
+            to[i] = from[i];
+        }
+    }
+
+    static void sometimes(int[] from, int[] to, int start, int end, int offset) {
+        for (int i = start; i < end; i++, progress++) if (from[i] % 3 != 0) to[offset] += to.length;
+    }
+
+    static void copying(int[] from, int[] to, int start, int end, int offset) {
+        for (int i = 0; i < 4; i++) {
+            progress += to[1];
+            System.arraycopy(from, start + i, to, offset, end - 4);
+            progress += to[1];
+        }
     }
 
     static void guarded(int[] from, int[] to, int start, int end, int offset) {
@@ -62,7 +85,7 @@ public class RangeChecks {
             {1, 32, Integer.MAX_VALUE}, {Integer.MIN_VALUE, 32, Integer.MIN_VALUE}, {40, Integer.MIN_VALUE, 0}
         };
         int[] from = numbers(32), to = numbers(32);
-        for (int shape = 0; shape < 5; shape++) {
+        for (int shape = 0; shape < 8; shape++) {
             for (int scenario = 0; scenario < bounds.length + 4; scenario++) {
                 // Each failure may discard the compiled code, so the loop is heated again.
                 for (int i = 0; i < 1500; i++) {

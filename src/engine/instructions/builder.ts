@@ -34,7 +34,7 @@ export type Shortcut = (f: FunctionBuilder, giveUp: Label, scratch: readonly Loc
 /** A Wasm function of the core module that both tiers call. It never collects, throws or blocks. */
 export interface Helper extends Callee {
   /** `pure` depends on its arguments alone; `allocates` gives a new object, or null if Eden is full; `locks` touches no field or element. */
-  readonly effect: "pure" | "reads" | "allocates" | "locks" | "writes";
+  readonly effect: "pure" | "reads" | "allocates" | "locks" | "writes elements" | "writes";
   /** Null for an import, which the core module passes on. */
   readonly body: ((f: FunctionBuilder) => void) | null;
   /** Its commonest case, for compiled code to have in place. It gives the result, or branches to `giveUp` before any change. */

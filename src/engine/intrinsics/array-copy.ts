@@ -5,10 +5,12 @@ import { WORD } from "../../memory/record.js";
 import { load } from "../../wasm/expression.js";
 import type { FunctionBuilder } from "../../wasm/function-builder.js";
 import type { Value } from "../../wasm/value.js";
+import { classOf, fixedWord } from "../instructions/builder.js";
 import { SHORT_BLOCK } from "../stubs/allocation.js";
 import { helper } from "../stubs/helper.js";
 import { isSubtype } from "../stubs/lookup.js";
-import { deferIf, intrinsicsOf } from "./intrinsic.js";
+import { deferIf, type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
+import { elementAddress, isOutside, lengthOrZero } from "./ranges.js";
 
 /** The first and the last piece may overlap, and both are read before either is written, so the ranges may overlap too. */
 const PIECES = [
@@ -52,43 +54,57 @@ export function markCards(f: FunctionBuilder, start: Value, bytes: Value): void 
 }
 
 /** Does the whole of `System.arraycopy` and returns 1, or changes nothing and returns 0 if an exception is due. */
-export const arrayCopy = helper(
-  "arrayCopy",
-  "AIAII>I",
-  "writes",
-  (f, source, sourceStart, target, targetStart, count) => {
-    f.returnIf(source.isZero().or(target.isZero()), 0);
-    const [sourceType, targetType] = [source, target].map((array) => f.let(load(array, ObjectHeader.class)));
-    const component = f.let(load(targetType, ClassRecord.component));
-    f.returnIf(component.isZero(), 0);
-    const holdsReferences = (type: Value): Value => load(type, ClassRecord.kind).eq(ObjectKind.referenceArray);
-    f.if(sourceType.ne(targetType), () =>
-      f.returnIf(holdsReferences(sourceType).and(holdsReferences(targetType)).isZero(), 0),
-    );
-    f.returnIf(sourceStart.or(targetStart).or(count).lt(0), 0);
-    f.returnIf(sourceStart.add(count).above(load(source, ArrayHeader.length)), 0);
-    f.returnIf(targetStart.add(count).above(load(target, ArrayHeader.length)), 0);
+const arrayCopy = helper("arrayCopy", "AIAII>I", "writes", (f, source, sourceStart, target, targetStart, count) => {
+  f.returnIf(source.isZero().or(target.isZero()), 0);
+  const [sourceType, targetType] = [source, target].map((array) => f.let(load(array, ObjectHeader.class)));
+  const component = f.let(load(targetType, ClassRecord.component));
+  f.returnIf(component.isZero(), 0);
+  const holdsReferences = (type: Value): Value => load(type, ClassRecord.kind).eq(ObjectKind.referenceArray);
+  f.if(sourceType.ne(targetType), () =>
+    f.returnIf(holdsReferences(sourceType).and(holdsReferences(targetType)).isZero(), 0),
+  );
+  f.returnIf(sourceStart.or(targetStart).or(count).lt(0), 0);
+  f.returnIf(sourceStart.add(count).above(load(source, ArrayHeader.length)), 0);
+  f.returnIf(targetStart.add(count).above(load(target, ArrayHeader.length)), 0);
 
-    const shift = f.let(load(targetType, ClassRecord.elementShift));
-    const from = f.let(source.add(sourceStart.shl(shift)).add(ArrayHeader.end));
-    const to = f.let(target.add(targetStart.shl(shift)).add(ArrayHeader.end));
-    const bytes = f.let(count.shl(shift));
-    f.if(sourceType.ne(targetType), () =>
-      f.if(f.call(isSubtype, sourceType, targetType).isZero(), () =>
-        f.for(from, from.add(bytes), WORD, (slot) =>
-          f.if(load(slot), () =>
-            f.returnIf(f.call(isSubtype, load(load(slot), ObjectHeader.class), component).isZero(), 0),
-          ),
+  const shift = f.let(load(targetType, ClassRecord.elementShift));
+  const from = f.let(source.add(sourceStart.shl(shift)).add(ArrayHeader.end));
+  const to = f.let(target.add(targetStart.shl(shift)).add(ArrayHeader.end));
+  const bytes = f.let(count.shl(shift));
+  f.if(sourceType.ne(targetType), () =>
+    f.if(f.call(isSubtype, sourceType, targetType).isZero(), () =>
+      f.for(from, from.add(bytes), WORD, (slot) =>
+        f.if(load(slot), () =>
+          f.returnIf(f.call(isSubtype, load(load(slot), ObjectHeader.class), component).isZero(), 0),
         ),
       ),
-    );
-    moveBytes(f, to, from, bytes);
-    f.if(holdsReferences(targetType), () => markCards(f, to, bytes));
-    f.return(1);
-  },
+    ),
+  );
+  moveBytes(f, to, from, bytes);
+  f.if(holdsReferences(targetType), () => markCards(f, to, bytes));
+  f.return(1);
+});
+
+/** The offsets count from the arrays' first elements. */
+const copyElements = helper("copyElements", "AIAII>", "writes elements", (f, source, from, target, to, bytes) =>
+  moveBytes(f, f.let(elementAddress(target, to, 0)), f.let(elementAddress(source, from, 0)), bytes),
 );
 
+export const ARRAY_COPY_HELPERS = [arrayCopy, copyElements];
+
+/** Where the JIT knows that the elements are primitives, the checks are its own to optimise. */
+const copy: IntrinsicMeaning = (b, source, sourceStart, target, targetStart, count) => {
+  for (const array of [source, target]) deferIf(b, array.isZero());
+  const types = [source, target].map((array) => classOf(b, array));
+  const type = types.find((each) => b.isKnown(fixedWord(b, each, ClassRecord.kind).eq(ObjectKind.primitiveArray)));
+  if (!type) return deferIf(b, b.call(arrayCopy, source, sourceStart, target, targetStart, count).isZero());
+  deferIf(b, types[0].ne(types[1]));
+  deferIf(b, isOutside(sourceStart, count, lengthOrZero(b, source)));
+  deferIf(b, isOutside(targetStart, count, lengthOrZero(b, target)));
+  const shift = fixedWord(b, type, ClassRecord.elementShift);
+  b.call(copyElements, source, sourceStart.shl(shift), target, targetStart.shl(shift), count.shl(shift));
+};
+
 export const ARRAY_COPY_INTRINSICS = intrinsicsOf("java/lang/System", {
-  "static arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V": (b, ...args) =>
-    deferIf(b, b.call(arrayCopy, ...args).isZero()),
+  "static arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V": copy,
 });

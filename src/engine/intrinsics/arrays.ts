@@ -40,7 +40,7 @@ const mismatch = helper("mismatch", "AJAJII>I", "reads", (f, left, leftOffset, r
 });
 
 /** `pattern` is the element, repeated. Stores may overlap, as each starts at an element. */
-const fillElements = helper("fillElements", "AIIIJ>", "writes", (f, array, start, count, shift, pattern) => {
+const fillElements = helper("fillElements", "AIIIJ>", "writes elements", (f, array, start, count, shift, pattern) => {
   const first = f.let(elementAddress(array, start, shift));
   const bytes = f.let(count.shl(shift));
   const end = f.let(first.add(bytes));

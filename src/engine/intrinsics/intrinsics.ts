@@ -3,7 +3,7 @@ import type { Host } from "../../host/host.js";
 import type { Memory } from "../../memory/memory.js";
 import type { Monitors } from "../../threads/monitors.js";
 import type { Helper } from "../instructions/builder.js";
-import { ARRAY_COPY_INTRINSICS, arrayCopy } from "./array-copy.js";
+import { ARRAY_COPY_HELPERS, ARRAY_COPY_INTRINSICS } from "./array-copy.js";
 import { ARRAY_HELPERS, ARRAY_INTRINSICS } from "./arrays.js";
 import { BASE64_HELPERS, BASE64_INTRINSICS } from "./base64.js";
 import { BIG_INTEGER_HELPERS, BIG_INTEGER_INTRINSICS } from "./big-integers.js";
@@ -56,7 +56,7 @@ export const INTRINSICS: readonly Intrinsic[] = [
 
 export const INTRINSIC_HELPERS: readonly Helper[] = [
   identityHash,
-  arrayCopy,
+  ...ARRAY_COPY_HELPERS,
   ...UNSAFE_HELPERS,
   ...CREATION_HELPERS,
   ...ARRAY_HELPERS,

@@ -19,7 +19,7 @@ const countAscii = helper("countAscii", "AII>I", "reads", (f, bytes, start, coun
   f.return(firstMarked(f, count, (offset) => loadVector(first.add(offset))));
 });
 
-const inflate = helper("inflate", "AIAII>", "writes", (f, source, sourceStart, target, targetStart, count) => {
+const inflate = helper("inflate", "AIAII>", "writes elements", (f, source, sourceStart, target, targetStart, count) => {
   const from = f.let(elementAddress(source, sourceStart, 0));
   const to = f.let(elementAddress(target, targetStart, 1));
   const widen = (index: Value, access: string, store: string): void =>
@@ -37,7 +37,7 @@ const inflate = helper("inflate", "AIAII>", "writes", (f, source, sourceStart, t
 const compress = helper(
   "compress",
   "AIAIII>I",
-  "writes",
+  "writes elements",
   (f, source, sourceStart, target, targetStart, count, forbidden) => {
     const from = f.let(elementAddress(source, sourceStart, 1));
     const to = f.let(elementAddress(target, targetStart, 0));
@@ -61,7 +61,7 @@ const compress = helper(
 const copyCharacters = helper(
   "copyCharacters",
   "AIAII>",
-  "writes",
+  "writes elements",
   (f, source, sourceStart, target, targetStart, count) =>
     moveBytes(
       f,

@@ -122,7 +122,7 @@ export class CodeSupply {
       const code = compile(vm, loopBci, {
         library: this.histories,
         speculates: point.compilations++ < SPECULATIVE_COMPILATIONS,
-        mayHoist: history.mayHoist,
+        hoisting: history.hoisting,
         verifiesIr: settings.verifyIr,
         printIr:
           settings.printIr !== null && name.includes(settings.printIr)

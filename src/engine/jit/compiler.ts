@@ -24,7 +24,7 @@ import { verifyGraph } from "./ir/verifier.js";
 import { removeDeadCode } from "./passes/dead-code.js";
 import { convertBranches } from "./passes/if-conversion.js";
 import { elideLocks } from "./passes/lock-elision.js";
-import { optimizeLoops } from "./passes/loop-optimization.js";
+import { Hoisting, optimizeLoops } from "./passes/loop-optimization.js";
 import { removeRedundantPhis } from "./passes/redundant-phis.js";
 import { rematerializeConditions } from "./passes/rematerialization.js";
 import { replaceScalars } from "./passes/scalar-replacement.js";
@@ -42,7 +42,7 @@ const NATIVE_BYTES_PER_LOCAL = 8;
 export interface CompilerSettings {
   readonly library: MethodLibrary;
   readonly speculates: boolean;
-  readonly mayHoist: boolean;
+  readonly hoisting: number;
   /** Whether the graph is checked after each pass. */
   readonly verifiesIr: boolean;
   readonly printIr: ((text: string) => void) | null;
@@ -64,7 +64,8 @@ export function compile(vm: VmInterface, loopBci: number | null, settings: Compi
   pass("if-conversion", convertBranches(b));
   pass("lock elision", elideLocks(b));
   pass("scalar replacement", replaceScalars(b));
-  if (settings.mayHoist) pass("loop optimisation", optimizeLoops(b, loopBci !== null));
+  if (settings.hoisting !== Hoisting.none)
+    pass("loop optimisation", optimizeLoops(b, loopBci !== null, settings.hoisting));
   if (graph.loops.length > 0) pass("vectorisation", vectorizeLoops(b));
   pass("rematerialisation", rematerializeConditions(b));
   const uses = pass("removing dead code", removeDeadCode(graph));

@@ -18,6 +18,7 @@ import { unpackFrame } from "./deoptimizer.js";
 import { FREQUENT_THROWS, ImplicitExceptions } from "./implicit-exceptions.js";
 import type { JitEvents, Retirement } from "./jit-events.js";
 import { MethodHistories, type MethodHistory } from "./method-history.js";
+import { Hoisting } from "./passes/loop-optimization.js";
 import { type Execution, Thresholds } from "./thresholds.js";
 import type { Runtime } from "./vm-interface/questions.js";
 import type { Dependency } from "./vm-interface/symbols.js";
@@ -242,7 +243,7 @@ export class Jit {
         ? this.settings.omitStackTraceInFastThrow && ++point.failedChecks >= FREQUENT_THROWS * patience
         : ++point.traps >= this.thresholds.limits.traps * patience;
     if (!isSpent) return;
-    if (cause === "hoisted") history.mayHoist = false;
+    if (cause === "hoisted") history.hoisting = Math.max(history.hoisting - 1, Hoisting.none);
     this.cache.retire(code);
     this.retired(code, "trapped");
     if (!code.isFromEarlierRun) for (const { method } of code.inlined) this.profileAgain(this.histories.of(method));

@@ -7,6 +7,7 @@ import { methodFlow } from "./frontend/bytecode-flow.js";
 import { LocalLiveness, visibleLocalsOf } from "./frontend/local-liveness.js";
 import type { MethodLibrary, ParsedMethod } from "./frontend/method-parser.js";
 import { Bailout } from "./ir/flow.js";
+import { Hoisting } from "./passes/loop-optimization.js";
 
 /** Enough for the interpreter to do what compiled code could not, and to get back into the innermost loop. */
 const REENTRY_HEAT = 20;
@@ -37,7 +38,7 @@ export class EntryPoint {
 export class MethodHistory {
   /** Code from earlier runs that has not been used yet, the newest first. Null until it is looked for. */
   stored: CompiledCode[] | null = null;
-  mayHoist = true;
+  hoisting: number = Hoisting.frequent;
   /** How often its loops have been found hot since it was last called, or one of them was compiled. */
   loopLooks = 0;
   /** After code is retired, the interpreter brings the profile up to date until the method has this heat. */

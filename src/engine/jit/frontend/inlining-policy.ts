@@ -35,7 +35,7 @@ export function shouldInline(frame: MethodParser, callee: Method, compiledSize: 
   if (isForced(callee)) return frequency >= RARE;
 
   const size = callee.code.bytecode.length;
-  if (depth > MAX_DEPTH || recursions > 1) return false;
+  if (depth > MAX_DEPTH || recursions > (size <= SMALL_SIZE ? 2 : 1)) return false;
   if (size <= TRIVIAL_SIZE && compiledSize <= SMALL_SIZE) return true;
   if (frequency < SELDOM || compiledSize > COMPILED_LIMIT || graph.nodeCount > GRAPH_LIMIT) return false;
   return (

@@ -63,7 +63,7 @@ export class Invocation {
     if (kind === "static" || kind === "dynamic") this.exact(resolved, args);
     else if (kind === "exact" || kind === "handle") this.exactOnReceiver(resolved, args);
     else this.virtual(resolved, kind === "interface" ? b.vm.ask("namedInterface", method, bci) : null, args, true);
-    if (this.returns.length > 0) frame.complete(this.popped, b.resume(this.returns)[0]);
+    if (this.returns.length > 0) frame.completeCall(this.popped, this.returns);
   }
 
   /** The caller's frames while the callee runs. */

@@ -18,7 +18,7 @@ import type { Block } from "../ir/graph.js";
 import { mapped } from "../ir/lists.js";
 import { isStillInEden, recall, record } from "../ir/memory-log.js";
 import { objectOfClass } from "../ir/node-builder.js";
-import { type Access, intValue, isConstant, type Node, Region } from "../ir/node.js";
+import { type Access, hasEffect, intValue, isConstant, type Node, Region, writesElements } from "../ir/node.js";
 import { classesSeen } from "../vm-interface/profile.js";
 import type { VmInterface } from "../vm-interface/question-log.js";
 import type { Entity } from "../vm-interface/symbols.js";
@@ -210,7 +210,8 @@ export class JavaBuilder extends GraphBuilder implements InstructionBuilder {
     if (isPure) this.number(node);
     node.isReference = helper.effect === "allocates";
     if (helper.effect === "writes") this.memory = null;
-    this.hadEffect ||= helper.effect === "writes" || helper.effect === "locks";
+    if (writesElements(node)) this.memory = record(this.memory, node);
+    this.hadEffect ||= hasEffect(node);
     return node;
   }
 

@@ -57,6 +57,8 @@ export interface MethodLibrary {
   compiledSize(method: Method): number;
 }
 
+const TESTS: readonly number[] = [Op.ifeq, Op.ifne, Op.ifnull, Op.ifnonnull];
+
 /** The call through which a method is inlined. */
 export interface Caller {
   readonly parser: MethodParser;
@@ -111,6 +113,12 @@ export class MethodParser implements ParsedFrame {
       while (this.openLoops.length > 0 && !isInLoop(block, this.openLoops.at(-1)!.loop)) this.leaveLoop(block);
       if (this.incoming[block.order].length === 0) continue;
       this.block = block;
+      if (
+        !block.assigned &&
+        this.openLoops.length === loopDepth &&
+        this.threadJumps(this.incoming[block.order], block.start, (slots) => slots)
+      )
+        continue;
       this.slots = b.resume(this.incoming[block.order]);
       this.moveTo(block.start);
       if (this.openLoops.length < loopDepth) b.vectors.copyAll(this.slots);
@@ -154,6 +162,14 @@ export class MethodParser implements ParsedFrame {
     if (result?.words === 2) this.slots.push(null);
   }
 
+  /** The same for a call, which has returned on these paths. */
+  completeCall(popped: number, returns: readonly Path[]): void {
+    const next = this.bci + instructionLength(this.method.code.bytecode, this.bci);
+    const rest = this.slots.slice(0, this.slots.length - popped);
+    if (next === this.block.end || !this.threadJumps(returns, next, ([result]) => [...rest, result]))
+      this.complete(popped, this.b.resume(returns)[0]);
+  }
+
   goTo(bci: number, path: Path): void {
     const target = this.block.successorAt(bci)!;
     this.liveSlots(path.slots, bci);
@@ -191,6 +207,46 @@ export class MethodParser implements ParsedFrame {
     if (method.is(Access.synchronized)) b.call(exitMethodMonitor);
     b.settleEffects();
     this.throws.push(b.suspend([exception]));
+  }
+
+  /**
+   * Jump threading. If the instruction at `bci` only tests or returns the top of the stack, and that is a constant on some of
+   * the paths, it is parsed apart for each constant, and the paths do not meet. Returns whether that was so.
+   */
+  private threadJumps(paths: readonly Path[], bci: number, frameOf: (slots: Slots) => Slots): boolean {
+    const { b, method } = this;
+    const opcode = method.code.bytecode[bci];
+    const isReturn = opcode === Op.ireturn && this.caller !== null && !method.is(Access.synchronized);
+    if (paths.length < 2 || !(isReturn || TESTS.includes(opcode))) return false;
+    const groups = new Map<Node | null, Path[]>();
+    for (const path of paths) {
+      const top = path.slots.at(-1)!;
+      const key = top.kind === "constant" ? top : null;
+      groups.set(key, [...(groups.get(key) ?? []), path]);
+    }
+    if (groups.size < 2) return false;
+    const frequency = paths.reduce((sum, path) => sum + path.frequency, 0);
+    for (const [constant, group] of groups) {
+      this.slots = frameOf(b.resume(group));
+      this.moveTo(bci);
+      if (isReturn || !constant) this.parseInstruction();
+      else {
+        const isTaken = (constant.data === 0) === (opcode === Op.ifeq || opcode === Op.ifnull);
+        this.parseSettledBranch(isTaken, groups.size === 2 && !groups.has(null) ? frequency : null);
+      }
+    }
+    return true;
+  }
+
+  /** The branch's own profile is truer than that of a callee, which many callers share. So it divides the `total`, if that is given. */
+  private parseSettledBranch(isTaken: boolean, total: number | null): void {
+    const { b, method, bci } = this;
+    const [taken, notTaken] = [dataWord(method, bci, DataWord.taken), dataWord(method, bci, DataWord.notTaken)];
+    const count = isTaken ? taken : notTaken;
+    if (count === 0 && b.speculates) return b.trap("unreached");
+    if (total !== null) b.frequency = (total * (count + 1)) / (taken + notTaken + 2);
+    this.complete(1, null);
+    this.goTo(isTaken ? branchTarget(method.code.bytecode, bci) : this.block.end, this.suspend());
   }
 
   private stateAt(bci: number, slots: Slots): FrameState {

@@ -1,10 +1,11 @@
 import { ValueType } from "../../../wasm/operators.js";
+import { IS_ZERO, LESS } from "./folding.js";
 import type { FrameState } from "./frame-state.js";
 import { Block, commonDominator } from "./graph.js";
 import { mapped } from "./lists.js";
 import { type MemoryLog, mergeLogs } from "./memory-log.js";
 import { NodeBuilder } from "./node-builder.js";
-import { type Cause, intValue, type Node } from "./node.js";
+import { type Cause, intValue, type Node, Region } from "./node.js";
 
 export type Slots = (Node | null)[];
 
@@ -45,7 +46,7 @@ export abstract class GraphBuilder extends NodeBuilder {
   /** Deoptimises if the condition holds. */
   guard(condition: Node, cause: Cause): void {
     const test = this.known(condition);
-    if (intValue(test) === 0) return;
+    if (intValue(test) === 0 || this.mergeRangeCheck(test, cause)) return;
     this.withState(this.append("guard", ValueType.none, [test], cause));
     this.assume(test, false);
   }
@@ -155,6 +156,27 @@ export abstract class GraphBuilder extends NodeBuilder {
       // Verified code never reads a slot that comes round with another type.
       phi.inputs.push(isLike(value, phi) ? value : phi);
     });
+  }
+
+  /**
+   * The library writes a bounds check as `index < 0 || index >= length`. As one unsigned comparison, it can move out of a
+   * loop, and settles the array's own check. Returns whether `test` was the second half of one.
+   */
+  private mergeRangeCheck(test: Node, cause: Cause): boolean {
+    if (!test.is(IS_ZERO) || !test.inputs[0].is(LESS)) return false;
+    const [index, length] = test.inputs[0].inputs;
+    const { nodes } = this.block!;
+    const isFirstHalf = ({ kind, inputs: [fails] }: Node): boolean =>
+      kind === "guard" && fails.is(LESS) && fails.inputs[0] === index && intValue(fails.inputs[1]) === 0;
+    const canBePassed = (node: Node): boolean =>
+      node.kind === "load" ? node.data.region !== Region.anywhere : node.kind === "pure" || node.kind === "guard";
+    const at = nodes.findLastIndex((node) => isFirstHalf(node) || !canBePassed(node));
+    if (at < 0 || !isFirstHalf(nodes[at]) || nodes[at].state !== this.state || index === length) return false;
+    nodes.splice(at, 1);
+    this.guard(length.lt(0) as Node, cause);
+    this.guard(index.below(length).isZero() as Node, cause);
+    this.assume(test, false);
+    return true;
   }
 
   protected withState<Stateful extends Node>(node: Stateful): Stateful {

@@ -1,6 +1,7 @@
 import { type Node, type NodeOf, Region } from "./node.js";
 
-type Entry = NodeOf<"load"> | NodeOf<"store"> | NodeOf<"allocate">;
+/** A helper is one that writes elements. */
+type Entry = NodeOf<"load"> | NodeOf<"store"> | NodeOf<"allocate"> | NodeOf<"helper">;
 
 /**
  * What is known of fields and elements on one path: the loads, stores and allocations since the last call, newest first.
@@ -33,6 +34,10 @@ export function recall(
     const { node } = entry;
     if (node.kind === "allocate") {
       if (node === base) return "default";
+      continue;
+    }
+    if (node.kind === "helper") {
+      if (region < Region.firstField) return null;
       continue;
     }
     if (node.data.region !== region) continue;
@@ -72,7 +77,7 @@ export function mergeLogs(one: MemoryLog, other: MemoryLog): MemoryLog {
   while (one !== other) {
     if (!one || !other) return null;
     if (one.length < other.length) [one, other] = [other, one];
-    if (one.node.kind === "store") stores.push(one.node);
+    if (one.node.kind === "store" || one.node.kind === "helper") stores.push(one.node);
     one = one.older;
   }
   return one && stores.reduce<MemoryLog>((log, store) => record(log, store, true), one);

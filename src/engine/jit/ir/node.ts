@@ -153,12 +153,22 @@ export function intValue(node: Node): number | null {
 
 /** It may change a field or an element. */
 export function writesMemory(node: Node): boolean {
-  return node.kind === "store" || node.kind === "call" || (node.kind === "helper" && node.data.effect === "writes");
+  return (
+    node.kind === "store" ||
+    node.kind === "call" ||
+    (node.kind === "helper" && node.data.effect === "writes") ||
+    writesElements(node)
+  );
+}
+
+/** It may change any element, but no field. */
+export function writesElements(node: Node): boolean {
+  return node.kind === "helper" && node.data.effect === "writes elements";
 }
 
 /** It must be run even if nothing uses its value. */
 export function hasEffect(node: Node): boolean {
-  if (node.kind === "helper") return node.data.effect === "writes" || node.data.effect === "locks";
+  if (node.kind === "helper") return writesMemory(node) || node.data.effect === "locks";
   const { kind } = node;
   return (
     kind === "store" ||

@@ -1,7 +1,7 @@
 import { ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
 import { isInLoop, type Loop } from "../ir/flow.js";
-import { ADD, IS_ZERO, LESS } from "../ir/folding.js";
+import { ADD, EQUAL, IS_ZERO, LESS } from "../ir/folding.js";
 import type { Block } from "../ir/graph.js";
 import { intValue, type Node } from "../ir/node.js";
 
@@ -14,6 +14,8 @@ export interface CountedLoop {
   readonly isRising: boolean;
   /** Whether the body runs with the counter at the limit too. */
   readonly isInclusive: boolean;
+  /** It steps by 1 until the counter equals the limit, as an iterator does. */
+  readonly endsOnEquality: boolean;
   /** The counter has passed the test in the blocks that this dominates. */
   readonly body: Block;
 }
@@ -30,7 +32,8 @@ export function findCountedLoop(loop: Loop<Block>, spine: readonly Block[]): Cou
     if (stays[0] === stays[1]) continue;
     let [test, holds] = [block.control!, stays[0]];
     for (; test.is(IS_ZERO); holds = !holds) test = test.inputs[0];
-    if (!test.is(LESS)) continue;
+    const endsOnEquality = test.is(EQUAL) && !holds;
+    if (!test.is(LESS) && !endsOnEquality) continue;
 
     const isCounterFirst = isInvariant(test.inputs[1], loop);
     const [counter, limit] = isCounterFirst ? test.inputs : test.inputs.toReversed();
@@ -50,9 +53,19 @@ export function findCountedLoop(loop: Loop<Block>, spine: readonly Block[]): Cou
     )
       continue;
     const step = next.inputs[1];
-    const isRising = isCounterFirst === holds;
+    if (endsOnEquality && intValue(step) !== 1) continue;
+    const isRising = endsOnEquality || isCounterFirst === holds;
     if ((intValue(step) ?? 1) > 0 !== isRising) continue;
-    return { counter, start, step, limit, isRising, isInclusive: !holds, body: block.successors[stays[0] ? 0 : 1] };
+    return {
+      counter,
+      start,
+      step,
+      limit,
+      isRising,
+      isInclusive: !holds && !endsOnEquality,
+      endsOnEquality,
+      body: block.successors[stays[0] ? 0 : 1],
+    };
   }
   return null;
 }
@@ -66,6 +79,7 @@ export function counterRange({ start, limit, isRising, isInclusive }: CountedLoo
 /** Whether the step could take the counter the wrong way, or past the end of the `int`s. Null if it cannot. */
 export function mayWrap(counted: CountedLoop): Value | null {
   const { step, isRising, isInclusive } = counted;
+  if (counted.endsOnEquality) return counted.limit.lt(counted.start);
   if (Math.abs(intValue(step) ?? 0) === 1 && !isInclusive) return null;
   const next = counterRange(counted)[isRising ? 1 : 0].add(step.toLong());
   const overflows = next.ne(next.toInt().toLong());

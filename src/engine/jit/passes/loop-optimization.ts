@@ -1,11 +1,11 @@
-import { ValueType } from "../../../wasm/operators.js";
+import { type Operator, ValueType } from "../../../wasm/operators.js";
 import type { Value } from "../../../wasm/value.js";
 import { isInLoop, type Loop } from "../ir/flow.js";
-import { ADD, BELOW, IS_ZERO } from "../ir/folding.js";
+import { ADD, BELOW, IS_ZERO, LESS } from "../ir/folding.js";
 import { type Block, callsIn, commonDominator } from "../ir/graph.js";
 import { filtered } from "../ir/lists.js";
 import type { NodeBuilder } from "../ir/node-builder.js";
-import { type Access, intValue, type Node, Region, writesMemory } from "../ir/node.js";
+import { type Access, intValue, type Node, Region, writesElements, writesMemory } from "../ir/node.js";
 import { type CountedLoop, counterRange, findCountedLoop, isInvariant, mayWrap } from "./counted-loop.js";
 
 /** An iteration of a loop without a poll counts for this power of two less than one with it. */
@@ -14,17 +14,21 @@ const UNPOLLED_TICK_SHIFT = 2;
 /** In calls for each iteration. A value that is moved out of a loop must be spilled and reloaded around each. */
 const RARE_CALLS = 0.1;
 
+/** Which of a loop's blocks give up their invariants: none, those that run in every iteration, or also those that often do. */
+export const Hoisting = { none: 0, certain: 1, frequent: 2 } as const;
+const FREQUENT_SHARE = 0.25;
+
 /**
  * Moves work out of loops that seldom call: invariant values and checks, bounds checks on the counter, and the poll.
- * A moved check may fail where the original would not have been reached; then the method is compiled again without this pass.
+ * A moved check may fail where the original would not have been reached; then the method is compiled again with less `Hoisting`.
  */
-export function optimizeLoops(b: NodeBuilder, isReplacement: boolean): void {
+export function optimizeLoops(b: NodeBuilder, isReplacement: boolean, hoisting: number = Hoisting.frequent): void {
   const { loops } = b.graph;
   for (const loop of loops) {
     const calls = callsIn(loop);
     if (calls > RARE_CALLS * loop.header.frequency) continue;
     const optimizer = new LoopOptimizer(b, loop);
-    optimizer.hoistInvariants();
+    optimizer.hoistInvariants(hoisting);
     const counted = findCountedLoop(loop, optimizer.spine);
     if (!counted) continue;
     optimizer.guardIf(mayWrap(counted));
@@ -53,14 +57,19 @@ class LoopOptimizer {
     b.enter(preheader);
   }
 
-  hoistInvariants(): void {
+  hoistInvariants(hoisting: number): void {
     const written = new Set<number>();
+    let writesAnyElement = false;
     for (const block of this.loop.members) {
       for (const node of block.nodes)
-        if (writesMemory(node)) written.add(node.kind === "store" ? node.data.region : Region.anywhere);
+        if (writesElements(node)) writesAnyElement = true;
+        else if (writesMemory(node)) written.add(node.kind === "store" ? node.data.region : Region.anywhere);
     }
     const isUnchanged = ({ region }: Access): boolean =>
-      region === Region.fixed || (region !== Region.anywhere && !written.has(region) && !written.has(Region.anywhere));
+      region === Region.fixed ||
+      (region >= (writesAnyElement ? Region.firstField : Region.anywhere + 1) &&
+        !written.has(region) &&
+        !written.has(Region.anywhere));
     const canMove = (node: Node): boolean =>
       node.inputs.every((input) => isInvariant(input, this.loop)) &&
       (node.kind === "pure" ||
@@ -68,7 +77,12 @@ class LoopOptimizer {
         (node.kind === "load" && isUnchanged(node.data)) ||
         (node.kind === "helper" && node.data.effect === "pure"));
 
-    for (const block of this.spine) {
+    const { header, members } = this.loop;
+    const open = new Set([this.preheader]);
+    for (const block of members) {
+      const isFrequent = block.loop === this.loop && block.frequency >= FREQUENT_SHARE * header.frequency;
+      const isWanted = this.spine.includes(block) || (hoisting === Hoisting.frequent && isFrequent);
+      if (!isWanted || !open.has(block.dominator!)) continue;
       block.nodes = filtered(block.nodes, (node) => {
         if (!canMove(node)) return true;
         if (node.kind === "guard") this.guardIf(node.inputs[0]);
@@ -76,27 +90,40 @@ class LoopOptimizer {
         return false;
       });
       // What follows an invariant branch may be safe only because of it.
-      if (block.control && isInvariant(block.control, this.loop)) return;
+      if (!block.control || !isInvariant(block.control, this.loop)) open.add(block);
     }
   }
 
   hoistBoundsChecks(counted: CountedLoop): void {
+    const isBelowLimit = counted.isRising && !counted.isInclusive;
     const checked = new Set<Value>();
-    for (const block of this.spine.filter((each) => counted.body.dominates(each))) {
+    /** Pairs of which the first is known to be less. */
+    const ordered = isBelowLimit ? [[counted.counter, counted.limit]] : [];
+    this.removeGuards(counted, BELOW, (index, length) => {
+      const offset = this.offsetFrom(counted.counter, index);
+      if (!offset || !isInvariant(length, this.loop)) return false;
+      const [low, high] = counterRange(counted).map((bound) => bound.add(offset.toLong()));
+      const isExactlyItsLength = intValue(offset) === 0 && counted.limit === length && isBelowLimit;
+      for (const fails of isExactlyItsLength ? [low.lt(0)] : [low.lt(0), high.ge(length.toLong())]) {
+        if (!checked.has(fails)) this.guardIf(fails);
+        checked.add(fails);
+      }
+      ordered.push([index, length]);
+      return true;
+    });
+    this.removeGuards(counted, LESS, (one, other) => ordered.some(([less, more]) => less === one && more === other));
+  }
+
+  /** Of the guards that a comparison holds, which every iteration passes. */
+  private removeGuards(
+    { body }: CountedLoop,
+    comparison: Operator,
+    isSettled: (one: Node, other: Node) => boolean,
+  ): void {
+    for (const block of this.spine.filter((each) => body.dominates(each))) {
       block.nodes = filtered(block.nodes, (node) => {
         const test = node.kind === "guard" && node.inputs[0].is(IS_ZERO) ? node.inputs[0].inputs[0] : null;
-        if (!test?.is(BELOW)) return true;
-        const [index, length] = test.inputs;
-        const offset = this.offsetFrom(counted.counter, index);
-        if (!offset || !isInvariant(length, this.loop)) return true;
-        const [low, high] = counterRange(counted).map((bound) => bound.add(offset.toLong()));
-        const isExactlyItsLength =
-          intValue(offset) === 0 && counted.limit === length && counted.isRising && !counted.isInclusive;
-        for (const fails of isExactlyItsLength ? [low.lt(0)] : [low.lt(0), high.ge(length.toLong())]) {
-          if (!checked.has(fails)) this.guardIf(fails);
-          checked.add(fails);
-        }
-        return false;
+        return !(test?.is(comparison) && isSettled(test.inputs[0], test.inputs[1]));
       });
     }
   }
