@@ -1,5 +1,5 @@
 // A user's own programs in the inspector.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -67,6 +67,21 @@ const add = (to: Screen, ...names: string[]) =>
       .first()
       .setInputFiles(names.map((name) => join(folder, name))),
   );
+
+/** Firefox's driver cannot choose a folder, so there the page is handed what the browser would give it. */
+async function chooseFolder(name: string): Promise<void> {
+  const picker = screen.page.locator("input[webkitdirectory]");
+  if (process.env.MODE !== "firefox") return picker.setInputFiles(join(folder, name));
+  const contents = readdirSync(join(folder, name), { recursive: true, encoding: "utf8" })
+    .filter((path) => path.includes("."))
+    .map((path) => [`${name}/${path}`, readFileSync(join(folder, name, path), "utf8")]);
+  await picker.evaluate((input, contents) => {
+    const files = contents.map(([path, text]) =>
+      Object.defineProperty(new File([text], path.split("/").at(-1)!), "webkitRelativePath", { value: path }),
+    );
+    Object.defineProperty(input, "files", { value: files }).dispatchEvent(new Event("change"));
+  }, contents);
+}
 
 async function drop(name: string, bytes: Uint8Array): Promise<void> {
   const dataTransfer = await screen.page.evaluateHandle(
@@ -202,8 +217,7 @@ test("a long list and a long string can be read to their ends", async () => {
   await screen.region("Followed object").getByText("x".repeat(500)).waitFor();
   await screen.tab("Data areas");
   await local("list").click();
-  await screen.page.getByLabel("First one shown").fill("99");
-  await screen.page.keyboard.press("Enter");
+  await screen.retype("First one shown", "99\n");
   await poll(() => screen.items("Contents")).toEqual([expect.stringContaining('"n99"')]);
   await screen.tab("Data areas");
 });
@@ -242,11 +256,11 @@ test("a million objects are counted, and a few of them drawn", async () => {
 test("heap sizes and the tenuring threshold can be set", async () => {
   await screen.write(program("int[] kept = {1};\nwhile (true) kept[0] += new int[1000].length;"));
   await screen.button("Settings").click();
-  await screen.page.getByLabel("Young generation").fill("900");
+  await screen.retype("Young generation", "900");
   await screen.button("Apply and start again").click();
   expect(await screen.page.getByRole("alert").textContent()).toContain("must be from 192 KB to 320 MB");
-  await screen.page.getByLabel("Young generation").fill("5");
-  await screen.page.getByLabel("Tenuring threshold").fill("0");
+  await screen.retype("Young generation", "5");
+  await screen.retype("Tenuring threshold", "0");
   await screen.press("Apply and start again");
   await screen.press("Next collection");
   await screen.button("Now").click();
@@ -386,8 +400,7 @@ test("an exception's name stays in view, and every frame can be reached", async 
   await screen.press("Back");
   await screen.tab("Data areas");
   expect(await screen.sentence()).toContain("throws an ArithmeticException");
-  await screen.page.getByLabel("First one shown").fill("200");
-  await screen.page.keyboard.press("Enter");
+  await screen.retype("First one shown", "200\n");
   await poll(() => screen.items("Local variables")).toEqual(["int n = 200"]);
   await screen.press("Back");
   expect((await screen.region("Operand stack").boundingBox())!.y).toBeLessThan(400);
@@ -475,7 +488,7 @@ test("jars that are added in two tabs are both kept", async () => {
 test("a project's folder runs as a module, with its resources", async () => {
   await screen.press("Undo edits");
   await screen.press("Remove");
-  await screen.awaiting(() => screen.page.locator("input[webkitdirectory]").setInputFiles(join(folder, "shop")));
+  await screen.awaiting(() => chooseFolder("shop"));
   await screen.press("Run");
   expect(await screen.output()).toBe("shop 42");
 });
@@ -541,7 +554,7 @@ test("the static site works from the plainest of hosts, and in a frame", async (
     await frame.getByRole("tab").allTextContents(),
   ]).toEqual([0, ["Call.java", "Data areas"]]);
   await other.photograph("embedded");
-  await frame.getByRole("textbox", { name: "Source of Call.java" }).fill(program("int x = missing;"));
+  await frame.getByRole("textbox", { name: "Source of Call.java" }).press("x");
   await poll(() => frame.getByRole("status").textContent()).toBe("The program has errors.");
   await other.page.context().close();
 });

@@ -220,10 +220,12 @@ test("the timeline has marks, and goes to any moment and back", async () => {
 test.each(["light", "dark"] as const)("the %s theme passes an accessibility check", async (colorScheme) => {
   while ((await screen.page.locator("html").getAttribute("data-theme")) !== colorScheme) await screen.press("Theme");
   await screen.page.evaluate(axe.source);
-  const violations = async () =>
-    (await screen.page.evaluate<axe.AxeResults>("axe.run()")).violations.map(
-      ({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`,
-    );
+  // The whole result would be slow to bring over.
+  const violations = () =>
+    screen.page.evaluate(async () => {
+      const found = await (window as unknown as { axe: typeof axe }).axe.run({ resultTypes: ["violations"] });
+      return found.violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`);
+    });
   await screen.choose(colorScheme === "dark" ? "A leak" : "From Eden to the old generation");
   await screen.press("Next collection", 2);
   await screen.button("Now").click();
@@ -259,6 +261,25 @@ test.each([
     await other.tab(tab);
     expect(await other.page.evaluate(() => document.documentElement.scrollWidth), tab).toBeLessThanOrEqual(width);
   }
+});
+
+test("the line that is about to run stays in view when the window narrows, and a step leaves the page still", async () => {
+  const other = await Screen.open(browser, `${server.url}#statics`, { viewport: { width: 1366, height: 1000 } });
+  onTestFinished(() => other.page.context().close());
+  const isInView = () =>
+    other
+      .region("Source")
+      .locator("[aria-current]")
+      .evaluate(
+        (line) => line.getBoundingClientRect().bottom <= line.closest(".editor")!.getBoundingClientRect().bottom,
+      );
+  await other.press("Step", 3);
+  await other.page.setViewportSize({ width: 768, height: 600 });
+  await poll(isInView).toBe(true);
+  await other.page.evaluate(() => scrollTo(0, 500));
+  for (const key of "bs") await other.awaiting(() => other.page.keyboard.press(key));
+  await poll(isInView).toBe(true);
+  expect(await other.page.evaluate(() => scrollY)).toBe(500);
 });
 
 test("the console can be resized, and the language switched for good", async () => {

@@ -124,7 +124,21 @@ export class Screen {
     await this.page.keyboard.press("F9");
   }
 
+  /** It pastes, as Firefox's way to fill an editor adds a line. */
   async write(source: string): Promise<void> {
-    await this.awaiting(() => this.page.getByRole("textbox", { name: /^Source of/ }).fill(source));
+    const editor = this.page.getByRole("textbox", { name: /^Source of/ });
+    await editor.press("ControlOrMeta+a");
+    await this.awaiting(() =>
+      editor.evaluate((element, text) => {
+        const paste = new Event("paste", { bubbles: true, cancelable: true });
+        element.dispatchEvent(Object.assign(paste, { clipboardData: { getData: () => text } }));
+      }, source),
+    );
+  }
+
+  /** By keys, as Firefox's way to fill a number's field keeps what it held. */
+  async retype(label: string, keys: string): Promise<void> {
+    await this.page.getByLabel(label).press("ControlOrMeta+a");
+    await this.page.keyboard.type(keys);
   }
 }

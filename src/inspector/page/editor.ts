@@ -16,6 +16,7 @@ import {
 import { tags } from "@lezer/highlight";
 import type { SourceFile } from "../project.js";
 import { text } from "./language.js";
+import { reveal, SCROLL_MARGIN } from "./reveal.js";
 import type { Diagnostic } from "../tools.js";
 
 const BREAKPOINT = new (class extends GutterMarker {
@@ -62,6 +63,17 @@ const currentLine = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+const scrollingTo = (doc: Text, line: number) =>
+  startsOf(doc, [line]).map((at) => EditorView.scrollIntoView(at, { yMargin: SCROLL_MARGIN }));
+
+/** Only the cursor, which is known by its margin, may scroll the page too. */
+const scrollsEditorAlone = EditorView.scrollHandler.of((view, { head }, { yMargin }) => {
+  if (yMargin !== SCROLL_MARGIN) return false;
+  const { top, height } = view.lineBlockAt(head);
+  reveal(view.scrollDOM, { top: view.documentTop + top, height });
+  return true;
+});
+
 const HIGHLIGHTS = HighlightStyle.define([
   { tag: [tags.keyword, tags.modifier], class: "keyword" },
   { tag: [tags.string, tags.character, tags.number, tags.bool, tags.null], class: "literal" },
@@ -84,7 +96,9 @@ export class Editor {
     parent: HTMLElement,
     private readonly onChange: (name: string, change: Partial<SourceFile>) => void,
   ) {
-    this.view = new EditorView({ parent });
+    const view = (this.view = new EditorView({ parent }));
+    const follow = () => view.hasFocus || view.dispatch({ effects: scrollingTo(view.state.doc, this.shown.line) });
+    new ResizeObserver(follow).observe(parent);
   }
 
   /** `line` is 0 if none of this file is about to run. */
@@ -105,12 +119,8 @@ export class Editor {
     if (String(breakpointLines(view)) !== String(file.breakpoints))
       view.dispatch({ effects: setBreakpoints.of(file.breakpoints) });
     if (view.contentDOM.ariaLabel !== text.sourceOf(file.name)) view.dispatch({});
-    if (line !== this.shown.line) {
-      const scrolling = startsOf(doc, scrolls ? [line] : []).map((at) =>
-        EditorView.scrollIntoView(at, { yMargin: 40 }),
-      );
-      view.dispatch({ effects: [setCurrentLine.of(line), ...scrolling] });
-    }
+    if (line !== this.shown.line)
+      view.dispatch({ effects: [setCurrentLine.of(line), ...scrollingTo(doc, scrolls ? line : 0)] });
     if (diagnostics !== this.shown.diagnostics) {
       const own = diagnostics.filter((each) => each.file === file.name && each.line <= doc.lines);
       const marks = own.map(({ line, column, severity, message }) => {
@@ -140,6 +150,7 @@ export class Editor {
     return [
       breakpoints,
       currentLine,
+      scrollsEditorAlone,
       gutter({
         class: "breakpoints",
         markers: ({ state }) => state.field(breakpoints),

@@ -6,6 +6,7 @@ import type { ListName } from "../messages.js";
 import { type Cell, type InstructionView, type Page, PAGE_SIZE } from "../view.js";
 import { type ActionName, ACTIONS } from "./actions.js";
 import { text } from "./language.js";
+import { reveal } from "./reveal.js";
 import type { Session } from "./state/session.js";
 
 export interface Props {
@@ -72,6 +73,9 @@ export function Value({ session, cell }: Props & { cell: Cell }): JSX.Element {
 /** Leads to the rest of a list that does not fit on one page. */
 export function Pager({ session, list, page }: Props & { list: ListName; page: Page<unknown> }): JSX.Element | null {
   const { first, total, items } = page;
+  const input = useRef<HTMLInputElement>(null);
+  // Not at every new view, which would undo what is being typed.
+  useLayoutEffect(() => void (input.current && (input.current.valueAsNumber = first)), [first, total > PAGE_SIZE]);
   const turn = (to: number) => session.turnPage(list, Math.max(0, Math.min(Math.floor(to) || 0, total - 1)));
   return first === 0 && total <= PAGE_SIZE ? null : (
     <p class="pager note">
@@ -83,7 +87,7 @@ export function Pager({ session, list, page }: Props & { list: ListName; page: P
         aria-label={text.firstShown}
         min={0}
         max={total - 1}
-        value={first}
+        ref={input}
         onChange={({ currentTarget }) => turn(currentTarget.valueAsNumber)}
       />
       {text.pageEnd(first + items.length - 1, total)}
@@ -144,18 +148,18 @@ export function Meter({ name, used, capacity }: { name: string; used: number; ca
   );
 }
 
-const SCROLL_MARGIN = 44;
-
-/** Keeps the element that matches `selector` in view whenever `trigger` changes. It scrolls the region, and never the page. */
+/** Keeps the element that matches `selector` in view whenever `trigger` or its region's size changes. */
 export function useKeptInView<Parent extends HTMLElement>(selector: string, trigger: unknown) {
   const parent = useRef<Parent>(null);
   useLayoutEffect(() => {
     const element = parent.current?.querySelector(selector);
     const region = element?.closest(".scroll");
-    if (!element || !region) return;
-    const [inner, outer] = [element.getBoundingClientRect(), region.getBoundingClientRect()];
-    const margin = Math.max(0, Math.min(SCROLL_MARGIN, (outer.height - inner.height) / 2));
-    region.scrollTop += Math.min(inner.top - outer.top - margin, Math.max(0, inner.bottom - outer.bottom + margin));
+    if (!element || !region) return undefined;
+    const show = () => reveal(region, element.getBoundingClientRect());
+    const observer = new ResizeObserver(show);
+    show();
+    observer.observe(region);
+    return () => observer.disconnect();
   }, [trigger]);
   return parent;
 }

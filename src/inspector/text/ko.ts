@@ -478,7 +478,7 @@ export const ko: Catalogue = {
   chart: "사용량과 정지 시간",
   noCollection: "아직 GC가 일어나지 않았습니다.",
   chartSummary: (count, most, ms) => `GC ${count}회, 최대 사용량 ${most}, 가장 긴 정지 ${ms} ms`,
-  chartLegend: "── 전체 ╌╌ 구세대 · 정지: □ 마이너 ■ 전체",
+  chartLegend: "── 사용량 ╌╌ 구세대 · 정지: □ 마이너 ■ 전체 GC",
   latestCollection: "최근 GC",
   now: "현재",
   play: (collection) => `${collection} 재생`,
