@@ -250,7 +250,8 @@ test.each([
 ])("on %s nothing lies beyond the edge, and touch works", async (name, width, height) => {
   const other = await Screen.open(browser, `${server.url}#call`, { viewport: { width, height }, hasTouch: true });
   onTestFinished(() => other.page.context().close());
-  await other.button("Step").tap();
+  // Firefox's driver has no touch.
+  await other.button("Step")[process.env.MODE === "firefox" ? "click" : "tap"]();
   await poll(() => other.items("Operands")).toEqual(["int 2"]);
   for (const region of ["Operand stack", "PC register"]) {
     const box = (await other.region(region).boundingBox())!;
