@@ -114,7 +114,7 @@ async function javac(
   const isModule = names.some((name) => baseName(name) === "module-info.java");
   const modulePath = [...(isModule ? jars : []), ...(Object.keys(modules).length > 0 ? ["modules"] : [])];
   await Promise.all(sources.map(({ text }, index) => jvm.writeFile(paths[index], text.replace(/^#!/, "//"))));
-  const separator = String(await (await jvm.type("java.io.File")).pathSeparator);
+  const separator = await (await jvm.type<{ pathSeparator: Promise<string> }>("java.io.File")).pathSeparator;
   const options = [
     "-g",
     "-proc:none",
