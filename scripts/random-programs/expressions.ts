@@ -92,7 +92,7 @@ function reference(scope: Scope, depth: number): string {
   return scope.random.choose(
     [8, () => `new ${word(scope, "Node Left Right")}(${expression(scope, "int", depth - 1)})`],
     [3, () => `${node()}.copy()`],
-    [2, () => `(${expression(scope, "int", depth - 1)} % 61 == 60 ? null : ${node()})`],
+    [2, () => `(${expression(scope, "int", depth - 1)} % 61 == 60 ? (Node) null : ${node()})`],
     [1, () => `(${expression(scope, "int", depth - 1)} % 7 == 6 ? (Left) (Node) ${node()} : ${node()})`],
   );
 }
