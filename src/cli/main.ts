@@ -10,6 +10,7 @@ import { exec } from "./exec-command.js";
 import { fail, print } from "./failure.js";
 import { runVm } from "./run-vm.js";
 import { optionReport } from "../vm/arguments/option-report.js";
+import { tuneV8 } from "./v8-settings.js";
 import { writeWebAssets } from "./web-assets/web-assets.js";
 import { unquotedPatterns } from "./windows-arguments.js";
 
@@ -29,6 +30,7 @@ async function main(reserved: WebAssembly.Memory[], willRun: (flags: Flags) => v
     const report = optionReport(command.options);
     if (report) print(flags.DisplayVMOutputToStderr ? "stderr" : "stdout", report);
     willRun(flags);
+    tuneV8();
     if (host instanceof WindowsHost && "args" in command.launch)
       command.launch.patterns = unquotedPatterns(host.commandLine);
     return runVm({ host, newMemory: () => new Memory(reserved.pop()) }, command.home, command.options, command.launch);
