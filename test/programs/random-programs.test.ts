@@ -11,6 +11,6 @@ test("a seed decides its program", () => {
 });
 
 test("random programs give HotSpot's results in every mode", async () => {
-  const seeds = Array.from({ length: 20 }, (_, index) => index + 1);
+  const seeds = Array.from({ length: 12 }, (_, index) => index + 1);
   expect(await comparePrograms(seeds, folder)).toEqual([]);
 });

@@ -10,5 +10,5 @@ export const MODES: Readonly<Record<string, readonly string[]>> = {
   "GC stress": ["-XX:StressGCInterval=499"],
 };
 
-/** `-Xcomp` takes longer than the other modes together, so it has a script of its own. */
-export const TESTED_MODES = Object.keys(MODES).filter((mode) => (mode === "-Xcomp") === (process.env.MODE === "xcomp"));
+/** The slower two have a script of their own. */
+export const TESTED_MODES = process.env.MODE === "stress" ? ["-Xcomp", "GC stress"] : ["default", "-Xint"];
