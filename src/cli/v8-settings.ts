@@ -12,5 +12,7 @@ const DELAY_MS = 50;
 /** Only for a process that is Dalgona's own. None of the settings changes what code does. */
 export function tuneV8(): void {
   const settings = SETTINGS[process.versions.v8.split(".", 2).join(".")];
-  if (settings) setTimeout(() => process.getBuiltinModule("node:v8").setFlagsFromString(settings), DELAY_MS).unref();
+  // V8 would refuse a code cache that the build wrote under other settings than those of a start.
+  if (!settings || process.env.DALGONA_WRITE_CODE_CACHE) return;
+  setTimeout(() => process.getBuiltinModule("node:v8").setFlagsFromString(settings), DELAY_MS).unref();
 }
