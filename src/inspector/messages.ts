@@ -74,6 +74,12 @@ export interface Start {
 }
 
 export type Report =
-  /** `moves` counts the loads and moves that have ended. */
-  | { readonly kind: "view"; readonly view: View; readonly timeline: Timeline; readonly moves: number }
+  /** `moves` counts the loads and moves that have ended, and `looks` the changes of focus that the view has taken in. */
+  | {
+      readonly kind: "view";
+      readonly view: View;
+      readonly timeline: Timeline;
+      readonly moves: number;
+      readonly looks: number;
+    }
   | { readonly kind: "failed"; readonly message: string };

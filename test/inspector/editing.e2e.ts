@@ -475,13 +475,16 @@ test("jars that are added in two tabs are both kept", async () => {
   await other.settled();
   writeFileSync(join(folder, "copy.jar"), readFileSync(join(folder, "plain.jar")));
   await Promise.all([add(other, "hello.jar"), add(screen, "copy.jar")]);
+  const showsAll = (tab: Screen) =>
+    poll(async () =>
+      (await tab.items("Classes and jars"))
+        .join()
+        .match(/\w+\.jar/g)
+        ?.sort(),
+    ).toEqual(["copy.jar", "hello.jar", "plain.jar"]);
+  await Promise.all([other, screen].map(showsAll));
   await other.page.reload();
-  await poll(async () =>
-    (await other.items("Classes and jars"))
-      .join()
-      .match(/\w+\.jar/g)
-      ?.sort(),
-  ).toEqual(["copy.jar", "hello.jar", "plain.jar"]);
+  await showsAll(other);
   await other.page.close();
 });
 

@@ -10,6 +10,8 @@ import { launchFirefox } from "../browser/firefox.js";
 export const launchBrowser = (): Promise<Browser> =>
   process.env.MODE === "firefox" ? launchFirefox({ "ui.prefersReducedMotion": 1 }) : launchChromium();
 
+const UP_TO_DATE = ":not(:has([role=tabpanel][aria-busy=true]))";
+
 /** The inspector as its user meets it: by the names of its buttons and regions. */
 export class Screen {
   readonly errors: string[] = [];
@@ -32,7 +34,7 @@ export class Screen {
   }
 
   async settled(): Promise<void> {
-    await this.page.locator("main[aria-busy=false]").waitFor();
+    await this.page.locator(`main[aria-busy=false]${UP_TO_DATE}`).waitFor();
   }
 
   async choose(title: string): Promise<void> {
@@ -48,7 +50,7 @@ export class Screen {
       new MutationObserver(() => (main.dataset.wasBusy = "")).observe(main, { attributeFilter: ["aria-busy"] });
     });
     await action();
-    await this.page.locator("main[data-was-busy][aria-busy=false]").waitFor();
+    await this.page.locator(`main[data-was-busy][aria-busy=false]${UP_TO_DATE}`).waitFor();
   }
 
   /** If `SCREENSHOTS` names a folder. Without `widths`, at the width that the page has. */
@@ -76,6 +78,7 @@ export class Screen {
 
   async tab(name: string): Promise<void> {
     await this.page.getByRole("tab", { name, exact: true }).click();
+    await this.page.locator(`main${UP_TO_DATE}`).waitFor();
   }
 
   region(name: string): Locator {

@@ -42,6 +42,7 @@ export class Debugger {
   private interruption: "pause" | "breakpoints" | null = null;
   private isWaiting = false;
   private moves = 0;
+  private looks = 0;
   private lastReportMs = 0;
   /** How many views can be read in the time for glimpses, to judge by the last. */
   private glimpses = GLIMPSES.least;
@@ -59,6 +60,7 @@ export class Debugger {
         return void this.launcher.prepare(command.settings).catch(this.fail);
       case "focus":
         this.focus = command.focus;
+        this.looks++;
         return this.report();
       case "input":
         execution?.host.type(command.text);
@@ -285,7 +287,7 @@ export class Debugger {
     const view = execution.isReadable ? this.read(execution, isAtRest) : visit && viewOf(visit, focus);
     if (!view) return false;
     if (visit) visit.shown = { focus: JSON.stringify(focus), view };
-    this.send({ kind: "view", view, timeline: this.timeline(execution), moves: this.moves });
+    this.send({ kind: "view", view, timeline: this.timeline(execution), moves: this.moves, looks: this.looks });
     this.lastReportMs = performance.now();
     return true;
   }

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { pressKey } from "./actions.js";
 import { Console } from "./console.js";
 import { say, text } from "./language.js";
@@ -27,7 +27,7 @@ export function App({ session, workspaces }: Props & { workspaces: readonly Work
   const offered = (Object.keys(PANELS) as (keyof typeof PANELS)[]).filter(shows);
   const tabs = offered.length === 0 ? [] : [...new Set([...offered, focus.panel])];
   const PanelPart = PANELS[focus.panel];
-  useEffect(() => {
+  useLayoutEffect(() => {
     const takeFiles = (event: DragEvent) => {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
@@ -76,7 +76,12 @@ export function App({ session, workspaces }: Props & { workspaces: readonly Work
                 </button>
               ))}
             </div>
-            <div role="tabpanel" aria-label={text.panelOf(text.actions[focus.panel][0])} class={`panel ${focus.panel}`}>
+            <div
+              role="tabpanel"
+              aria-busy={session.isBehind}
+              aria-label={text.panelOf(text.actions[focus.panel][0])}
+              class={`panel ${focus.panel}`}
+            >
               {view ? <PanelPart session={session} view={view} /> : <p class="empty">{statusOf(session)}</p>}
             </div>
           </div>

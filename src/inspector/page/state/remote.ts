@@ -21,6 +21,8 @@ export class Remote {
   private watchdog: number | undefined;
   private movesAsked = 0;
   private movesDone = 0;
+  private looksAsked = 0;
+  private looksDone = 0;
   /** Views of an earlier program are dropped. */
   private firstMove = 0;
 
@@ -31,7 +33,7 @@ export class Remote {
       clearTimeout(this.watchdog);
       if (data.kind === "failed") return onFailure(["verbatim", data.message]);
       if (data.moves + (data.view.status === "paused" || data.view.status === "ended" ? 0 : 1) < this.firstMove) return;
-      [this.view, this.timeline, this.movesDone] = [data.view, data.timeline, data.moves];
+      [this.view, this.timeline, this.movesDone, this.looksDone] = [data.view, data.timeline, data.moves, data.looks];
       onView();
     };
     this.started = this.start(new URL(MANIFEST_FILE, assets));
@@ -42,6 +44,11 @@ export class Remote {
     return this.movesDone < this.movesAsked;
   }
 
+  /** The view was read for an earlier focus. */
+  get isBehind(): boolean {
+    return this.looksDone < this.looksAsked;
+  }
+
   /** If a move is under way and nothing is heard of it, as after a program has wrecked its VM with `Unsafe`. */
   ifStuck(react: () => void): void {
     clearTimeout(this.watchdog);
@@ -50,6 +57,7 @@ export class Remote {
 
   send(command: Command): void {
     if (!["prepare", "focus", "input", "breakpoints", "pause"].includes(command.kind)) this.movesAsked++;
+    if (command.kind === "focus") this.looksAsked++;
     if (command.kind === "load") [this.firstMove, this.view] = [this.movesAsked, null];
     void this.started.then(
       () => this.worker.postMessage(command),

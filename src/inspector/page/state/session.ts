@@ -70,6 +70,10 @@ export class Session {
     return this.stage === "compiling" || (this.stage === "loaded" && this.remote!.isBusy);
   }
 
+  get isBehind(): boolean {
+    return this.stage === "loaded" && this.remote!.isBehind;
+  }
+
   get isRunning(): boolean {
     const isRun = this.lastMove?.kind === "run" || this.lastMove?.kind === "run to";
     return (
@@ -250,9 +254,11 @@ export class Session {
     this.lastMove = step > 0 ? { kind: "go to", step } : null;
     const { panel, showsJdk, showsStructure, graphSize } = this.focus;
     this.focus = { panel, showsJdk, showsStructure, graphSize, firsts: {} };
+    // A load may reach `main` before the worker takes its next message.
     this.tellBreakpoints();
+    this.tell({ kind: "focus", focus: this.focus });
     this.tell({ kind: "load", program: this.build.program!, step });
-    this.look({});
+    this.render();
   }
 
   private tellBreakpoints(): void {
