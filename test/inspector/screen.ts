@@ -133,8 +133,10 @@ export class Screen {
     await editor.press("ControlOrMeta+a");
     await this.awaiting(() =>
       editor.evaluate((element, text) => {
+        const clipboardData = new DataTransfer();
+        clipboardData.setData("text/plain", text);
         const paste = new Event("paste", { bubbles: true, cancelable: true });
-        element.dispatchEvent(Object.assign(paste, { clipboardData: { getData: () => text } }));
+        element.dispatchEvent(Object.assign(paste, { clipboardData }));
       }, source),
     );
   }
