@@ -95,8 +95,7 @@ export async function* measureInspector(): AsyncGenerator<[what: string, ms: num
     await screen.setBreakpoint("while");
     await screen.tab("Heap and collector");
     await screen.press("Run");
-    await screen.page.waitForTimeout(LOOKING_MS);
-    yield ["Back after the run, 1M objects", await timePress(screen, "Back")];
+    yield ["Back at once after the run, 1M objects", await timePress(screen, "Back")];
     yield ["Back again at once, 1M objects", await timePress(screen, "Back")];
     yield* time("Step, 1M objects", "Step", STEPS);
     yield* time("Back over a step, 1M objects", "Back", STEPS);

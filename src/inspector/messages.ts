@@ -66,8 +66,9 @@ export type Command =
   /** Null ends the input. */
   | { readonly kind: "input"; readonly text: string | null };
 
-/** The worker's first message. Every later one is a `Command`. */
+/** The worker's first message. Every later one is a `Command`, or for a follower an `Order`. */
 export interface Start {
+  readonly isFollower?: boolean;
   readonly manifest: Manifest;
   /** The folder of the class library's pieces. */
   readonly pieces: string;

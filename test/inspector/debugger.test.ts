@@ -1,4 +1,5 @@
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { Understudies } from "../../src/inspector/machine/understudies.js";
 import { floatText } from "../../src/inspector/machine/views/values.js";
 import type { Move } from "../../src/inspector/messages.js";
 import type { View } from "../../src/inspector/view.js";
@@ -9,6 +10,7 @@ const STEP: Move = { kind: "into", unit: "instruction" };
 const LINE: Move = { kind: "over", unit: "line" };
 const BACK: Move = { kind: "back" };
 const RUN: Move = { kind: "run" };
+const COLLECTION: Move = { kind: "run to", event: "collection" };
 
 const subjects = new Subjects(scratchFolder(), "Subjects.java");
 const inspect = subjects.inspect.bind(subjects);
@@ -215,6 +217,25 @@ test("the timeline goes back and forth over one run, from other VMs that have fo
   await go({ kind: "go to", step: 2 }, STEP);
   expect(latest.timeline.lastStep).toBe(3);
   expect(understudies["all"].filter(({ execution }) => execution.programTime > 3)).toEqual([]);
+});
+
+test.each([
+  ["a breakpoint", "int hash ="],
+  ["the end", "no line has this"],
+])("Back from %s takes a follower's views, which are those of a replay", async (_, line) => {
+  subjects.hasFollower = true;
+  const replays = vi.spyOn(Understudies.prototype, "take");
+  const following = vi.spyOn(Understudies.prototype, "follow").mockReturnValue();
+  onTestFinished(() => ((subjects.hasFollower = false), replays.mockRestore(), following.mockRestore()));
+  const { go, look, tell } = await inspect("Chaos");
+  tell(breakpointAt(line));
+  tell({ kind: "input", text: "typed\n" });
+  const last = await go(COLLECTION, STEP, COLLECTION, RUN);
+  replays.mockClear();
+  const views = [await go(BACK), await go(BACK), await go(BACK)];
+  expect([views.map(({ step }) => last.step - step), replays.mock.calls]).toEqual([[1, 2, 3], []]);
+  await look({ panel: "jit" });
+  expect([await look({}), replays.mock.calls.length]).toEqual([views[2], 1]);
 });
 
 test("floating-point values are written as Java writes them", () => {

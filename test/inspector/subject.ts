@@ -3,6 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { nodePlatform } from "../../src/api/node/node-platform.js";
 import { Debugger } from "../../src/inspector/machine/debugger.js";
+import { Follower } from "../../src/inspector/machine/follower.js";
+import { FollowerLink } from "../../src/inspector/machine/follower-link.js";
 import { Launcher } from "../../src/inspector/machine/launcher.js";
 import type { Command, Focus } from "../../src/inspector/messages.js";
 import { DEFAULT_SETTINGS, type Settings } from "../../src/inspector/project.js";
@@ -24,6 +26,7 @@ export class Subjects {
   /** Added to the clock at each reading. Above 100, the event loop turns at each of a thread's polls. */
   slownessMs = 0;
   onTurn = () => {};
+  hasFollower = false;
   private launcher!: Launcher;
 
   constructor(
@@ -61,11 +64,13 @@ export class Subjects {
       error: null as unknown,
     };
     let changed = () => {};
-    const worker = new Debugger(
-      this.launcher,
-      (report) => (Object.assign(latest, report), changed()),
-      (error) => ((latest.error = error), changed()),
-    );
+    const fail = (error: unknown) => ((latest.error = error), changed());
+    const link = new FollowerLink((hear, giveUp) => {
+      if (!this.hasFollower) return () => queueMicrotask(giveUp);
+      const follower = new Follower(this.launcher, (answer) => setImmediate(hear, structuredClone(answer)), fail);
+      return (order) => void setImmediate((copy) => follower.obey(copy), structuredClone(order));
+    });
+    const worker = new Debugger(this.launcher, link, (report) => (Object.assign(latest, report), changed()), fail);
     let moves = 0;
     const until = async (condition: (view: View) => boolean) => {
       // The VM's timers do not keep the process alive.

@@ -2,6 +2,7 @@ import type { Continuation } from "../../engine/stepping.js";
 import type { Breakpoint, Command, Focus, Move, Program, Report } from "../messages.js";
 import type { Timeline, View } from "../view.js";
 import { Execution } from "./execution.js";
+import type { FollowerLink } from "./follower-link.js";
 import {
   AT_ONCE,
   type Goal,
@@ -15,7 +16,7 @@ import {
 } from "./goals.js";
 import { Journal } from "./journal.js";
 import type { Launcher } from "./launcher.js";
-import { Run, viewOf, type Visit, visitTo } from "./run.js";
+import { glimpseAt, Run, viewOf, type Visit, visitOf, visitTo } from "./run.js";
 import { Changes } from "./views/changes.js";
 import { readView } from "./views/read-view.js";
 
@@ -49,6 +50,7 @@ export class Debugger {
 
   constructor(
     private readonly launcher: Launcher,
+    private readonly follower: FollowerLink,
     private readonly send: (report: Report) => void,
     private readonly fail: (error: unknown) => void,
   ) {}
@@ -76,6 +78,7 @@ export class Debugger {
         // These do not wait for a move that may never end.
         if (command.kind === "load" || ((command.kind === "back" || command.kind === "go to") && this.isWaiting)) {
           this.dropTasks(() => true);
+          this.follower.end();
           if (this.activity !== "none") execution?.abandon();
         }
         this.enqueue(command);
@@ -125,9 +128,8 @@ export class Debugger {
     if (this.execution) this.run.understudies.dropFrom(0);
     const launch = await this.launcher.launcherOf(program);
     const journal = new Journal(this.breakpoints);
-    this.run = new Run(journal, () => {
+    this.run = new Run(program, journal, () => {
       const execution = new Execution(launch(journal), journal, this.fail);
-      execution.host.acceptsInput = false;
       execution.heap.followed = this.focus.object;
       return execution;
     });
@@ -161,8 +163,9 @@ export class Debugger {
     execution.forgetFuture();
     this.changes = this.changes.next();
     execution.showsJdk = showsJdk;
-    if (move.kind === "run" || move.kind === "run to") {
-      [run.trail.length, run.visit] = [0, null];
+    const isFree = move.kind === "run" || move.kind === "run to";
+    if (isFree) {
+      [run.trail.length, run.visit, run.lookingBack] = [0, null, null];
       await this.proceed(execution, "running", move.kind === "run" ? NEVER : { ...NEVER, event: move.event });
     } else {
       run.stepAway();
@@ -171,6 +174,19 @@ export class Debugger {
     }
     await this.reachVisibleCode(execution);
     this.arrive(execution);
+    if (isFree) this.lookBack(execution);
+  }
+
+  private lookBack(execution: Execution): void {
+    const { run, focus } = this;
+    // With the JDK's code on show, Back goes to its instructions too, of which there are no glimpses.
+    const coming = focus.showsJdk ? null : this.follower.lookBack(execution, run.journal, focus, this.glimpses);
+    const lookingBack = coming?.then((glimpses) => {
+      if (run.lookingBack !== lookingBack) return;
+      run.lookingBack = null;
+      run.trail.unshift(...glimpses.map(visitOf));
+    });
+    run.lookingBack = lookingBack ?? null;
   }
 
   private async proceed(
@@ -208,9 +224,20 @@ export class Debugger {
   }
 
   private async goBack(): Promise<void> {
+    const { trail, lookingBack, understudies } = this.run;
+    const execution = this.execution!;
+    if (
+      lookingBack &&
+      trail.length === 0 &&
+      this.follower.idlings >= understudies.stationBefore(execution.programTime)
+    ) {
+      understudies.hold();
+      await lookingBack;
+      if (execution.isAbandoned) return;
+    }
     const moment = this.previousMoment();
     if (!moment) return;
-    const visit = this.run.trail.pop();
+    const visit = trail.pop();
     this.leavePresent();
     if (visit && viewOf(visit, this.focus)) this.run.visit = visit;
     else await this.replay(moment, visit);
@@ -228,6 +255,7 @@ export class Debugger {
     const execution = this.execution!;
     this.run.future ??= { programTime: execution.programTime, marks: execution.marks.all };
     this.run.journal.typedAhead.length = 0;
+    this.follower.end();
     execution.abandon();
   }
 
@@ -246,11 +274,8 @@ export class Debugger {
     const fromProgramTime = moment.programTime - this.glimpses;
     const isReached = (place: Place): boolean => {
       if (goal.isReached(place)) return true;
-      if (!place.isProgram || place.programTime < fromProgramTime) return false;
-      const execution = this.execution!;
-      const changes = new Changes();
-      const view = execution.glimpse(place, () => readView(execution, "paused", this.focus, changes));
-      this.run.trail.push({ ...visitTo(place, null, changes), shown: { focus: JSON.stringify(this.focus), view } });
+      if (place.isProgram && place.programTime >= fromProgramTime)
+        this.run.trail.push(visitOf(glimpseAt(this.execution!, place, this.focus)));
       return false;
     };
     return { ...goal, fromProgramTime, isReached };
@@ -268,6 +293,7 @@ export class Debugger {
   }
 
   private idling(ms: number): void {
+    if (this.activity === "running") this.follower.tell(this.run.program, this.run.journal, this.focus, this.glimpses);
     const wasWaiting = this.isWaiting;
     this.isWaiting = ms > REFRESH_MS;
     if (this.isWaiting || wasWaiting || performance.now() - this.lastReportMs > REFRESH_MS) this.report();

@@ -105,7 +105,7 @@ export interface IdleListener {
 export class JournalHost extends SandboxHost {
   listener: IdleListener | undefined;
   /** False during a replay, which must see only what the first run saw. */
-  acceptsInput = true;
+  acceptsInput = false;
   private readonly time: JournalClock;
   private readonly stdin = new TypedInput();
   private idlings = 0;

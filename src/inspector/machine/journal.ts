@@ -4,6 +4,11 @@ import type { Breakpoint } from "../messages.js";
 /** Eight bytes each. */
 const MAX_READINGS = 8_000_000;
 
+/** What a replay reads. The two types below have an element for each. */
+const LISTS = ["readings", "entropy", "input", "pauses", "idlings"] as const;
+export type JournalLengths = readonly number[];
+export type JournalEntries = readonly (readonly unknown[])[];
+
 /** What was decided at a pause. */
 export interface Decision {
   /** A method with a breakpoint is interpreted, and so is all code in a step. */
@@ -17,7 +22,6 @@ export interface Decision {
  * the same states. That is how the inspector steps back.
  */
 export class Journal {
-  readonly epochMs = Date.now();
   /** The clock's readings and the random bytes, in the order in which they were asked for. */
   readonly readings: number[] = [];
   readonly entropy: number[] = [];
@@ -30,7 +34,25 @@ export class Journal {
   /** How many of the program's instructions had been reached at each of the scheduler's idlings. */
   readonly idlings: number[] = [];
 
-  constructor(readonly firstBreakpoints: readonly Breakpoint[] = []) {}
+  constructor(
+    readonly firstBreakpoints: readonly Breakpoint[] = [],
+    readonly epochMs = Date.now(),
+  ) {}
+
+  get lengths(): JournalLengths {
+    return LISTS.map((list) => this[list].length);
+  }
+
+  since(lengths: JournalLengths | null): JournalEntries {
+    return LISTS.map((list, index) => this[list].slice(lengths?.[index]));
+  }
+
+  extend(entries: JournalEntries): void {
+    LISTS.forEach((list, index) => {
+      const into: unknown[] = this[list];
+      for (const entry of entries[index]) into.push(entry);
+    });
+  }
 
   /** Once it is full, nothing more is added, and there is no going back. */
   get isFull(): boolean {

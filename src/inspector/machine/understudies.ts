@@ -61,10 +61,15 @@ export class Understudies {
     this.stations = [];
   }
 
+  /** The idling from which `take` would replay. */
+  stationBefore(programTime: number): number {
+    return this.nearestBefore(programTime)?.execution.idlings ?? 0;
+  }
+
   /** Gives a VM on its way to a goal that is at or after the program's instruction `programTime`. */
   take(programTime: number, goal: Goal): Replay {
     this.hold();
-    const nearest = this.furthestFirst().find(({ execution }) => execution.programTime < programTime);
+    const nearest = this.nearestBefore(programTime);
     if (!nearest) {
       const execution = this.start();
       return { execution, arrival: execution.advance(goal) };
@@ -114,6 +119,10 @@ export class Understudies {
     };
     this.all.push(understudy);
     return understudy;
+  }
+
+  private nearestBefore(programTime: number): Understudy | undefined {
+    return this.furthestFirst().find(({ execution }) => execution.programTime < programTime);
   }
 
   private furthestFirst(): Understudy[] {
