@@ -1,9 +1,10 @@
 // Prints Dalgona's figures beside those of the HotSpot whose class library it uses. Run it on a quiet machine.
-// Usage: npm run bench -- [startup] [api] [inspector] [growth] [features] [native] [kernels] [apps]
+// Usage: npm run bench -- [startup] [api] [browser] [inspector] [growth] [features] [native] [kernels] [apps]
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { LIBRARY, REFERENCE_HOME } from "../test/support/jdk.js";
 import { measureApi } from "./bench/api.js";
+import { measureBrowser } from "./bench/browser.js";
 import { measureInspector } from "./bench/inspector.js";
 import { median, memoryMeter, run, scratch } from "./bench/measure.js";
 import { DALGONA, hasSuite, ROOT, suiteFolder } from "./bench/suites.js";
@@ -142,6 +143,10 @@ async function api(): Promise<void> {
   for await (const [what, value, unit] of measureApi()) row(`API: ${what}`, null, value, unit);
 }
 
+async function browser(): Promise<void> {
+  for await (const [what, ms] of measureBrowser()) row(`Browser: ${what}`, null, ms, "ms");
+}
+
 async function inspector(): Promise<void> {
   for await (const [what, ms] of measureInspector()) row(`Inspector: ${what}`, null, ms, "ms");
 }
@@ -149,6 +154,7 @@ async function inspector(): Promise<void> {
 const PARTS: Readonly<Record<string, () => unknown>> = {
   startup,
   api,
+  browser,
   inspector,
   growth,
   features,

@@ -33,7 +33,7 @@ async function main(reserved: WebAssembly.Memory[], willRun: (flags: Flags) => v
     tuneV8();
     if (host instanceof WindowsHost && "args" in command.launch)
       command.launch.patterns = unquotedPatterns(host.commandLine);
-    return runVm({ host, newMemory: () => new Memory(reserved.pop()) }, command.home, command.options, command.launch);
+    return runVm(host, new Memory(reserved.pop()), command.home, command.options, command.launch);
   }
   if (command.kind === "exec") return exec(command.words, command.env);
   if (command.kind === "web-assets") print("stdout", await writeWebAssets(host, command.folder, command.home.library));

@@ -18,6 +18,9 @@ export interface Work {
   readonly binaries: Binaries;
 }
 
+/** The user's own files come first on the class path, and hide the extras of the same names. */
+export const withExtras = (binaries: Binaries, extras: Binaries): Binaries => ({ ...binaries, ...extras, ...binaries });
+
 export const isJar = (name: string): boolean => /\.jar$/i.test(name);
 
 export const isClassFile = (name: string): boolean => name.endsWith(".class");

@@ -8,7 +8,7 @@ import { buildIdOf } from "../../api/browser/manifest.js";
 import { encodePrecompiled } from "../../inspector/precompiled.js";
 import { FORMAT_VERSION } from "../../inspector/project.js";
 import { Tools } from "../../inspector/tools.js";
-import { checkedFile, withFiles } from "../../inspector/work.js";
+import { checkedFile, withExtras, withFiles } from "../../inspector/work.js";
 import { identityOf } from "../../installation/class-library.js";
 import { hashOfText } from "../../installation/hashes.js";
 import { built } from "../../installation/installation.js";
@@ -67,7 +67,7 @@ export async function compileGiven(
     empty,
     files.map(({ name, bytes }) => checkedFile(name, bytes)),
   );
-  const libraries = { binaries: { ...binaries, ...byName(extras), ...binaries }, modules: byName(modules) };
+  const libraries = { binaries: withExtras(binaries, byName(extras)), modules: byName(modules) };
   try {
     return encodePrecompiled(home.library.fullVersion, (await tools.compile(project.sources, libraries, () => true))!);
   } finally {

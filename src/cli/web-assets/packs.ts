@@ -1,6 +1,6 @@
 import { type Pack, type Span, type Stage, STAGES } from "../../api/browser/manifest.js";
+import { KB } from "../../memory/address-map.js";
 
-const KB = 1024;
 /** Before compression, which gains from larger packs. But a program that needs one class of the compiler's gets its whole pack. */
 const PACK_SIZES: Record<Stage, number> = { launch: Infinity, boot: 1024 * KB, index: Infinity, compiler: 256 * KB };
 

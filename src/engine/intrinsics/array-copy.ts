@@ -68,8 +68,8 @@ const arrayCopy = helper("arrayCopy", "AIAII>I", "writes", (f, source, sourceSta
   f.returnIf(targetStart.add(count).above(load(target, ArrayHeader.length)), 0);
 
   const shift = f.let(load(targetType, ClassRecord.elementShift));
-  const from = f.let(source.add(sourceStart.shl(shift)).add(ArrayHeader.end));
-  const to = f.let(target.add(targetStart.shl(shift)).add(ArrayHeader.end));
+  const from = f.let(elementAddress(source, sourceStart, shift));
+  const to = f.let(elementAddress(target, targetStart, shift));
   const bytes = f.let(count.shl(shift));
   f.if(sourceType.ne(targetType), () =>
     f.if(f.call(isSubtype, sourceType, targetType).isZero(), () =>

@@ -9,7 +9,7 @@ import { MODULE_INFO, type Project } from "../../project.js";
 import { type CompiledExamples, SITE } from "../../site.js";
 import { baseName, pathOfSource, sourcePathOf, withoutComments } from "../../source-paths.js";
 import { Problem } from "../../text/problem.js";
-import { type Binaries, isClassFile, isJar, mainsInJars, mainsOf, type Work } from "../../work.js";
+import { type Binaries, isClassFile, isJar, mainsInJars, mainsOf, withExtras, type Work } from "../../work.js";
 import { EXAMPLES } from "../examples.js";
 import { recall, remember } from "./saved-work.js";
 import type { Compiled, Diagnostic, Libraries, Tools } from "../../tools.js";
@@ -30,7 +30,7 @@ export interface Build {
 export const NO_BUILD: Build = { program: null, diagnostics: [], mains: [], sources: new Map(), shadowed: [] };
 
 export const librariesOf = ({ extras, modules }: Workspace, { binaries }: Work): Libraries => ({
-  binaries: { ...binaries, ...extras, ...binaries },
+  binaries: withExtras(binaries, extras),
   modules,
 });
 
