@@ -86,7 +86,7 @@ const arrayCopy = helper("arrayCopy", "AIAII>I", "writes", (f, source, sourceSta
 });
 
 /** The offsets count from the arrays' first elements. */
-const copyElements = helper("copyElements", "AIAII>", "writes elements", (f, source, from, target, to, bytes) =>
+export const copyElements = helper("copyElements", "AIAII>", "writes elements", (f, source, from, target, to, bytes) =>
   moveBytes(f, f.let(elementAddress(target, to, 0)), f.let(elementAddress(source, from, 0)), bytes),
 );
 

@@ -3,7 +3,7 @@ import type { Value } from "../../wasm/value.js";
 import { type Builder, elementAt } from "../instructions/builder.js";
 import { Kinds } from "../kinds.js";
 import { helper } from "../stubs/helper.js";
-import { moveBytes } from "./array-copy.js";
+import { copyElements } from "./array-copy.js";
 import { deferIf, type IntrinsicMeaning, intrinsicsOf } from "./intrinsic.js";
 import { charactersIn, elementAddress, isOutside, lengthOrZero } from "./ranges.js";
 import { firstMarked, lane, loadVector } from "./simd.js";
@@ -58,20 +58,7 @@ const compress = helper(
   },
 );
 
-const copyCharacters = helper(
-  "copyCharacters",
-  "AIAII>",
-  "writes elements",
-  (f, source, sourceStart, target, targetStart, count) =>
-    moveBytes(
-      f,
-      f.let(elementAddress(target, targetStart, 1)),
-      f.let(elementAddress(source, sourceStart, 1)),
-      f.let(count.shl(1)),
-    ),
-);
-
-export const STRING_CODING_HELPERS = [countAscii, inflate, compress, copyCharacters];
+export const STRING_CODING_HELPERS = [countAscii, inflate, compress];
 
 /** How many of an array's elements make one character, as a shift. */
 const Packing = { onePerElement: 0, utf16InBytes: 1 } as const;
@@ -114,11 +101,11 @@ export const STRING_CODING_INTRINSICS = [
     // Java 17's own code gives 0 where this gives the index of the wide character. Its callers only compare that with the count.
     "static compress([CI[BII)I": compressing(onePerElement, NOT_LATIN1),
     "static compress([BI[BII)I": compressing(utf16InBytes, NOT_LATIN1),
-    "static getChars([BII[CI)V": (b, source, start, end, target, targetStart) =>
-      b.call(
-        copyCharacters,
-        ...checkCopy(b, utf16InBytes, onePerElement, [source, start, target, targetStart, end.sub(start)]),
-      ),
+    "static getChars([BII[CI)V": (b, source, start, end, target, targetStart) => {
+      const count = end.sub(start);
+      checkCopy(b, utf16InBytes, onePerElement, [source, start, target, targetStart, count]);
+      b.call(copyElements, source, start.shl(1), target, targetStart.shl(1), count.shl(1));
+    },
     "static getChar([BI)C": (b, bytes, index) =>
       b.load({ ...elementAt(Kinds.C, bytes, checkedIndex(b, bytes, index)), region: "anywhere" }),
     /** Stores bytes, so that the JIT need forget only what it knows of bytes. */
