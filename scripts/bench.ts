@@ -4,8 +4,6 @@ import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { LIBRARY, REFERENCE_HOME } from "../test/support/jdk.js";
 import { measureApi } from "./bench/api.js";
-import { measureBrowser } from "./bench/browser.js";
-import { measureInspector } from "./bench/inspector.js";
 import { median, memoryMeter, run, scratch } from "./bench/measure.js";
 import { DALGONA, hasSuite, ROOT, suiteFolder } from "./bench/suites.js";
 
@@ -143,11 +141,14 @@ async function api(): Promise<void> {
   for await (const [what, value, unit] of measureApi()) row(`API: ${what}`, null, value, unit);
 }
 
+/** The browser's driver is loaded late, as a larger JavaScript heap makes each `createJvm` slower. */
 async function browser(): Promise<void> {
+  const { measureBrowser } = await import("./bench/browser.js");
   for await (const [what, ms] of measureBrowser()) row(`Browser: ${what}`, null, ms, "ms");
 }
 
 async function inspector(): Promise<void> {
+  const { measureInspector } = await import("./bench/inspector.js");
   for await (const [what, ms] of measureInspector()) row(`Inspector: ${what}`, null, ms, "ms");
 }
 

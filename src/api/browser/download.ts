@@ -29,6 +29,12 @@ export function downloadNow(url: URL): Uint8Array<ArrayBuffer> | null {
   throw unavailable(url, request.status);
 }
 
+/** From zlib's format. It is several times as quick as an inflater in JavaScript that has yet to warm up. */
+export async function decompress(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
 const isPage = (contentType: string | null) => contentType?.startsWith("text/html") ?? false;
 
 function unavailable(url: URL, status: number): DalgonaError {

@@ -1,6 +1,6 @@
 import { inflate } from "pako";
 import { DalgonaError } from "../errors.js";
-import { download, downloadNow } from "./download.js";
+import { decompress, download, downloadNow } from "./download.js";
 import type { Progress } from "./options.js";
 
 type Bytes = Uint8Array<ArrayBuffer>;
@@ -41,9 +41,10 @@ export class PieceStore {
     await Promise.all(
       needed.map(async (name) => {
         const cached = this.compressed.get(name);
-        // A VM that starts from a snapshot reads few of them, so each is inflated at its first use.
-        if (cached) this.count(name, cached);
-        else this.accept(name, await download(this.urlOf(name)));
+        // A VM that starts from a snapshot reads the first and few others, so those are inflated at their first use.
+        if (cached && name !== needed[0]) return this.count(name, cached);
+        const bytes = cached ?? (await download(this.urlOf(name))) ?? this.fail(name, "missing");
+        this.accept(name, bytes, await decompress(bytes).catch(() => this.fail(name, "damaged")));
       }),
     );
   }
@@ -51,9 +52,16 @@ export class PieceStore {
   contentsOf(name: string): Uint8Array {
     const known = this.inflated.get(name);
     if (known) return known;
-    const bytes = this.compressed.get(name) ?? downloadNow(this.urlOf(name));
-    if (!this.counted.has(name)) this.progress.totalBytes += bytes ? this.sizeOf(name, bytes) : 0;
-    return this.accept(name, bytes);
+    const bytes = this.compressed.get(name) ?? downloadNow(this.urlOf(name)) ?? this.fail(name, "missing");
+    if (!this.counted.has(name)) this.progress.totalBytes += this.sizeOf(name, bytes);
+    let contents;
+    try {
+      contents = inflate(bytes);
+    } catch {
+      this.fail(name, "damaged");
+    }
+    this.accept(name, bytes, contents);
+    return contents;
   }
 
   /** What `make` gave on an earlier visit, or gives now. Without a cache it gives null, as making would be in vain. */
@@ -90,14 +98,7 @@ export class PieceStore {
     await Promise.all((await cache.keys()).filter(({ url }) => !url.startsWith(this.urlOf(MADE).href)).map(take));
   }
 
-  private accept(name: string, bytes: Bytes | null): Uint8Array {
-    if (bytes === null) throw this.failure(name, "missing");
-    let contents;
-    try {
-      contents = inflate(bytes);
-    } catch {
-      throw this.failure(name, "damaged");
-    }
+  private accept(name: string, bytes: Bytes, contents: Uint8Array): void {
     if (!this.compressed.delete(name)) {
       this.progress.downloadedBytes += this.sizeOf(name, bytes);
       // A full cache only means another download.
@@ -105,7 +106,6 @@ export class PieceStore {
     }
     this.inflated.set(name, contents);
     this.count(name, bytes);
-    return contents;
   }
 
   private count(name: string, bytes: Bytes): void {
@@ -124,7 +124,7 @@ export class PieceStore {
     return new URL(name, this.folder);
   }
 
-  private failure(name: string, fault: string): DalgonaError {
-    return new DalgonaError("NOT_FOUND", `The class library's piece ${this.urlOf(name).href} is ${fault}`);
+  private fail(name: string, fault: string): never {
+    throw new DalgonaError("NOT_FOUND", `The class library's piece ${this.urlOf(name).href} is ${fault}`);
   }
 }

@@ -1,5 +1,5 @@
 // From a workspace's files to a program that can start.
-import { download } from "../../../api/browser/download.js";
+import { decompress, download } from "../../../api/browser/download.js";
 import { createJvm, type Jvm } from "../../../api/browser/index.js";
 import { tableRows } from "../../../classfile/attributes.js";
 import { parseClassFile } from "../../../classfile/parser.js";
@@ -38,8 +38,7 @@ export async function startTools(assets: URL): Promise<Jvm> {
   const url = new URL(SITE.tools, location.href);
   const deflated = await download(url, { cache: "no-cache" });
   if (!deflated) throw new Problem("notFound", url.href);
-  const inflated = new Response(new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate")));
-  return createJvm({ checkpoint: new Uint8Array(await inflated.arrayBuffer()), assets });
+  return createJvm({ checkpoint: await decompress(deflated), assets });
 }
 
 /** `javac` is a large download, so it is spared a program that came with its classes, and one that it compiled at the last visit. */
