@@ -4,8 +4,8 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { build } from "esbuild";
-import { WORKER_BUNDLE } from "../src/api/node/worker-messages.js";
+import { build, type BuildOptions } from "esbuild";
+import { WORKER_SCRIPT } from "../src/api/node/worker-messages.js";
 import { OS_THREAD_BUNDLE } from "../src/host/node/foreign/node-os-thread.js";
 import { EMBEDDED_LIBRARY, LIBRARY_SYSTEM } from "../src/installation/installation.js";
 import { buildCoreModule } from "../src/engine/core-module.js";
@@ -13,7 +13,7 @@ import { embedClassLibrary, type Sources } from "./class-library/embedding.js";
 import { shrinkLibrary } from "./class-library/shrinking.js";
 import { condaJdk, downloadJdk, installedJdks, TEMURIN_API } from "./class-library/sources.js";
 import { inlineConstantTables } from "./constant-tables.js";
-import { API_BUNDLE, API_ENTRY, entryPoint } from "./package/entry-point.js";
+import { API_ENTRY, entryPoint } from "./package/entry-point.js";
 import { shipGraphics } from "./graphics/ship.js";
 import { shipSnapshots } from "./snapshots.js";
 import { shipCompilerCache } from "./compiler-cache.js";
@@ -24,6 +24,12 @@ const ROOT = join(import.meta.dirname, "..");
 const DIST = join(ROOT, "dist");
 const BUNDLE = "dalgona.cjs";
 const WARM_UP = join(ROOT, "src/vm/snapshot/WarmUp.java");
+/** One bundle, and so one code cache, serves all three. Each runs only the modules that it imports. */
+const ENTRIES = `module.exports = {
+  command: () => require("./src/cli/main.ts"),
+  api: () => require("./${API_ENTRY}"),
+  sandboxWorker: () => require("./src/api/node/sandbox-worker.ts"),
+};`;
 
 /** Renaming is atomic, so a VM that starts during a build never reads half a file. */
 function publish(name: string, content: string | Uint8Array): void {
@@ -32,10 +38,13 @@ function publish(name: string, content: string | Uint8Array): void {
   renameSync(temporary, join(DIST, name));
 }
 
-async function bundle(entry: string, name: string): Promise<{ code: string; sourceMap: string }> {
+async function bundle(
+  input: Pick<BuildOptions, "entryPoints" | "stdin">,
+  name: string,
+): Promise<{ code: string; sourceMap: string }> {
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
-    entryPoints: [entry],
+    ...input,
     outfile: join(DIST, name),
     write: false,
     bundle: true,
@@ -63,7 +72,7 @@ async function bundle(entry: string, name: string): Promise<{ code: string; sour
 /** Adds the first line, which names the code cache. */
 function publishBundle(code: string, sourceMap: string): string {
   const cacheName = `${createHash("sha256").update(code).digest("hex").slice(0, 16)}.cache`;
-  // bin/dalgona reads the bundle as Latin-1, the quickest decoding. esbuild leaves other text only in comments and patterns.
+  // bin/load.js reads the bundle as Latin-1, the quickest decoding. esbuild leaves other text only in comments and patterns.
   const ascii = code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   const source = `// ${cacheName}\n${ascii}`;
   const map = JSON.parse(sourceMap) as { mappings: string };
@@ -119,17 +128,12 @@ const core = buildCoreModule();
 const warmUp = readFileSync(WARM_UP);
 publish("core.wasm", core);
 // esbuild prints its own errors.
-const [{ code, sourceMap }, worker, osThread, api] = await Promise.all([
-  bundle("src/cli/main.ts", BUNDLE),
-  bundle("src/api/node/sandbox-worker.ts", WORKER_BUNDLE),
-  bundle("src/host/node/foreign/os-thread-worker.ts", OS_THREAD_BUNDLE),
-  bundle(API_ENTRY, API_BUNDLE),
+const [{ code, sourceMap }, osThread] = await Promise.all([
+  bundle({ stdin: { contents: ENTRIES, resolveDir: ROOT } }, BUNDLE),
+  bundle({ entryPoints: ["src/host/node/foreign/os-thread-worker.ts"] }, OS_THREAD_BUNDLE),
 ]).catch(() => process.exit(1));
-publish(API_BUNDLE, api.code);
-publish(`${API_BUNDLE}.map`, api.sourceMap);
 publish("index.js", await entryPoint(ROOT));
-publish(WORKER_BUNDLE, worker.code);
-publish(`${WORKER_BUNDLE}.map`, worker.sourceMap);
+publish(WORKER_SCRIPT, 'require("../bin/load.js").sandboxWorker();\n');
 publish(OS_THREAD_BUNDLE, osThread.code);
 publish(`${OS_THREAD_BUNDLE}.map`, osThread.sourceMap);
 const cacheName = publishBundle(code, sourceMap);

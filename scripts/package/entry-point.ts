@@ -3,14 +3,13 @@
 import { build } from "esbuild";
 
 export const API_ENTRY = "src/api/node/index.ts";
-export const API_BUNDLE = "api.cjs";
 
 export async function entryPoint(root: string): Promise<string> {
   const options = { absWorkingDir: root, write: false, bundle: true, platform: "node", format: "esm" } as const;
   const { metafile } = await build({ ...options, entryPoints: [API_ENTRY], packages: "external", metafile: true });
   const [{ exports }] = Object.values(metafile.outputs);
   const contents = `import { requireInstalled } from "./src/api/node/installed-package.js";
-    export const { ${exports.join()} } = requireInstalled("dist/${API_BUNDLE}");`;
+    export const { ${exports.join()} } = requireInstalled("bin/load.js").api();`;
   const { outputFiles } = await build({ ...options, stdin: { contents, resolveDir: root } });
   return outputFiles[0].text;
 }

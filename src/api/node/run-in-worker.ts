@@ -8,7 +8,7 @@ import { copyable } from "../owner.js";
 import { type Exit, Run } from "../run.js";
 import { StreamServer, wholeInputOf } from "../streams/remote-streams.js";
 import type { StartQueue } from "./start-queue.js";
-import { type OwnerMessage, WORKER_BUNDLE, type WorkerData, type WorkerMessage } from "./worker-messages.js";
+import { type OwnerMessage, WORKER_SCRIPT, type WorkerData, type WorkerMessage } from "./worker-messages.js";
 
 /** For the VM's own JavaScript objects. Interned strings are kept there too, so the Java heap's size is added. */
 const JAVASCRIPT_HEAP_MB = 512;
@@ -27,7 +27,7 @@ async function supervise(run: Run, workerData: WorkerData, onStart: () => void):
   const { options } = workerData;
   run.stopped.throwIfAborted();
   run.vmStarts();
-  const worker = new Worker(join(INSTALLATION, "dist", WORKER_BUNDLE), {
+  const worker = new Worker(join(INSTALLATION, "dist", WORKER_SCRIPT), {
     workerData,
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: JAVASCRIPT_HEAP_MB + limitOf(options, "maxHeap") / MB },

@@ -5,8 +5,8 @@ import type { Exit } from "../run.js";
 import type { Signal } from "../running-java.js";
 import type { StreamReply, StreamReport } from "../streams/remote-streams.js";
 
-/** The build's bundle of `sandbox-worker.ts`, in dist/. */
-export const WORKER_BUNDLE = "sandbox-worker.cjs";
+/** The file in dist/ that starts `sandbox-worker.ts`. */
+export const WORKER_SCRIPT = "sandbox-worker.cjs";
 
 export interface WorkerData {
   readonly options: Copyable<RunOptions>;
