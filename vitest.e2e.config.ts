@@ -1,4 +1,4 @@
-// The tests of the package, of the grader and in a browser, which are too slow for `npm test`.
+// The tests that are too slow for `npm test`.
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
