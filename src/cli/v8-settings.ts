@@ -1,9 +1,10 @@
 /**
  * By V8's version. Node 20's spends a quarter of a short run's processor time on optimising the VM's JavaScript, and half
- * of that goes on inlining. It also ignores the JIT's branch hints.
+ * of that goes on inlining. It also ignores the JIT's branch hints. Node 24's lets its young generation grow by over 100 MB.
  */
 const SETTINGS: Partial<Record<string, string>> = {
   "11.3": "--max-inlined-bytecode-size-cumulative=200 --experimental-wasm-branch-hinting",
+  "13.6": "--semi-space-growth-factor=1",
 };
 
 /** Node can no longer use the code cache of its own modules afterwards, so the shortest runs are better off without. */
