@@ -5,7 +5,8 @@ import type { Cell, View } from "../../src/inspector/view.js";
 import { scratchFolder } from "../support/scratch.js";
 import { Subjects } from "./subject.js";
 
-const PAUSES = process.env.MODE === "long" ? 150 : 12;
+/** The interpreted run must cover all that compiled code did, which takes about two seconds for each pause. */
+const PAUSES = process.env.MODE === "long" ? 50 : 12;
 
 const subjects = new Subjects(scratchFolder(), "Judged.java");
 
